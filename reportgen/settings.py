@@ -1,0 +1,115 @@
+"""Every setting, declared once. Flags, TOML keys and Python keywords are all read off this class."""
+
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Literal
+
+BUILD = ("build",)
+JUDGED = ("build", "evaluate")
+EVERY = ("build", "score", "evaluate")
+FORMATS = ("xlsx", "html", "pdf")
+
+
+@dataclass(frozen=True)
+class About:
+    group: str
+    help: str
+    commands: tuple[str, ...]
+    placeholder: str  # what --help shows after the flag; empty for a switch
+    limits: dict[str, float]  # ge, gt, le, lt
+
+    @property
+    def is_flag(self) -> bool:
+        return self.group != "File only"
+
+
+def _setting(
+    default: object,
+    group: str,
+    placeholder: str,
+    help: str,
+    commands: tuple[str, ...] = EVERY,
+    **limits: float,
+) -> Any:
+    return field(default=default, metadata={"about": About(group, help, commands, placeholder, limits)})
+
+
+# fmt: off
+@dataclass(frozen=True)
+class Settings:
+    sheet: tuple[str, ...] = _setting((), "Input", "NAME", "Sheet to read. Repeat it to combine sheets.")
+    header_row: int | None = _setting(None, "Input", "N", "Row that holds the column names.", ge=1)
+    join: str | None = _setting(None, "Input", "KEY", "Column on which to join files or sheets.")
+    encoding: str | None = _setting(None, "Input", "NAME", "Encoding of text files, such as cp1250.")
+    decimal: Literal[".", ","] | None = _setting(None, "Input", ".|,", "Decimal mark of numbers in text.")
+    day_first: bool | None = _setting(None, "Input", "", "Whether 03/04/2026 is 3 April or March 4.")
+
+    target: str | None = _setting(None, "Columns", "COLUMN", "Column that holds the outcome.")
+    score: tuple[str, ...] = _setting(
+        (), "Columns", "COLUMN", "Column of scores; higher means likelier. Repeat to compare.", ("evaluate",))
+    event: str | None = _setting(None, "Columns", "VALUE", "Outcome value to predict.")
+    non_event: tuple[str, ...] = _setting(
+        (), "Columns", "VALUE", "Value that means it did not happen. Other values then count as unknown.")
+    id: str | None = _setting(None, "Columns", "COLUMN", "Column that identifies a case.")
+    exclude: tuple[str, ...] = _setting((), "Columns", "COLUMN", "Never use this column.", BUILD)
+    keep: tuple[str, ...] = _setting((), "Columns", "COLUMN", "Never leave this column out.", BUILD)
+    categorical: tuple[str, ...] = _setting((), "Columns", "COLUMN", "Treat these numbers as labels.", BUILD)
+    reference: tuple[str, ...] = _setting(
+        (), "Columns", "COLUMN=LEVEL", "Level that the others are compared with.", BUILD)
+
+    test_size: float = _setting(0.3, "Samples", "SHARE", "Share of rows held back.", BUILD, ge=0, le=0.9)
+    seed: int = _setting(0, "Samples", "N", "Seed of the random split.", BUILD, ge=0)
+    split: str | None = _setting(None, "Samples", "COLUMN", "Column that says train or test.", BUILD)
+    date: str | None = _setting(None, "Samples", "COLUMN", "Test on the latest rows by this column.", BUILD)
+
+    feature: tuple[str, ...] = _setting((), "Model", "COLUMN", "Fit exactly these columns.", BUILD)
+    missing: Literal["fill", "drop"] = _setting(
+        "fill", "Model", "fill|drop", "Fill blanks, or exclude the rows that have one.", BUILD)
+    shape: Literal["auto", "line"] = _setting(
+        "auto", "Model", "auto|line", "Allow bands, or keep every number a straight line.", BUILD)
+    firth: bool = _setting(False, "Model", "", "Use Firth's method even without separation.", BUILD)
+    max_correlation: float = _setting(
+        0.9, "Model", "R", "Of two numbers correlated above this, drop the weaker.", BUILD, gt=0, le=1)
+    max_variables: int = _setting(20, "Model", "N", "Most variables to keep.", BUILD, ge=1)
+    max_vif: float = _setting(5.0, "Model", "VIF", "Highest variance inflation to keep.", BUILD, ge=1)
+    max_p: float = _setting(0.05, "Model", "P", "Highest p-value to keep.", BUILD, gt=0, le=1)
+
+    cutoff: str | None = _setting(
+        None, "Decision", "RULE|NUMBER",
+        "A number, or balanced, ks, f1, precision-recall, sensitivity=0.9, precision=0.6, profit or cost.")
+    contacts: int | None = _setting(None, "Decision", "N", "How many cases you can act on.", ge=0)
+    contact_cost: float | None = _setting(None, "Decision", "MONEY", "Cost of acting on one case.", ge=0)
+    event_value: float | None = _setting(None, "Decision", "MONEY", "What one success is worth.", ge=0)
+    success_rate: float | None = _setting(
+        None, "Decision", "SHARE", "Share of reached events where acting works.", ge=0, le=1)
+    false_alarm_cost: float | None = _setting(None, "Decision", "MONEY", "Cost of one false alarm.", ge=0)
+    miss_cost: float | None = _setting(None, "Decision", "MONEY", "Cost of one missed event.", ge=0)
+    segment: tuple[str, ...] = _setting((), "Decision", "COLUMN", "Also give results by this column.")
+
+    out: Path | None = _setting(None, "Output", "DIR", "Report folder.")
+    formats: tuple[str, ...] = _setting(FORMATS, "Output", "LIST", "Any of xlsx,html,pdf, or none.")
+    no_rows: bool = _setting(False, "Output", "", "Keep single rows out of the workbook.")
+    title: str | None = _setting(None, "Output", "TEXT", "Title of the report.")
+    templates: Path | None = _setting(None, "Output", "DIR", "Folder of templates that override ours.")
+    sql_dialect: Literal["standard", "spark"] = _setting(
+        "standard", "Output", "standard|spark", "How model.sql quotes names and text.", BUILD)
+    quiet: bool = _setting(False, "Output", "", "Print nothing but problems.")
+
+    purpose: str | None = _setting(None, "File only", "TEXT", "What the model is for.")
+    owner: str | None = _setting(None, "File only", "TEXT", "Who answers for it.")
+    outcome_definition: str | None = _setting(None, "File only", "TEXT", "How the outcome is defined.")
+    labels: dict[str, str] | None = _setting(None, "File only", "TABLE", "Words to show for column names.")
+    action: str = _setting("contact", "File only", "WORD", "What is done to a case: contact, decline, review.")
+    logo: str | None = _setting(None, "File only", "FILE", "A PNG or JPEG for the first page.")
+    colour: str = _setting("#12436D", "File only", "#RRGGBB", "Main colour.")
+    paper: Literal["A4", "Letter"] = _setting("A4", "File only", "A4|Letter", "Paper size.")
+    currency: str = _setting("", "File only", "SIGN", "Shown before money, such as $ or CHF.")
+# fmt: on
+
+
+ABOUT: dict[str, About] = {setting.name: setting.metadata["about"] for setting in fields(Settings)}
+REPEATABLE = frozenset(setting.name for setting in fields(Settings) if setting.default == ())
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")

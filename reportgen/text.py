@@ -1,0 +1,40 @@
+"""The user's own words: when two spellings are the same, and how a long one is shown."""
+
+import re
+import unicodedata
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
+
+
+def printable(text: str) -> str:
+    """Control characters become spaces: XML cannot hold them and terminals obey them."""
+    return _CONTROLS.sub(" ", text)
+
+
+def tidy(text: str) -> str:
+    """One line, single spaces, composed accents."""
+    return " ".join(printable(_INVISIBLE.sub("", unicodedata.normalize("NFC", text))).split())
+
+
+def fold(text: str) -> str:
+    """The key under which names and levels match, whatever their case, width and spacing."""
+    return tidy(unicodedata.normalize("NFKC", text)).casefold()
+
+
+def clip(text: str, most: int = 80) -> str:
+    """Shorten in the middle, since long names often differ only at the end."""
+    text = tidy(text)
+    tail = most // 4
+    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
+
+
+def count(number: float, noun: str, plural: str = "") -> str:
+    return f"{number:,.0f} {noun if round(number) == 1 else plural or noun + 's'}"
+
+
+def listed(words: list[str], most: int = 6) -> str:
+    """'a, b and c', or 'a, b and 4 more'."""
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
