@@ -1,0 +1,221 @@
+"""Native charts, each with its values cached so that previews draw it."""
+
+import math
+import re
+from itertools import cycle
+from typing import Any
+
+from reportgen.document import Axis, BarChart, Chart, Column, Expr, Scalar, Series, Term, Theme, XYChart
+from reportgen.document.theme import FONT, MUTED_COLOUR, RULE_COLOUR, TEXT_COLOUR, mix
+from reportgen.excel.addresses import Addresses
+from reportgen.excel.guards import Unwritable, shortened, storable
+from reportgen.excel.measure import line_count, longest_text, text_height, text_width
+from reportgen.excel.styles import BODY, SMALL, WHITE, number_code
+
+Options = dict[str, Any]
+
+_HEIGHT = 330
+_TITLE = BODY.but(size=11, bold=True)
+_BAR_AXIS_HEIGHT = 56
+_DASHES = {"dashed": "dash", "dotted": "round_dot", "dash-dot": "dash_dot"}
+_MARKERS = ("circle", "diamond", "square", "triangle")
+_NONE = {"none": True}
+
+
+def _font(size: int = 9, colour: str = MUTED_COLOUR, bold: bool = False) -> Options:
+    return {"name": FONT, "size": size, "color": colour, "bold": bold}
+
+
+def _labels(chart: BarChart) -> list[str]:
+    column = chart.series[0].x
+    return [column.format.show(value) for value in column.values]
+
+
+def _label_width(chart: BarChart, width: int) -> int:
+    return min(max(text_width(label, SMALL) for label in _labels(chart)) + 12, width // 2)
+
+
+def _title_height(chart: Chart, width: int) -> int:
+    # Excel wraps a title well short of the chart's edges.
+    return text_height(longest_text(chart.title), _TITLE, width * 4 // 5) + 22
+
+
+def chart_height(chart: Chart, width: int) -> int:
+    if not isinstance(chart, BarChart):
+        return _HEIGHT
+    labels = _labels(chart)
+    lines = max(line_count(label, SMALL, _label_width(chart, width) - 12) for label in labels)
+    bar = max(28 if chart.interval else 24, 15 * lines + 2)
+    return _title_height(chart, width) + max(len(labels) * bar, 90) + _BAR_AXIS_HEIGHT
+
+
+class ChartMaker:
+    def __init__(self, book: Any, addresses: Addresses, theme: Theme) -> None:
+        self._book, self._addresses, self._theme = book, addresses, theme
+
+    def make(self, chart: Chart, width: int, height: int) -> Any:
+        if isinstance(chart, BarChart):
+            native = self._level_bars(chart, width, height)
+        else:
+            native = self._points(chart) if isinstance(chart, XYChart) else self._upright_bars(chart)
+            native.set_y_axis(self._number_axis(chart.y) | {"line": _NONE})
+        title = {
+            "font": _font(_TITLE.size, self._theme.strong, True),
+            "layout": {"x": 8 / width, "y": 8 / height},
+        }
+        native.set_title(self._name(chart.title) | title)
+        native.set_legend(
+            {"position": "bottom", "font": _font(9, TEXT_COLOUR), "none": len(chart.series) < 2}
+        )
+        native.set_chartarea({"border": {"color": RULE_COLOUR}, "fill": {"color": WHITE}})
+        native.set_size({"width": width, "height": height})
+        return native
+
+    def _name(self, term: Term) -> Options:
+        if isinstance(term, Scalar):
+            return {"name": "=" + self._addresses[term].cell(), "data": [storable(term.value)]}
+        if isinstance(term, Expr):
+            raise Unwritable("A live title of a chart must be a Scalar that stands in a cell")
+        # A word joiner keeps XlsxWriter from reading a name such as Wow!A1 as a reference.
+        name = re.sub(r"!(?=\$?[A-Z]+\$?\d)", "!\u2060", str(term))
+        return {"name": shortened(name, 255)} if name else {}
+
+    def _cached(self, column: Column, are_numbers: bool = True) -> list[Any]:
+        if are_numbers and any(isinstance(value, str) for value in column.values):
+            raise Unwritable(f"The column {column.header!r} holds text, which a chart would draw as 0")
+        return [storable(value) for value in column.values]
+
+    def _series(self, series: Series, has_categories: bool = True) -> Options:
+        return self._name(series.name) | {
+            "categories": "=" + self._addresses.span(series.x),
+            "categories_data": self._cached(series.x, not has_categories),
+            "values": "=" + self._addresses.span(series.y),
+            "values_data": self._cached(series.y),
+        }
+
+    def _line(self, series: Series, marker: str) -> Options:
+        colour = self._theme.inks[series.ink]
+        width = 1.5 if series.ink == "context" else 2
+        line = {"color": colour, "width": width, "dash_type": _DASHES.get(series.mark, "solid")}
+        dot = {"type": marker, "fill": {"color": colour}, "border": {"color": WHITE}}
+        if series.mark == "point":
+            return {"line": _NONE, "marker": dot | {"size": 10}}
+        return {
+            "line": line,
+            "marker": dot | {"size": 6} if series.mark == "line-points" else {"type": "none"},
+        }
+
+    def _add_lines(self, native: Any, lines: list[Series], has_categories: bool) -> None:
+        markers = cycle(_MARKERS)
+        for series in lines:
+            marker = next(markers) if "point" in series.mark else "none"
+            native.add_series(self._series(series, has_categories) | self._line(series, marker))
+
+    def _axis(self, axis: Axis) -> Options:
+        return self._name(axis.title) | {
+            "name_font": _font(),
+            "num_font": _font(),
+            "num_format": number_code(axis.format),
+            "label_position": "low",  # at the edge, wherever the other axis crosses
+            "line": {"color": self._theme.inks["context"]},
+            "major_tick_mark": "none",
+            "major_gridlines": {"visible": False},
+        }
+
+    def _number_axis(self, axis: Axis) -> Options:
+        return self._axis(axis) | {
+            "min": storable(axis.low),
+            "max": storable(axis.high),
+            "log_base": 10 if axis.log else None,
+            "major_unit": 0.2 if (axis.low, axis.high) == (0, 1) else None,
+            "major_gridlines": {
+                "visible": True,
+                "line": {"color": mix(WHITE, RULE_COLOUR, 0.7), "width": 0.5},
+            },
+        }
+
+    def _points(self, chart: Chart) -> Any:
+        native = self._book.add_chart({"type": "scatter", "subtype": "straight_with_markers"})
+        self._add_lines(native, list(chart.series), has_categories=False)
+        native.set_x_axis(self._number_axis(chart.x) | {"major_gridlines": {"visible": False}})
+        return native
+
+    def _upright_bars(self, chart: Chart) -> Any:
+        bars = [series for series in chart.series if series.mark == "bar"]
+        lines = [series for series in chart.series if series.mark != "bar"]
+        native = self._book.add_chart({"type": "column" if bars else "line"})
+        for series in bars:
+            native.add_series(
+                self._series(series) | {"fill": {"color": self._theme.inks[series.ink]}, "gap": 50}
+            )
+        if bars and lines:
+            overlay = self._book.add_chart({"type": "line"})
+            self._add_lines(overlay, lines, has_categories=True)
+            native.combine(overlay)
+        else:
+            self._add_lines(native, lines, has_categories=True)
+        native.set_x_axis(self._axis(chart.x) | {"text_axis": True})
+        return native
+
+    def _level_bars(self, chart: BarChart, width: int, height: int) -> Any:
+        native = self._book.add_chart({"type": "bar"})
+        for options in self._bar_series(chart):
+            native.add_series(options)
+        # In XlsxWriter's level bars, y is the categories.
+        labels = {"reverse": True, "crossing": "max", "interval_unit": 1, "num_font": _font(9, TEXT_COLOUR)}
+        native.set_y_axis(self._axis(chart.x) | labels | {"text_axis": True})
+        native.set_x_axis(
+            self._number_axis(chart.y) | {"line": _NONE} | (_log_scale(chart) if chart.y.log else {})
+        )
+        left, top = (
+            _label_width(chart, width) + (30 if chart.x.title != "" else 8),
+            _title_height(chart, width),
+        )
+        across, down = (width - left - 28) / width, (height - top - _BAR_AXIS_HEIGHT) / height
+        native.set_plotarea(
+            {"layout": {"x": left / width, "y": top / height, "width": across, "height": down}}
+        )
+        return native
+
+    def _bar_series(self, chart: BarChart) -> list[Options]:
+        series, inks = chart.series[0], self._theme.inks
+        code = number_code(series.y.format)
+        labels = {"data_labels": {"value": True, "num_format": code, "font": _font(9, TEXT_COLOUR)}}
+        # Paler under whiskers, so that their inner halves show.
+        ink, second = (
+            mix(WHITE, inks[name], 0.55 if chart.interval else 1) for name in (series.ink, "accent")
+        )
+        bars = self._series(series) | {"fill": {"color": ink}, "gap": 45}
+        if chart.y.log:
+            below = [value is not None and value < 1 for value in series.y.values]
+            bars["points"] = [{"fill": {"color": second}} if is_below else None for is_below in below]
+        if not chart.interval:
+            return [bars | labels]
+        whiskers: Options = {"type": "custom", "end_style": 0, "line": {"color": TEXT_COLOUR, "width": 1}}
+        for side, column in zip(("minus", "plus"), chart.interval, strict=True):
+            whiskers[f"{side}_values"] = "=" + self._addresses.span(column)
+            whiskers[f"{side}_data"] = self._cached(column)
+        # An unseen twin, a little higher, carries the values clear of the whiskers.
+        twin = self._series(series) | labels | {"fill": _NONE, "border": _NONE}
+        return [twin, bars | {"y_error_bars": whiskers, "overlap": 40, "gap": 40}]
+
+
+def _log_scale(chart: BarChart) -> Options:
+    """Ends at whole powers, since Excel counts its ticks from the lower end and 1 must be among them."""
+    bars = ends = [1, *(value for value in chart.series[0].y.values if value)]
+    if chart.interval:
+        rows = zip(chart.series[0].y.values, *(column.values for column in chart.interval), strict=True)
+        ends = bars + [end for y, down, up in rows if y for end in (y - (down or 0), y + (up or 0))]
+    # Leave room for the labels, and let a very long whisker run off the chart rather than flatten the bars.
+    margin = max((max(bars) / min(bars)) ** 0.12, 1.1)
+    low = chart.y.low or max(min(*ends, min(bars) / margin), min(bars) / margin / 30)
+    high = chart.y.high or min(max(*ends, max(bars) * margin), max(bars) * margin * 30)
+    base = 2 if high / low <= 128 else 10
+    return {
+        "log_base": base,
+        "min": base ** math.floor(math.log(low, base)),
+        "max": base ** math.ceil(math.log(high, base)),
+        "major_unit": base if high / low < 1e8 else None,
+        "crossing": 1,
+        "num_format": "General" if base == 2 else "0.0E+00" if low < 1e-6 or high > 1e6 else "General",
+    }

@@ -1,0 +1,124 @@
+"""How much room text takes, in pixels. Excel fits no row to a merged cell or a formula, so we must."""
+
+import math
+import unicodedata
+from functools import lru_cache
+
+from reportgen.document import Column, Expr, Scalar, Term, value_of
+from reportgen.document.expressions import Call, Cell, If, Joined, Operation, Range
+from reportgen.document.formats import Format
+from reportgen.excel.styles import Style
+
+# Arial, in hundredths of the font's size.
+_BY_WIDTH = {
+    22: "'ijl’",
+    28: " !,./:;I[\\]ft|",
+    34: '()-`r{}"“”·',
+    39: "*",
+    50: "^Jcksvxyz",
+    56: "#$0123456789?L_abdeghnopqu–",
+    59: "+<=>~×",
+    61: "FTZ",
+    67: "&ABEKPSVXY",
+    72: "CDHNRUw",
+    78: "GOQ",
+    83: "Mm",
+    89: "%",
+    100: "W@…",
+}
+_WIDTHS = {character: width for width, characters in _BY_WIDTH.items() for character in characters}
+_PIXELS_PER_POINT = 4 / 3
+_SLACK = 1.04  # screens round each letter to whole pixels
+_BOLD = 1.08
+_CELL_PADDING, _INDENT = 6, 9
+_GROWTH = 1000  # a typed list may be this many times the sample
+_LARGE_NUMBER = 88_888_888
+
+
+def _character_width(character: str) -> int:
+    if unicodedata.combining(character):
+        return 0
+    if unicodedata.east_asian_width(character) in "WF":
+        return 105
+    base = unicodedata.normalize("NFD", character)[0]
+    return _WIDTHS.get(base, 78 if character.isupper() else 64)
+
+
+@lru_cache(maxsize=65536)
+def _extent(text: str) -> int:
+    return sum(_WIDTHS.get(character) or _character_width(character) for character in text)
+
+
+def _scale(style: Style) -> float:
+    return style.size * _PIXELS_PER_POINT / 100 * _SLACK * (_BOLD if style.bold else 1)
+
+
+def _padding(style: Style) -> int:
+    return _CELL_PADDING + _INDENT * style.indent
+
+
+def text_width(text: str, style: Style) -> int:
+    """Of a cell that holds it on one line."""
+    return math.ceil(_extent(text) * _scale(style)) + _padding(style)
+
+
+def line_count(text: str, style: Style, width: int) -> int:
+    room = (width - _padding(style)) / _scale(style)
+    if not style.wrap or _extent(text) <= room:
+        return 1
+    lines, used = 1, 0.0
+    for word in text.split(" "):
+        extent = _extent(word)
+        if used and used + extent > room:
+            lines, used = lines + 1, 0
+        # A word wider than the cell breaks between letters, which wastes part of one on each line.
+        breaks, rest = divmod(extent, room - 50) if extent > room else (0, extent)
+        lines, used = lines + int(breaks), used + rest + _WIDTHS[" "]
+    return lines
+
+
+def text_height(text: str, style: Style, width: int) -> int:
+    return line_count(text, style, width) * math.ceil(style.size * _PIXELS_PER_POINT * 1.25)
+
+
+def widest(*texts: str) -> str:
+    return max(texts, key=_extent, default="")
+
+
+def longest_text(term: Term, row: int = 0) -> str:
+    """The widest words that a term can come to, whatever is typed. Empty if it is always a number."""
+    match term:
+        case str():
+            return term
+        case If():
+            return widest(longest_text(term.then, row), longest_text(term.otherwise, row))
+        case Joined():
+            return "".join(longest_text(part, row) or ("" if part == "" else "888") for part in term.parts)
+        case Call(name="FIXED", arguments=(Operation(symbol="*", right=100), _)):
+            return "88.8"
+        case Call(name="FIXED", arguments=(_, decimals)):
+            return "888.888" if decimals else f"{_LARGE_NUMBER:,}"
+        case Call(name="INDEX" | "TRIM" | "LOWER"):
+            return longest_text(term.arguments[0], row)
+        case Scalar():
+            choices = term.input and term.input.choices
+            return widest(longest_text(term.content), longest_text(choices.whole) if choices else "")
+        case Column():
+            return longest_text(term.term(row), row)
+        case Cell():
+            return longest_text(term.column, term.row)
+        case Range():
+            return widest(*(value for value in term.column.values if isinstance(value, str)))
+    return ""
+
+
+def longest_number(term: Term, format: Format, row: int = 0) -> str:
+    """The number as shown, with room to grow if it is live."""
+    value = value_of(term, row)
+    if format.is_text or format.decimals is None:
+        return "" if isinstance(value, str) else format.show(value)
+    content = term.content if isinstance(term, Scalar) else term
+    grows = isinstance(content, Expr) and not format.percent and format.decimals <= 2
+    if isinstance(value, str):
+        return format.show(-_LARGE_NUMBER) if grows else ""
+    return format.show(value * _GROWTH if grows else value)

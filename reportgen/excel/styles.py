@@ -1,0 +1,94 @@
+"""How a cell looks, by its role, and what XlsxWriter calls that."""
+
+from typing import Any, Literal, NamedTuple
+
+from reportgen.document import Scalar, Theme
+from reportgen.document.formats import GENERAL, Format
+from reportgen.document.theme import FONT, MUTED_COLOUR, PANEL_COLOUR, RULE_COLOUR, TEXT_COLOUR
+
+WHITE = "#FFFFFF"
+INPUT_TEXT, INPUT_GROUND, INPUT_BORDER = "#0B3FBF", "#FFF8DC", "#C9A227"
+BASE_FONT = {"font_name": FONT, "font_size": 10}
+
+Border = tuple[int, str]  # XlsxWriter's kind of line, and its colour
+THIN, MEDIUM, THICK = 1, 2, 5
+HAIRLINE: Border = (THIN, RULE_COLOUR)
+GUTTER: Border = (THICK, WHITE)  # parts shaded cells without a column between them
+
+
+class Style(NamedTuple):
+    size: int = 10
+    bold: bool = False
+    underline: bool = False
+    colour: str = TEXT_COLOUR
+    ground: str | None = None
+    align: Literal["left", "center", "right"] = "left"
+    valign: Literal["top", "vcenter", "bottom"] = "vcenter"
+    indent: int = 0
+    wrap: bool = True  # else it shrinks to fit, so that a number never shows as ####
+    code: str = "General"
+    left: Border | None = None
+    right: Border | None = None
+    top: Border | None = None
+    bottom: Border | None = None
+
+    def but(self, **changes: Any) -> "Style":
+        return self._replace(**changes)
+
+    def showing(self, format: Format) -> "Style":
+        return self if format.is_text else self.but(align="right", wrap=False, code=number_code(format))
+
+    def holding(self, scalar: Scalar) -> "Style":
+        style = self.showing(scalar.format)
+        if scalar.input is None:
+            return style
+        box = dict.fromkeys(("left", "right", "top", "bottom"), (THIN, INPUT_BORDER))
+        # In a text cell, a choice such as 007 or =A stays as it was picked.
+        code = "@" if scalar.format.is_text else style.code
+        return style.but(colour=INPUT_TEXT, ground=INPUT_GROUND, code=code, **box)
+
+    def properties(self) -> dict[str, Any]:
+        properties = {
+            "font_size": self.size,
+            "bold": self.bold,
+            "underline": int(self.underline),
+            "font_color": self.colour,
+            "align": self.align,
+            "valign": self.valign,
+            "indent": self.indent,
+            "text_wrap" if self.wrap else "shrink": True,
+        }
+        if self.code != "General":
+            properties["num_format"] = self.code
+        if self.ground:
+            properties["bg_color"] = self.ground
+        for side in ("left", "right", "top", "bottom"):
+            if border := getattr(self, side):
+                properties[side], properties[f"{side}_color"] = border
+        return properties
+
+
+BODY = Style()
+MUTED = Style(colour=MUTED_COLOUR)
+SMALL = MUTED.but(size=9)
+PANEL = Style(ground=PANEL_COLOUR, indent=1)
+
+
+def title_style(theme: Theme, size: int = 11) -> Style:
+    return Style(size=size, bold=True, colour=theme.strong)
+
+
+def number_code(format: Format = GENERAL) -> str:
+    if format.decimals is None:
+        return "General"
+    places = "." + "0" * format.decimals if format.decimals else ""
+    if format.scientific:
+        code = f"0{places}E+00"
+    else:
+        digits = ("#,##0" if format.grouped else "0") + places + ("%" if format.percent else "")
+        code = _quoted(format.prefix) + digits + _quoted(format.suffix)
+    return code if format.least is None else f'[<{format.least}]"<{format.least}";{code}'
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '"\\""') + '"' if text else ""

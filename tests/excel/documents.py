@@ -1,0 +1,130 @@
+"""Documents made by hand, for testing the workbook apart from any model."""
+
+import base64
+from datetime import UTC, datetime
+from io import BytesIO
+
+from PIL import Image
+
+from reportgen import document as d
+from reportgen.document.formats import COUNT, P_VALUE, PERCENT, TEXT, TWO_PLACES, WHOLE_PERCENT, Format
+from reportgen.document.functions import EXACT, IF, ISNUMBER, SUM, how_many, ratio, shown, words
+
+MONEY = Format(0, prefix="$")
+
+
+def document_of(*sections, title="Churn report", theme=None):
+    created = datetime(2024, 5, 6, 7, 8, tzinfo=UTC)
+    return d.Document(title, "900 customers", "0a1b2c3d", created, theme or d.Theme(), sections)
+
+
+def section_of(*blocks, name="Sheet", finding="What was found."):
+    return d.Section(name, f"About {name}", finding, "How to read it.", blocks, tip="What to type.")
+
+
+def single_sheet(*blocks):
+    return document_of(section_of(*blocks))
+
+
+def logo():
+    file = BytesIO()
+    Image.new("RGB", (300, 100), "teal").save(file, "PNG")
+    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+
+
+def _deciles():
+    decile = d.Column("Decile", list(range(1, 11)), COUNT)
+    events = d.Column("Events", [140, 110, 90, 60, 40, 25, 15, 10, 6, 4], COUNT)
+    gain = d.Column("Share of all events so far", SUM(events.so_far) / SUM(events.whole), PERCENT)
+    depth = d.Column("Share of rows", decile / 10, WHOLE_PERCENT)
+    lift = d.Column("Cumulative lift", gain / depth, TWO_PLACES)
+    p = d.Column("p", [10.0**-row for row in range(10)], P_VALUE)
+    return d.Table(
+        "Deciles", [decile, events, gain, depth, lift, p], "Best scores first.", styles={2: "strong"}
+    )
+
+
+def _gain_chart(deciles, title):
+    _, _, gain, depth, *_ = deciles.columns
+    series = (
+        d.Series("Model", depth, gain, "line-points"),
+        d.Series("Random", depth, depth, "dashed", "context"),
+    )
+    axes = d.Axis("Share of rows", WHOLE_PERCENT, 0, 1), d.Axis(title, WHOLE_PERCENT, 0, 1)
+    return d.XYChart(title, "The gain curve.", *axes, series)
+
+
+def _drivers(word):
+    labels = d.Column("Variable", [word, "Two year", "Monthly charge, 10 higher", "Fibre"])
+    odds = d.Column("Odds ratio", [2.5, 0.2, 1.1, 0.8], TWO_PLACES)
+    below, above = d.Column("Below", odds * 0.25, TWO_PLACES), d.Column("Above", odds * 0.4, TWO_PLACES)
+    sentence = d.Column("In words", [f"{word} goes with higher odds. " * 3, "Lower.", "Higher.", None])
+    columns = [labels, odds, below, above, sentence]
+    table = d.Table(word, columns, word, {0: "group", 1: "member", 3: "muted"}, {2: "warn"})
+    axes = d.Axis(""), d.Axis(word, TWO_PLACES, log=True)
+    series = (d.Series(word, labels, odds, "bar"),)
+    plain = d.BarChart("Importance", word, d.Axis(""), d.Axis("Size", TWO_PLACES), series)
+    return section_of(
+        d.Row([plain, d.BarChart(word, word, *axes, series, (below, above))]), table, name="Drivers"
+    )
+
+
+def _matrix(title, first, word):
+    cells = [d.Scalar(count, COUNT, f"flagged, and {word}") for count in (first, 20, 30, 1400)]
+    return d.Matrix(title, (word, "Stayed"), ("Flagged", "Not flagged"), (tuple(cells[:2]), tuple(cells[2:])))
+
+
+def _plan(deciles, word):
+    size = d.Scalar(
+        900, COUNT, "List size", "Cases to choose from", "List_size", d.Input(word, 1, whole=True)
+    )
+    cost = d.Scalar(None, MONEY, "Cost", "Of one contact, with any offer", "Cost", d.Input("A number.", 0))
+    reached = d.Scalar(size * deciles.columns[2].at(0), COUNT, "Reached", word, "Reached")
+    total = d.Scalar(IF(ISNUMBER(cost), 0 - cost * size, "Type a cost"), MONEY, "Profit", name="Profit")
+    rate = d.Scalar(ratio(reached, size), PERCENT, "Rate", words("Out of ", shown(size)))
+    title = d.Scalar(IF(ISNUMBER(cost), "Profit", word), TEXT, "Chart title")
+    left = d.Stack([d.Fields("Inputs", [size, cost]), _matrix(words("At ", shown(size)), reached, word)])
+    top = d.Row([left, d.Fields("Results", [reached, total, rate]), _gain_chart(deciles, title)])
+    matrices = d.Row([_matrix(f"Cutoff {number}", number, word) for number in range(3)])
+    finding = words(word, " reaches ", shown(reached), ", or ", shown(rate), ".")
+    return section_of(top, matrices, deciles, name="Plan", finding=finding), title
+
+
+def _calculator(deciles, levels, word):
+    choice = d.Scalar(word, TEXT, input=d.Input(word, choices=levels))
+    age = d.Scalar(40, COUNT, input=d.Input("A number."))
+    names, values = d.Column("Variable", [word, "Age"]), d.Column("Value", [choice, age])
+    effects = d.Column("Effect", [how_many(EXACT(levels.whole, choice)), age * -0.01], TWO_PLACES)
+    table = d.Table("A case", [names, values, effects], names={"Case_inputs": (names, values)})
+    score = d.Scalar(SUM(effects.whole), TWO_PLACES, "Score", "The sum of the effects. " * 5, "Score")
+    right = d.Stack([d.Fields("Result", [score]), _gain_chart(deciles, "Gain")])
+    return section_of(d.Callout("Take care", word, "bad"), d.Row([table, right]), name="Reader's case")
+
+
+def _summary(deciles, word):
+    decile, _, gain, _, lift, _ = deciles.columns
+    figures = [d.Scalar(gain.at(row), PERCENT, f"Top {row + 1}0%", word) for row in range(4)]
+    series = (d.Series("Gain", decile, gain, "bar"), d.Series(word, decile, lift, "line-points", "accent"))
+    columns = d.ColumnChart("Lift", "Lift by decile.", d.Axis("Decile"), d.Axis("Lift"), series)
+    heat = [d.Column("", ["A", word]), *(d.Column(n, [1.0, -0.4], TWO_PLACES) for n in ("A", word))]
+    beside = d.Stack([d.Table("Correlations", heat, heat=True), d.Paragraph(word, small=True)])
+    blocks = [d.Callout("Fit for use", word, "good"), d.KeyFigures(figures), d.Row([columns, beside])]
+    blocks += [d.Heading(word), d.Paragraph(word), d.Contents(), d.SignOff([word, "Owner"])]
+    return section_of(
+        *blocks, d.Paragraph("For the pages alone", only="summary"), name="Summary", finding=word
+    )
+
+
+def every_block(word="Churn = Yes"):
+    """Every kind of block, with `word` wherever a user's text can stand."""
+    deciles, levels = _deciles(), d.Column("Levels", [word, "Other"])
+    plan, title = _plan(deciles, word)
+    lookups = [d.Table(f"Lookup {n}", [d.Column(c, list(range(30)), COUNT) for c in "abc"]) for n in range(7)]
+    fields = d.Stack(
+        [d.Fields("Titles", [title]), d.Fields("Counts", [d.Scalar(3, COUNT, "A longer label")])]
+    )
+    workings = section_of(
+        d.Row([lookups[0], fields, d.Table("", [levels], "A note"), *lookups[1:]]), name="Workings"
+    )
+    sections = _summary(deciles, word), plan, _drivers(word), _calculator(deciles, levels, word), workings
+    return document_of(*sections, title=word, theme=d.Theme(logo=logo()))
