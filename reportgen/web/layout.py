@@ -1,0 +1,188 @@
+"""Turns blocks into parts for the templates: numbered, measured, and side by side where a page has room.
+
+Widths are in ems of the body text. A screen keeps the page's proportions until it is too narrow for them.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from reportgen.document import (
+    BarChart,
+    Block,
+    Callout,
+    Chart,
+    Contents,
+    Document,
+    Fields,
+    Group,
+    Heading,
+    KeyFigures,
+    Matrix,
+    Paragraph,
+    Row,
+    SignOff,
+    Table,
+    Theme,
+)
+from reportgen.web.measure import BOLD, lines_of, show, width_of
+from reportgen.web.plots import plot
+from reportgen.web.tables import grid, least_width, listing
+
+PAGE_WIDTH, GAP = 56.0, 2.0
+_PLOT_BESIDE_CAPTION = 37.0
+_MOST_ROWS_BESIDE = 16  # what stands side by side is not split between pages, so it must be short
+_CAPTION_SIZE, _KEY_LABEL_SIZE, _KEY_FIGURE_SIZE = 0.95, 0.85, 2.3
+_TEMPLATES: dict[type[Block], str] = {
+    Callout: "callout",
+    Chart: "chart",
+    Contents: "contents",
+    Fields: "fields",
+    Heading: "heading",
+    KeyFigures: "key_figures",
+    Matrix: "matrix",
+    Paragraph: "paragraph",
+    Row: "row",
+    SignOff: "sign_off",
+    Table: "table",
+}
+
+
+@dataclass(frozen=True)
+class Part:
+    block: Block
+    view: object = None  # what the block's template needs beyond the block itself
+    number: str = ""  # "Figure 3"
+    alone: bool = False  # it has the page's whole width
+    caption_lines: int = 0  # to line up with its neighbours
+
+    @property
+    def template(self) -> str:
+        return next(
+            f"blocks/{name}.html" for kind, name in _TEMPLATES.items() if isinstance(self.block, kind)
+        )
+
+
+@dataclass(frozen=True)
+class Pane:
+    percent: float
+    parts: list[Part]
+
+
+@dataclass(frozen=True)
+class KeyType:
+    size: float  # at which the longest key figure still fits
+    label_lines: int
+
+
+@dataclass(frozen=True)
+class Chapter:
+    name: str
+    about: str
+    finding: str
+    guide: str
+    parts: list[Part]
+
+
+def chapters(document: Document) -> list[Chapter]:
+    layout = _Layout(document.theme)
+    return [
+        Chapter(each.name, each.about, show(each.finding), each.guide, layout.stack(each.blocks, PAGE_WIDTH))
+        for each in document.shown_in("summary")
+    ]
+
+
+class _Layout:
+    def __init__(self, theme: Theme) -> None:
+        self._theme = theme
+        self._counts: Counter[str] = Counter()
+
+    def stack(self, blocks: Sequence[Block], width: float) -> list[Part]:
+        return [part for block in blocks for part in self._place(block, width)]
+
+    def _place(self, block: Block, width: float) -> list[Part]:
+        if isinstance(block, Row):
+            return [part for line in _wrap(block.blocks, width) for part in self._beside(line, width)]
+        if isinstance(block, Group):
+            return self.stack(block.blocks, width)
+        return [Part(block, self._view(block, width), self._number(block), width == PAGE_WIDTH)]
+
+    def _view(self, block: Block, width: float) -> object:
+        match block:
+            case Chart():
+                return plot(block, min(width, _PLOT_BESIDE_CAPTION))
+            case Table():
+                return grid(block, width, self._theme)
+            case Fields():
+                return listing(block, width)
+            case KeyFigures():
+                return _key_type(block, width)
+        return None
+
+    def _number(self, block: Block) -> str:
+        if not isinstance(block, Chart | Table | Matrix) or not show(block.title):
+            return ""
+        kind = "Figure" if isinstance(block, Chart) else "Table"
+        self._counts[kind] += 1
+        return f"{kind} {self._counts[kind]}"
+
+    def _beside(self, blocks: list[Block], width: float) -> list[Part]:
+        if len(blocks) == 1:
+            return self._place(blocks[0], width)
+        widths = _widths(blocks, width - GAP * (len(blocks) - 1))
+        stacks = list(map(self._place, blocks, widths))
+        lines = max(_caption_lines(parts[0], own) for parts, own in zip(stacks, widths, strict=True))
+        panes = [
+            Pane(round(100 * own / width, 2), [replace(parts[0], caption_lines=lines), *parts[1:]])
+            for parts, own in zip(stacks, widths, strict=True)
+        ]
+        return [Part(Row(blocks), panes)]
+
+
+def _least_width(block: Block) -> float:
+    match block:
+        case Group():
+            return max(map(_least_width, block.blocks))
+        case Table():
+            return max(least_width(block), 20) if block.size <= _MOST_ROWS_BESIDE else PAGE_WIDTH
+        case Fields():
+            return 22 if len(block.scalars) <= _MOST_ROWS_BESIDE else PAGE_WIDTH
+        case Chart():
+            return 27 if isinstance(block, BarChart) else 22
+        case KeyFigures() | Contents() | SignOff():
+            return PAGE_WIDTH
+    return 17
+
+
+def _wrap(blocks: Sequence[Block], width: float) -> list[list[Block]]:
+    lines: list[list[Block]] = []
+    used = width
+    for block in blocks:
+        least = _least_width(block)
+        if used + GAP + least > width:
+            lines.append([])
+            used = -GAP
+        lines[-1].append(block)
+        used += GAP + least
+    return lines
+
+
+def _widths(blocks: list[Block], room: float) -> list[float]:
+    """Equal, unless one of them needs more."""
+    least = list(map(_least_width, blocks))
+    if max(least) <= room / len(blocks):
+        return [room / len(blocks)] * len(blocks)
+    return [own + (room - sum(least)) / len(blocks) for own in least]
+
+
+def _caption_lines(part: Part, width: float) -> int:
+    if not isinstance(part.block, Chart | Matrix):
+        return 0
+    return lines_of(show(part.block.title), width / _CAPTION_SIZE)
+
+
+def _key_type(block: KeyFigures, width: float) -> KeyType:
+    room = width / max(len(block.figures), 1) - GAP
+    widest = max((width_of(show(figure)) for figure in block.figures), default=0) * BOLD
+    lines = max((lines_of(figure.label, room / _KEY_LABEL_SIZE) for figure in block.figures), default=1)
+    return KeyType(round(max(min(_KEY_FIGURE_SIZE, room / max(widest, 1)), 1.1), 2), lines)

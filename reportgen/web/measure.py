@@ -1,0 +1,44 @@
+"""Terms as text, and the room that text takes. Lengths are in ems of Arial, estimated on the wide side."""
+
+import math
+import unicodedata
+from functools import cache
+
+from reportgen.document import Scalar, Term, value_of
+from reportgen.document.formats import GENERAL
+
+BOLD = 1.08
+_WIDTHS = {" .,:;!|'’ijlIft/()[]-r": 0.3, "mwMW%@…—": 0.9, "<>=+×≥≤": 0.6}
+
+
+def show(term: Term) -> str:
+    return (term.format if isinstance(term, Scalar) else GENERAL).show(value_of(term))
+
+
+@cache
+def _character_width(character: str) -> float:
+    for characters, width in _WIDTHS.items():
+        if character in characters:
+            return width
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1.0
+    return 0.73 if character.isupper() else 0.56 if character.isascii() else 0.61
+
+
+def width_of(text: str) -> float:
+    return sum(map(_character_width, text))
+
+
+def widest_word(text: str) -> float:
+    return max(map(width_of, text.split()), default=0)
+
+
+def lines_of(text: str, room: float) -> int:
+    """How many lines it takes when wrapped at spaces, and within any word that is longer than a line."""
+    lines, used = 1, 0.0
+    for width in map(width_of, text.split()):
+        if used and used + width > room:
+            lines, used = lines + 1, 0
+        broken = max(math.ceil(width / room) - 1, 0)
+        lines, used = lines + broken, used + width - broken * room + width_of(" ")
+    return lines

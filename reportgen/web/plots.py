@@ -1,0 +1,216 @@
+"""Where a chart's marks and labels go. The templates draw them: marks in SVG, every word and number in HTML.
+
+Lengths are in ems of the chart's type; the SVG has ten units to the em.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate, groupby
+
+from reportgen.document import Axis, BarChart, Chart, Ink, Series, XYChart
+from reportgen.web.measure import lines_of, width_of
+from reportgen.web.scales import Scale, fit, is_drawable
+
+TYPE_SIZE = 0.8  # of the body text; as .plot in the style sheet
+_UNITS, _INSET = 10, 5  # the inset leaves room for a point on the edge
+_LINE_HEIGHT, _WIDEST_BAR_LABEL = 1.15, 15.0
+Point = tuple[float, float]
+Box = tuple[float, float, float, float]  # x, y, width, height
+
+
+@dataclass(frozen=True)
+class Tick:
+    text: str
+    at: float  # in SVG units
+    percent: float  # the same, of the SVG's width or height
+
+
+@dataclass(frozen=True)
+class Trace:
+    name: str
+    mark: str
+    ink: Ink
+    variant: int = 0  # earlier series with the same mark: it picks a point's shape and a bar's fill
+    points: list[Point] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Frame:
+    width: float
+    height: float
+    left: float  # ems kept for labels on either side
+    right: float
+
+    def x(self, share: float) -> float:
+        return round(_INSET + share * (self.width - 2 * _INSET), 1)
+
+    def y(self, share: float) -> float:
+        return round(self.height - _INSET - share * (self.height - 2 * _INSET), 1)
+
+    def across(self, text: str, share: float) -> Tick:
+        return Tick(text, self.x(share), round(100 * self.x(share) / self.width, 2))
+
+    def up(self, text: str, share: float) -> Tick:
+        return Tick(text, self.y(share), round(100 * self.y(share) / self.height, 2))
+
+    def box(self, left: float, right: float, bottom: float, top: float) -> Box:
+        (x0, x1), (y0, y1) = sorted(map(self.x, (left, right))), sorted(map(self.y, (bottom, top)))
+        return x0, y0, round(x1 - x0, 1), round(y1 - y0, 1)
+
+
+@dataclass(frozen=True)
+class Plot:
+    frame: Frame
+    x_ticks: list[Tick]
+    y_ticks: list[Tick]
+    traces: list[Trace]
+    base: float  # the line that bars stand on, in SVG units
+    slot: float = 0  # percent of the width for each category's label
+    level: bool = False  # the bars lie level, with y_ticks as their labels
+    values: list[Tick] = field(default_factory=list)  # beside level bars
+    whiskers: list[Box] = field(default_factory=list)
+
+
+def plot(chart: Chart, width: float) -> Plot:
+    """`width` is in ems of the body text."""
+    room = width / TYPE_SIZE
+    if isinstance(chart, BarChart):
+        return _level_bars(chart, room)
+    return _lines(chart, room) if isinstance(chart, XYChart) else _columns(chart, room)
+
+
+def _frame(room: float, height: float, left: float, right: float) -> Frame:
+    width = max(room - left - right, 4)
+    return Frame(round(width * _UNITS), round(height * _UNITS), round(left, 1), round(right, 1))
+
+
+def _widest(scale: Scale) -> float:
+    return max(map(width_of, scale.ticks.values()))
+
+
+def _across(axis: Axis, values: list[float], room: float) -> Scale:
+    """As many ticks as have room for their labels."""
+    scales = (fit(axis, values, steps) for steps in (7, 5, 4, 3))
+    roomy = (scale for scale in scales if (_widest(scale) + 1.2) * (len(scale.ticks) - 1) <= room)
+    return next(roomy, None) or fit(axis, values, 2)
+
+
+def _ticks(scale: Scale, place: Callable[[str, float], Tick]) -> list[Tick]:
+    return [place(text, scale.clamped(value)) for value, text in scale.ticks.items()]
+
+
+def _height(room: float) -> float:
+    return min(max(room * 0.52, 14), 17)
+
+
+def _trace(chart: Chart, index: int, points: list[Point], boxes: list[Box]) -> Trace:
+    series = chart.series[index]
+    variant = sum(earlier.mark == series.mark for earlier in chart.series[:index])
+    return Trace(
+        series.name, series.mark, series.ink, variant, [point for point, _ in groupby(points)], boxes
+    )
+
+
+def _near(share: float) -> float:
+    """A line may leave the frame, which cuts it off, but not for a number too large to draw."""
+    return min(max(share, -100), 100)
+
+
+def _lines(chart: Chart, room: float) -> Plot:
+    data = [
+        [
+            (x, y)
+            for x, y in zip(series.x.values, series.y.values, strict=True)
+            if is_drawable(x, chart.x) and is_drawable(y, chart.y)
+        ]
+        for series in chart.series
+    ]
+    up = fit(chart.y, [y for pairs in data for _, y in pairs], 6)
+    across = _across(chart.x, [x for pairs in data for x, _ in pairs], room - _widest(up) - 3)
+    frame = _frame(room, _height(room), _widest(up) + 0.3, max(_widest(across) / 2 - 0.4, 0))
+    points = [[(frame.x(_near(across.share(x))), frame.y(_near(up.share(y)))) for x, y in xy] for xy in data]
+    traces = [_trace(chart, index, line, []) for index, line in enumerate(points)]
+    return Plot(frame, _ticks(across, frame.across), _ticks(up, frame.up), traces, frame.y(up.base))
+
+
+def _categories(chart: Chart) -> list[str]:
+    columns = [series.x for series in chart.series[:1]]
+    return [x.format_at(row).show(value) for x in columns for row, value in enumerate(x.values)]
+
+
+def _drawable(series: Series, axis: Axis) -> Iterator[tuple[int, float]]:
+    return ((row, value) for row, value in enumerate(series.y.values) if is_drawable(value, axis))
+
+
+def _columns(chart: Chart, room: float) -> Plot:
+    labels = _categories(chart)
+    up = fit(chart.y, [float(chart.y.log), *(y for series in chart.series for y in series.y.values)], 6)
+    frame = _frame(room, _height(room), _widest(up) + 0.3, 0)
+    slot = 1 / max(len(labels), 1)
+    bars = [index for index, series in enumerate(chart.series) if series.mark == "bar"]
+    traces = []
+    for index, series in enumerate(chart.series):
+        shares = [((row + 0.5) * slot, up.clamped(y)) for row, y in _drawable(series, chart.y)]
+        if index in bars:
+            thickness = min(0.76 * slot, 0.2) / len(bars)
+            shift = (bars.index(index) - len(bars) / 2) * thickness
+            boxes = [frame.box(x + shift, x + shift + thickness, up.base, y) for x, y in shares]
+            traces.append(_trace(chart, index, [], boxes))
+        else:
+            traces.append(_trace(chart, index, [(frame.x(x), frame.y(y)) for x, y in shares], []))
+    stride = _stride(labels, slot * frame.width / _UNITS)
+    ticks = [frame.across(label, (row + 0.5) * slot) for row, label in enumerate(labels)][::stride]
+    label_width = round(slot * stride * 100 * (1 - 2 * _INSET / frame.width), 2)
+    return Plot(frame, ticks, _ticks(up, frame.up), traces, frame.y(up.base), label_width)
+
+
+def _stride(labels: list[str], room: float) -> int:
+    """Label every category where there is room, else every second, third and so on."""
+    widest = max((width_of(word) for label in labels for word in label.split()), default=0)
+    return max(math.ceil((min(widest, 5) + 0.4) / room), 1)
+
+
+def _intervals(chart: BarChart) -> dict[int, tuple[float, float]]:
+    if chart.interval is None:
+        return {}
+    below, above = (column.values for column in chart.interval)
+    return {
+        row: (value - below[row], value + above[row])
+        for row, value in _drawable(chart.series[0], chart.y)
+        if isinstance(below[row], int | float) and isinstance(above[row], int | float)
+    }
+
+
+def _level_bars(chart: BarChart, room: float) -> Plot:
+    series, labels, intervals = chart.series[0], _categories(chart), _intervals(chart)
+    texts = [series.y.format_at(row).show(value) for row, value in enumerate(series.y.values)]
+    left = min(max(map(width_of, labels), default=0) + 0.6, _WIDEST_BAR_LABEL)
+    right = max(map(width_of, texts), default=0) + 1
+    ends = [end for interval in intervals.values() for end in interval]
+    across = _across(chart.y, [float(chart.y.log), *series.y.values, *ends], room - left - right - 1)
+    heights = [max(lines_of(label, left - 0.3) * _LINE_HEIGHT + 0.35, 1.75) for label in labels]
+    total = sum(heights) or 2
+    frame = _frame(room, total + 2 * _INSET / _UNITS, left, right)
+    middles = [1 - (end - own / 2) / total for end, own in zip(accumulate(heights), heights, strict=True)]
+
+    def span(row: int, start: float, end: float, thickness: float) -> Box:
+        return frame.box(
+            start, end, middles[row] - thickness / total / 2, middles[row] + thickness / total / 2
+        )
+
+    boxes: dict[Ink, list[Box]] = {}
+    for row, value in _drawable(series, chart.y):
+        ink = "accent" if chart.y.log and value < 1 else series.ink
+        boxes.setdefault(ink, []).append(span(row, across.base, across.clamped(value), 1.1))
+    return Plot(
+        frame,
+        _ticks(across, frame.across),
+        list(map(frame.up, labels, middles)),
+        [Trace(series.name, "bar", ink, boxes=group) for ink, group in boxes.items()],
+        frame.x(across.base),
+        level=True,
+        values=list(map(frame.up, texts, middles)),
+        whiskers=[span(row, across.clamped(a), across.clamped(b), 0.5) for row, (a, b) in intervals.items()],
+    )

@@ -1,0 +1,129 @@
+"""A made-up report with every kind of block, and ways to print it."""
+
+import io
+import math
+from datetime import UTC, datetime
+
+from pypdf import PdfReader
+
+from reportgen.document import (
+    Axis,
+    BarChart,
+    Callout,
+    Column,
+    ColumnChart,
+    Contents,
+    Document,
+    Fields,
+    Heading,
+    Input,
+    KeyFigures,
+    Matrix,
+    Paragraph,
+    Row,
+    Scalar,
+    Section,
+    Series,
+    SignOff,
+    Stack,
+    Table,
+    Theme,
+    XYChart,
+)
+from reportgen.document.formats import COUNT, GENERAL, PERCENT, TWO_PLACES
+from reportgen.web import Press, render_html
+
+CREATED = datetime(2024, 3, 1, 9, 30, tzinfo=UTC)
+ATTACHMENTS = {"results.json": b'{"format": 1}', "settings.toml": b"seed = 0\n"}
+
+
+def numbers(values, format=GENERAL, header="Value"):
+    return Column(header, list(values), format)
+
+
+def curve(word="Model"):
+    shares = numbers(step / 20 for step in range(21))
+    gains = numbers(1 - (1 - share) ** 3 for share in shares.values)
+    series = (
+        Series(word, shares, gains),
+        Series("At random", shares, shares, "dashed", "context"),
+        Series("Top fifth", numbers([0.2]), numbers([0.488]), "point", "accent"),
+    )
+    x, y = Axis(f"Share of the list, by {word}", PERCENT, 0, 1), Axis(f"Reached by {word}", PERCENT, 0, 1)
+    return XYChart(f"The top fifth by {word} holds half of the leavers", f"Gain of {word}", x, y, series)
+
+
+def columns(word="Decile"):
+    labels = Column("Decile", [word, *map(str, range(2, 11))])
+    series = (
+        Series(word, labels, numbers(3 / step for step in range(1, 11)), "bar", "context"),
+        Series("So far", labels, numbers(3 / math.sqrt(step) for step in range(1, 11)), "line-points"),
+    )
+    return ColumnChart("Lift falls", "Lift by decile", Axis(word), Axis("Lift", TWO_PLACES), series)
+
+
+def bars(word="Plan"):
+    labels = Column("Level", [word, "Paid by: bank transfer (automatic), against a posted cheque", "Age"])
+    odds, reach = numbers([3.2, 0.4, 1.1], TWO_PLACES), numbers([0.5, 0.1, 0.2])
+    axis = Axis("Odds ratio", TWO_PLACES, log=True)
+    return BarChart("Odds", "Odds ratios", Axis(""), axis, (Series("Odds", labels, odds),), (reach, reach))
+
+
+def matrix(word="left"):
+    cells = [Scalar(count, COUNT, f"flagged, and {word}") for count in (1204, 310, 95, 4821)]
+    return Matrix(f"At 0.5, {word}", ("Flagged", word), (word, "Stayed"), (cells[:2], cells[2:]))
+
+
+def long_table(word="Level", rows=90, width=6):
+    names = Column("Level name", [f"{word} {row}" for row in range(rows)])
+    figures = [numbers((1234.5 * row for row in range(rows)), COUNT, f"Count {n}") for n in range(width)]
+    styles = {row: "member" if row % 4 else "group" for row in range(rows)}
+    return Table(f"Rows by {word}", [names, *figures], f"A note on {word}.", styles)
+
+
+def document(*blocks, title="Who leaves", theme=None, later=()):
+    first = Section("Summary", "the answer", "A fifth of the list holds half of the leavers.", "", blocks)
+    return Document(title, "6,430 rows", "0a1b2c3d4e5f", CREATED, theme or Theme(), [first, *later])
+
+
+def report(word="Plan", theme=None, warnings=1):
+    """`word` stands wherever a user's words can."""
+    drivers = Table(
+        "Top drivers", [Column(word, [word, "Age"]), Column("Reading", [f"{word} doubles it"] * 2)]
+    )
+    cost = Scalar(None, COUNT, "Cost of a call", input=Input("A number"))
+    fields = Fields(word, [Scalar(0.4567, PERCENT, word, word), cost])
+    heat = [Column("", [word, "Age"]), numbers([1, -0.4], TWO_PLACES, word), numbers([-0.4, 1], header="Age")]
+    checks = [Column("Status", ["Pass", "Warning"]), Column("Message", [word, "Few rows. " * 30])]
+    chapters = {
+        "Drivers": [Row([bars(word), bars()]), long_table(word[:40])],
+        "Deciles": [Row([curve(word), columns(word), curve()]), long_table(rows=10, width=10)],
+        "Cutoffs": [Row([Stack([fields, matrix(word)]), curve()]), Row([matrix(), matrix(), matrix()])],
+        "Audit": [
+            Heading(word),
+            Table("Checks", checks, tones={0: "good", 1: "warn"}),
+            Table("Correlations", heat, heat=True),
+            Fields("Record", [Scalar("f" * 64, label="Hash"), Scalar(word, label="Owner")]),
+            SignOff([word, "Reviewer"]),
+        ],
+    }
+    return document(
+        Callout("Fit for use", word, "good"),
+        KeyFigures([Scalar(share, PERCENT, word[:60], "of the leavers") for share in (0.1, 0.25, 0.5, 1)]),
+        Row([curve(), Stack([drivers, Paragraph("Associations, not causes.", small=True)])]),
+        *[Callout("Warning", "The sample is small, so read with care. " * 5, "warn")] * warnings,
+        Contents(),
+        title=word[:200],
+        theme=theme,
+        later=[Section(name, "in brief", f"{name} of {word}", word, each) for name, each in chapters.items()],
+    )
+
+
+def printed(source, templates=None):
+    with Press() as press:
+        press.submit(render_html(source, templates), ATTACHMENTS, CREATED)
+        return press.result()
+
+
+def pages(pdf):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(pdf.content)).pages]
