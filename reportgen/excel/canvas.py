@@ -43,7 +43,7 @@ class Span(NamedTuple):
         return spans
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Edge:
     """The top of a sheet row. The last edge of a chain has no row yet."""
 
@@ -59,7 +59,7 @@ class Edge:
     def one_row(self, height: int) -> Edge:
         """The next edge, with this row grown to that height if need be."""
         below = self.below or self._extend(0)
-        self.height, self.whole = min(max(self.height, height), TALLEST_ROW), True
+        self.height, self.whole = min(max(self.height, height, ROW_HEIGHT), TALLEST_ROW), True
         return below
 
     def after(self, height: int, split: bool = True) -> Edge:

@@ -164,9 +164,8 @@ class ChartMaker:
         # In XlsxWriter's level bars, y is the categories.
         labels = {"reverse": True, "crossing": "max", "interval_unit": 1, "num_font": _font(9, TEXT_COLOUR)}
         native.set_y_axis(self._axis(chart.x) | labels | {"text_axis": True})
-        native.set_x_axis(
-            self._number_axis(chart.y) | {"line": _NONE} | (_log_scale(chart) if chart.y.log else {})
-        )
+        scale = _log_scale(chart) if chart.y.log else {}
+        native.set_x_axis(self._number_axis(chart.y) | scale | {"line": _NONE, "label_position": "next_to"})
         left, top = (
             _label_width(chart, width) + (30 if chart.x.title != "" else 8),
             _title_height(chart, width),
@@ -217,5 +216,5 @@ def _log_scale(chart: BarChart) -> Options:
         "max": base ** math.ceil(math.log(high, base)),
         "major_unit": base if high / low < 1e8 else None,
         "crossing": 1,
-        "num_format": "General" if base == 2 else "0.0E+00" if low < 1e-6 or high > 1e6 else "General",
+        "num_format": "0E+00" if base == 10 and (low < 1e-4 or high > 1e5) else "General",
     }

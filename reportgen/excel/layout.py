@@ -130,7 +130,7 @@ class _Layout:
             case Table():
                 return self._table(block).draw(canvas, span, top, [block])
             case Chart():
-                place = Span(span.left, min(span.right, span.left + self._width(block).wanted * UNIT))
+                place = Span(0, self._width(block).wanted * UNIT) if span.width == PAGE else span
                 return self._frame(block, place, top, chart_height(block, place.width))
             case Row():
                 return self._row(block.blocks, span, top)

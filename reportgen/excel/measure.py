@@ -7,6 +7,7 @@ from functools import lru_cache
 from reportgen.document import Column, Expr, Scalar, Term, value_of
 from reportgen.document.expressions import Call, Cell, If, Joined, Operation, Range
 from reportgen.document.formats import Format
+from reportgen.excel.guards import storable
 from reportgen.excel.styles import Style
 
 # Arial, in hundredths of the font's size.
@@ -114,7 +115,7 @@ def longest_text(term: Term, row: int = 0) -> str:
 
 def longest_number(term: Term, format: Format, row: int = 0) -> str:
     """The number as shown, with room to grow if it is live."""
-    value = value_of(term, row)
+    value = storable(value_of(term, row))
     if format.is_text or format.decimals is None:
         return "" if isinstance(value, str) else format.show(value)
     content = term.content if isinstance(term, Scalar) else term

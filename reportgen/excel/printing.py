@@ -6,7 +6,7 @@ from typing import Any
 
 from reportgen.document import Document
 from reportgen.document.theme import FONT
-from reportgen.excel.canvas import Canvas, Edge
+from reportgen.excel.canvas import PAGE, Canvas, Edge
 from reportgen.excel.guards import length, shortened
 
 # Excel's number for the paper, then its short and long sides in inches.
@@ -25,6 +25,8 @@ def set_up_pages(sheet: Any, canvas: Canvas, document: Document, width: int) -> 
     if header := _lasting_header(canvas):
         sheet.freeze_panes(header.row + 1, 0)
         sheet.repeat_rows(header.row)
+        if width > 1.5 * PAGE:
+            sheet.set_landscape()
     else:
         sheet.set_landscape()
         # Printers differ a little in how much they fit on a page.
@@ -32,15 +34,13 @@ def set_up_pages(sheet: Any, canvas: Canvas, document: Document, width: int) -> 
         sheet.set_h_pagebreaks(page_breaks(canvas, page))
 
 
-def _footer(document: Document) -> str:
-    title = shortened(document.title, 80)
-    while length(title) + title.count("&") > 100:
-        title = shortened(title, length(title) - 1)
+def _footer(document: Document, room: int = 80) -> str:
     # The size comes before the font's name, or it would swallow the digits that a title begins with.
-    parts = {"L": title, "C": f"Run {shortened(document.run_id, 30)}"}
     font = f'&8&"{FONT},Regular"'
-    footer = "".join(f"&{side}{font}{text.replace('&', '&&')}" for side, text in parts.items())
-    return f"{footer}&R{font}Page &P of &N"
+    # XlsxWriter takes the G of P&&G for a picture, unless a code stands between.
+    title = shortened(document.title, room).replace("&", "&&").replace("&G", f"&{font}G")
+    footer = f"&L{font}{title}&C{font}Run {document.run_id}&R{font}Page &P of &N"
+    return footer if length(footer) <= 255 else _footer(document, room - 1)
 
 
 def _lasting_header(canvas: Canvas) -> Edge | None:

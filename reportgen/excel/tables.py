@@ -6,12 +6,12 @@ from reportgen.document import Column, RowStyle, Scalar, Table, Theme, Tone
 from reportgen.document.formats import Format
 from reportgen.document.theme import MUTED_COLOUR, PANEL_COLOUR, TONES
 from reportgen.excel.canvas import ROW_HEIGHT, ROW_PADDING, UNIT, Canvas, Edge, Item, Span, Strip
-from reportgen.excel.guards import Unwritable
+from reportgen.excel.guards import Unwritable, storable
 from reportgen.excel.measure import line_count, longest_number, longest_text, text_height, text_width
 from reportgen.excel.styles import BODY, HAIRLINE, SMALL, THIN, WHITE, Style, title_style
 from reportgen.excel.widths import Width, prose_width, share, side_by_side, units_for, widest_of
 
-_HEADER = Style(size=9, bold=True, colour=WHITE)
+_HEADER = Style(size=9, bold=True, colour=WHITE, left=(THIN, WHITE))
 _CELL = BODY.but(bottom=HAIRLINE)
 _HEADER_LINES = 3
 
@@ -71,7 +71,7 @@ class _ColumnLayout:
         rows = [row for row, value in enumerate(values) if isinstance(value, int | float)]
         if rows and not column.formats:
             rows = [min(rows, key=values.__getitem__), max(rows, key=values.__getitem__)]
-        shown = {row: column.format_at(row).show(values[row]) for row in rows}
+        shown = {row: column.format_at(row).show(storable(values[row])) for row in rows}
         shown |= {row: longest_number(s, s.format) for row, s in placed_scalars(column).items()}
         return max((text_width(text, self.styles[row]) for row, text in shown.items()), default=0)
 

@@ -27,7 +27,7 @@ def opened(workbook, formulas=False):
 def named(book, name):
     """The cell under a defined name, or the rows of cells if it is a range."""
     ((sheet, address),) = book.defined_names[name].destinations
-    return book[sheet][address.replace("$", "")]
+    return book[sheet.replace("''", "'")][address.replace("$", "")]
 
 
 def filled_cells(book):

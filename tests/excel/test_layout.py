@@ -1,0 +1,115 @@
+from itertools import combinations
+
+import pytest
+from openpyxl.worksheet.cell_range import CellRange
+
+from reportgen import document as d
+from reportgen.document.formats import COUNT, PERCENT, TEXT
+from reportgen.document.functions import IF
+from reportgen.excel import workbook_bytes
+from reportgen.excel.measure import line_count, text_width
+from reportgen.excel.styles import BODY
+from tests.excel.documents import every_block, single_sheet
+from tests.excel.recalculation import filled_cells, opened
+
+SENTENCE = "A sentence of some length, which has to wrap in a narrow place. "
+
+
+def sheet_of(*blocks):
+    return opened(workbook_bytes(single_sheet(*blocks))).active
+
+
+def cell_with(sheet, value):
+    return next(cell for cell in filled_cells([sheet]) if cell.value == value)
+
+
+def area(sheet, cell):
+    merged = (cells for cells in sheet.merged_cells.ranges if cell.coordinate in cells)
+    return next(merged, CellRange(cell.coordinate))
+
+
+def height_of(sheet, cell):
+    """In points."""
+    cells = area(sheet, cell)
+    return sum(sheet.row_dimensions[row].height for row in range(cells.min_row, cells.max_row + 1))
+
+
+def corners(chart):
+    return [((m.col, m.colOff), (m.row, m.rowOff)) for m in (chart.anchor._from, chart.anchor.to)]
+
+
+def overlap(first, second):
+    return all(first[0][axis] < second[1][axis] and second[0][axis] < first[1][axis] for axis in (0, 1))
+
+
+@pytest.mark.parametrize("word", ["Yes", SENTENCE, "W" * 1000], ids=["short", "sentence", "unbroken"])
+def test_no_chart_covers_a_cell_or_another_chart(word):
+    book = opened(workbook_bytes(every_block(word)))
+    assert sum(len(sheet._charts) for sheet in book) == 5
+    for sheet in book:
+        charts = [corners(chart) for chart in sheet._charts]
+        assert not any(overlap(*pair) for pair in combinations(charts, 2))
+        for cell in filled_cells([sheet]):
+            left, top, right, bottom = area(sheet, cell).bounds
+            place = [((left - 1, 0), (top - 1, 0)), ((right, 0), (bottom, 0))]
+            assert not any(overlap(place, chart) for chart in charts), (sheet.title, cell.coordinate)
+        assert max(row.height for row in sheet.row_dimensions.values()) <= 409
+
+
+def test_widths_are_those_of_arial():
+    assert text_width("0" * 100, BODY) == pytest.approx(741, rel=0.07)
+    assert text_width("i" * 100, BODY) < text_width("顧" * 30, BODY)
+    assert [line_count(text, BODY, 160) for text in ("Short", SENTENCE, "0" * 64)] == [1, 3, 4]
+
+
+def test_live_text_has_room_for_its_longest_branch():
+    switch = d.Scalar(True)
+    sheet = sheet_of(
+        d.Fields("", [switch]), d.Paragraph(IF(switch, "Brief", SENTENCE * 10)), d.Paragraph("Fixed")
+    )
+    assert height_of(sheet, cell_with(sheet, "Brief")) > 3 * height_of(sheet, cell_with(sheet, "Fixed"))
+
+
+def test_a_live_number_has_room_to_grow():
+    size = d.Scalar(70_000, COUNT)
+    sheet = sheet_of(d.Fields("", [size, d.Scalar(size * 20, COUNT)]))
+    cell = cell_with(sheet, 1_400_000)
+    assert sheet.column_dimensions[cell.column_letter].width > len("1,400,000,000")
+    assert cell.alignment.shrink_to_fit
+
+
+def test_a_tall_neighbour_leaves_the_rows_of_a_table_alone():
+    table = d.Table("Table", [d.Column("n", [101, 102, 103], COUNT)])
+    sheet = sheet_of(d.Row([d.Fields("Fields", [d.Scalar(1, COUNT, "Label", SENTENCE * 9)]), table]))
+    cells = [cell_with(sheet, value) for value in (101, 102, 103)]
+    assert [cell.row - cells[0].row for cell in cells] == [0, 1, 2]
+    assert {height_of(sheet, cell) for cell in cells} == {16.5}
+
+
+def test_a_long_table_is_unmerged_under_a_lasting_header():
+    rows = range(300)
+    columns = [d.Column("Row", list(rows), COUNT), d.Column("Reason", [SENTENCE] * 300, TEXT)]
+    sheet = sheet_of(d.Table("Scores", [*columns, d.Column("Share", columns[0] / 300, PERCENT)], "A note"))
+    header = cell_with(sheet, "Row")
+    assert sheet.freeze_panes == f"A{header.row + 1}"
+    assert sheet.print_title_rows == f"${header.row}:${header.row}"
+    assert all(cells.max_row < header.row for cells in sheet.merged_cells.ranges)
+    alignments = [[cell.alignment.horizontal for cell in sheet[header.row + n][1:4]] for n in (0, 1)]
+    assert alignments == [["right", "left", "right"]] * 2
+
+
+def test_tables_far_wider_than_a_screen_share_a_header_row_and_merge_no_data():
+    sheet = opened(workbook_bytes(every_block()))["Workings"]
+    (header,) = {cell.row for cell in filled_cells([sheet]) if cell.value in ("a", "Levels")}
+    starts = [sheet.cell(cells.min_row, cells.min_col) for cells in sheet.merged_cells.ranges]
+    assert [cell.value for cell in starts if cell.row >= header] == ["Counts"]
+
+
+def test_pages_are_one_wide_and_break_between_charts():
+    column = d.Column("n", list(range(15)), COUNT)
+    chart = d.XYChart("Title", "Alt", d.Axis("x"), d.Axis("y"), (d.Series("s", column, column),))
+    sheet = sheet_of(d.Table("", [column]), *[chart] * 6)
+    assert (sheet.sheet_properties.pageSetUpPr.fitToPage, sheet.page_setup.fitToHeight) == (True, 0)
+    breaks = [entry.id for entry in sheet.row_breaks.brk]
+    assert len(breaks) == 3
+    assert not any(c.anchor._from.row < row <= c.anchor.to.row for c in sheet._charts for row in breaks)
