@@ -1,0 +1,133 @@
+"""Which columns and rows under a header belong to the table."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.errors import Refusal
+from reportgen.intake import placeholders
+from reportgen.intake.cells import Cells, Indexes, Mask, flags, matches
+from reportgen.intake.header import Header
+from reportgen.intake.labels import SAMPLE_ROWS, holds_labels
+from reportgen.intake.names import position
+from reportgen.intake.places import describe
+from reportgen.intake.totals import totals_rows
+
+EMPTY = "Empty rows were skipped"
+
+_PHRASE = r"\pL.*[ :]|[ :].*\pL|^(```|---|===|\*\*\*)"
+_MOST_FOOTER_ROWS = 30
+
+
+def table_columns(header: Header) -> tuple[list[int], list[int]]:
+    """The columns of the table, and those of the notes beside it."""
+    start = header.row + 1 + header.extra_rows
+    filled = [cells.codes[start:] >= 0 for cells in header.grid.columns]
+    counts = [int(np.count_nonzero(rows)) for rows in filled]
+    used = [index for index, name in enumerate(header.names) if name or counts[index]]
+    blocks = [
+        [index for _, index in run] for _, run in groupby(enumerate(used), lambda pair: pair[1] - pair[0])
+    ]
+    wanted = {position(name, header.names) for name in header.found}
+    main = max(
+        blocks, key=lambda block: (not wanted.isdisjoint(block), sum(counts[index] for index in block))
+    )
+    height = max(counts[index] for index in main)
+    kept: list[int] = []
+    for block in blocks:
+        # Past an empty column, the table goes on if the rows do; a note or a key stops early.
+        reaches_down = any(filled[index][height // 2 :].any() for index in block)
+        if block is main or reaches_down or not wanted.isdisjoint(block):
+            kept += [index for index in block if header.names[index] or 2 * counts[index] > height]
+    return kept, sorted(set(used) - set(kept))
+
+
+def table_rows(header: Header, kept: Sequence[int]) -> tuple[Indexes, dict[str, Indexes]]:
+    """The rows of data, and the rows that are left out for each reason."""
+    columns = [header.grid.columns[index] for index in kept]
+    filled = np.zeros(header.grid.height, np.int64)
+    for cells in columns:
+        filled += (cells.codes >= 0) & ~cells.where(placeholders.errors(cells.texts))
+    start = header.row + 1 + header.extra_rows
+    rows = start + np.flatnonzero(filled[start:])
+    if not len(rows):
+        return rows, {}
+    skipped = {EMPTY: start + np.flatnonzero(filled[start : rows[-1]] == 0)}
+
+    def skip(what: str, found: Mask) -> Indexes:
+        skipped[what] = np.union1d(skipped.get(what, rows[:0]), rows[found])
+        return rows[~found]
+
+    notes = "Notes among or under the rows were skipped"
+    rows = skip("Repeats of the header were skipped", _repeated_headers(header, columns, kept, filled)[rows])
+    rows = skip(notes, _lone_phrases(columns, rows, filled))
+    rows = skip("Totals rows were skipped", totals_rows(columns, rows))
+    rows = skip(notes, _footer(header, kept, rows, filled))
+    return rows, skipped
+
+
+def _repeated_headers(header: Header, columns: Sequence[Cells], kept: Sequence[int], filled: Indexes) -> Mask:
+    """Files pasted one under another repeat the header, and the units under it."""
+    repeats = np.zeros(len(filled), np.bool_)
+    for row in header.grid.rows(header.row, header.row + 1 + header.extra_rows):
+        agreeing = np.zeros(len(filled), np.int16)
+        labels = [row[index] for index in kept]
+        for cells, label in zip(columns, labels, strict=True):
+            same = pc.equal(pc.utf8_lower(cells.texts), pc.utf8_lower(pa.scalar(label)))
+            agreeing += cells.where(flags(same))
+        # Sheets of ticks repeat a column's name as its value, but not in every filled cell of a row.
+        numeric = sum(bool(re.fullmatch(r"[\d.]+", label)) for label in labels)
+        repeats |= (
+            (agreeing + numeric >= filled)
+            & (2 * agreeing > sum(map(bool, labels)) - numeric)
+            & (agreeing > 0)
+        )
+    return repeats
+
+
+def _lone_phrases(columns: Sequence[Cells], rows: Indexes, filled: Indexes) -> Mask:
+    """Headings and footnotes: a phrase alone in its row, in a column that holds no such phrases."""
+    alone = filled[rows] == 1
+    found = np.zeros(len(rows), np.bool_)
+    if not alone.any() or alone.all():
+        return found
+    last_full = rows[~alone][-1]
+    gaps = last_full + np.flatnonzero(filled[last_full:] == 0)
+    set_apart = rows > (gaps[0] if len(gaps) else len(filled))
+    for cells in columns:
+        if (cells.codes[rows[alone]] >= 0).any():
+            phrases = cells.where(matches(cells.texts, _PHRASE))[rows]
+            unseen = ~np.isin(cells.codes[rows], cells.codes[rows[~alone]])
+            unusual = 20 * phrases[~alone].sum() < (~alone).sum() and np.median(filled[rows[~alone]]) > 2
+            found |= alone & phrases & unseen & (unusual | set_apart)
+    return found
+
+
+def _footer(header: Header, kept: Sequence[int], rows: Indexes, filled: Indexes) -> Mask:
+    """What follows an empty row near the end, if it is a few remarks or a small table of its own."""
+    for first in _after_gaps(rows, filled):
+        rest = rows[first:]
+        cells = header.grid.rows_at(np.append(rows[max(0, first - SAMPLE_ROWS) : first], rest[0]))
+        *data, opening = ([row[index] for index in kept] for row in cells)
+        remarks = filled[rest].max() <= min(2, np.median(filled[rows[:first]]) / 2)
+        labels = (
+            filled[rest[0]] > 1 and any(map(str.isalpha, "".join(opening))) and holds_labels(opening, data)
+        )
+        if (labels or remarks) and len(rest) <= min(_MOST_FOOTER_ROWS, first):
+            return np.arange(len(rows)) >= first
+        if labels:
+            raise Refusal(
+                f"{describe(header.grid.source)} has a second table from row {rest[0] + 1:,}, with other "
+                "column names.\nMove it to a sheet or file of its own."
+            )
+    return np.zeros(len(rows), np.bool_)
+
+
+def _after_gaps(rows: Indexes, filled: Indexes) -> Iterator[int]:
+    """The last few positions in `rows` that have an empty row between them and the one before."""
+    empties_above = np.cumsum(filled == 0)[rows]
+    yield from (np.flatnonzero(np.diff(empties_above)) + 1)[-10:].tolist()

@@ -1,0 +1,151 @@
+"""A named column, read as text, numbers or dates on demand, with an account of what that took."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from reportgen.errors import Refusal
+from reportgen.intake import dates
+from reportgen.intake.cells import Cells, Codes, Floats, Mask, concatenate, look_up, matches, spell_numbers
+from reportgen.intake.contents import MOSTLY_DATES, Contents, Kind
+from reportgen.intake.conventions import Conventions
+from reportgen.intake.places import Origin
+from reportgen.intake.records import SHOWN, Repair
+from reportgen.text import clip
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Column:
+    name: str
+    contents: Contents
+    origin: Origin
+    conventions: Conventions
+    stores_numbers: bool  # the source can tell a number from a text, as a CSV file cannot
+
+    @property
+    def kind(self) -> Kind:
+        return self.contents.kind
+
+    @property
+    def codes(self) -> Codes:
+        """Each row's index into `spellings`; -1 for an empty or error cell."""
+        return self._spelled.codes
+
+    @property
+    def spellings(self) -> pa.Array:
+        """The distinct texts as written, less their outer spaces."""
+        return self._spelled.texts
+
+    def numbers(self) -> Floats:
+        """NaN where there is none. Refuses a 1,234 that nothing settles."""
+        return self._numbers
+
+    def unreadable(self) -> Mask:
+        """The rows that hold something other than a placeholder, but no finite number."""
+        cells = self.contents.written
+        readable = np.isfinite(self.contents.as_numbers.readings.values(True))
+        entries = np.append(self.contents.meant & ~readable, np.isinf(cells.numbers))
+        return look_up(entries, cells.codes, False)
+
+    def dates(self) -> NDArray[np.datetime64]:
+        """NaT where there is none. Refuses a 03/04/2026 that nothing settles, and other kinds of column."""
+        seconds = self._seconds()
+        unread = np.isnan(seconds)
+        if unread.all() or (~unread).sum() < MOSTLY_DATES * self.contents.filled:
+            wrong = unread & (self.codes >= 0) & ~self.contents.written.where(self.contents.stand_ins)
+            found = self._quote(wrong) if wrong.any() else "It is empty"
+            raise Refusal(
+                f'Column "{clip(self.name)}" does not hold dates. {found}.\n'
+                "Name a column of dates, or write them like 2026-04-03."
+            )
+        whole = np.where(unread, 0, seconds).astype(np.int64).astype("datetime64[s]")
+        return np.where(unread, np.datetime64("NaT", "s"), whole)
+
+    def repairs(self) -> tuple[Repair, ...]:
+        """What reading the column as its kind takes."""
+        return tuple(self.repair(what, rows) for what, rows in self._repaired() if rows.any())
+
+    def repair(self, what: str, rows: Mask) -> Repair:
+        first = np.flatnonzero(rows)[:SHOWN]
+        places = tuple(self.origin.place(index) for index in first)
+        examples = tuple(dict.fromkeys(clip(text) for text in self.contents.written.spelled(first)))
+        return Repair(self.name, what, int(rows.sum()), places, examples)
+
+    @cached_property
+    def _spelled(self) -> Cells:
+        cells = self.contents.written
+        cells = cells.keeping(~cells.entries(self.contents.errors))
+        if not len(cells.numbers):
+            return cells
+        distinct = pa.array(cells.numbers).dictionary_encode()
+        texts = pa.concat_arrays([cells.texts, spell_numbers(distinct.dictionary.to_numpy())])
+        entries = np.append(np.arange(len(cells.texts)), distinct.indices.to_numpy() + len(cells.texts))
+        return concatenate([Cells(look_up(entries.astype(np.int32), cells.codes, -1), texts)])
+
+    @cached_property
+    def _numbers(self) -> Floats:
+        point = self.conventions.decimal_point(self.contents)
+        if point is None:
+            readings = self.contents.as_numbers.readings
+            rows = self.contents.written.where(readings.ambiguous)
+            entry = self.contents.written.codes[rows.argmax()]
+            raise Refusal(
+                f'Column "{clip(self.name)}" can be read in two ways. {self._quote(rows)}, which is '
+                f"{readings.first[entry]:g} with a decimal point and {readings.second[entry]:g} with a "
+                'decimal comma.\nSay which with --decimal "." or --decimal ",".'
+            )
+        numbers = self.contents.numbers(point)
+        numbers.flags.writeable = False  # every caller gets the same array
+        return numbers
+
+    def _seconds(self) -> Floats:
+        cells, readings = self.contents.written, self.contents.as_dates
+        if self.kind == "number":
+            return dates.from_numbers(self.numbers())
+        day_first = self.conventions.day_first(self.contents)
+        if day_first is None:
+            raise Refusal(
+                f'Column "{clip(self.name)}" can be read in two ways. '
+                f"{self._quote(cells.where(readings.ambiguous))}, which may start with the day or the month."
+                "\nSay which with --day-first or --month-first."
+            )
+        return look_up(
+            np.append(readings.values(day_first), dates.from_serials(cells.numbers)), cells.codes, np.nan
+        )
+
+    def _quote(self, rows: Mask) -> str:
+        first = self.repair("", rows)
+        return f'The cell at {first.places[0]} holds "{first.examples[0]}"'
+
+    def _repaired(self) -> Iterator[tuple[str, Mask]]:
+        contents, cells = self.contents, self.contents.written
+        yield "Error cells were read as blank", cells.where(contents.errors)
+        if self.kind != "text":
+            yield "Placeholders for a missing value were read as blank", cells.where(contents.stand_ins)
+        if self.kind == "number":
+            yield "Cells that are not a usable number were read as blank", self.unreadable()
+            yield from ((what, cells.where(texts)) for what, texts in self._notations())
+        if self.kind == "date":
+            entries = np.append(
+                contents.meant & ~contents.as_dates.readable, np.isnan(dates.from_serials(cells.numbers))
+            )
+            yield "Cells that are not a date were read as blank", look_up(entries, cells.codes, False)
+
+    def _notations(self) -> Iterator[tuple[str, Mask]]:
+        texts, numbers = self.contents.written.texts, self.contents.as_numbers
+        readings = numbers.readings
+        if self.stores_numbers:
+            yield "Numbers stored as text were read as numbers", readings.readable
+        if not numbers.notations:
+            return
+        yield from ((what, found & readings.readable) for what, found in numbers.notations.items())
+        point = self.conventions.decimal_point(self.contents)
+        by_comma = readings.readable & (np.isnan(readings.first) | (readings.ambiguous & (point is False)))
+        by_point = readings.readable & ~by_comma & ~(readings.ambiguous & (point is None))
+        grouped = (by_point & matches(texts, r"\d[,'’\pZ]\d")) | (by_comma & matches(texts, r"\d[.'’\pZ]\d"))
+        yield "Thousands separators were removed", grouped
+        yield "Commas were read as decimal marks", by_comma & matches(texts, ",")

@@ -1,0 +1,105 @@
+"""What a column's cells hold: their kind, and their values under each convention."""
+
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pyarrow.compute as pc
+
+from reportgen.intake import placeholders
+from reportgen.intake.cells import Cells, Floats, Mask, look_up, matches
+from reportgen.intake.dates import read_dates
+from reportgen.intake.numbers import Numbers, read_numbers
+from reportgen.intake.readings import Readings
+
+Kind = Literal["number", "text", "date"]
+
+MOSTLY_DATES = 0.8
+_STRAY_SHARE = 0.05
+_FEW_VALUES = 30  # up to here a column would serve as a category
+_INFINITE = r"(?i)^[+-]?(inf|infinity|∞)$"
+# <2, 10+ years, 1-3, over 65, A12, 12b
+_LABEL = (
+    r"(?i)^([<>≤≥]|(under|over|above|below|less than|more than|up to) )|\d ?(\+|or more|or less)"
+    r"|\d ?([-–]|to) ?\d|^\pL{1,3}-?\d+$|^\d+\pL$"
+)
+
+
+class Contents:
+    """Masks and readings are over the distinct texts."""
+
+    def __init__(self, written: Cells) -> None:
+        self.written = written
+
+    @cached_property
+    def errors(self) -> Mask:
+        return placeholders.errors(self.written.texts)
+
+    @cached_property
+    def stand_ins(self) -> Mask:
+        return placeholders.stand_ins(self.written.texts)
+
+    @cached_property
+    def meant(self) -> Mask:
+        """The texts that were meant as a value."""
+        return ~self.errors & ~self.stand_ins
+
+    @cached_property
+    def as_numbers(self) -> Numbers:
+        return read_numbers(self.written.texts)
+
+    @cached_property
+    def as_dates(self) -> Readings:
+        return read_dates(self.written.texts)
+
+    @cached_property
+    def kind(self) -> Kind:
+        if self._holds_numbers() and not self._holds_codes():
+            return "number"
+        dates = self._rows(self.as_dates.readable)
+        serials = int(((self.written.numbers >= 10_000) & (self.written.numbers < 80_000)).sum())
+        return "date" if dates and dates + serials >= MOSTLY_DATES * self.filled else "text"
+
+    @cached_property
+    def filled(self) -> int:
+        return self._rows(self.meant) + self._stored
+
+    def numbers(self, decimal_point: bool) -> Floats:
+        """By row."""
+        values = np.append(self.as_numbers.readings.values(decimal_point), self.written.numbers)
+        return look_up(np.where(np.isfinite(values), values, np.nan), self.written.codes, np.nan)
+
+    @property
+    def _stored(self) -> int:
+        return int(self.written.counts[len(self.written.texts) :].sum())
+
+    def _rows(self, among_texts: Mask) -> int:
+        return int(self.written.counts[: len(among_texts)][among_texts].sum())
+
+    def _holds_numbers(self) -> bool:
+        readable = self.as_numbers.readings.readable
+        if 2 * (self._rows(readable) + self._stored) <= self.filled:
+            return False
+        strays = self.meant & ~readable
+        strays[strays] = ~matches(self.written.texts.filter(strays), _INFINITE)
+        if not strays.any():
+            return True
+        labels = strays.copy()
+        labels[strays] = matches(self.written.texts.filter(strays), _LABEL)
+        many_values = readable.sum() + len(np.unique(self.written.numbers)) > _FEW_VALUES
+        typos = 1 if self.filled >= 20 else 0
+        if self._rows(labels) > max(typos, 0.01 * self.filled if many_values else 0):
+            return False
+        # Among many different numbers, a recurring word ("refused") is one more way to say blank.
+        if many_values and strays.sum() <= 3:
+            return True
+        return self._rows(strays) <= max(_STRAY_SHARE * self.filled, min(2, self.filled // 5))
+
+    def _holds_codes(self) -> bool:
+        """Postcodes and account numbers: digits that are padded with zeros, or too many for a float."""
+        texts = self.written.texts
+        marked = self._rows(matches(texts, r"^(0\d{2,}|\d{16,})$"))
+        if not marked or (self.as_numbers.readings.readable & ~matches(texts, r"^\d+$")).any():
+            return False
+        widths = pc.min_max(pc.binary_length(texts.filter(self.as_numbers.readings.readable))).as_py()
+        return 2 * marked > self.filled or (widths["min"] == widths["max"] and not self._stored)

@@ -1,0 +1,59 @@
+"""Settles what one column leaves open, from the settings or from the other columns of its file."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from reportgen.intake.cells import matches
+from reportgen.intake.contents import Contents
+from reportgen.intake.numbers import point_may_group
+from reportgen.intake.readings import Readings
+from reportgen.settings import Settings
+
+
+@dataclass(frozen=True)
+class Conventions:
+    settings: Settings
+    columns: Sequence[Contents]
+    point_is_usual: bool  # in a data frame, or where commas part the fields
+
+    def decimal_point(self, column: Contents) -> bool | None:
+        """True for a point, False for a comma, None if it matters and nothing settles it."""
+        readings, told = column.as_numbers.readings, self.settings.decimal
+        if not readings.ambiguous.any():
+            return True
+        if (chosen := readings.choose(None if told is None else told == ".")) is not None:
+            return chosen
+        if min(readings.votes):
+            return None
+        texts = column.written.texts
+        has_commas = matches(texts.filter(readings.ambiguous), ",").any()
+        if self.point_is_usual and not has_commas and not point_may_group(texts):
+            # A column of lists such as "1,2" must not make this one a thousand times larger.
+            return None if self._decimal_point is False else True
+        return self._decimal_point
+
+    def day_first(self, column: Contents) -> bool | None:
+        readings = column.as_dates
+        if not readings.ambiguous.any():
+            return True
+        if (chosen := readings.choose(self.settings.day_first)) is not None:
+            return chosen
+        if min(readings.votes):
+            return None
+        if self._day_first is None and matches(column.written.texts, r"^\d+\.")[readings.ambiguous].all():
+            return True  # wherever dates are written with points, the day comes first
+        return self._day_first
+
+    @cached_property
+    def _decimal_point(self) -> bool | None:
+        return _agreed(column.as_numbers.readings for column in self.columns if column.kind == "number")
+
+    @cached_property
+    def _day_first(self) -> bool | None:
+        return _agreed(column.as_dates for column in self.columns if column.kind == "date")
+
+
+def _agreed(columns: Iterable[Readings]) -> bool | None:
+    shown = {readings.shown_first() for readings in columns} - {None}
+    return shown.pop() if len(shown) == 1 else None

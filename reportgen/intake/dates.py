@@ -1,0 +1,128 @@
+"""Dates in their usual spellings, as seconds since 1970. A time zone is ignored: the clock time stands."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.intake.cells import Floats, codes_of, look_up, matches
+from reportgen.intake.readings import Readings
+
+_DAY = 86_400
+_SERIAL_OF_1970 = 25_569
+
+# English, German, French, Spanish, Italian, Portuguese and Dutch.
+_MONTH_NAMES = (
+    "jan january januar jän jänner janv janvier ene enero gen gennaio janeiro januari",
+    "feb february februar fév févr février febrero febbraio fev fevereiro februari",
+    "mar march mär mrz märz mars marzo março mrt maart",
+    "apr april avr avril abr abril aprile",
+    "may mai mayo mag maggio maio mei",
+    "jun june juni juin junio giu giugno junho",
+    "jul july juli juil juillet julio lug luglio julho",
+    "aug august août ago agosto augustus",
+    "sep sept september septembre septiembre set settembre setembro",
+    "oct october okt oktober octobre octubre ott ottobre out outubro",
+    "nov november novembre noviembre novembro",
+    "dec december dez dezember déc décembre dic diciembre dicembre dezembro",
+)
+_MONTHS = {spelling: number for number, names in enumerate(_MONTH_NAMES, 1) for spelling in names.split()}
+_MONTHS |= {f"q{quarter}": 3 * quarter - 2 for quarter in range(1, 5)}
+_MONTHS |= {f"{number:0{width}}": number for number in range(1, 32) for width in (1, 2)}  # may be the day
+
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+_TIME = (
+    r"(?:(?:t|,? +|:)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?"
+    r" ?(?:z|utc|gmt|[a-z]{1,3}t)? ?(?:[+-]\d\d(?::?\d\d)?)?)?"
+)
+_NAME = r"(?P<month>\pL{3,10})\.?"
+_DAY_NUMBER = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?"
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_FULL_YEAR = r"(?P<year>\d{4})"
+_EITHER_ORDER = (
+    rf"(?P<day>\d\d?)[/-](?P<month>\d\d?)[/-]{_YEAR}",
+    rf"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?{_FULL_YEAR}",
+    r"(?P<day>\d\d)\.(?P<month>\d\d)\.(?P<year>\d\d)",
+)
+_ONE_ORDER = (
+    rf"{_FULL_YEAR}[-/.年] ?(?P<month>\d\d?|\pL{{3,10}})[-/.月] ?(?P<day>\d\d?)[日.]?",
+    rf"{_FULL_YEAR}(?:[-/m]|年)(?P<month>\d\d?)月?",
+    rf"{_FULL_YEAR}[-/ ]?(?P<month>q\d|\pL{{3,10}})",
+    rf"(?P<month>\d\d?)[-/]{_FULL_YEAR}",
+    rf"(?P<month>q\d)[-/ ]{_FULL_YEAR}",
+    rf"{_DAY_NUMBER}(?:[-/ ]| de | of )?{_NAME}(?:[-/ ]|, | de )?{_YEAR}",
+    rf"{_NAME}[-/ ]{_DAY_NUMBER}(?:[-/ ,]|, ){_YEAR}",
+    rf"{_NAME}(?:[-/ ']|, )?{_FULL_YEAR}",
+    rf"{_NAME}[-/ ']+(?P<year>\d\d)",
+)
+_SPELLINGS = [f"^{_WEEKDAY}{form}{_TIME}$" for form in (*_EITHER_ORDER, *_ONE_ORDER)]
+_ANY_SPELLING = "(?i)" + re.sub(r"\?P<\w+>", "?:", "|".join(_SPELLINGS))
+
+
+def read_dates(texts: pa.Array) -> Readings:
+    """First with the day before the month, second with the month before the day."""
+    day_first, month_first = np.full((2, len(texts)), np.nan)
+    left = np.flatnonzero(matches(texts, _ANY_SPELLING))
+    for number, spelling in enumerate(_SPELLINGS):
+        if not len(left):
+            break
+        lowered = pc.utf8_lower(texts.take(left))
+        fits = matches(lowered, spelling)
+        if fits.any():
+            year, month, day, time = _fields(pc.extract_regex(lowered.filter(fits), spelling))
+            if number < len(_EITHER_ORDER):
+                month_first[left[fits]] = _seconds(year, day, month) + time
+                day_first[left[fits]] = _seconds(year, month, day) + time
+            else:
+                day_first[left[fits]] = month_first[left[fits]] = _seconds(year, month, day) + time
+            left = left[~fits]
+    return Readings(day_first, month_first)
+
+
+def _fields(found: pa.StructArray) -> tuple[Floats, Floats, Floats, Floats]:
+    def number(name: str, default: int) -> Floats:
+        if found.type.get_field_index(name) < 0:
+            return np.full(len(found), float(default))
+        digits = found.field(name)
+        return np.asarray(pc.if_else(pc.equal(digits, ""), str(default), digits).cast(pa.float64()))
+
+    year = number("year", 0)
+    year = np.where(year >= 100, year, year + np.where(year < 50, 2000, 1900))
+    month = look_up(
+        np.array(list(_MONTHS.values()), np.float64),
+        codes_of(pc.index_in(found.field("month"), pa.array(list(_MONTHS)))),
+        np.nan,
+    )
+    half, hour = found.field("half"), number("hour", 0)
+    hour = np.where(matches(half, "m"), hour % 12 + 12 * matches(half, "p"), hour)
+    minute, second = number("minute", 0), number("second", 0)
+    on_clock = (hour <= 24) & (minute < 60) & (second <= 60)
+    return year, month, number("day", 1), np.where(on_clock, 3600 * hour + 60 * minute + second, np.nan)
+
+
+def _seconds(year: Floats, month: Floats, day: Floats) -> Floats:
+    """NaN where the calendar has no such day."""
+    valid = (month >= 1) & (month <= 12) & (day >= 1) & (year >= 1600) & ((year < 2300) | (year == 9999))
+    months = np.where(valid, 12 * (year - 1970) + month - 1, 0).astype(np.int64).astype("datetime64[M]")
+    start, following = (first.astype("datetime64[D]").astype(np.int64) for first in (months, months + 1))
+    return np.where(valid & (start + day <= following), (start + day - 1) * _DAY, np.nan)
+
+
+def from_serials(numbers: Floats) -> Floats:
+    """Excel's count of days, from 1927 to 2119. Other numbers are more likely something else."""
+    plausible = np.where((numbers >= 10_000) & (numbers < 80_000), numbers, np.nan)
+    return np.asarray(np.round((plausible - _SERIAL_OF_1970) * _DAY))
+
+
+def from_numbers(numbers: Floats) -> Floats:
+    """Years, yyyymm, yyyymmdd or Excel serials, whichever fits the most of them."""
+    whole = np.where(np.isfinite(numbers) & (numbers == np.floor(numbers)), numbers, np.nan)
+    one = np.ones(len(numbers))
+    readings = (
+        _seconds(whole, one, one),
+        _seconds(whole // 100, whole % 100, one),
+        _seconds(whole // 10_000, whole // 100 % 100, whole % 100),
+        from_serials(numbers),
+    )
+    return min(readings, key=lambda seconds: int(np.isnan(seconds).sum()))

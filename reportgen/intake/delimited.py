@@ -1,0 +1,198 @@
+"""CSV and other delimited text -> Grid."""
+
+import codecs
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice, zip_longest
+from pathlib import Path
+
+import charset_normalizer
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from reportgen.errors import Refusal
+from reportgen.intake import limits
+from reportgen.intake.cells import Cells, Indexes, concatenate, empty, from_texts, from_values, matches
+from reportgen.intake.grid import Grid, Row
+from reportgen.intake.records import Source
+from reportgen.settings import Settings
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp932", "gb18030"]
+_DELIMITERS = ",;\t|"
+_NO_DELIMITER = "\x1f"  # for a file of one column, whose commas are part of its values
+_HEAD_BYTES = 1 << 18
+_BLOCK_BYTES = 1 << 24
+_SAVE_AS = "Open it in Excel and save it as .xlsx or CSV."
+
+
+def read_text(path: Path, source: Source, settings: Settings, names: Sequence[str]) -> Grid:
+    lines = _count_lines(path) - limits.SEARCHED_ROWS
+    limits.check_size(source.file, lines, 1)
+    data, encoding = _as_utf8(path.read_bytes(), source.file, settings.encoding)
+    head = data[:_HEAD_BYTES].decode(errors="ignore")
+    _refuse_other_formats(head, source.file)
+    delimiter = _delimiter(head, names, settings.header_row)
+    width = _usual_width(head, delimiter)
+    limits.check_size(source.file, lines, width)
+    ends_mid_line = not data.endswith((b"\n", b"\r"))
+    if ends_mid_line:
+        data += b"\n"
+    if f'{delimiter} "' in head:
+        data = _without_spaces_before_quotes(data, delimiter)
+    columns, fields = _parse(data, source.file, delimiter, width)
+    source = replace(source, encoding=encoding, delimiter=None if delimiter == _NO_DELIMITER else delimiter)
+    return Grid(source, columns, fields=fields, ends_mid_line=ends_mid_line)
+
+
+def _count_lines(path: Path) -> int:
+    """Without holding the file, which may be far past the limits."""
+    with path.open("rb") as file:
+        blocks = iter(lambda: file.read(_BLOCK_BYTES), b"")
+        return sum(block.count(b"\n") or block.count(b"\r") for block in blocks)
+
+
+def _as_utf8(data: bytes, file: str, encoding: str | None) -> tuple[bytes, str]:
+    if encoding is None:
+        best = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
+        if best is None:
+            raise Refusal(
+                f"{file} is not a workbook, and not text in a common encoding.\n"
+                "If it is text, name its encoding, as in --encoding cp1250."
+            )
+        encoding = best.encoding
+        del best  # it holds the whole text
+    try:
+        return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), codecs.lookup(encoding).name
+    except LookupError:
+        raise Refusal(f'--encoding "{encoding}" is unknown. Try utf-8, cp1252 or cp1250.') from None
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise Refusal(
+            f"{file} is not {encoding} text: line {line:,} cannot be read. Name another --encoding."
+        ) from None
+
+
+def _refuse_other_formats(head: str, file: str) -> None:
+    start = head.lstrip()[:2000]
+    if not start:
+        raise Refusal(f"{file} is empty. Export or save it again.")
+    if re.match(r"(?i)<(!doctype|\?xml|html|head|body|meta|table|style|div|!--)|MIME-Version:", start):
+        raise Refusal(f"{file} is a web page or XML, whatever its name says. {_SAVE_AS}")
+    if re.match(r'(\[\s*)?\{\s*"|\[\s*\[', start):
+        raise Refusal(f"{file} is JSON, not a table. Export it as CSV, Parquet or .xlsx.")
+    if 3 * start.count("\0") > len(start):
+        raise Refusal(f"{file} is not a workbook or plain text. If it is UTF-16, add --encoding utf-16-le.")
+
+
+def _delimiter(head: str, names: Sequence[str], header_row: int | None) -> str:
+    if declared := re.match(r'(?i)"?sep=([\t -~])"?[,;\t]*[\r\n]', head):
+        return declared[1]
+    # Titles and decimal commas mislead the sniffer, so it gets the header alone where that is known.
+    lines = re.split(r"\r\n?|\n", head)[: max(limits.SEARCHED_ROWS, header_row or 0)]
+    named = re.compile(
+        rf'(?i)(^|[{_DELIMITERS}"]) *({"|".join(map(re.escape, names))}) *($|[{_DELIMITERS}"])'
+    )
+    header = max(filter(named.search, lines), key=len, default="") if names else ""
+    sniffer = csv.Sniffer()
+    sniffer.preferred = [] if header else ["\t", ";"]
+    try:
+        return sniffer.sniff(
+            (header or "\n".join(lines[(header_row or 1) - 1 :]))[:10_000], _DELIMITERS
+        ).delimiter
+    except csv.Error:
+        return _NO_DELIMITER if header else ","
+
+
+def _records(text: str, delimiter: str) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+
+
+def _usual_width(head: str, delimiter: str) -> int:
+    widths = Counter(map(len, islice(filter(None, _records(head, delimiter)), 1000)))
+    return max(widths, key=lambda width: width * widths[width])
+
+
+def _without_spaces_before_quotes(data: bytes, delimiter: str) -> bytes:
+    """In `1, "a, b"` the quotes are meant, but Arrow sees them only at the very start of a field."""
+    mark = re.escape(delimiter.encode())
+    quoted = rb'(?:^|(?<=[%b\r\n])) *("(?:[^"]|"")*+")' % mark
+    return re.sub(quoted, rb"\1", data)
+
+
+def _parse(data: bytes, file: str, delimiter: str, width: int) -> tuple[list[Cells], Indexes]:
+    """The columns, and the number of fields in each row."""
+    odd: dict[int, Row] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        odd[row.number - 1] = next(_records(row.text, delimiter), [])
+        return "skip"
+
+    names = [str(number) for number in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            # Only a single thread can tell the numbers of the rows that it sets aside.
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
+            pyarrow.csv.ParseOptions(
+                delimiter=delimiter,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
+            ),
+        )
+    except pa.ArrowInvalid as error:
+        _check_quotes(data, file, delimiter, width)
+        raise Refusal(f"{file} cannot be read as a table ({error}). {_SAVE_AS}") from None
+    fields = np.full(table.num_rows + len(odd), width)
+    fields[list(odd)] = [len(row) for row in odd.values()]
+    limits.check_size(file, len(fields) - limits.SEARCHED_ROWS, int(fields.max()))
+    parts = [[from_texts(chunk) for chunk in column.chunks] for column in table.columns]
+    extra = [from_values(values) for values in zip_longest(*odd.values())]
+    del table
+    if any(matches(part.texts, "[\r\n]").any() for column in (*parts, extra) for part in column):
+        _check_quotes(data, file, delimiter, width)
+    return _interleaved(parts, extra, list(odd), len(fields)), fields
+
+
+def _interleaved(parts: list[list[Cells]], extra: list[Cells], odd: list[int], height: int) -> list[Cells]:
+    """Puts the rows that had another number of fields back in their places."""
+    is_odd = np.zeros(height, np.bool_)
+    is_odd[odd] = True
+    regular = height - len(odd)
+    order = np.where(is_odd, regular + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
+    columns = []
+    for index in range(max(len(parts), len(extra))):
+        above = parts.pop(0) if parts else [empty(regular)]
+        cells = concatenate([*above, extra[index] if index < len(extra) else empty(len(odd))])
+        columns.append(replace(cells, codes=cells.codes[order]) if odd else cells)
+    return columns
+
+
+def _check_quotes(data: bytes, file: str, delimiter: str, width: int) -> None:
+    """A value may span lines, but so does a stray quote that swallows the rows after it."""
+    mark = re.escape(delimiter.encode())
+    quoted = re.compile(rb'(?:^|(?<=[%b\r\n]))"(?:[^"]++|"")*+("?)( *(?=[%b\r\n]))?' % (mark, mark))
+    for value in quoted.finditer(data):
+        if b"\n" not in value[0] and b"\r" not in value[0]:
+            continue
+        start = (
+            max(data.rfind(end, max(0, value.start() - _HEAD_BYTES), value.start()) for end in b"\r\n") + 1
+        )
+        rest = re.match(rb"[^\r\n]*", data[value.end() : value.end() + _HEAD_BYTES])
+        lines = (data[start : value.end()] + (rest[0] if rest else b"")).splitlines()
+        whole_rows = width > 2 and all(line.count(delimiter.encode()) == width - 1 for line in lines)
+        if not value[1] or value[2] is None or whole_rows:
+            raise Refusal(
+                f'{file}: the quote (") opened on line {len(data[:start].splitlines()) + 1:,} is not closed '
+                "where its value ends, so what follows would be lost.\n"
+                "Close or remove the quote. If the file was cut off, export it again."
+            )

@@ -1,0 +1,154 @@
+"""Finds the row of column names in a Grid, and reads names that take two rows."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from reportgen.errors import Refusal
+from reportgen.intake.grid import Grid, Row
+from reportgen.intake.labels import SAMPLE_ROWS, filled, holds_labels, is_figure
+from reportgen.intake.limits import SEARCHED_ROWS
+from reportgen.intake.names import position, squeezed, unique
+from reportgen.intake.places import describe
+from reportgen.text import fold, tidy
+
+_MOST_CANDIDATES = 8
+_MOST_EXTRA_ROWS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Header:
+    grid: Grid
+    row: int  # from 0
+    names: list[str]  # one for each column of the grid; some may be blank or repeated
+    extra_rows: int  # of units or further names, directly under it
+    found: tuple[str, ...]  # the wanted names that it has
+    is_listing: bool  # the name is an entry in a list, as in a data dictionary or a summary
+
+    @property
+    def rank(self) -> tuple[int, bool]:
+        return len(self.found), not self.is_listing
+
+
+def find_header(grid: Grid, wanted: Sequence[str], header_row: int | None) -> Header | None:
+    """The best there is, even if it has none of the wanted names. None if the grid is empty there."""
+    start = max(0, (header_row or 0) - 2)
+    rows = grid.rows(start, start + SEARCHED_ROWS + SAMPLE_ROWS)
+    if header_row is not None:
+        index = header_row - 1 - start
+        return _header(grid, rows, start, index, wanted) if index < len(rows) and any(rows[index]) else None
+    used = [index for index, row in enumerate(rows[:SEARCHED_ROWS]) if any(row)]
+    if not used:
+        return None
+    keys = set(map(squeezed, wanted))
+    naming = [index for index in used if any(_key(cell) in keys for cell in rows[index])]
+    headers = [_header(grid, rows, 0, index, wanted) for index in (naming or used)[:_MOST_CANDIDATES]]
+    headers = [header for header in headers if header.found and not _is_data(header, rows)]
+    if not headers:
+        return _header(grid, rows, 0, _first_full_row(rows, used), wanted)
+    most = max(len(header.found) for header in headers)
+    headers = [header for header in headers if len(header.found) == most]
+    # A title can hold the name too, but it is narrower; a row of data can, but it comes later.
+    widest = max(filled(header.names) for header in headers)
+    headers = [header for header in headers if filled(header.names) > 0.7 * widest]
+    return max(headers, key=lambda header: header.rank)
+
+
+def no_header(grid: Grid, header_row: int | None) -> Refusal:
+    if header_row is not None and grid.height:
+        return Refusal(
+            f"{describe(grid.source)} has nothing in row {header_row:,}. "
+            "Give --header-row the number of the row that holds the column names."
+        )
+    if grid.height > SEARCHED_ROWS:
+        return Refusal(
+            f"{describe(grid.source)} has nothing in its first {SEARCHED_ROWS} rows. "
+            "If the table starts further down, give its --header-row."
+        )
+    return Refusal(f"{describe(grid.source)} is empty. Give a table with names above its columns.")
+
+
+def _key(cell: str) -> str:
+    return cell if cell.replace(".", "").isdigit() else squeezed(cell)
+
+
+def _first_full_row(rows: list[Row], used: list[int]) -> int:
+    widths = sorted(filled(rows[index]) for index in used)
+    usual = widths[len(widths) * 3 // 4]
+    return next(index for index in used if filled(rows[index]) > 0.6 * usual)
+
+
+def _is_data(header: Header, rows: list[Row]) -> bool:
+    """An entry well inside a data dictionary."""
+    around = rows[max(0, header.row - 1) : header.row + 4]
+    inside = header.row > 0 and filled(around[0]) >= max(2, filled(around[1]) - 1)
+    return (
+        header.is_listing
+        and inside
+        and not any(is_figure(cell) for row in around[2:] for cell in row)
+        and len(around) == 5
+    )
+
+
+def _header(grid: Grid, rows: list[Row], start: int, index: int, wanted: Sequence[str]) -> Header:
+    names = [tidy(cell) for cell in rows[index]]
+    below = rows[index + 1 : index + 1 + SAMPLE_ROWS]
+    extra = 0
+    if below and _completes(names, below):
+        names, extra = _with_lower_row(names, below[0]), 1
+    elif index and filled(rows[index - 1]) > 1:
+        names = _with_upper_row(names, rows[index - 1])
+    while extra < min(_MOST_EXTRA_ROWS, len(below)) and holds_labels(below[extra], below[extra + 1 :]):
+        extra += 1
+    columns = {name: position(name, unique_names) for unique_names in [unique(names)] for name in wanted}
+    found = {name: column for name, column in columns.items() if column is not None}
+    is_listing = len(found) == 1 and _lists(below[extra:], *found.values())
+    return Header(grid, start + index, names, extra, tuple(found), is_listing)
+
+
+def _lists(below: list[Row], column: int) -> bool:
+    """Under a real name, values repeat or are figures."""
+    values = [row[column] for row in below if row[column]]
+    if not values:
+        return sum(map(any, below)) < 2
+    return len(set(values)) >= 0.9 * len(values) and sum(map(is_figure, values)) <= 2
+
+
+def _groups(names: Row, lower: Row) -> list[bool]:
+    """Which columns lie under a name that spans several."""
+    spanned = [bool(cell) and not name for name, cell in zip(names, lower, strict=True)]
+    return [
+        bool(cell) and (own or following)
+        for cell, own, following in zip(lower, spanned, [*spanned[1:], False], strict=True)
+    ]
+
+
+def _completes(names: Row, below: list[Row]) -> bool:
+    """Whether the next row names the columns that this one only groups."""
+    lower, data = below[0], below[1:]
+    groups = _groups(names, lower)
+    if not data or not any(grouped and name for grouped, name in zip(groups, names, strict=True)):
+        return False
+    if not all(
+        data_cell or not grouped
+        for data_cell, grouped in zip(map(any, zip(*data, strict=True)), groups, strict=True)
+    ):
+        return False
+    return sum(groups) == filled(lower) < filled(data[0]) or holds_labels(lower, data)
+
+
+def _with_lower_row(names: Row, lower: Row) -> Row:
+    groups = _groups(names, lower)
+    own = [tidy(cell) if grouped else "" for cell, grouped in zip(lower, groups, strict=True)]
+    return _with_upper_row(own, names)
+
+
+def _with_upper_row(names: Row, upper: Row) -> Row:
+    """The row above names a column that has no name, and tells repeated names apart."""
+    times = Counter(map(fold, names))
+    groups: Iterable[str] = accumulate(upper, lambda left, cell: cell or left)
+    return [
+        tidy(f"{group} {name}" if name and times[fold(name)] > 1 else name or above)
+        for name, above, group in zip(names, upper, groups, strict=True)
+    ]

@@ -1,0 +1,103 @@
+"""Numbers as people write them: 1,234.5, 1.234,5 €, (12), 12-, 15%."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.intake.cells import Floats, Mask, matches
+from reportgen.intake.readings import Readings
+
+_EXPONENT = r"([eE][+-]?\d+)?"
+_PLAIN = rf"^[+-]?(\d+\.?\d*|\.\d+){_EXPONENT}$"
+_TWO_WAYS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
+_CURRENCY = (
+    r"(?:(?:US|AU|CA|NZ|HK|MX|[ACRS])?\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN"
+    r"|CZK|HUF|RUB|BRL|MXN|ZAR|SGD|HKD|AED|TRY|KRW|[kK]r\.?|Rs\.?|Fr\.|zł|Kč|Ft|руб\.?|円|元)"
+)
+_WORTH_CLEANING = rf"^(?:[\p{{Nd}}\p{{P}}\p{{Z}}+=−＋eE]|{_CURRENCY})+$"
+_SIGNED = (
+    rf"^(?P<before>[-+( ]*)(?P<unit>{_CURRENCY})?(?P<between>[-+( ]*)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?"
+    rf"(?:[eE][+-]?\d+)?)(?P<after>[) ]*)(?P<suffix>%|{_CURRENCY})?(?P<last>[-) ]*)$"
+)
+
+
+def _written_with(mark: str, separator: str) -> str:
+    """Groups of three, or India's groups of two before the last three."""
+    groups = rf"[1-9]\d{{0,2}}([{separator} ']\d{{3}})+|[1-9]\d?([{separator}]\d\d)+[{separator}]\d{{3}}"
+    return rf"^(\d*|{groups})([{mark}]\d*)?{_EXPONENT}$"
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """What a list of texts says."""
+
+    readings: Readings  # first with a decimal point, second with a decimal comma
+    notations: dict[str, Mask]  # the texts that needed each repair
+
+
+def read_numbers(texts: pa.Array) -> Numbers:
+    plain = matches(texts, _PLAIN)
+    with_point = np.full(len(texts), np.nan)
+    with_point[plain] = _parsed(texts.filter(plain))
+    with_comma = with_point.copy()
+    rest = ~plain
+    if plain.any():
+        with_comma[matches(texts, r"\.")] = np.nan
+    rest[rest] = matches(texts.filter(rest), _WORTH_CLEANING)
+    rest |= matches(texts, _TWO_WAYS)
+    notations = {}
+    if rest.any():
+        with_point[rest], with_comma[rest], found = _read_decorated(texts.filter(rest))
+        for what, among_rest in found.items():
+            notations[what] = np.zeros(len(texts), np.bool_)
+            notations[what][rest] = among_rest
+    return Numbers(Readings(with_point, with_comma), notations)
+
+
+def _parsed(texts: pa.Array) -> Floats:
+    return np.asarray(texts.cast(pa.float64()).to_numpy(zero_copy_only=False))
+
+
+def _read_decorated(texts: pa.Array) -> tuple[Floats, Floats, dict[str, Mask]]:
+    extracted = pc.extract_regex(_in_ascii(texts), _SIGNED)
+    before, unit, between, digits, after, suffix, last = (part.fill_null("") for part in extracted.flatten())
+    signs = pc.replace_substring(pc.binary_join_element_wise(before, between, "#", after, last, ""), " ", "")
+    percent = matches(suffix, "%")
+    valid = matches(signs, r"^([+-]?#|#-|\(#\))$") & matches(digits, r"\d")
+    valid &= ~(percent & matches(digits, "[eE]"))
+    sign = np.where(matches(signs, r"[-(]"), -1.0, 1.0)
+    notations = {
+        "Currency signs were removed": matches(unit, ".") | (matches(suffix, ".") & ~percent),
+        "Percentages were read as fractions": percent,
+        "Brackets or a trailing minus were read as a negative number": matches(signs, "#."),
+    }
+    with_point = sign * _with_mark(digits, valid, percent, mark=".", separator=",")
+    with_comma = sign * _with_mark(digits, valid, percent, mark=",", separator=".")
+    return with_point, with_comma, notations
+
+
+def _in_ascii(texts: pa.Array) -> pa.Array:
+    """Also without the apostrophe or ="..." that keeps Excel from converting a value."""
+    if matches(texts, r"[^ -~€£]").any():
+        texts = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKC"), r"[\p{Pd}−]", "-")
+        texts = pc.replace_substring(texts, "’", "'")
+    return pc.utf8_trim(texts, "'\"=")
+
+
+def _with_mark(digits: pa.Array, valid: Mask, percent: Mask, mark: str, separator: str) -> Floats:
+    fits = valid & matches(digits, _written_with(mark, separator))
+    bare = digits.filter(fits)
+    for old, new in ((separator, ""), (" ", ""), ("'", ""), (mark, ".")):
+        bare = pc.replace_substring(bare, old, new)
+    # An exponent rounds once, where dividing by 100 would round twice.
+    scaled = pc.binary_join_element_wise(bare, pc.if_else(percent[fits], "e-2", ""), "")
+    values = np.full(len(digits), np.nan)
+    values[fits] = _parsed(scaled)
+    return values
+
+
+def point_may_group(texts: pa.Array) -> bool:
+    """No program prints 12.500 beside 850 unless the point separates thousands."""
+    return bool(matches(texts, r"\.\d\d0\D*$").any() and matches(texts, r"^\D*[1-9]\d{0,2}\D*$").any())

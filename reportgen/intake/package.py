@@ -1,0 +1,57 @@
+"""The zip archive that holds an xlsx, xlsb or ods workbook."""
+
+import posixpath
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+from reportgen.errors import Refusal
+
+_BLOCK_BYTES = 1 << 22
+_HARMLESS_BYTES = 100 << 20
+_MOST_BYTES = 8 << 30
+_MOST_SHRINKAGE = 100  # sheets of real data pack to between a fifth and a fortieth
+
+
+def check_unpacked_size(archive: ZipFile, file: str) -> None:
+    """A part that holds more than it declares fails its checksum when it is read."""
+    parts = archive.infolist()
+    total = sum(part.file_size for part in parts)
+    swollen = sum(part.file_size for part in parts if part.file_size > _MOST_SHRINKAGE * part.compress_size)
+    if total > _MOST_BYTES or swollen > _HARMLESS_BYTES:
+        raise Refusal(
+            f"{file} unpacks to {total / 1e6:,.0f} MB, past the limit for a workbook of its size.\n"
+            "Copy the table into a new workbook, or save it as CSV."
+        )
+
+
+def find_part(archive: ZipFile, name: str) -> str | None:
+    """Some programs write part names in another case, or with backslashes."""
+    return next(
+        (part for part in archive.namelist() if part.replace("\\", "/").lower() == name.lower()), None
+    )
+
+
+def read_part(archive: ZipFile, name: str) -> bytes:
+    return archive.read(find_part(archive, name) or name)
+
+
+def blocks(archive: ZipFile, name: str, ending: bytes) -> Iterator[bytes]:
+    """A part in pieces, each cut after an `ending` where it has one."""
+    with archive.open(find_part(archive, name) or name) as part:
+        rest = b""
+        while block := part.read(_BLOCK_BYTES):
+            cut = block.rfind(ending) + len(ending) if ending in block else len(block)
+            yield rest + block[:cut]
+            rest = block[cut:]
+        yield rest
+
+
+def targets(archive: ZipFile, book: str) -> dict[str, str]:
+    """The parts that the workbook part refers to, by the id of the reference."""
+    folder, name = posixpath.split(book)
+    links = ElementTree.fromstring(read_part(archive, f"{folder}/_rels/{name}.rels".lstrip("/")))
+    return {
+        link.attrib["Id"]: posixpath.normpath(posixpath.join("/", folder, link.attrib["Target"])).lstrip("/")
+        for link in links
+    }

@@ -1,0 +1,35 @@
+"""Texts that stand for a missing value."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.intake.cells import Mask, flags
+from reportgen.text import fold
+
+_SPELLINGS = (
+    r"n/a na n.a. n.a n\a #na nan -nan nat <na> null <null> (null) [null] \n missing (missing) (blank) "
+    r"(empty) - -- --- – — − ? ?? ??? . .. ... … k.a. n/d n.d. н/д"
+)
+_PLACEHOLDERS = frozenset(_SPELLINGS.split())
+# These could be a real outcome ("Complication: None"), but never a number or a date.
+_WORDS = ("none", "nil", "unknown", "blank", "tbd", "tbc", "not available", "not applicable", "no data")
+
+# As Excel shows them, also in its most used translations, and as LibreOffice does.
+_ERROR = (
+    r"^(#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|FIELD!|BLOCKED!|CONNECT!|BUSY!|UNKNOWN!"
+    r"|PYTHON!|ERROR!|GETTING_DATA|NV|WERT!|BEZUG!|ZAHL!|VALEUR!|NOM\?|N/D|¡VALOR!|¡DIV/0!|¡REF!|Н/Д|ЗНАЧ!"
+    r"|ДЕЛ/0!|#{4,})|Err:5\d\d)$"
+)
+
+
+def is_placeholder(text: str) -> bool:
+    return fold(text) in _PLACEHOLDERS
+
+
+def stand_ins(texts: pa.Array) -> Mask:
+    """The texts that mean "no value" among numbers or dates."""
+    return flags(pc.is_in(pc.utf8_lower(texts), pa.array([*_PLACEHOLDERS, *_WORDS])))
+
+
+def errors(texts: pa.Array) -> Mask:
+    return flags(pc.match_substring_regex(texts, _ERROR))

@@ -1,0 +1,188 @@
+"""From the user's inputs to one Table: open each, choose its sheets, cut out the tables, combine them."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, Union
+
+from reportgen.errors import Refusal, nearest
+from reportgen.intake import frames, workbook
+from reportgen.intake.combine import combine
+from reportgen.intake.delimited import read_text
+from reportgen.intake.grid import Grid
+from reportgen.intake.header import Header, find_header, no_header
+from reportgen.intake.layout import cut_table
+from reportgen.intake.names import no_such_column, position
+from reportgen.intake.places import describe
+from reportgen.intake.records import Source
+from reportgen.intake.table import Table
+from reportgen.settings import Settings
+from reportgen.text import clip, listed, printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Input: TypeAlias = Union[Path, "pd.DataFrame"]
+
+_OTHER_FORMATS = {
+    b"%PDF": "a PDF document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"\x1f\x8b": "a compressed file",
+    b"SQLite format": "a database",
+    b"{\\rtf": "a text document",
+}
+
+
+@dataclass(frozen=True)
+class _Frame:
+    source: Source
+    columns: frames.Named
+
+
+@dataclass(frozen=True)
+class _Sheets:
+    """The grids of one file. Unless the user named them, one is to be chosen."""
+
+    grids: list[Grid]
+    named: bool = False
+    all_names: Sequence[str] = ()  # of the workbook's sheets, hidden ones too
+
+
+def read(inputs: Sequence[Input], settings: Settings, wanted: Sequence[str]) -> Table:
+    """`wanted` are the columns that must be there. They identify the sheet and the header row."""
+    if not inputs:
+        raise Refusal("There is nothing to read. Give a workbook, a CSV file or a Parquet file.")
+    sought = list(dict.fromkeys([*wanted, *([settings.join] if settings.join else [])]))
+    opened = [_open(item, settings, sought) for item in inputs]
+    _check_sheet_names([item for item in opened if isinstance(item, _Sheets)], settings)
+    found = _locate(opened, settings, sought)
+    del opened
+    sources = [item.source if isinstance(item, _Frame) else item.grid.source for item in found]
+    _check_distinct(sources)
+    tables = [_cut(found.pop(0), settings, _prefix(source, sources)) for source in sources]
+    known = [name for table in tables for name in table.names]
+    if missing := [name for name in sought if all(table.find(name) is None for table in tables)]:
+        raise no_such_column(tables[0].where if len(tables) == 1 else "The input", missing, known)
+    return combine(tables, settings, wanted[0] if wanted else None)
+
+
+def fingerprint(input: Input) -> str:
+    """The SHA-256 of a file's bytes, or of a data frame's content."""
+    if not isinstance(input, Path):
+        return frames.content_hash(frames.frame_columns(input))
+    name = printable(input.name or str(input))
+    if input.is_dir():
+        raise Refusal(f"{name} is a folder. Name the files in it that you want read.")
+    try:
+        if input.exists() and not input.is_file():
+            raise Refusal(f"{name} is a pipe or a device. Save its content as a file first.")
+        with input.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except FileNotFoundError:
+        raise Refusal(f"{printable(str(input))} does not exist. Check its name and folder.") from None
+    except OSError as error:
+        raise Refusal(f"{name} cannot be opened ({error.strerror}). Is it open elsewhere?") from None
+
+
+def _open(item: Input, settings: Settings, sought: Sequence[str]) -> _Frame | _Sheets:
+    if not isinstance(item, Path):
+        columns = frames.frame_columns(item)
+        return _Frame(Source(frames.FRAME, frames.content_hash(columns)), columns)
+    source = Source(printable(os.fsencode(item.name).decode(errors="replace")), fingerprint(item))
+    with item.open("rb") as file:
+        start = file.read(16)
+    if start.startswith(frames.PARQUET):
+        return _Frame(source, frames.parquet_columns(item, source.file))
+    if start.startswith((workbook.ZIP, workbook.COMPOUND_FILE)):
+        book = workbook.Workbook(item, source)
+        named = book.among(settings.sheet)
+        if not (named or book.visible):
+            raise Refusal(f"{source.file} has no visible sheet of cells. Name a hidden one with --sheet.")
+        return _Sheets([book.grid(name) for name in named or book.visible], bool(named), book.sheets)
+    for signature, what in _OTHER_FORMATS.items():
+        if start.startswith(signature):
+            raise Refusal(f"{source.file} is {what}, not a table. Give a workbook, CSV or Parquet file.")
+    return _Sheets([read_text(item, source, settings, sought)])
+
+
+def _check_sheet_names(files: Sequence[_Sheets], settings: Settings) -> None:
+    books = [file for file in files if file.all_names]
+    for name in settings.sheet if books else ():
+        if all(position(name, book.all_names) is None for book in books):
+            where = books[0].grids[0].source.file if len(books) == 1 else "The input"
+            known = [sheet for book in books for sheet in book.all_names]
+            raise Refusal(f'{where} has no sheet "{clip(name)}". {nearest(name, known)}')
+
+
+def _locate(
+    opened: Sequence[_Frame | _Sheets], settings: Settings, sought: Sequence[str]
+) -> list[_Frame | Header]:
+    joins_sheets = settings.join is not None and len(opened) == 1
+    found: list[_Frame | Header] = []
+    for item in opened:
+        if isinstance(item, _Frame):
+            found.append(item)
+            continue
+        headers = [find_header(grid, sought, settings.header_row) for grid in item.grids]
+        for grid, header in zip(item.grids, headers, strict=True):
+            if header is None and (item.named or not any(headers)):
+                raise no_header(grid, settings.header_row)
+        present = [header for header in headers if header]
+        keyed = [header for header in present if settings.join in header.found and not _is_list(header)]
+        if item.named:
+            found += present
+        elif joins_sheets and len(keyed) > 1:
+            found += keyed
+        else:
+            found.append(_best_sheet(present, item, sought))
+    return found
+
+
+def _is_list(header: Header) -> bool:
+    return header.is_listing and header.row > 0
+
+
+def _best_sheet(headers: Sequence[Header], file: _Sheets, sought: Sequence[str]) -> Header:
+    top = max(header.rank for header in headers)
+    best = [header for header in headers if header.rank == top]
+    name = best[0].grid.source.file
+    hidden = len(file.all_names) > len(file.grids)
+    if sought and not best[0].found and (len(best) > 1 or hidden):
+        refusal = no_such_column(name, sought, [name for header in best for name in header.names if name])
+        raise Refusal(
+            f"{refusal}\nA hidden sheet is read only if --sheet names it." if hidden else str(refusal)
+        )
+    if len(best) > 1:
+        sheets = listed([f'"{clip(header.grid.source.sheet or "")}"' for header in best], most=12)
+        raise Refusal(
+            f"{name} has {len(best)} sheets that could be the table: {sheets}.\n"
+            "Choose one with --sheet NAME, or repeat --sheet to combine them."
+        )
+    return best[0]
+
+
+def _check_distinct(sources: Sequence[Source]) -> None:
+    seen: dict[tuple[str, str | None], Source] = {}
+    for source in sources:
+        if (twin := seen.get((source.sha256, source.sheet))) is not None:
+            raise Refusal(
+                f"{describe(twin)} and {describe(source)} are the same, so every row would count twice. "
+                "Give it once."
+            )
+        seen[source.sha256, source.sheet] = source
+
+
+def _prefix(source: Source, sources: Sequence[Source]) -> str:
+    """What sets this source's addresses apart from the others'."""
+    file = f"{clip(source.file, 40)} " if len({other.sha256 for other in sources}) > 1 else ""
+    shares_file = sum(other.sha256 == source.sha256 for other in sources) > 1
+    return file + (f"{clip(source.sheet or '', 40)}!" if shares_file else "")
+
+
+def _cut(found: _Frame | Header, settings: Settings, prefix: str) -> Table:
+    if isinstance(found, _Frame):
+        return frames.as_table(found.columns, found.source, settings, prefix)
+    return cut_table(found, settings, prefix)

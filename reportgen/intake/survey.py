@@ -1,0 +1,42 @@
+"""What must be known of a sheet before calamine loads it.
+
+calamine allocates the whole rectangle out to the farthest cell, and aborts the process if it cannot.
+"""
+
+from dataclasses import dataclass, field
+
+from reportgen.errors import Refusal
+from reportgen.intake import limits
+from reportgen.intake.places import address
+
+
+@dataclass
+class Survey:
+    where: str
+    lowest: tuple[int, int] = (0, 0)  # the row and column of the filled cell farthest down, from 0
+    rightmost: tuple[int, int] = (0, 0)
+    has_merges: bool = True
+    uncalculated: dict[int, list[int]] = field(default_factory=dict)
+
+    def include(self, row: int, column: int) -> None:
+        """Takes note of a filled cell, and refuses as soon as the sheet is past the limits."""
+        if row <= self.lowest[0] and column <= self.rightmost[1]:
+            return
+        if row > self.lowest[0]:
+            self.lowest = row, column
+        if column > self.rightmost[1]:
+            self.rightmost = row, column
+        height, width = self.lowest[0] + 1, self.rightmost[1] + 1
+        if width > limits.COLUMNS:
+            raise self._too_large(f"{width:,} columns; the limit is {limits.COLUMNS:,}")
+        if height > limits.ROWS:
+            raise self._too_large(f"{height:,} rows; the limit is {limits.ROWS:,}")
+        if height * width > limits.WORKBOOK_CELLS:
+            raise self._too_large(f"{height * width:,} cells; the limit is {limits.WORKBOOK_CELLS:,}")
+
+    def _too_large(self, size: str) -> Refusal:
+        cells = " and ".join(dict.fromkeys(address(*cell) for cell in (self.lowest, self.rightmost)))
+        return Refusal(
+            f"{self.where} has values as far out as {cells}, which makes {size}.\n"
+            "Delete any stray cell, name another sheet with --sheet, or save a table this large as CSV."
+        )

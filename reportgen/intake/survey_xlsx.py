@@ -1,0 +1,159 @@
+"""Surveys an xlsx sheet by searching its XML, which is many times quicker than parsing it.
+
+The sheet's own <dimension> can be wrong, so only the cells count.
+"""
+
+import re
+from collections import defaultdict
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.errors import Refusal
+from reportgen.intake import package
+from reportgen.intake.places import column_index, letters
+from reportgen.intake.survey import Survey
+
+BOOK = "xl/workbook.xml"
+_STRINGS = "xl/sharedStrings.xml"
+_MOST_TEXT_BYTES = 1 << 30
+
+_TAG = r"<(?:\w+:)?"
+_REFERENCE = re.compile(rb"""\sr=["']([A-Za-z]+)(\d+)""")
+_UNADDRESSED_CELL = rf"""{_TAG}c(?:\s+[^r\s/>][\w:]*=["'][^"']*["'])*\s*>"""
+_FORMULA_CELL = re.compile(
+    rf"{_TAG}c\s([^>]*)>\s*{_TAG}f\b(?:[^>]*/>|[^<]*<[^>]*>)\s*(?:{_TAG}(v|is)\b[^>]*>([^<]*))?".encode()
+)
+_SHARED_TEXT = re.compile(rf"""t=["']s["'][^>]*>\s*{_TAG}v>(\d+)""".encode())
+
+
+class Surveyor:
+    def __init__(self, archive: ZipFile) -> None:
+        self._archive = archive
+        book = ElementTree.fromstring(package.read_part(archive, BOOK))
+        targets = package.targets(archive, BOOK)
+        self._parts = {
+            sheet.attrib["name"]: targets.get(value, "")
+            for sheet in book.iterfind(".//{*}sheet")
+            for key, value in sheet.attrib.items()
+            if key.endswith("}id")
+        }
+        # Programs that write formulas without calculating them ask Excel to do so on opening.
+        self._zeros_are_suspect = any(
+            setting.get("fullCalcOnLoad") in ("1", "true") for setting in book.iterfind("{*}calcPr")
+        )
+        self._text_sizes = _shared_text_sizes(archive)
+
+    def survey(self, sheet: str, where: str) -> Survey:
+        survey = Survey(where, has_merges=False)
+        formulas = _Formulas()
+        last_row, text_bytes = -1, 0
+        longest_text = int(self._text_sizes.max(initial=0))
+        for block in package.blocks(self._archive, self._parts[sheet], b"row>"):
+            _measure(block, survey)
+            if _find(block, _UNADDRESSED_CELL) >= 0:
+                last_row = _measure_by_counting(block, survey, last_row)
+            if _find(block, rf"{_TAG}f[\s/>]") >= 0:
+                formulas.scan(block)
+            survey.has_merges |= _find(block, "mergeCell") >= 0
+            if longest_text > 500:
+                used = np.array(_SHARED_TEXT.findall(block), np.int64)
+                text_bytes += int(self._text_sizes.take(used, mode="clip").sum())
+            if text_bytes > _MOST_TEXT_BYTES:
+                raise _too_much_text(where)
+        survey.uncalculated = formulas.uncalculated(self._zeros_are_suspect)
+        return survey
+
+
+def _too_much_text(where: str) -> Refusal:
+    return Refusal(f"{where} unpacks to more text than the limit of 1 GB. Remove its columns of long text.")
+
+
+def _shared_text_sizes(archive: ZipFile) -> np.typing.NDArray[np.int64]:
+    """A workbook stores a text once, but calamine copies it into every cell that shows it."""
+    sizes: list[int] = []
+    if package.find_part(archive, _STRINGS):
+        for block in package.blocks(archive, _STRINGS, b"si>"):
+            sizes += map(len, re.split(rb"</(?:\w+:)?si>", block)[:-1])
+    return np.array(sizes, np.int64)
+
+
+def _find(block: bytes, pattern: str, start: int = 0) -> int:
+    """Arrow's search takes linear time and lets other threads run."""
+    offsets = pa.py_buffer(np.array([start, len(block)], np.int64))
+    text = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(block)])
+    found = int(pc.find_substring_regex(text, pattern)[0].as_py())
+    return found + start if found >= 0 else -1
+
+
+def _above(value: str, first: str, last: str) -> str:
+    """A pattern for the row numbers, or the column letters, that come after `value`."""
+    any_one = f"[{first}-{last}]"
+    same_length = [
+        f"{value[:at]}[{chr(ord(character) + 1)}-{last}]{any_one}{{{len(value) - at - 1}}}"
+        for at, character in enumerate(value)
+        if character != last
+    ]
+    return "(?i:" + "|".join([*same_length, f"{any_one}{{{len(value) + 1},}}"]) + ")"
+
+
+def _cell(reference: re.Match[bytes]) -> tuple[int, int]:
+    return int(reference[2]) - 1, column_index(reference[1].decode().upper())
+
+
+def _measure(block: bytes, survey: Survey) -> None:
+    """Starts from the block's last value, then looks for any filled cell beyond what is known."""
+    last_value = max(block.rfind(b"v>"), block.rfind(b"is>"), 0)
+    if known := list(_REFERENCE.finditer(block, max(0, last_value - 2000), last_value)):
+        survey.include(*_cell(known[-1]))
+    start = 0
+    while True:
+        right = _above(letters(survey.rightmost[1]), "A", "Z")
+        down = _above(str(survey.lowest[0] + 1), "0", "9")
+        beyond = rf"""{_TAG}c\s(?:[^>]*\s)?r=["'](?:{right}\d+|[A-Za-z]+{down})["'](?:[^>]*[^/>])?>\s*<[^/]"""
+        start = _find(block, beyond, start)
+        if start < 0 or not (reference := _REFERENCE.search(block, start)):
+            return
+        survey.include(*_cell(reference))
+        start = reference.end()
+
+
+def _measure_by_counting(block: bytes, survey: Survey, row: int) -> int:
+    """A cell without an address follows the one before it. Returns the last row."""
+    for cells in re.split(rf"{_TAG}row\b".encode(), block)[1:]:
+        numbered = re.match(rb"""[^>]*\sr=["'](\d+)""", cells)
+        row = int(numbered[1]) - 1 if numbered else row + 1
+        last_value = max(cells.rfind(b"v>"), cells.rfind(b"is>"), 0)
+        if width := len(re.findall(rf"{_TAG}c[\s/>]".encode(), cells[:last_value])):
+            survey.include(row, width - 1)
+    return row
+
+
+class _Formulas:
+    """By column, the formulas that have no stored result, and those that have 0."""
+
+    def __init__(self) -> None:
+        self._empty: dict[int, list[int]] = defaultdict(list)
+        self._zero: dict[int, list[int]] = defaultdict(list)
+        self._calculated: set[bytes] = set()
+
+    def scan(self, block: bytes) -> None:
+        for attributes, holder, result in _FORMULA_CELL.findall(block):
+            if not (reference := _REFERENCE.search(b" " + attributes)):
+                continue
+            is_text = holder == b"is" or (holder and b"str" in attributes)
+            if is_text or result not in (b"", b"0"):
+                self._calculated.add(reference[1])
+            else:
+                row, column = _cell(reference)
+                (self._zero if result else self._empty)[column].append(row)
+
+    def uncalculated(self, zeros_too: bool) -> dict[int, list[int]]:
+        found = dict(self._empty)
+        for column, rows in self._zero.items():
+            if zeros_too and letters(column).encode() not in self._calculated:
+                found[column] = sorted(found.get(column, []) + rows)
+        return found

@@ -1,0 +1,62 @@
+"""The table that a job works on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reportgen.intake.cells import Cells, Indexes
+from reportgen.intake.column import Column
+from reportgen.intake.contents import Contents
+from reportgen.intake.conventions import Conventions
+from reportgen.intake.names import no_such_column, position
+from reportgen.intake.places import Origin, describe
+from reportgen.intake.records import Repair, Source
+from reportgen.settings import Settings
+from reportgen.text import listed
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    rows: Indexes  # each row's number in its sheet or file, from 1
+    sources: tuple[Source, ...]
+    repairs: tuple[Repair, ...]  # of the layout; each column has its own as well
+
+    @property
+    def size(self) -> int:
+        return len(self.rows)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def where(self) -> str:
+        """Its files and sheets, for a message."""
+        return listed([describe(source) for source in self.sources])
+
+    def find(self, name: str) -> Column | None:
+        index = position(name, self.names)
+        return None if index is None else self.columns[index]
+
+    def column(self, name: str) -> Column:
+        if (column := self.find(name)) is None:
+            raise no_such_column(self.where, [name], self.names)
+        return column
+
+    def place(self, index: int, column: Column) -> str:
+        """The address of a cell, such as "C14"."""
+        return column.origin.place(index)
+
+
+def make_columns(
+    parts: Sequence[tuple[str, Cells, Origin]], sources: Sequence[Source], settings: Settings
+) -> tuple[Column, ...]:
+    """Columns that settle each other's ambiguities, from the name, cells and origin of each."""
+    contents = [Contents(cells) for _, cells, _ in parts]
+    point_is_usual = all(source.delimiter == "," or source.header_row is None for source in sources)
+    conventions = Conventions(settings, contents, point_is_usual)
+    stores_numbers = all(source.encoding is None for source in sources)
+    return tuple(
+        Column(name, held, origin, conventions, stores_numbers)
+        for (name, _, origin), held in zip(parts, contents, strict=True)
+    )

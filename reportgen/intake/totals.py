@@ -1,0 +1,96 @@
+"""Finds totals rows. A word is never enough: "Total" can be a customer, or a level of cover."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.intake.cells import Cells, Floats, Indexes, Mask, matches
+from reportgen.intake.contents import Contents
+
+_TOTAL = (
+    r"(grand |sub[- ]?|sous-)?tota(ls?|le|al|ux|les)( g[ée]n[ée]ral| geral)?|(zwischen|gesamt)?summe|gesamt"
+    r"(ergebnis)?|sum|summa|suma|somme|razem|итого|всего|合计|总计|合計|総計|小計|小计|합계"
+    r"|average|avg\.?|mean|median|count|overall|mittelwert|durchschnitt|moyenne|promedio"
+)
+_LABEL = rf"(?i)^[^\pL\d]*({_TOTAL})[^\pL\d]*$"
+_WITHIN_LABEL = rf"(?i)(^|\PL)({_TOTAL})(\PL|$)|^(min|max|minimum|maximum|all|std|st ?dev)\PL*$"
+_TAIL = 8  # rows at the end in which a block of summary figures may stand
+_FEWEST_ROWS = 5  # before a row without a label can be told by its sums alone
+
+
+def totals_rows(columns: Sequence[Cells], rows: Indexes) -> Mask:
+    """Which of `rows` sum up the others."""
+    marks = [matches(cells.texts, _WITHIN_LABEL) for cells in columns]
+    labelled = {index: columns[index].where(mark)[rows] for index, mark in enumerate(marks) if mark.any()}
+    labelled = {index: found for index, found in labelled.items() if found.any()}
+    totals = np.zeros(len(rows), np.bool_)
+    if len(rows) < 3 or not (labelled or _last_row_stands_out(columns, rows)):
+        return totals
+    contents = [Contents(cells.take(rows)) for cells in columns]
+    for index, found in labelled.items():
+        totals[_labelled_totals(contents, index, np.flatnonzero(found))] = True
+    last = np.array([len(rows) - 1])
+    if len(rows) > _FEWEST_ROWS and not totals.any() and not _words(contents, last).any():
+        totals[last] = _adds_up(contents, last)
+    return totals
+
+
+def _last_row_stands_out(columns: Sequence[Cells], rows: Indexes) -> bool:
+    """A quick look that spares most tables the full one: no words, and a figure beyond all those before."""
+    if any(re.search(r"[^\W\d]{4}", cells.spelled(rows[-1:])[0]) for cells in columns):
+        return False
+    samples = (Contents(cells.take(rows[-1000:])) for cells in columns)
+    sizes = (np.abs(np.nan_to_num(sample.numbers(True))) for sample in samples)
+    return any(size[-1] > size[:-1].max() for size in sizes)
+
+
+def _words(columns: Sequence[Contents], rows: Indexes) -> Indexes:
+    """How many cells of each row hold text that is not a number."""
+    count = np.zeros(len(rows), np.int64)
+    for column in columns:
+        count += column.written.where(column.meant & ~column.as_numbers.readings.readable)[rows]
+    return count
+
+
+def _labelled_totals(columns: Sequence[Contents], index: int, rows: Indexes) -> Indexes:
+    cells, others = columns[index].written, [*columns[:index], *columns[index + 1 :]]
+    size = len(cells)
+    bare = _words(others, rows) == 0
+    sums = _adds_up(others, rows)
+    in_tail = rows >= size - _TAIL
+    exact = cells.where(matches(cells.texts, _LABEL))[rows]
+    has_other_words = sum(column.kind != "number" and 2 * column.filled > size for column in others) > 0
+    is_a_key = size >= 10 and (columns[index].kind == "number" or 2 * len(cells.counts) > size)
+    likely = bare & (sums | (exact & (has_other_words | (is_a_key & in_tail))))
+    likely |= bare & in_tail & (np.cumsum(likely & in_tail) > 0)  # the lines of figures under a total
+    # A spelling that mostly stands in ordinary rows is a level, whatever one row happens to add up to.
+    codes = cells.codes[rows]
+    is_level = 2 * np.bincount(codes, likely)[codes] <= np.bincount(codes)[codes]
+    grand = in_tail & (rows >= _FEWEST_ROWS) & _adds_up(others, rows, grand_only=True)
+    return np.extract((likely & ~is_level) | grand, rows)
+
+
+def _adds_up(columns: Sequence[Contents], rows: Indexes, grand_only: bool = False) -> Mask:
+    """Whether at least half of a row's figures are the sum of all other rows, or of its own group."""
+    figures, agreeing = np.zeros((2, len(rows)))
+    for column in columns:
+        if column.kind == "number":
+            values = np.nan_to_num(column.numbers(column.as_numbers.readings.shown_first() is not False))
+            figures += values[rows] != 0
+            agreeing += _is_sum(values, rows, grand_only)
+    return np.asarray((agreeing > 0) & (2 * agreeing >= figures))
+
+
+def _is_sum(values: Floats, rows: Indexes, grand_only: bool) -> Mask:
+    """A sum has two terms at least, and may have been rounded."""
+    stated, terms = values[rows], np.clip(values, -1e290, 1e290)
+    terms[rows] = 0
+    running, counted = np.cumsum(terms), np.cumsum(terms != 0)
+    options = [(running[-1], counted[-1])]
+    if not grand_only:
+        options.append((np.diff(running[rows], prepend=0), np.diff(counted[rows], prepend=0)))
+    agrees = np.zeros(len(rows), np.bool_)
+    for total, count in options:
+        agrees |= (count >= 2) & (stated != 0) & np.isclose(stated, total, rtol=1e-4, atol=0.005)
+    return agrees
