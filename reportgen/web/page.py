@@ -73,7 +73,9 @@ def _environment(templates: Path | None) -> SandboxedEnvironment:
 
 
 def _printable(value: object) -> object:
-    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+    if not isinstance(value, str) or isinstance(value, Markup):
+        return value
+    return " ".join(printable(value).splitlines())  # Unicode's own line separators stop WeasyPrint
 
 
 def _overrides(templates: Path) -> list[Path]:

@@ -4,12 +4,13 @@ Lengths are in ems of the chart's type; the SVG has ten units to the em.
 """
 
 import math
+import statistics
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
 
 from reportgen.document import Axis, BarChart, Chart, Ink, Series, XYChart
-from reportgen.web.measure import lines_of, width_of
+from reportgen.web.measure import lines_of, widest_word, width_of
 from reportgen.web.scales import Scale, fit, is_drawable
 
 TYPE_SIZE = 0.8  # of the body text; as .plot in the style sheet
@@ -168,8 +169,8 @@ def _columns(chart: Chart, room: float) -> Plot:
 
 def _stride(labels: list[str], room: float) -> int:
     """Label every category where there is room, else every second, third and so on."""
-    widest = max((width_of(word) for label in labels for word in label.split()), default=0)
-    return max(math.ceil((min(widest, 5) + 0.4) / room), 1)
+    typical = statistics.median_high(map(widest_word, labels or [""]))
+    return max(math.ceil((min(typical, 5) + 0.3) / room), 1)
 
 
 def _intervals(chart: BarChart) -> dict[int, tuple[float, float]]:

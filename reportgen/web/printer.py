@@ -64,15 +64,18 @@ class Printer:
 
         self._weasyprint = weasyprint
         self._fonts = weasyprint.text.fonts.FontConfiguration()
+        self._refused: list[str] = []
         self.print(_WARM_UP, {"a.toml": b""}, datetime.now(UTC))
 
     def print(self, html: str, attachments: dict[str, bytes], created: datetime) -> Reply:
-        try:
-            document = self._lay_out(html)
-            created = created.astimezone(UTC)
-            content = self._write(document, attachments, created, "pdf/a-3b")
-        except self._weasyprint.urls.FatalURLFetchingError as error:
-            return None, str(error)
+        created = created.astimezone(UTC)
+        document = self._lay_out(html)
+        content = self._write(document, attachments, created, "pdf/a-3b")
+        if self._refused:
+            return None, (
+                f"A template asks for {self._refused[0][:200]!r}, but a report loads no file or web address. "
+                "Put the content in the template itself, or in a data: URI."
+            )
         if missing := sorted({codepoint for font in document.fonts.values() for codepoint in font.missing}):
             return self._write(document, attachments, created, None), _without_glyphs(missing)
         return content, None
@@ -98,15 +101,13 @@ class Printer:
 
     def _fetcher(self) -> Any:
         urls = self._weasyprint.urls
-        fetcher = urls.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
+        fetcher = urls.URLFetcher(allowed_protocols={"data"})
         read: Callable[[str], Any] = fetcher.fetch
 
         def fetch(url: str, headers: object = None) -> Any:
             if not url.lower().startswith("data:"):
-                raise urls.FatalURLFetchingError(
-                    f"A template asks for {url[:200]!r}, but a report loads no file or web address. "
-                    "Put the content in the template itself, or in a data: URI."
-                )
+                self._refused.append(url)  # WeasyPrint only logs the error, and carries on
+                raise ValueError(url)
             response = read(url)
             if response.content_type != "image/jpeg":
                 return response

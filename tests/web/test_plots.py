@@ -1,0 +1,51 @@
+import re
+
+import pytest
+
+from reportgen.document import Axis, BarChart, Column, ColumnChart, Series, XYChart
+from reportgen.web import render_html
+from reportgen.web.plots import plot
+from tests.web.samples import bars, columns, curve, document, numbers
+
+
+def test_a_point_sits_where_the_axes_say():
+    drawn = plot(curve(), 27)
+    across = {tick.text: tick.at for tick in drawn.x_ticks}
+    up = {tick.text: tick.at for tick in drawn.y_ticks}
+    [(x, y)] = drawn.traces[2].points
+    assert x == across["20%"]
+    assert (up["0%"] - y) / (up["0%"] - up["100%"]) == pytest.approx(0.488, abs=0.001)
+
+
+def test_columns_stand_on_zero_under_their_labels():
+    drawn = plot(columns(), 27)
+    boxes = drawn.traces[0].boxes
+    assert [y + height for _, y, _, height in boxes] == pytest.approx([drawn.base] * 10, abs=0.11)
+    assert [x + width / 2 for x, _, width, _ in boxes] == pytest.approx(
+        [t.at for t in drawn.x_ticks], abs=0.2
+    )
+    assert boxes[0][3] / boxes[1][3] == pytest.approx(2, abs=0.01)
+
+
+def test_odds_ratios_start_from_one_and_change_ink_below_it():
+    drawn = plot(bars(), 27)
+    above, below = drawn.traces
+    assert drawn.base == next(tick.at for tick in drawn.x_ticks if tick.text == "1")
+    assert [box[0] for box in above.boxes] == [drawn.base] * 2
+    assert below.ink == "accent" and below.boxes[0][0] + below.boxes[0][2] == pytest.approx(drawn.base)
+    assert drawn.whiskers[1][0] + drawn.whiskers[1][2] == pytest.approx(drawn.x_ticks[1].at)  # 0.4 + 0.1
+
+
+@pytest.mark.parametrize("kind", [XYChart, ColumnChart, BarChart])
+@pytest.mark.parametrize("log", [False, True])
+@pytest.mark.parametrize("values", [[], [0], [5, 5], [1e-9, 3e-9], [1e12, -1e12], [None, "–", float("inf")]])
+def test_degenerate_data_is_drawn_inside_the_frame(kind, log, values):
+    x = numbers(range(len(values))) if kind is XYChart else Column("", ["label"] * len(values))
+    series = Series("One", x, numbers(values), "line" if kind is XYChart else "bar")
+    chart = kind("Title", "What it shows", Axis("x"), Axis("y", log=log), (series,))
+    drawn = plot(chart, 27)
+    for trace in drawn.traces:
+        for left, top in [*trace.points, *((x + w, y + h) for x, y, w, h in trace.boxes)]:
+            assert 0 <= left <= drawn.frame.width and 0 <= top <= drawn.frame.height
+    [svg] = re.findall("<svg.*?</svg>", render_html(document(chart)), re.DOTALL)
+    assert 'aria-label="What it shows"' in svg and not re.search("nan|inf", svg)
