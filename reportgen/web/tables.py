@@ -142,7 +142,7 @@ class Entry(NamedTuple):
 class Listing:
     entries: list[Entry]
     prose: bool  # the values are words, and read from the left
-    label_percent: float
+    widths: tuple[str, str]  # in CSS; the one that is "auto" gives way on a phone
     whole: bool
 
 
@@ -156,5 +156,5 @@ def listing(fields: Fields, width: float) -> Listing:
     widest = max((width_of(entry.value) for entry in entries), default=0) * BOLD + _PADDING
     prose = widest > min(room * 0.45, 16)
     labels = max((width_of(entry.label) for entry in entries), default=0) + 2 * _PADDING
-    share = min(max(labels / room, 0.2), 0.42) if prose else 1 - widest / min(room, 30)
-    return Listing(entries, prose, round(100 * share, 1), len(entries) <= _ROWS_KEPT_WHOLE)
+    widths = (f"{min(max(labels / room, 0.2), 0.42):.0%}", "auto") if prose else ("auto", f"{widest:.1f}em")
+    return Listing(entries, prose, widths, len(entries) <= _ROWS_KEPT_WHOLE)
