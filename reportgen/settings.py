@@ -99,7 +99,7 @@ class Settings:
     owner: str | None = _setting(None, "File only", "TEXT", "Who answers for it.")
     outcome_definition: str | None = _setting(None, "File only", "TEXT", "How the outcome is defined.")
     labels: dict[str, str] | None = _setting(None, "File only", "TABLE", "Words to show for column names.")
-    action: str = _setting("contact", "File only", "WORD", "What is done to a case: contact, decline, review.")
+    action: str = _setting("contact", "File only", "WORD", "What is done to a case, such as review.")
     logo: str | None = _setting(None, "File only", "FILE", "A PNG or JPEG for the first page.")
     colour: str = _setting("#12436D", "File only", "#RRGGBB", "Main colour.")
     paper: Literal["A4", "Letter"] = _setting("A4", "File only", "A4|Letter", "Paper size.")

@@ -19,7 +19,7 @@ from reportgen.document.blocks import (
     Table,
     leaves,
 )
-from reportgen.document.charts import Axis, BarChart, Chart, ColumnChart, Series, XYChart
+from reportgen.document.charts import Axis, BarChart, Chart, ColumnChart, Mark, Series, XYChart
 from reportgen.document.expressions import Column, Expr, Input, Scalar, Term, value_of
 from reportgen.document.theme import Ink, Theme, Tone
 
@@ -40,6 +40,7 @@ __all__ = [
     "Ink",
     "Input",
     "KeyFigures",
+    "Mark",
     "Matrix",
     "Paragraph",
     "Row",

@@ -8,6 +8,8 @@ from reportgen.document.expressions import Column, Term
 from reportgen.document.formats import GENERAL, Format
 from reportgen.document.theme import Ink
 
+Mark = Literal["line", "dashed", "dotted", "dash-dot", "line-points", "point", "bar"]
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -25,7 +27,7 @@ class Series:
     name: str
     x: Column  # numbers in an XYChart, else the category labels
     y: Column  # numbers only
-    mark: Literal["line", "dashed", "dotted", "dash-dot", "line-points", "point", "bar"] = "line"
+    mark: Mark = "line"
     ink: Ink = "main"
 
 

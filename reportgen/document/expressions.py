@@ -149,6 +149,11 @@ class Scalar(Expr):
     def value(self) -> Any:
         return value_of(self.content)
 
+    @property
+    def reference(self) -> Expr:
+        """For a column's list of items, where the Scalar itself would be placed."""
+        return self + 0
+
     def evaluate(self, row: int) -> Any:
         return self.value
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from reportgen.document.expressions import Call, Column, Expr, If, Joined, Scalar, Term, each
-from reportgen.document.formats import UNDEFINED, Format, fixed_point, round_half_up
+from reportgen.document.formats import GENERAL, UNDEFINED, Format, fixed_point, round_half_up
 
 
 def _function(name: str, compute: Callable[..., Any]) -> Callable[..., Expr]:
@@ -40,7 +40,7 @@ INT = _function("INT", math.floor)
 ROUND = _function("ROUND", lambda value, decimals: float(round_half_up(value, decimals)))
 FIXED = _function("FIXED", fixed_point)
 TRIM = _function("TRIM", lambda text: " ".join(filter(None, text.split(" "))))
-LOWER = _function("LOWER", partial(each, str.lower))
+LOWER = _function("LOWER", partial(each, lambda value: GENERAL.show(value).lower()))
 EXACT = _function("EXACT", partial(each, str.__eq__))
 
 

@@ -1,0 +1,79 @@
+"""The commands as functions. Keywords are the flags, with underscores."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from reportgen.configuration import settings_for
+from reportgen.errors import Refusal
+from reportgen.intake import Input
+from reportgen.jobs.build import run_build
+from reportgen.jobs.evaluate import run_evaluate
+from reportgen.jobs.report import Report
+from reportgen.jobs.score import run_score
+from reportgen.jobs.verify import Verification, run_verify
+from reportgen.model.stored import Model, load_model, model_file
+from reportgen.results import Run
+from reportgen.settings import Settings
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+__all__ = ["Model", "Report", "Verification", "build", "evaluate", "load_model", "score", "verify"]
+
+Location: TypeAlias = str | PathLike[str]
+Data: TypeAlias = "DataFrame | Location | Sequence[DataFrame | Location]"
+
+
+def build(data: Data, target: str | None = None, **settings: Any) -> Report:
+    """Fit a model to a data frame, a file or a list of them, and report on it."""
+    inputs = _inputs(data)
+    return _report(run_build(inputs, _settings("build", target=target, **settings), _silently), inputs)
+
+
+def score(model: Model | Report | Location, data: Data, **settings: Any) -> Report:
+    """Apply a model, or the one in a report or its folder, to new rows."""
+    inputs, path = _inputs(data), None
+    if isinstance(model, Report):
+        if model.model is None:
+            raise Refusal("That report has no model: it judged scores made elsewhere.")
+        model = model.model
+    elif not isinstance(model, Model):
+        path = model_file(Path(model)).resolve()
+        model = load_model(path)
+    return _report(run_score(model, inputs, _settings("score", **settings), _silently), inputs, path)
+
+
+def evaluate(
+    data: Data, target: str | None = None, score: str | Sequence[str] | None = None, **settings: Any
+) -> Report:
+    """Report on one or more columns of scores that were made elsewhere."""
+    inputs, checked = _inputs(data), _settings("evaluate", target=target, score=score, **settings)
+    return _report(run_evaluate(inputs, checked, _silently), inputs)
+
+
+def verify(folder: Location, data: "Data | None" = None) -> Verification:
+    """Check a report folder's hashes and, given its input, rerun it and compare."""
+    return run_verify(Path(folder), [] if data is None else _inputs(data), _silently)
+
+
+def _inputs(data: Data) -> list[Input]:
+    from pandas import DataFrame
+
+    sources: list[Any] = list(data) if isinstance(data, list | tuple) else [data]
+    if not sources or not all(isinstance(source, DataFrame | str | PathLike) for source in sources):
+        raise Refusal("The data should be a pandas data frame, the path of a file, or a list of them.")
+    return [source if isinstance(source, DataFrame) else Path(source) for source in sources]
+
+
+def _settings(command: str, config: Location | None = None, **given: Any) -> Settings:
+    return settings_for(command, given, None if config is None else Path(config))
+
+
+def _report(run: Run, inputs: list[Input], model_path: Path | None = None) -> Report:
+    return Report(run, [source.resolve() for source in inputs if isinstance(source, Path)], model_path)
+
+
+def _silently(stage: str) -> None:
+    """A library shows no progress."""

@@ -1,0 +1,118 @@
+"""manifest.json: what went in, what came out, and with which versions."""
+
+import hashlib
+import os
+import platform
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from reportgen.archive.folder import FILES
+from reportgen.configuration import saved_values
+from reportgen.errors import Refusal
+from reportgen.results import Job, Run
+from reportgen.settings import ABOUT, Settings, flag
+from reportgen.version import __version__
+
+FORMAT = 1
+_LIBRARIES = (
+    *("numpy", "scipy", "pandas", "statsmodels", "pyarrow", "python-calamine", "charset-normalizer"),
+    *("xlsxwriter", "jinja2", "weasyprint"),
+)
+
+
+@dataclass(frozen=True)
+class InputFile:
+    name: str
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Manifest:
+    format: int
+    job: Job
+    run_id: str
+    created: str
+    command: str
+    inputs: list[InputFile]
+    outputs: dict[str, str]  # SHA-256 by file name
+    versions: dict[str, str]
+
+
+def sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def versions() -> dict[str, str]:
+    libraries = {name: metadata.version(name) for name in _LIBRARIES}
+    return {"reportgen": __version__, "python": platform.python_version(), **libraries}
+
+
+def now() -> datetime:
+    if not (fixed := os.environ.get("SOURCE_DATE_EPOCH")):
+        return datetime.now(UTC).replace(microsecond=0)
+    try:
+        return datetime.fromtimestamp(int(fixed), UTC)
+    except (ValueError, OverflowError, OSError) as error:
+        raise Refusal(f'SOURCE_DATE_EPOCH is "{fixed}", but should be seconds since 1970.') from error
+
+
+def command_line(job: Job, files: list[str], settings: Settings) -> str:
+    """The command that these settings amount to, with no folders."""
+    words, defaults = (
+        ["reportgen", job, *(["MODEL"] if job == "score" else []), *files],
+        saved_values(Settings(), job),
+    )
+    changed: Mapping[str, Any] = {k: v for k, v in saved_values(settings, job).items() if v != defaults[k]}
+    for name, value in changed.items():
+        if name == "formats":
+            words += ["--formats", ",".join(value) or "none"]
+        elif isinstance(value, bool):
+            words.append(flag(name) if value else "--month-first")
+        elif ABOUT[name].is_flag:
+            words += [
+                word
+                for item in (value if isinstance(value, list) else [value])
+                for word in (flag(name), item)
+            ]
+    if not all(ABOUT[name].is_flag for name in changed):
+        words += ["--config", "settings.toml"]
+    return shlex.join(map(str, words))
+
+
+def describe(run: Run, files: Mapping[str, bytes]) -> Manifest:
+    # Several sheets of one workbook are one input.
+    inputs = list(dict.fromkeys(InputFile(source.file, source.sha256) for source in run.sources))
+    return Manifest(
+        format=FORMAT,
+        job=run.figures.job,
+        run_id=run.run_id,
+        created=run.created.isoformat(),
+        command=run.command,
+        inputs=inputs,
+        outputs={name: sha256(files[name]) for name in FILES if name in files},
+        versions=run.versions,
+    )
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """Raises ValueError if it is damaged."""
+    path = folder / "manifest.json"
+    if not any((folder / name).is_file() for name in FILES):
+        raise Refusal(f"{folder} is not a report folder: it has no manifest.json.")
+    content = path.read_bytes()
+    version = TypeAdapter(dict[str, Any]).validate_json(content).get("format")
+    if isinstance(version, int) and version > FORMAT:
+        raise Refusal(
+            f"{path} is in format {version}; this reportgen reads up to {FORMAT}. Upgrade reportgen."
+        )
+    manifest = TypeAdapter(Manifest).validate_json(content)
+    if not {"results.json", "scores.csv", "settings.toml"} <= set(manifest.outputs) <= set(FILES):
+        raise ValueError("it lists other files than a report has")
+    return manifest

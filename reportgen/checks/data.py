@@ -1,0 +1,46 @@
+"""Checks on the rows and columns that went in."""
+
+from reportgen.checks.check import Result, check, named
+from reportgen.document.formats import PERCENT
+from reportgen.results import Figures
+from reportgen.text import count
+
+
+@check("imbalance", "Balance of the outcomes")
+def imbalance(figures: Figures) -> Result:
+    rate = figures.data.events / (figures.data.events + figures.data.non_events)
+    found = f"{PERCENT.show(rate)} of cases have {figures.event}."
+    if 0.1 <= rate <= 0.9:
+        return "pass", found
+    return "note", (
+        f"{found} Always guessing the commoner outcome is right {PERCENT.show(max(rate, 1 - rate))} of the time, "
+        "so accuracy flatters. Judge by gain, lift and precision."
+    )
+
+
+@check("shared-rows", "Test rows are new to the model")
+def shared_rows(figures: Figures) -> Result:
+    data = figures.data
+    if figures.rows.test == 0:
+        return "skipped", "There are no test rows."
+    if data.straddling:
+        return "note", (
+            f"The split puts rows of {count(data.straddling, 'identifier')} on both sides, so the test partly "
+            "meets cases that the model knows. Expect a little less on wholly new ones."
+        )
+    if data.duplicates:
+        return "note", (
+            f"In {count(data.duplicates, 'row')}, every usable value repeats another row's. That is natural when "
+            "columns have few values. If they are copies, remove them: they make the figures look surer."
+        )
+    return "pass", "No row repeats another, and no identifier is on both sides of the split."
+
+
+@check("predicted-labels", "Scores, not labels")
+def predicted_labels(figures: Figures) -> Result:
+    if not figures.label_like:
+        return "pass", "The scores grade the cases."
+    return "warn", (
+        f"{named(figures, figures.label_like)} holds only two values, like predicted labels rather than scores. "
+        "Labels cannot rank cases, so gain, lift and AUC understate the model. Export its probabilities instead."
+    )

@@ -1,0 +1,122 @@
+"""Checks on the variables of a model that was just built."""
+
+from reportgen.checks.check import Result, check, named
+from reportgen.model.drivers import DOMINANT_AUC_LOSS
+from reportgen.model.identifiers import name_words
+from reportgen.model.leaks import CERTAIN_AUC, SUSPECT_AUC
+from reportgen.model.training import Record
+from reportgen.results import Figures
+from reportgen.text import count
+
+_SENSITIVE = {
+    *("sex", "gender", "male", "female", "age", "agecat", "senior", "birth", "dob", "race", "ethnicity"),
+    *("ethnic", "religion", "nationality", "foreign", "disability", "marital"),
+}
+
+
+def _record(figures: Figures) -> Record:
+    assert figures.model is not None
+    return figures.model
+
+
+@check("too-good", "Too good to be true")
+def gives_the_outcome_away(figures: Figures) -> Result:
+    if names := [driver.name for driver in _record(figures).drivers if driver.auc_alone >= CERTAIN_AUC]:
+        return "fail", (
+            f"The outcome can be read almost perfectly from {named(figures, names)} alone. Such a column is "
+            "nearly always filled in afterwards, and will not be there in time. Leave it out with --exclude."
+        )
+    return "pass", "No variable in the model gives the outcome away."
+
+
+@check("dominant", "Reliance on one variable")
+def dominant(figures: Figures) -> Result:
+    record, full = _record(figures), figures.performance["train"].auc
+    strong = {
+        driver.name: driver.auc_without
+        for driver in record.drivers
+        if driver.auc_without is not None
+        and (driver.auc_alone >= SUSPECT_AUC or full - driver.auc_without > DOMINANT_AUC_LOSS)
+    }
+    if not strong:
+        return "pass", "The model does not hang on any one variable."
+    doubted = [name for name in strong if name not in record.confirmed]
+    first, *others = doubted or strong
+    found = (
+        f"The model leans heavily on {figures.label(first)}: without it, training AUC goes from {full:.2f} to "
+        f"{strong[first]:.2f}.{f' Also very strong: {named(figures, others)}.' if others else ''}"
+    )
+    if not doubted:
+        return "note", f"{found} The analyst confirmed that it is known before the outcome."
+    return "warn", (
+        f"{found} Is it known before the outcome? If not, these results will not repeat, and it must be left "
+        "out (--exclude). If so, confirm it (--keep)."
+    )
+
+
+@check("few-events", "Enough cases for the model's size")
+def events_per_coefficient(figures: Figures) -> Result:
+    terms, train = len(_record(figures).coefficients) - 1, figures.performance["train"]
+    if not terms:
+        return "skipped", "The model has no variables."
+    fewer = min(train.events, train.rows - train.events)
+    found = f"{count(fewer, 'training case')} of the rarer outcome for {count(terms, 'effect')}"
+    if fewer >= 10 * terms:
+        return "pass", f"There are {found}; ten for each is the usual least."
+    return "warn", (
+        f"There are only {found}, under ten for each, so the size of each effect is unsure. "
+        "Collect more rows, or use fewer variables (--max-variables)."
+    )
+
+
+@check("leaks", "Columns that reveal the outcome")
+def leaks(figures: Figures) -> Result:
+    if names := [drop.column for drop in _record(figures).drops if drop.reason == "leak"]:
+        return "note", (
+            f"Left out because they seem to be filled in after the outcome: {named(figures, names)}. "
+            "If one is truly known beforehand, bring it back with --keep."
+        )
+    return "pass", "No column was left out for revealing the outcome."
+
+
+@check("firth", "Method of fitting")
+def separation(figures: Figures) -> Result:
+    record = _record(figures)
+    if record.method == "ml":
+        return "pass", "The usual method, maximum likelihood, converged."
+    cause = f"Some values of {named(figures, record.separating)} have only one outcome, so " * bool(
+        record.separating
+    )
+    return "note", (
+        f"{cause}Firth's method was used. It keeps every effect finite; read very large ones by their interval."
+    )
+
+
+@check("collinearity", "Variables that overlap")
+def collinearity(figures: Figures) -> Result:
+    if names := _record(figures).collinear:
+        return "note", (
+            f"Kept although they overlap with others: {named(figures, names)}. "
+            "The scores are sound, but read these effects together, not one by one."
+        )
+    return "pass", "No variable largely repeats the others."
+
+
+@check("sign-flip", "Direction of the effects")
+def sign_flips(figures: Figures) -> Result:
+    if names := [driver.name for driver in _record(figures).drivers if driver.against_raw_rates]:
+        return "note", (
+            f"For {named(figures, names)}, an effect points the other way from the plain rates. That happens when "
+            "other variables explain the plain difference. Read it as a comparison of otherwise alike cases."
+        )
+    return "pass", "No effect clearly contradicts the plain rates."
+
+
+@check("sensitive", "Personal characteristics")
+def sensitive(figures: Figures) -> Result:
+    if names := [d.name for d in _record(figures).drivers if _SENSITIVE & set(name_words(d.name))]:
+        return "note", (
+            f"Going by the name, {named(figures, names)} may describe a person's sex, age, origin or the like. "
+            "Check that you may decide on that; if not, leave it out with --exclude."
+        )
+    return "pass", "No variable is named like sex, age or ethnicity. Others may still stand in for them."

@@ -1,0 +1,29 @@
+"""From findings to one word, and why."""
+
+from reportgen.model.stored import Verdict
+from reportgen.results import Finding
+
+VERDICTS: dict[Verdict, str] = {"use": "Fit for use", "care": "Use with care", "stop": "Do not use"}
+
+
+def problems(findings: list[Finding]) -> list[Finding]:
+    """Failures, then warnings."""
+    return [finding for status in ("fail", "warn") for finding in findings if finding.status == status]
+
+
+def verdict(findings: list[Finding]) -> Verdict:
+    statuses = {finding.status for finding in findings}
+    return "stop" if "fail" in statuses else "care" if "warn" in statuses else "use"
+
+
+def reason(findings: list[Finding]) -> str:
+    return next((finding.message for finding in problems(findings)), "No check failed or gave a warning.")
+
+
+def advice(findings: list[Finding]) -> str:
+    """What to do with a model after a scoring run: keep, watch or refit."""
+    statuses = {finding.code: finding.status for finding in findings}
+    if verdict(findings) == "stop" or "warn" in (statuses["still-ranks"], statuses["calibration"]):
+        return "refit"
+    moved = {statuses[code] for code in ("score-drift", "variable-drift", "unfamiliar-values")}
+    return "watch" if "warn" in moved or statuses["score-drift"] == "note" else "keep"

@@ -1,0 +1,145 @@
+"""Settings from flags, keywords and a TOML file, checked; and the same settings written back as TOML."""
+
+import base64
+import io
+import operator
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, get_type_hints
+
+from reportgen.errors import Refusal, nearest
+from reportgen.settings import ABOUT, FORMATS, REPEATABLE, Settings, flag
+from reportgen.text import clip, fold
+
+NOT_SAVED = ("out", "quiet", "templates")  # they name folders, or change no file
+_MOST_LOGO_BYTES = 1_000_000
+_LIMITS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
+
+
+def settings_for(command: str, given: Mapping[str, Any], config: Path | None = None) -> Settings:
+    """What is `given` wins over the file. One file may serve every command, so its other keys are skipped."""
+    values = {} if config is None else _read_file(config)
+    values = {name: value for name, value in values.items() if command in ABOUT[name].commands}
+    for name, value in _named(given, "").items():
+        if command not in ABOUT[name].commands:
+            raise Refusal(f'The setting "{name}" does not apply to {command}.')
+        values[name] = value
+    settings = Settings(**{name: _checked(name, value) for name, value in values.items()})
+    if command != "score" and settings.target is None:
+        raise Refusal("Name the column that holds the outcome with --target COLUMN.")
+    if command == "evaluate" and not settings.score:
+        raise Refusal("Name the column that holds the scores with --score COLUMN.")
+    if settings.split is not None and settings.date is not None:
+        raise Refusal("--split and --date each choose the test rows. Give one of them.")
+    return settings
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    try:
+        values = _named(tomllib.loads(path.read_text("utf-8-sig")), f" in {path.name}")
+    except OSError as error:
+        raise Refusal(f"The settings file {path} cannot be read: {error.strerror}.") from error
+    except ValueError as error:
+        raise Refusal(f"{path.name} is not TOML saved as UTF-8: {error}.") from error
+    for name in ("logo", "templates", "out"):
+        if isinstance(value := values.get(name), str) and not value.startswith("data:"):
+            values[name] = str(path.parent / value)
+    return values
+
+
+def _named(values: Mapping[str, Any], where: str) -> dict[str, Any]:
+    named = {}
+    for key, value in values.items():
+        name = re.sub("[- ]", "_", fold(key))
+        if name == "month_first" and isinstance(value, bool):
+            name, value = "day_first", not value
+        if name not in ABOUT:
+            raise Refusal(f'There is no setting "{clip(key)}"{where}. {nearest(name, ABOUT)}')
+        if value is not None:
+            named[name] = value
+    return named
+
+
+def _checked(name: str, value: Any) -> Any:
+    from pydantic import TypeAdapter, ValidationError
+
+    about, kind = ABOUT[name], get_type_hints(Settings)[name]
+    called = flag(name) if about.is_flag else name
+    try:
+        value = TypeAdapter(kind).validate_python(_shaped(name, value, kind))
+    except ValidationError as error:
+        wish = error.errors()[0]["msg"].partition(", unable")[0].replace("Input should", "should")
+        raise Refusal(f'{called} is "{clip(str(value))}", but {wish}.') from error
+    limits = {**about.limits, "lt": 1e15} if about.limits and value >= 1e15 else about.limits
+    if not all(getattr(operator, test)(value, limit) for test, limit in limits.items()):
+        wish = " and ".join(f"{_LIMITS[test]} {limit:g}" for test, limit in limits.items())
+        raise Refusal(f"{called} is {value}, but should be {wish}.")
+    if name == "formats" and (strange := set(value) - set(FORMATS)):
+        raise Refusal(f'--formats has no "{min(strange)}". {nearest(min(strange), [*FORMATS, "none"])}')
+    if name == "colour" and not re.fullmatch("#[0-9A-Fa-f]{6}", value):
+        raise Refusal(f'colour is "{clip(value)}", but should be written like "#12436D".')
+    if name == "templates" and not value.is_dir():
+        raise Refusal(f"--templates {value} is not a folder.")
+    if name in ("action", "currency") and len(value) > 20:
+        raise Refusal(f'{name} is "{clip(value)}", but should be one short word.')
+    return _embedded(value) if name == "logo" else value
+
+
+def _shaped(name: str, value: Any, kind: object) -> Any:
+    """Accept the forms that people write: one value for a list, a number for a label."""
+    if name == "formats":
+        words = re.findall(r"[^,\s]+", value.lower()) if isinstance(value, str) else value
+        return () if words in (["none"], ("none",)) else words
+    if name == "reference" and isinstance(value, Mapping):
+        return [f"{column}={level}" for column, level in value.items()]
+    if name in REPEATABLE:
+        several = hasattr(value, "__iter__") and not isinstance(value, str | Mapping)
+        return [str(item) for item in value] if several else [str(value)]
+    if kind == str | None and not isinstance(value, list | Mapping):
+        return str(value)
+    return {"a4": "A4", "letter": "Letter"}.get(str(value).lower(), value) if name == "paper" else value
+
+
+def _embedded(logo: str) -> str:
+    """As a data: URI, so that the saved settings need no other file."""
+    from PIL import Image
+
+    try:
+        content = (
+            base64.b64decode(logo.partition(",")[2]) if logo.startswith("data:") else Path(logo).read_bytes()
+        )
+        with Image.open(io.BytesIO(content), formats=["PNG", "JPEG"]) as image:
+            image.load()
+            kind = "png" if image.format == "PNG" else "jpeg"
+    except (OSError, ValueError, Image.DecompressionBombError) as error:
+        raise Refusal(f"The logo {clip(logo)} is not a PNG or JPEG file that can be read.") from error
+    if len(content) > _MOST_LOGO_BYTES:
+        raise Refusal(
+            f"The logo {clip(logo)} has {len(content):,} bytes; the limit is 1 MB. Save it smaller."
+        )
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def saved_values(settings: Settings, command: str) -> dict[str, Any]:
+    return {
+        name: list(value) if isinstance(value, tuple) else value
+        for name, value in asdict(settings).items()
+        if command in ABOUT[name].commands and name not in NOT_SAVED
+    }
+
+
+def to_toml(settings: Settings, command: str) -> str:
+    import tomlkit
+
+    document = tomlkit.document()
+    document.add(tomlkit.comment(f"The settings of one run of reportgen {command}. Repeat it with --config."))
+    values = saved_values(settings, command)
+    for name in sorted(values, key=lambda name: name == "labels"):  # a table must come last
+        if values[name] is None:
+            document.add(tomlkit.comment(f"{name} is not set"))
+        else:
+            document.add(name, values[name])
+    return tomlkit.dumps(document)

@@ -1,0 +1,136 @@
+"""Fit a model and judge it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.arrays import Floats, Mask
+from reportgen.checks import reason
+from reportgen.intake import Input, Table, read
+from reportgen.jobs import stages
+from reportgen.metrics import cutoffs, drift
+from reportgen.metrics.discrimination import auc, auc_interval
+from reportgen.metrics.lookup import lookup
+from reportgen.metrics.performance import performance
+from reportgen.metrics.plan import plan
+from reportgen.metrics.ranking import Ranking
+from reportgen.model.banding import even_cuts
+from reportgen.model.outcome import read_outcome
+from reportgen.model.profile import duplicate_rows, profiles
+from reportgen.model.roles import assign_roles, names
+from reportgen.model.samples import split_rows
+from reportgen.model.scorecard import Scorecard
+from reportgen.model.stored import Baseline, Model
+from reportgen.model.training import train_model
+from reportgen.model.variables import Variable, cut
+from reportgen.results import Benchmark, DataFigures, Figures, Run
+from reportgen.settings import Settings
+
+
+def run_build(inputs: Sequence[Input], settings: Settings, progress: stages.Progress) -> Run:
+    assert settings.target is not None
+    cutoffs.wanted_rule(settings)  # a misspelt rule should not wait for the fit
+    progress("Reading")
+    table = read(inputs, settings, [settings.target])
+    target = table.column(settings.target)
+    labels = stages.column_labels(table, settings)
+    outcome = read_outcome(target, settings.event, settings.non_event)
+    roles = assign_roles(table, target, settings)
+    samples = split_rows(table, outcome, roles, settings)
+
+    progress("Fitting the model")
+    training = train_model(
+        roles, outcome, np.flatnonzero(samples.train), settings, names(table, settings.keep)
+    )
+    scorecard = training.scorecard
+
+    progress("Measuring")
+    scores = scorecard.probabilities(table)
+    rows = {"train": samples.train, "test": samples.test, "new": ~outcome.known}
+    judged = "test" if samples.test.any() else "train"
+    rankings = {name: Ranking.of(scores[rows[name]], outcome.event[rows[name]]) for name in ("train", judged)}
+    named = cutoffs.choose(rankings["train"], settings)
+    table_of_cutoffs = lookup(rankings[judged], [cutoff.value for cutoff in named])
+    used = samples.train | samples.test
+    notes = [*samples.exclusions.items(), *stages.oddity_notes(scorecard, table, used | rows["new"])]
+    scored = stages.scored_rows(table, roles.id, outcome, rows, scores, notes)
+    score_cuts = even_cuts(rankings["train"], 10, 10)
+    shares = {
+        name: drift.shares(cut(scores[members], score_cuts), len(score_cuts) + 1)
+        for name, members in rows.items()
+        if name == "train" or members.sum() >= drift.LEAST_ROWS
+    }
+    figures = Figures(
+        job="build",
+        target=outcome.target,
+        rows=stages.count_rows(scored),
+        data=DataFigures(
+            events=int((used & outcome.event).sum()),
+            non_events=int((used & ~outcome.event).sum()),
+            exclusions={why: int(gone.sum()) for why, gone in samples.exclusions.items()},
+            split=samples.method,
+            duplicates=duplicate_rows([*roles.candidates, target], table.size) if not roles.exact else None,
+            straddling=samples.straddling,
+        ),
+        columns=profiles(table, scorecard.variables, training.record.drops, roles.candidates),
+        cutoff=named[0],
+        named_cutoffs=named,
+        performance={
+            name: performance(ranking, named, name == "train") for name, ranking in rankings.items()
+        },
+        judged=judged,
+        plan=plan(table_of_cutoffs, stages.list_size(scored), settings),
+        model=training.record,
+        benchmark=_benchmark(training.best_single, table, rows[judged], outcome.event),
+        segments=stages.segments(table, settings, rows[judged], scores, outcome.event, named[0].value),
+        score_psi={name: drift.psi(shares["train"], now) for name, now in shares.items() if name != "train"},
+        labels=labels,
+    )
+    work = stages.Work(
+        table=table,
+        figures=figures,
+        settings=settings,
+        id_column=roles.id,
+        scored=scored,
+        rankings=rankings,
+        lookup=table_of_cutoffs,
+        plan_lookup=table_of_cutoffs,
+        repairs=stages.repairs(table, roles.candidates),
+        scorecard=scorecard,
+    )
+    run = stages.conclude(work)
+    return replace(run, model=_stored_model(run, scorecard, score_cuts, shares["train"]))
+
+
+def _benchmark(single: Variable | None, table: Table, rows: Mask, event: Mask) -> Benchmark | None:
+    if single is None:
+        return None
+    scores: Floats = single.contributions(table.column(single.name))
+    ranking = Ranking.of(scores[rows], event[rows])
+    return Benchmark(single.name, auc(ranking), *auc_interval(ranking))
+
+
+def _stored_model(
+    run: Run, scorecard: Scorecard, score_cuts: tuple[float, ...], shares: list[float]
+) -> Model:
+    figures, main = run.figures, run.figures.main
+    assert main.brier is not None and main.calibration is not None
+    gains = tuple(decile.gain for decile in main.deciles)
+    areas = (main.auc, main.auc_low, main.auc_high)
+    return Model(
+        intercept=scorecard.intercept,
+        variables=scorecard.variables,
+        target=figures.target,
+        id=run.settings.id,
+        cutoff=figures.cutoff.value,
+        verdict=run.verdict,
+        verdict_reason=reason(run.findings),
+        baseline=Baseline(
+            main.rows, main.events, *areas, main.ks, main.brier, main.calibration.predicted_rate, gains
+        ),
+        score_cuts=score_cuts,
+        score_shares=tuple(shares),
+        labels=figures.labels,
+        run_id=run.run_id,
+    )

@@ -1,0 +1,120 @@
+"""Apply a stored model to new rows, with no refit."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.intake import Column, Input, Table, read
+from reportgen.jobs import stages
+from reportgen.metrics import cutoffs, drift
+from reportgen.metrics.lookup import lookup
+from reportgen.metrics.performance import performance
+from reportgen.metrics.plan import plan
+from reportgen.metrics.ranking import Ranking
+from reportgen.model.identifiers import case_keys
+from reportgen.model.outcome import LEAST_OF_EACH, Outcome, match_outcome, read_outcome
+from reportgen.model.profile import profiles
+from reportgen.model.roles import Drop
+from reportgen.model.stored import Model
+from reportgen.model.variables import band_labels, cut
+from reportgen.results import SCORE, DataFigures, Drift, Figures, Origin, Run
+from reportgen.settings import Settings
+
+
+def run_score(model: Model, inputs: Sequence[Input], settings: Settings, progress: stages.Progress) -> Run:
+    progress("Reading")
+    needed = [variable.name for variable in model.variables]
+    table = read(inputs, settings, needed)
+    outcome, strange = _outcome(model, table, settings)
+    id_column = _id_column(model, table, settings)
+
+    progress("Scoring")
+    scores, everyone = model.probabilities(table), np.ones(table.size, dtype=bool)
+    notes = stages.oddity_notes(model, table, everyone)
+    scored = stages.scored_rows(table, id_column, outcome, {"new": everyone}, scores, notes)
+    waiting = stages.open_rows(scored)
+    expected = Ranking.expected(scores[waiting] if len(waiting) else scores)
+    events, non_events = int(outcome.event.sum()), int((outcome.known & ~outcome.event).sum())
+    rankings = {}
+    if min(events, non_events) >= LEAST_OF_EACH:
+        rankings["new"] = Ranking.of(scores[outcome.known], outcome.event[outcome.known])
+    named = cutoffs.choose(rankings.get("new", expected), settings, stored=model.cutoff)
+    values = [cutoff.value for cutoff in named]
+    plan_lookup, used = lookup(expected, values), [table.column(name) for name in needed]
+    unused = [
+        Drop(column.name, "excluded", "Not in the model") for column in table.columns if column not in used
+    ]
+    figures = Figures(
+        job="score",
+        target=outcome.target,
+        rows=stages.count_rows(scored),
+        data=DataFigures(events, non_events, strange_outcomes=strange),
+        columns=profiles(table, model.variables, unused, used),
+        cutoff=named[0],
+        named_cutoffs=named if rankings else named[:1],
+        performance={name: performance(ranking, named) for name, ranking in rankings.items()},
+        judged="new" if rankings else None,
+        plan=plan(plan_lookup, stages.list_size(scored), settings),
+        segments=stages.segments(table, settings, outcome.known, scores, outcome.event, named[0].value),
+        drift=_drift(model, table, scores),
+        origin=Origin(model.run_id, model.verdict, model.verdict_reason, model.baseline),
+        labels={**model.labels, **_own_labels(model, table, settings)},
+    )
+    work = stages.Work(
+        table=table,
+        figures=figures,
+        settings=settings,
+        id_column=id_column,
+        scored=replace(scored, reasons=model.reasons(table, np.arange(table.size), figures.label)),
+        rankings=rankings,
+        lookup=lookup(rankings["new"], values) if rankings else None,
+        plan_lookup=plan_lookup,
+        repairs=stages.repairs(table, used),
+        scorecard=model,
+    )
+    return stages.conclude(work, model)
+
+
+def _outcome(model: Model, table: Table, settings: Settings) -> tuple[Outcome, int]:
+    column = table.find(model.target.column) if settings.target is None else table.column(settings.target)
+    if column is None:
+        nothing = np.zeros(table.size, dtype=bool)
+        return Outcome(model.target, nothing, nothing), 0
+    if settings.event is not None:
+        return read_outcome(column, settings.event, settings.non_event), 0
+    return match_outcome(
+        column, replace(model.target, non_events=settings.non_event or model.target.non_events)
+    )
+
+
+def _id_column(model: Model, table: Table, settings: Settings) -> Column | None:
+    if settings.id is not None:
+        return table.column(settings.id)
+    taken = {table.column(variable.name).name for variable in model.variables}
+    return (table.find(model.id) if model.id else None) or next(iter(case_keys(table, taken)), None)
+
+
+def _own_labels(model: Model, table: Table, settings: Settings) -> dict[str, str]:
+    """Keyed by the model's spelling. The build's settings file may also label columns that are not here."""
+    wanted = {table.find(name): label for name, label in (settings.labels or {}).items()}
+    known = (model.target.column, *(variable.name for variable in model.variables))
+    return {name: wanted[column] for name in known if (column := table.find(name)) and column in wanted}
+
+
+def _drift(model: Model, table: Table, scores: Floats) -> list[Drift]:
+    then = list(model.score_shares)
+    now = drift.shares(cut(scores, model.score_cuts), len(then))
+    found = [Drift(SCORE, drift.psi(then, now), band_labels(model.score_cuts, whole=False), then, now)]
+    odd = {(name, what): int(rows.sum()) for name, what, rows in model.oddities(table)}
+    for variable in model.variables:
+        name, groups, then = variable.name, variable.group_labels, list(variable.shares)
+        now = drift.shares(variable.groups(table.column(name)), len(groups))
+        unreadable = odd.get((name, "unreadable"), 0)
+        blanks = round(now[variable.blank_group] * table.size) - unreadable
+        unseen, outside = odd.get((name, "rare or new"), 0), odd.get((name, "outside the training range"), 0)
+        found.append(
+            Drift(name, drift.psi(then, now), groups, then, now, unseen, blanks, unreadable, outside)
+        )
+    return found

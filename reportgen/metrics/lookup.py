@@ -1,0 +1,41 @@
+"""A Ranking cut down to a bounded table, for the plan and for the workbook's live formulas."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.metrics.cutoffs import above_all, top_cutoff
+from reportgen.metrics.ranking import Ranking
+
+
+@dataclass(frozen=True, eq=False)
+class Lookup:
+    cutoffs: Floats  # highest first; the first flags nothing and the last everything
+    rows: Floats  # at or above each cutoff
+    events: Floats
+    chances: Floats | None  # of an event at each cutoff, where the cutoff is not itself that chance
+
+    def events_in_top(self, share: float) -> float:
+        return float(np.interp(share * self.rows[-1], self.rows, self.events))
+
+    def share_that_pays(self, break_even: float) -> float:
+        paying = (self.cutoffs if self.chances is None else self.chances) >= break_even
+        return float(self.rows[paying].max(initial=0) / self.rows[-1])
+
+
+def lookup(ranking: Ranking, named: list[float], chances: Floats | None = None) -> Lookup:
+    """Exact for each named cutoff, each percentile, and any probability of three decimals."""
+    wanted = [*named, *(top_cutoff(ranking, rows) for rows in ranking.edges(100)[1:])]
+    if ranking.is_probability:
+        # A cutoff just above 1 is needed only where a probability of exactly 1 occurs.
+        wanted.extend(np.arange(1001 + (ranking.scores[0] == 1)) / 1000)
+    elif len(ranking.scores) <= 1000:
+        wanted += [above_all(ranking), *ranking.scores]
+    else:
+        wanted += [above_all(ranking), *(top_cutoff(ranking, rows) for rows in ranking.edges(1000)[1:])]
+    cutoffs = np.unique(wanted)[::-1]
+    rows, events = ranking.flagged(cutoffs)
+    if chances is not None:
+        chances = chances[[ranking.position(flagged) for flagged in rows]]
+    return Lookup(cutoffs, rows, events, chances)

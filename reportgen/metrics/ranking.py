@@ -1,0 +1,82 @@
+"""The one table behind every metric. Row order is gone by the time it is built, so it can never matter."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from reportgen.arrays import Floats, Ints, Mask
+from reportgen.metrics.confusion import Confusion
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    scores: Floats  # distinct, highest first
+    rows: Floats  # at each score
+    events: Floats
+
+    @classmethod
+    def of(cls, scores: Floats, actual: Mask) -> Self:
+        distinct, rows = np.unique(scores, return_counts=True)
+        events = np.bincount(np.searchsorted(distinct, np.sort(scores[actual])), minlength=len(distinct))
+        return cls(distinct[::-1], rows[::-1].astype(float), events[::-1].astype(float))
+
+    @classmethod
+    def expected(cls, probabilities: Floats) -> Self:
+        """For rows without outcomes: each counts as its probability of an event."""
+        distinct, rows = np.unique(probabilities, return_counts=True)
+        return cls(distinct[::-1], rows[::-1].astype(float), (distinct * rows)[::-1])
+
+    @cached_property
+    def rows_above(self) -> Floats:
+        """Running totals, from 0 before the highest score to all rows after the lowest."""
+        return np.append(0.0, np.cumsum(self.rows))
+
+    @cached_property
+    def events_above(self) -> Floats:
+        return np.append(0.0, np.cumsum(self.events))
+
+    @cached_property
+    def _negated(self) -> Floats:
+        return -self.scores
+
+    @property
+    def size(self) -> int:
+        return int(self.rows_above[-1])
+
+    @property
+    def total_events(self) -> float:
+        return float(self.events_above[-1])
+
+    @property
+    def is_probability(self) -> bool:
+        return bool(self.scores[0] <= 1 and self.scores[-1] >= 0)
+
+    def flagged(self, cutoffs: Floats | float) -> tuple[Any, Any]:
+        """Rows, and events among them, that score at or above each cutoff."""
+        reached = np.searchsorted(self._negated, -cutoffs, side="right")
+        return self.rows_above[reached], self.events_above[reached]
+
+    def confusion(self, cutoff: float) -> Confusion:
+        rows, caught = map(round, self.flagged(cutoff))
+        missed = round(self.total_events) - caught
+        return Confusion(float(cutoff), tn=self.size - rows - missed, fp=rows - caught, fn=missed, tp=caught)
+
+    def edges(self, parts: int) -> Floats:
+        """Rows at or above the end of each of so many equal parts, starting with 0."""
+        return ((2 * np.arange(parts + 1) * self.size + parts) // (2 * parts)).astype(float)
+
+    def in_top(self, rows: Floats, amounts: Floats) -> Floats:
+        """The total of an amount per score over the top rows. Tied rows across an edge are shared."""
+        return np.asarray(np.interp(rows, self.rows_above, np.append(0.0, np.cumsum(amounts))))
+
+    def position(self, rows: float) -> int:
+        """The index of the score that the row of this rank has."""
+        return max(0, int(np.searchsorted(self.rows_above, rows)) - 1)
+
+    def deciles_of(self, scores: Floats) -> Ints:
+        """Each row's decile. Tied rows all get that of the middle one."""
+        middle = np.ceil(self.rows_above[:-1] + self.rows / 2)
+        opens = np.searchsorted(middle, self.edges(10)[:-1], side="right")
+        return np.searchsorted(np.append(self._negated, np.inf)[opens], -scores, side="right")

@@ -1,0 +1,1 @@
+"""A Table in; a Model, which is plain data, and the record of its training, out."""

@@ -1,0 +1,93 @@
+"""What each column achieves alone, and whether that is too good to be true."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import bdtr, chdtrc
+
+from reportgen.arrays import Ints, Mask
+from reportgen.document.formats import percent
+from reportgen.metrics.discrimination import auc, two_sided_p
+from reportgen.metrics.ranking import Ranking
+from reportgen.model.banding import even_cuts
+from reportgen.model.candidates import Candidate, Grouped, Straight, in_bands, small_below
+from reportgen.model.identifiers import name_words
+from reportgen.model.roles import Drop
+from reportgen.model.samples import blanks
+from reportgen.model.variables import Variable
+
+CERTAIN_AUC, LEAK_AUC, SUSPECT_AUC = 0.995, 0.97, 0.90
+_FILLERS = {"has", "had", "was", "did", "the", "flag", "value", "label", "status", "next", "month", "year"}
+
+
+@dataclass(frozen=True)
+class Strength:
+    auc: float
+    p_value: float  # of so strong a link arising by chance
+    scorer: Variable  # ranks rows by this column alone
+
+
+def strength(candidate: Candidate, event: Mask) -> Strength:
+    plain = candidate.plain
+    if isinstance(plain, Grouped):
+        return _of_groups(plain, event)
+    options = [_of_line(plain, event)]
+    if candidate.banded:
+        options.append(_of_groups(candidate.banded, event))
+    elif plain.variable.blank_listed:
+        cuts = even_cuts(plain.ranking, 4, small_below(len(event)))
+        options.append(_of_groups(in_bands(plain.variable, cuts, plain.values), event))
+    return max(options, key=lambda option: option.auc)
+
+
+def _of_line(line: Straight, event: Mask) -> Strength:
+    complete = line.ranking.size == len(event)
+    area = auc(line.ranking if complete else Ranking.of(line.variable.filled(line.values), event))
+    events = int(event.sum())
+    by_chance = math.sqrt((len(event) + 1) / (12 * events * (len(event) - events)))
+    scorer = line.fitted(np.array([1.0 if area >= 0.5 else -1.0]))
+    return Strength(max(area, 1 - area), two_sided_p((area - 0.5) / by_chance), scorer)
+
+
+def _of_groups(grouped: Grouped, event: Mask) -> Strength:
+    rows = grouped.rows.astype(float)
+    events = np.bincount(grouped.terms[event], minlength=len(rows)).astype(float)
+    rates, overall = events / rows, event.mean()
+    order = np.argsort(-rates)
+    statistic = rows @ (rates - overall) ** 2 / (overall * (1 - overall))
+    area = auc(Ranking(rates[order], rows[order], events[order]))
+    return Strength(area, float(chdtrc(len(rows) - 1, statistic)), grouped.fitted(rates))
+
+
+def find_leak(
+    candidate: Candidate, alone: Strength, target: str, train: Ints, event: Mask, tried: int
+) -> Drop | None:
+    """`tried` is the number of columns: among many, one will look good by luck."""
+    if alone.p_value * tried < 0.01:
+        if alone.auc >= LEAK_AUC:
+            return Drop(
+                candidate.name, "leak", f"Gives the outcome away: AUC {alone.auc:.2f} alone", alone.auc
+            )
+        if alone.auc >= SUSPECT_AUC and _shares_a_word(candidate.name, target):
+            detail = f"Named after the outcome, and has AUC {alone.auc:.2f} alone"
+            return Drop(candidate.name, "leak", detail, alone.auc)
+    filled = event[~blanks(candidate.column)[train]]
+    if 0 < len(filled) < len(event) / 2:
+        for side in (True, False):
+            others, usual = int((filled != side).sum()), float((event != side).mean())
+            if (
+                others <= min(0.05, usual / 10) * len(filled)
+                and bdtr(others, len(filled), usual) * tried < 1e-4
+            ):
+                share = 1 - others / len(filled)
+                detail = f"Mostly blank, and {percent(share)} of its filled rows have one outcome"
+                return Drop(candidate.name, "leak", detail, share)
+    return None
+
+
+def _shares_a_word(name: str, target: str) -> bool:
+    ours, theirs = (
+        {word for word in name_words(text) if len(word) > 2} - _FILLERS for text in (name, target)
+    )
+    return any(a.startswith(b) or b.startswith(a) for a in ours for b in theirs)

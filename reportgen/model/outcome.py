@@ -1,0 +1,124 @@
+"""Which rows had the event, which did not, and which are still open."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Ints, Mask
+from reportgen.errors import Refusal
+from reportgen.intake import Column, is_placeholder
+from reportgen.text import clip, count, fold, listed, tidy
+
+LEAST_OF_EACH = 5
+_YES_NO = {"yes": "no", "y": "n", "true": "false", "1": "0"}
+
+
+@dataclass(frozen=True)
+class Target:
+    column: str
+    event: str
+    non_events: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    target: Target
+    known: Mask
+    event: Mask
+
+
+@dataclass(frozen=True)
+class _Value:
+    label: str  # its commonest spelling
+    rows: int
+    codes: list[int]
+
+
+def _key(text: str) -> str:
+    """1, 1.0 and 1,00 are one outcome."""
+    whole, _, fraction = fold(text).replace(",", ".").partition(".")
+    return whole if whole.lstrip("-").isdigit() and not fraction.strip("0") else fold(text)
+
+
+def _values(column: Column) -> dict[str, _Value]:
+    """The distinct outcomes, commonest first."""
+    rows = np.bincount(column.codes + 1, minlength=len(column.spellings) + 1)[1:]
+    spellings = column.spellings.to_pylist()
+    codes: dict[str, list[int]] = {}
+    for code in np.argsort(-rows, kind="stable").tolist():
+        if rows[code] and (key := _key(spellings[code])):
+            codes.setdefault(key, []).append(code)
+    values = {
+        key: _Value(key if key.isdigit() else tidy(spellings[same[0]]), int(rows[same].sum()), same)
+        for key, same in codes.items()
+    }
+    return dict(sorted(values.items(), key=lambda item: -item[1].rows))
+
+
+def _describe(column: Column, values: dict[str, _Value]) -> str:
+    found = [f'"{clip(value.label, 40)}" ({count(value.rows, "row")})' for value in values.values()]
+    return f'The column "{clip(column.name)}" holds {listed(found, 8) or "no values"}.'
+
+
+def _rows_of(codes: Ints, values: dict[str, _Value], keys: list[str]) -> Mask:
+    return np.isin(codes, [code for key in keys if key in values for code in values[key].codes])
+
+
+def _opposites(key: str) -> list[str]:
+    """Any no is the opposite of any yes: people mix Y with Yes."""
+    return list(_YES_NO.values()) if key in _YES_NO else list(_YES_NO) if key in _YES_NO.values() else []
+
+
+def _with_synonyms(keys: list[str]) -> list[str]:
+    return [same for key in keys for same in (_opposites(_opposites(key)[0]) if _opposites(key) else [key])]
+
+
+def read_outcome(column: Column, event: str | None, non_events: tuple[str, ...]) -> Outcome:
+    """For a build or an evaluation, where both outcomes must be present in numbers."""
+    values = _values(column)
+    found = _describe(column, values)
+    named = [_key(text) for text in (*non_events, *([] if event is None else [event]))]
+    for key in named:
+        if not values.keys() & set(_with_synonyms([key])):
+            raise Refusal(f'{found} None is "{clip(key)}". Check the spelling of --event and --non-event.')
+    present = [key for key, value in values.items() if key in named or not is_placeholder(value.label)]
+    if len(present) < 2:
+        raise Refusal(f"{found} A model needs rows with the event and rows without it.")
+    yes = _with_synonyms([_key(event)]) if event is not None else _guess_event(present, found)
+    no = _with_synonyms([_key(text) for text in non_events]) or _guess_non_event(present, yes, found)
+    if set(yes) & set(no):
+        raise Refusal(f"{found} One value cannot be both --event and --non-event.")
+    is_event, is_not = _rows_of(column.codes, values, yes), _rows_of(column.codes, values, no)
+    if min(is_event.sum(), is_not.sum()) < LEAST_OF_EACH:
+        raise Refusal(f"{found} A model needs at least {LEAST_OF_EACH} rows of each outcome.")
+    events, others = ([values[key].label for key in values if key in keys] for keys in (yes, no))
+    return Outcome(Target(column.name, events[0], tuple(others)), is_event | is_not, is_event)
+
+
+def _guess_event(present: list[str], found: str) -> list[str]:
+    if set(present) & set(_YES_NO) and set(present) & set(_YES_NO.values()) and len(present) <= 12:
+        return list(_YES_NO)
+    more = ", and its opposite with --non-event VALUE" if len(present) > 2 else ""
+    raise Refusal(f"{found} Say which value to predict with --event VALUE{more}.")
+
+
+def _guess_non_event(present: list[str], yes: list[str], found: str) -> list[str]:
+    rest = [key for key in present if key not in yes]
+    if len(rest) <= 1 or set(rest) <= set(_opposites(yes[0])):
+        return rest
+    raise Refusal(
+        f"{found} Say which values mean that the event did not happen with --non-event VALUE, once for each. "
+        "Rows with any other value are then scored as new."
+    )
+
+
+def match_outcome(column: Column, target: Target) -> tuple[Outcome, int]:
+    """For scoring, which nothing here may stop. Also counts the rows whose value is neither outcome."""
+    values = _values(column)
+    yes, no = _with_synonyms([_key(target.event)]), _with_synonyms([_key(text) for text in target.non_events])
+    is_event = _rows_of(column.codes, values, yes)
+    strange = [
+        value for key, value in values.items() if key not in yes + no and not is_placeholder(value.label)
+    ]
+    known = is_event | _rows_of(column.codes, values, no)
+    return Outcome(target, known, is_event), sum(value.rows for value in strange)

@@ -1,0 +1,58 @@
+"""A Run in; a Document out. One file for each sheet, which knows nothing of Excel or HTML."""
+
+from reportgen.document import Document, Theme
+from reportgen.results import Run
+from reportgen.sections import (
+    audit,
+    calculator,
+    cutoffs,
+    data,
+    deciles,
+    drift,
+    drivers,
+    model,
+    plan,
+    priority,
+    quality,
+    scores,
+    summary,
+)
+from reportgen.sections.context import Context
+from reportgen.sections.workings import workings
+from reportgen.text import clip, listed
+
+# In the reader's order. Each gives None where the run has nothing for it.
+_SHEETS = (
+    summary,
+    plan,
+    priority,
+    drift,
+    drivers,
+    deciles,
+    cutoffs,
+    quality,
+    model,
+    calculator,
+    data,
+    audit,
+    scores,
+)
+_TITLES = {
+    "build": "Predicting {}",
+    "score": "New scores for {}",
+    "evaluate": "How well the scores predict {}",
+}
+
+
+def compose(run: Run) -> Document:
+    context, settings = Context(run), run.settings
+    sections = [section for sheet in _SHEETS if (section := sheet.section(context))]
+    files = listed(list(dict.fromkeys(clip(source.file, 50) for source in run.sources)), 3)
+    return Document(
+        title=clip(settings.title or _TITLES[run.figures.job].format(run.figures.event), 120),
+        subtitle=f"From {files}, {run.figures.rows.read:,} rows · {run.created.day} {run.created:%B %Y}",
+        run_id=run.run_id,
+        created=run.created,
+        theme=Theme(settings.colour, settings.logo, settings.paper),
+        sections=[*sections, workings(sections)],
+    )

@@ -1,0 +1,135 @@
+"""Plan: how many cases to act on, what that reaches, and what it earns."""
+
+from reportgen.document import (
+    Axis,
+    Block,
+    Column,
+    Fields,
+    Paragraph,
+    Row,
+    Scalar,
+    Section,
+    Series,
+    Stack,
+    Table,
+    XYChart,
+    value_of,
+)
+from reportgen.document.formats import (
+    COUNT,
+    PERCENT,
+    TEXT,
+    UNDEFINED,
+    percent,
+)
+from reportgen.document.functions import IF, ISNUMBER
+from reportgen.sections.context import Context
+from reportgen.sections.live_plan import LivePlan, live_plan
+from reportgen.sections.workings import points, through
+
+_CHART_SHARES = [0, 0.0025, 0.005, 0.01, 0.015, 0.02, 0.03, *(step / 50 for step in range(2, 51))]
+_TABLE_SHARES = [0.02, 0.1, 0.2, 0.3, 0.5, 1]
+
+
+def section(context: Context) -> Section:
+    plan = live_plan(context)
+    typed, priced = plan.inputs, value_of(plan.has_money)
+    inputs = [typed.list_size, typed.contacts, typed.budget, typed.cost, typed.value, typed.success]
+    results = [
+        plan.contacts,
+        plan.reached,
+        plan.random,
+        plan.profit,
+        plan.break_even(),
+        plan.best,
+        plan.best_profit,
+    ]
+    chart, curve, chart_workings = _chart(context, plan)
+    shares = _by_share(context, plan, curve)
+    given = [typed.list_size, *([typed.cost, typed.value, typed.success] * priced)]
+    blocks: list[Block] = [
+        Row(
+            [Stack([Fields("Your figures", inputs), Fields("What they give", results)]), chart],
+            only="workbook",
+        ),
+        Row([Fields("The plan", [*given, *results[: 7 if priced else 3]]), chart], only="summary"),
+        shares,
+        Table(shares.title, shares.columns[: None if priced else -2], only="summary"),
+        Paragraph(_assumptions(context), small=True),
+        Paragraph(
+            "These are the assumptions of this run. In the workbook they can be changed, so its figures may differ."
+            + " No costs were given, so no profit is stated." * (not priced),
+            small=True,
+            only="summary",
+        ),
+    ]
+    steps = Fields("Steps of the plan", [*plan.steps, plan.sentence])
+    return Section(
+        name="Plan",
+        about=f"How many to {context.action}, and what it earns",
+        finding=context.unless_stopped(plan.sentence),
+        guide=f"Working down from the highest score reaches the cases with {context.event} sooner than chance does.",
+        tip="Type in the marked cells. Profit appears once cost, value and success rate are all there.",
+        blocks=blocks,
+        workings=[plan.lookup.table, steps, curve, *chart_workings],
+    )
+
+
+def _by_share(context: Context, plan: LivePlan, curve: Table) -> Table:
+    """A few lines of the chart's table."""
+    at = [_CHART_SHARES.index(share) for share in _TABLE_SHARES]
+    share, cases, _, reached, random = (
+        Column(column.header, [column.at(line) for line in at], column.format) for column in curve.columns[:5]
+    )
+    money = context.money()
+    cost = Column("Cost", IF(ISNUMBER(plan.inputs.cost), cases * plan.inputs.cost, UNDEFINED), money)
+    profit = Column("Expected profit", plan.profit_of(cases, reached), money)
+    return Table("Other sizes of plan", [share, cases, reached, random, cost, profit], only="workbook")
+
+
+def _chart(context: Context, plan: LivePlan) -> tuple[XYChart, Table, list[Table | Fields]]:
+    share = Column("Top share of the list", _CHART_SHARES, PERCENT)
+    rows = share * plan.lookup.rows.at(-1)
+    cases = Column(f"Cases to {context.action}", share * plan.size, COUNT)
+    line = Column("Line in the counts", plan.lookup.line_of_rows(rows), COUNT)
+    reached = Column(f"Reached with {context.event}", plan.scaled(rows, line), plan.events_format)
+    random = Column("Reached at random", cases * plan.rate, plan.events_format)
+    by_score = Column("Drawn, by score", plan.profit_of(cases, reached, reached), COUNT)
+    by_chance = Column("Drawn, at random", plan.profit_of(cases, random, random), COUNT)
+    marker = points("This plan", [plan.contacts.reference], [IF(plan.has_money, plan.profit, plan.reached)])
+    titles = ("Expected profit by size of plan", "Cases reached by size of plan")
+    title = Scalar(IF(plan.has_money, *titles), TEXT, "Title")
+    measure = Scalar(IF(plan.has_money, "Expected profit", f"Reached with {context.event}"), TEXT, "Axis")
+    chart = XYChart(
+        title,
+        f"What is reached or earned as more cases are taken, by score and at random. {plan.sentence.value}",
+        Axis(f"Cases to {context.action}, highest scores first", COUNT, 0),
+        Axis(measure, plan.events_format),
+        (
+            Series("At random", cases, by_chance, "dashed", "context"),
+            Series("By score", cases, by_score),
+            through(marker, "This plan", "point", "accent"),
+        ),
+    )
+    curve = Table("The plan's chart", [share, cases, line, reached, random, by_score, by_chance])
+    return chart, curve, [marker, Fields("Words on the plan's chart", [title, measure])]
+
+
+def _assumptions(context: Context) -> str:
+    figures, rate = context.figures, percent(context.figures.plan.event_rate)
+    if figures.job == "score":
+        basis = f"Figures are sums of the predicted probabilities, which expect {context.event} in {rate} of the list."
+    else:
+        basis = (
+            f"Rates measured on {context.cases} are scaled to the list, which is assumed to be like them, "
+            f"with {context.event} in {rate}."
+        )
+    names = (
+        "The Priority list sheet and scores.csv name the cases."
+        if context.run.priorities.out_of and not context.settings.no_rows
+        else "scores.csv names the cases."
+        if context.run.priorities.out_of
+        else "Every case in this file already has its outcome, so there is nobody to list: "
+        "ask the analyst to score the current cases."
+    )
+    return f"{basis} The success rate is your assumption: the data cannot say whether acting works. {names}"
