@@ -1,16 +1,14 @@
 """Which columns and rows under a header belong to the table."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.errors import Refusal
 from reportgen.intake import placeholders
-from reportgen.intake.cells import Cells, Indexes, Mask, flags, matches
+from reportgen.intake.cells import Cells, Indexes, Mask, flags, look_up, matches
 from reportgen.intake.header import Header
 from reportgen.intake.labels import SAMPLE_ROWS, holds_labels
 from reportgen.intake.names import position
@@ -63,30 +61,35 @@ def table_rows(header: Header, kept: Sequence[int]) -> tuple[Indexes, dict[str, 
         return rows[~found]
 
     notes = "Notes among or under the rows were skipped"
-    rows = skip("Repeats of the header were skipped", _repeated_headers(header, columns, kept, filled)[rows])
+    rows = skip("Repeats of the header were skipped", _repeated_headers(header, kept, filled)[rows])
     rows = skip(notes, _lone_phrases(columns, rows, filled))
-    rows = skip("Totals rows were skipped", totals_rows(columns, rows))
     rows = skip(notes, _footer(header, kept, rows, filled))
+    rows = skip("Totals rows were skipped", totals_rows(columns, rows))
     return rows, skipped
 
 
-def _repeated_headers(header: Header, columns: Sequence[Cells], kept: Sequence[int], filled: Indexes) -> Mask:
+def _repeated_headers(header: Header, kept: Sequence[int], filled: Indexes) -> Mask:
     """Files pasted one under another repeat the header, and the units under it."""
     repeats = np.zeros(len(filled), np.bool_)
-    for row in header.grid.rows(header.row, header.row + 1 + header.extra_rows):
+    for row in range(header.row, header.row + 1 + header.extra_rows):
         agreeing = np.zeros(len(filled), np.int16)
-        labels = [row[index] for index in kept]
-        for cells, label in zip(columns, labels, strict=True):
-            same = pc.equal(pc.utf8_lower(cells.texts), pc.utf8_lower(pa.scalar(label)))
-            agreeing += cells.where(flags(same))
+        for index in kept:
+            agreeing += _same_as(header.grid.columns[index], row)
         # Sheets of ticks repeat a column's name as its value, but not in every filled cell of a row.
-        numeric = sum(bool(re.fullmatch(r"[\d.]+", label)) for label in labels)
-        repeats |= (
-            (agreeing + numeric >= filled)
-            & (2 * agreeing > sum(map(bool, labels)) - numeric)
-            & (agreeing > 0)
-        )
+        repeats |= (agreeing == filled) & (2 * agreeing > filled[row])
     return repeats
+
+
+def _same_as(cells: Cells, row: int) -> Mask:
+    """The rows that hold what this one does, whatever its case."""
+    code, split = int(cells.codes[row]), len(cells.texts)
+    if code < 0:
+        return np.zeros(len(cells), np.bool_)
+    if code >= split:
+        same = np.append(np.zeros(split, np.bool_), cells.numbers == cells.numbers[code - split])
+        return look_up(same, cells.codes, False)
+    lowered = pc.utf8_lower(cells.texts)
+    return cells.where(flags(pc.equal(lowered, lowered[code])))
 
 
 def _lone_phrases(columns: Sequence[Cells], rows: Indexes, filled: Indexes) -> Mask:
@@ -127,7 +130,7 @@ def _footer(header: Header, kept: Sequence[int], rows: Indexes, filled: Indexes)
     return np.zeros(len(rows), np.bool_)
 
 
-def _after_gaps(rows: Indexes, filled: Indexes) -> Iterator[int]:
+def _after_gaps(rows: Indexes, filled: Indexes) -> list[int]:
     """The last few positions in `rows` that have an empty row between them and the one before."""
     empties_above = np.cumsum(filled == 0)[rows]
-    yield from (np.flatnonzero(np.diff(empties_above)) + 1)[-10:].tolist()
+    return [int(before) + 1 for before in np.flatnonzero(np.diff(empties_above))[-10:]]

@@ -2,16 +2,19 @@
 
 import datetime
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 from types import NoneType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+from python_calamine import CellError
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -22,16 +25,28 @@ EXACT = 2**53  # whole numbers beyond this lose digits in a float
 _PADDING = " \t\r\n\v\f\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"
 
 
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+def in_parallel(work: Callable[[_Item], _Result], columns: Iterable[_Item]) -> list[_Result]:
+    """Arrow and numpy let other threads run. More than two would mostly add memory."""
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(work, columns))
+
+
 def flags(array: pa.Array) -> Mask:
     return np.asarray(array.to_numpy(zero_copy_only=False), dtype=np.bool_)
 
 
 def matches(texts: pa.Array, pattern: str) -> Mask:
-    return flags(pc.match_substring_regex(texts, pattern))
+    return flags(pc.match_substring_regex(texts, pattern)) if len(texts) else np.zeros(0, np.bool_)
 
 
 def codes_of(indices: pa.Array) -> Codes:
-    return np.asarray(indices.cast(pa.int32()).fill_null(-1).to_numpy(), dtype=np.int32)
+    return np.asarray(
+        indices.cast(pa.int32()).fill_null(-1) if indices.null_count else indices, dtype=np.int32
+    )
 
 
 def look_up(values: NDArray[Any], codes: NDArray[Any], blank: object) -> NDArray[Any]:
@@ -124,7 +139,11 @@ def from_numbers(numbers: Floats) -> Cells:
 
 def from_texts(texts: pa.Array) -> Cells:
     """A part for `concatenate`."""
-    encoded = texts.dictionary_encode()
+    return from_dictionary(texts.dictionary_encode())
+
+
+def from_dictionary(encoded: pa.DictionaryArray) -> Cells:
+    """A part for `concatenate`."""
     return Cells(codes_of(encoded.indices), encoded.dictionary.cast(pa.string()).fill_null(""))
 
 
@@ -136,12 +155,19 @@ def from_values(values: Sequence[Any]) -> Cells:
     if types == {float}:
         return from_numbers(np.array(values, np.float64))
     if types == {str}:
-        return from_texts(pa.array(values, pa.string()))
+        return from_texts(_strings(values))
     plain = [_plain(value) for value in values]
-    texts = from_texts(pa.array([value if isinstance(value, str) else None for value in plain], pa.string()))
+    texts = from_texts(_strings([value if isinstance(value, str) else None for value in plain]))
     numbers = from_numbers(np.array([math.nan if isinstance(value, str) else value for value in plain]))
     codes = np.where(numbers.codes >= 0, numbers.codes + len(texts.texts), texts.codes)
     return Cells(codes, texts.texts, numbers.numbers)
+
+
+def _strings(values: Sequence[str | None]) -> pa.Array:
+    try:
+        return pa.array(values, pa.string())
+    except UnicodeEncodeError:  # half of a surrogate pair, left by an earlier misreading
+        return pa.array([value and value.encode(errors="replace") for value in values], pa.string())
 
 
 def _plain(value: object) -> str | float:
@@ -158,5 +184,11 @@ def _plain(value: object) -> str | float:
             return float(value)
         case datetime.datetime():
             return value.replace(tzinfo=None).isoformat(" ", "seconds").removesuffix(" 00:00:00")
+        case Decimal() if value != value.to_integral_value() or abs(value) <= EXACT:
+            return float(value)
+        case bytes():
+            return value.decode(errors="replace")
+        case CellError():
+            return value.value
         case _:
-            return str(getattr(value, "value", value))  # a workbook's error cell holds its text there
+            return str(value)

@@ -106,6 +106,12 @@ class Column:
         cells, readings = self.contents.written, self.contents.as_dates
         if self.kind == "number":
             return dates.from_numbers(self.numbers())
+        if self.stores_numbers and dates.half_converted(cells.texts, readings):
+            raise Refusal(
+                f'Excel seems to have swapped day and month in column "{clip(self.name)}": it converted the '
+                "dates that start with 12 or less, and left the others as text.\n"
+                "Import the original file again with the right date order, or give that file instead."
+            )
         day_first = self.conventions.day_first(self.contents)
         if day_first is None:
             raise Refusal(
@@ -140,8 +146,8 @@ class Column:
         readings = numbers.readings
         if self.stores_numbers:
             yield "Numbers stored as text were read as numbers", readings.readable
-        if not numbers.notations:
-            return
+        if not numbers.notations and self.conventions.decimal_point(self.contents) is not False:
+            return  # nothing but plain numbers
         yield from ((what, found & readings.readable) for what, found in numbers.notations.items())
         point = self.conventions.decimal_point(self.contents)
         by_comma = readings.readable & (np.isnan(readings.first) | (readings.ambiguous & (point is False)))

@@ -8,13 +8,14 @@ import pyarrow.compute as pc
 
 from reportgen.intake import placeholders
 from reportgen.intake.cells import Cells, Floats, Mask, look_up, matches
-from reportgen.intake.dates import read_dates
+from reportgen.intake.dates import from_serials, read_dates
 from reportgen.intake.numbers import Numbers, read_numbers
 from reportgen.intake.readings import Readings
 
 Kind = Literal["number", "text", "date"]
 
 MOSTLY_DATES = 0.8
+_SAMPLE = 1000
 _STRAY_SHARE = 0.05
 _FEW_VALUES = 30  # up to here a column would serve as a category
 _INFINITE = r"(?i)^[+-]?(inf|infinity|∞)$"
@@ -54,10 +55,12 @@ class Contents:
 
     @cached_property
     def kind(self) -> Kind:
+        if self._is_plainly_text():
+            return "text"
         if self._holds_numbers() and not self._holds_codes():
             return "number"
         dates = self._rows(self.as_dates.readable)
-        serials = int(((self.written.numbers >= 10_000) & (self.written.numbers < 80_000)).sum())
+        serials = np.count_nonzero(~np.isnan(from_serials(self.written.numbers)))
         return "date" if dates and dates + serials >= MOSTLY_DATES * self.filled else "text"
 
     @cached_property
@@ -75,6 +78,15 @@ class Contents:
 
     def _rows(self, among_texts: Mask) -> int:
         return int(self.written.counts[: len(among_texts)][among_texts].sum())
+
+    def _is_plainly_text(self) -> bool:
+        """Spares a million names the full search. Numbers or dates would fill over half of any sample."""
+        cells = self.written
+        if len(cells.texts) < 50 * _SAMPLE:
+            return False
+        sample = Contents(cells.take(np.random.default_rng(0).integers(len(cells), size=_SAMPLE)))
+        readable = sample.as_numbers.readings.readable | sample.as_dates.readable
+        return sample.filled > _SAMPLE / 2 and sample._rows(readable) + sample._stored < _SAMPLE / 10
 
     def _holds_numbers(self) -> bool:
         readable = self.as_numbers.readings.readable

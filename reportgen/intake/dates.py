@@ -36,7 +36,7 @@ _TIME = (
     r"(?:(?:t|,? +|:)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?"
     r" ?(?:z|utc|gmt|[a-z]{1,3}t)? ?(?:[+-]\d\d(?::?\d\d)?)?)?"
 )
-_NAME = r"(?P<month>\pL{3,10})\.?"
+_NAME = r"(?P<month>[a-zà-ü]{3,10})\.?"
 _DAY_NUMBER = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _FULL_YEAR = r"(?P<year>\d{4})"
@@ -46,9 +46,9 @@ _EITHER_ORDER = (
     r"(?P<day>\d\d)\.(?P<month>\d\d)\.(?P<year>\d\d)",
 )
 _ONE_ORDER = (
-    rf"{_FULL_YEAR}[-/.年] ?(?P<month>\d\d?|\pL{{3,10}})[-/.月] ?(?P<day>\d\d?)[日.]?",
+    rf"{_FULL_YEAR}[-/.年] ?(?P<month>\d\d?|[a-zà-ü]{{3,10}})[-/.月] ?(?P<day>\d\d?)[日.]?",
     rf"{_FULL_YEAR}(?:[-/m]|年)(?P<month>\d\d?)月?",
-    rf"{_FULL_YEAR}[-/ ]?(?P<month>q\d|\pL{{3,10}})",
+    rf"{_FULL_YEAR}[-/ ]?(?P<month>q\d|[a-zà-ü]{{3,10}})",
     rf"(?P<month>\d\d?)[-/]{_FULL_YEAR}",
     rf"(?P<month>q\d)[-/ ]{_FULL_YEAR}",
     rf"{_DAY_NUMBER}(?:[-/ ]| de | of )?{_NAME}(?:[-/ ]|, | de )?{_YEAR}",
@@ -63,7 +63,8 @@ _ANY_SPELLING = "(?i)" + re.sub(r"\?P<\w+>", "?:", "|".join(_SPELLINGS))
 def read_dates(texts: pa.Array) -> Readings:
     """First with the day before the month, second with the month before the day."""
     day_first, month_first = np.full((2, len(texts)), np.nan)
-    left = np.flatnonzero(matches(texts, _ANY_SPELLING))
+    left = np.flatnonzero(matches(texts, r"\d\d"))
+    left = left[matches(texts.take(left), _ANY_SPELLING)]
     for number, spelling in enumerate(_SPELLINGS):
         if not len(left):
             break
@@ -107,6 +108,14 @@ def _seconds(year: Floats, month: Floats, day: Floats) -> Floats:
     months = np.where(valid, 12 * (year - 1970) + month - 1, 0).astype(np.int64).astype("datetime64[M]")
     start, following = (first.astype("datetime64[D]").astype(np.int64) for first in (months, months + 1))
     return np.where(valid & (start + day <= following), (start + day - 1) * _DAY, np.nan)
+
+
+def half_converted(texts: pa.Array, readings: Readings) -> bool:
+    """Excel, set to the other date order, converts 03/04/2026 wrongly and leaves 13/04/2026 as text."""
+    converted = matches(texts, r"^\d{4}-\d\d-\d\d")
+    swappable = matches(texts, r"^\d{4}-\d\d-(0\d|1[012])")
+    left_as_text = sum(readings.votes)
+    return bool(min(converted.sum(), left_as_text) >= 5 and (converted == swappable).all())
 
 
 def from_serials(numbers: Floats) -> Floats:

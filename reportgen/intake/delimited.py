@@ -6,6 +6,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -17,12 +18,22 @@ import pyarrow.csv
 
 from reportgen.errors import Refusal
 from reportgen.intake import limits
-from reportgen.intake.cells import Cells, Indexes, concatenate, empty, from_texts, from_values, matches
+from reportgen.intake.cells import (
+    Cells,
+    Indexes,
+    concatenate,
+    empty,
+    from_dictionary,
+    from_values,
+    in_parallel,
+    matches,
+)
 from reportgen.intake.grid import Grid, Row
 from reportgen.intake.records import Source
 from reportgen.settings import Settings
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp932", "gb18030"]
+_ANY_MESS = 100.0  # codes and symbols are at home in a table, but look like a wrong encoding
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"  # for a file of one column, whose commas are part of its values
 _HEAD_BYTES = 1 << 18
@@ -56,18 +67,24 @@ def _count_lines(path: Path) -> int:
         return sum(block.count(b"\n") or block.count(b"\r") for block in blocks)
 
 
+def _encoding(data: bytes, file: str) -> str:
+    found = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_MESS)
+    # Of the encodings that fit, UTF-8 never does so by chance, yet "Łódź" scores better as Cyrillic.
+    best = min(found, key=lambda match: match.encoding != "utf_8", default=None)
+    if best is None:
+        raise Refusal(
+            f"{file} is not a workbook, and not text in a common encoding.\n"
+            "If it is text, name its encoding, as in --encoding cp1250."
+        )
+    return best.encoding
+
+
 def _as_utf8(data: bytes, file: str, encoding: str | None) -> tuple[bytes, str]:
-    if encoding is None:
-        best = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
-        if best is None:
-            raise Refusal(
-                f"{file} is not a workbook, and not text in a common encoding.\n"
-                "If it is text, name its encoding, as in --encoding cp1250."
-            )
-        encoding = best.encoding
-        del best  # it holds the whole text
     try:
-        return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), codecs.lookup(encoding).name
+        encoding = codecs.lookup(encoding or _encoding(data, file)).name
+        if not (encoding == "utf-8" and data.isascii()):  # which saves two copies of a large file
+            data = data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
+        return data, encoding
     except LookupError:
         raise Refusal(f'--encoding "{encoding}" is unknown. Try utf-8, cp1252 or cp1250.') from None
     except UnicodeError as error:
@@ -85,7 +102,7 @@ def _refuse_other_formats(head: str, file: str) -> None:
         raise Refusal(f"{file} is a web page or XML, whatever its name says. {_SAVE_AS}")
     if re.match(r'(\[\s*)?\{\s*"|\[\s*\[', start):
         raise Refusal(f"{file} is JSON, not a table. Export it as CSV, Parquet or .xlsx.")
-    if 3 * start.count("\0") > len(start):
+    if len(re.findall(r"[\0-\x08\x0e-\x19]", start)) > len(start) / 16:
         raise Refusal(f"{file} is not a workbook or plain text. If it is UTF-16, add --encoding utf-16-le.")
 
 
@@ -99,11 +116,10 @@ def _delimiter(head: str, names: Sequence[str], header_row: int | None) -> str:
     )
     header = max(filter(named.search, lines), key=len, default="") if names else ""
     sniffer = csv.Sniffer()
-    sniffer.preferred = [] if header else ["\t", ";"]
+    sniffer.preferred = ["\t"] if header else ["\t", ";"]
+    sample = header or "\n".join(lines[(header_row or 1) - 1 :])
     try:
-        return sniffer.sniff(
-            (header or "\n".join(lines[(header_row or 1) - 1 :]))[:10_000], _DELIMITERS
-        ).delimiter
+        return sniffer.sniff(sample[:10_000], _DELIMITERS).delimiter
     except csv.Error:
         return _NO_DELIMITER if header else ","
 
@@ -125,40 +141,41 @@ def _without_spaces_before_quotes(data: bytes, delimiter: str) -> bytes:
     return re.sub(quoted, rb"\1", data)
 
 
-def _parse(data: bytes, file: str, delimiter: str, width: int) -> tuple[list[Cells], Indexes]:
-    """The columns, and the number of fields in each row."""
+def _split(data: bytes, delimiter: str, width: int) -> tuple[pa.Table, dict[int, Row]]:
+    """The rows that have `width` fields, and the others by their position."""
+    names = [str(number) for number in range(width)]
+    reading = pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES)
+    parsing = pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False)
+    types = dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
+    converting = pyarrow.csv.ConvertOptions(check_utf8=False, column_types=types)
     odd: dict[int, Row] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
         odd[row.number - 1] = next(_records(row.text, delimiter), [])
         return "skip"
 
-    names = [str(number) for number in range(width)]
+    with suppress(pa.ArrowInvalid):
+        return pyarrow.csv.read_csv(pa.BufferReader(data), reading, parsing, converting), odd
+    # Only a single thread can tell the numbers of the rows that it sets aside.
+    reading.use_threads, parsing.invalid_row_handler = False, set_aside
+    return pyarrow.csv.read_csv(pa.BufferReader(data), reading, parsing, converting), odd
+
+
+def _parse(data: bytes, file: str, delimiter: str, width: int) -> tuple[list[Cells], Indexes]:
+    """The columns, and the number of fields in each row."""
     try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(data),
-            # Only a single thread can tell the numbers of the rows that it sets aside.
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
-            pyarrow.csv.ParseOptions(
-                delimiter=delimiter,
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-                invalid_row_handler=set_aside,
-            ),
-            pyarrow.csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
-            ),
-        )
+        table, odd = _split(data, delimiter, width)
     except pa.ArrowInvalid as error:
         _check_quotes(data, file, delimiter, width)
         raise Refusal(f"{file} cannot be read as a table ({error}). {_SAVE_AS}") from None
     fields = np.full(table.num_rows + len(odd), width)
     fields[list(odd)] = [len(row) for row in odd.values()]
     limits.check_size(file, len(fields) - limits.SEARCHED_ROWS, int(fields.max()))
-    parts = [[from_texts(chunk) for chunk in column.chunks] for column in table.columns]
+    parts = [[from_dictionary(chunk) for chunk in column.chunks] for column in table.columns]
     extra = [from_values(values) for values in zip_longest(*odd.values())]
     del table
-    if any(matches(part.texts, "[\r\n]").any() for column in (*parts, extra) for part in column):
+    texts = (part.texts for column in (*parts, extra) for part in column)
+    if b'"' in data and any(matches(some, "[\r\n]").any() for some in texts):
         _check_quotes(data, file, delimiter, width)
     return _interleaved(parts, extra, list(odd), len(fields)), fields
 
@@ -169,12 +186,14 @@ def _interleaved(parts: list[list[Cells]], extra: list[Cells], odd: list[int], h
     is_odd[odd] = True
     regular = height - len(odd)
     order = np.where(is_odd, regular + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
-    columns = []
-    for index in range(max(len(parts), len(extra))):
-        above = parts.pop(0) if parts else [empty(regular)]
-        cells = concatenate([*above, extra[index] if index < len(extra) else empty(len(odd))])
-        columns.append(replace(cells, codes=cells.codes[order]) if odd else cells)
-    return columns
+
+    def column(above: list[Cells] | None, below: Cells | None) -> Cells:
+        cells = concatenate([*(above or [empty(regular)]), below or empty(len(odd))])
+        if above:
+            above.clear()  # the memory is needed for the next column
+        return replace(cells, codes=cells.codes[order]) if odd else cells
+
+    return in_parallel(lambda pair: column(*pair), zip_longest(parts, extra))
 
 
 def _check_quotes(data: bytes, file: str, delimiter: str, width: int) -> None:

@@ -66,7 +66,8 @@ def parquet_columns(path: Path, file: str) -> Named:
     try:
         with path.open("rb") as stream:
             schema = pyarrow.parquet.read_schema(stream)
-            parquet = pyarrow.parquet.ParquetFile(stream, read_dictionary=schema.names)
+            flat = [field.name for field in schema if not pa.types.is_nested(field.type)]
+            parquet = pyarrow.parquet.ParquetFile(stream, read_dictionary=flat)
             limits.check_size(file, parquet.metadata.num_rows, len(schema))
             table = parquet.read()
     except (pa.ArrowException, OSError) as error:

@@ -44,7 +44,7 @@ def find_header(grid: Grid, wanted: Sequence[str], header_row: int | None) -> He
     keys = set(map(squeezed, wanted))
     naming = [index for index in used if any(_key(cell) in keys for cell in rows[index])]
     headers = [_header(grid, rows, 0, index, wanted) for index in (naming or used)[:_MOST_CANDIDATES]]
-    headers = [header for header in headers if header.found and not _is_data(header, rows)]
+    headers = [header for header in headers if header.found and not _is_entry(header, rows)]
     if not headers:
         return _header(grid, rows, 0, _first_full_row(rows, used), wanted)
     most = max(len(header.found) for header in headers)
@@ -52,7 +52,10 @@ def find_header(grid: Grid, wanted: Sequence[str], header_row: int | None) -> He
     # A title can hold the name too, but it is narrower; a row of data can, but it comes later.
     widest = max(filled(header.names) for header in headers)
     headers = [header for header in headers if filled(header.names) > 0.7 * widest]
-    return max(headers, key=lambda header: header.rank)
+    best = max(headers, key=lambda header: header.rank)
+    # A row of groups may repeat the name that stands under it.
+    under = [header for header in headers if header.row == best.row + 1 and best.extra_rows]
+    return under[0] if under and filled(rows[best.row + 1]) > filled(rows[best.row]) else best
 
 
 def no_header(grid: Grid, header_row: int | None) -> Refusal:
@@ -79,16 +82,13 @@ def _first_full_row(rows: list[Row], used: list[int]) -> int:
     return next(index for index in used if filled(rows[index]) > 0.6 * usual)
 
 
-def _is_data(header: Header, rows: list[Row]) -> bool:
-    """An entry well inside a data dictionary."""
-    around = rows[max(0, header.row - 1) : header.row + 4]
-    inside = header.row > 0 and filled(around[0]) >= max(2, filled(around[1]) - 1)
-    return (
-        header.is_listing
-        and inside
-        and not any(is_figure(cell) for row in around[2:] for cell in row)
-        and len(around) == 5
-    )
+def _is_entry(header: Header, rows: list[Row]) -> bool:
+    """Whether the name is merely listed, under other names, as in a data dictionary."""
+    if not header.is_listing or header.row == 0:
+        return False
+    column = position(header.found[0], unique(header.names)) or 0
+    above = rows[header.row - 1]
+    return bool(above[column]) and filled(above) >= min(3, max(2, filled(rows[header.row])))
 
 
 def _header(grid: Grid, rows: list[Row], start: int, index: int, wanted: Sequence[str]) -> Header:
@@ -101,7 +101,8 @@ def _header(grid: Grid, rows: list[Row], start: int, index: int, wanted: Sequenc
         names = _with_upper_row(names, rows[index - 1])
     while extra < min(_MOST_EXTRA_ROWS, len(below)) and holds_labels(below[extra], below[extra + 1 :]):
         extra += 1
-    columns = {name: position(name, unique_names) for unique_names in [unique(names)] for name in wanted}
+    distinct = unique(names)
+    columns = {name: position(name, distinct) for name in wanted}
     found = {name: column for name, column in columns.items() if column is not None}
     is_listing = len(found) == 1 and _lists(below[extra:], *found.values())
     return Header(grid, start + index, names, extra, tuple(found), is_listing)
@@ -130,10 +131,8 @@ def _completes(names: Row, below: list[Row]) -> bool:
     groups = _groups(names, lower)
     if not data or not any(grouped and name for grouped, name in zip(groups, names, strict=True)):
         return False
-    if not all(
-        data_cell or not grouped
-        for data_cell, grouped in zip(map(any, zip(*data, strict=True)), groups, strict=True)
-    ):
+    in_use = map(any, zip(*data, strict=True))
+    if any(grouped and not used for grouped, used in zip(groups, in_use, strict=True)):
         return False
     return sum(groups) == filled(lower) < filled(data[0]) or holds_labels(lower, data)
 

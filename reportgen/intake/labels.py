@@ -26,6 +26,7 @@ def holds_labels(row: Row, data: Sequence[Row]) -> bool:
     """It has words where the data has figures, and none of the data's own values."""
     if filled(row) > 1 and all(_RULE.fullmatch(cell) for cell in row if cell):
         return True
+    data = [other for other in data if other != row]
     over_figures: Row = []
     over_words: Row = []
     for index, cell in enumerate(row):

@@ -6,17 +6,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.intake.cells import Floats, Mask, matches
+from reportgen.intake.cells import Floats, Mask, flags, matches
 from reportgen.intake.readings import Readings
 
 _EXPONENT = r"([eE][+-]?\d+)?"
 _PLAIN = rf"^[+-]?(\d+\.?\d*|\.\d+){_EXPONENT}$"
-_TWO_WAYS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
+_POINT_OR_THOUSANDS = r"^[+-]?[1-9]\d{0,2}\.\d{3}$"
 _CURRENCY = (
     r"(?:(?:US|AU|CA|NZ|HK|MX|[ACRS])?\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN"
     r"|CZK|HUF|RUB|BRL|MXN|ZAR|SGD|HKD|AED|TRY|KRW|[kK]r\.?|Rs\.?|Fr\.|zł|Kč|Ft|руб\.?|円|元)"
 )
-_WORTH_CLEANING = rf"^(?:[\p{{Nd}}\p{{P}}\p{{Z}}+=−＋eE]|{_CURRENCY})+$"
+_WORTH_CLEANING = rf"^(?:[\d０-９．，＋－％（）.,'’\"%()=+\-‐-—−\pZeE]|{_CURRENCY})+$"
 _SIGNED = (
     rf"^(?P<before>[-+( ]*)(?P<unit>{_CURRENCY})?(?P<between>[-+( ]*)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?"
     rf"(?:[eE][+-]?\d+)?)(?P<after>[) ]*)(?P<suffix>%|{_CURRENCY})?(?P<last>[-) ]*)$"
@@ -24,8 +24,9 @@ _SIGNED = (
 
 
 def _written_with(mark: str, separator: str) -> str:
-    """Groups of three, or India's groups of two before the last three."""
-    groups = rf"[1-9]\d{{0,2}}([{separator} ']\d{{3}})+|[1-9]\d?([{separator}]\d\d)+[{separator}]\d{{3}}"
+    groups = rf"[1-9]\d{{0,2}}([{separator} ']\d{{3}})+"
+    if separator == ",":
+        groups += r"|[1-9]\d?(,\d\d)+,\d{3}"  # lakhs and crores
     return rf"^(\d*|{groups})([{mark}]\d*)?{_EXPONENT}$"
 
 
@@ -39,14 +40,10 @@ class Numbers:
 
 def read_numbers(texts: pa.Array) -> Numbers:
     plain = matches(texts, _PLAIN)
-    with_point = np.full(len(texts), np.nan)
-    with_point[plain] = _parsed(texts.filter(plain))
-    with_comma = with_point.copy()
+    with_point, with_comma = np.full((2, len(texts)), np.nan)
+    with_point[plain], with_comma[plain] = _read_plain(texts.filter(plain))
     rest = ~plain
-    if plain.any():
-        with_comma[matches(texts, r"\.")] = np.nan
     rest[rest] = matches(texts.filter(rest), _WORTH_CLEANING)
-    rest |= matches(texts, _TWO_WAYS)
     notations = {}
     if rest.any():
         with_point[rest], with_comma[rest], found = _read_decorated(texts.filter(rest))
@@ -56,12 +53,20 @@ def read_numbers(texts: pa.Array) -> Numbers:
     return Numbers(Readings(with_point, with_comma), notations)
 
 
+def _read_plain(texts: pa.Array) -> tuple[Floats, Floats]:
+    with_point = _parsed(texts)
+    with_comma = np.where(flags(pc.match_substring(texts, ".")), np.nan, with_point)
+    grouped = matches(texts, _POINT_OR_THOUSANDS)
+    with_comma[grouped] = _parsed(pc.replace_substring(texts.filter(grouped), ".", ""))
+    return with_point, with_comma
+
+
 def _parsed(texts: pa.Array) -> Floats:
     return np.asarray(texts.cast(pa.float64()).to_numpy(zero_copy_only=False))
 
 
 def _read_decorated(texts: pa.Array) -> tuple[Floats, Floats, dict[str, Mask]]:
-    extracted = pc.extract_regex(_in_ascii(texts), _SIGNED)
+    extracted = pc.extract_regex(_standardised(texts), _SIGNED)
     before, unit, between, digits, after, suffix, last = (part.fill_null("") for part in extracted.flatten())
     signs = pc.replace_substring(pc.binary_join_element_wise(before, between, "#", after, last, ""), " ", "")
     percent = matches(suffix, "%")
@@ -78,12 +83,15 @@ def _read_decorated(texts: pa.Array) -> tuple[Floats, Floats, dict[str, Mask]]:
     return with_point, with_comma, notations
 
 
-def _in_ascii(texts: pa.Array) -> pa.Array:
-    """Also without the apostrophe or ="..." that keeps Excel from converting a value."""
+def _standardised(texts: pa.Array) -> pa.Array:
     if matches(texts, r"[^ -~€£]").any():
         texts = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKC"), r"[\p{Pd}−]", "-")
         texts = pc.replace_substring(texts, "’", "'")
-    return pc.utf8_trim(texts, "'\"=")
+    if matches(texts, "-").any():
+        # A dash stands for no cents in 12,- and for zero in Excel's accounting format.
+        texts = pc.replace_substring_regex(texts, r"(\d[.,])--?( ?\D*)$", r"\100\2")
+        texts = pc.replace_substring_regex(texts, rf"^({_CURRENCY}) *-$|^- *({_CURRENCY})$", r"\1\20")
+    return pc.utf8_trim(texts, "'\"=")  # '12 and ="12" keep Excel from converting a value
 
 
 def _with_mark(digits: pa.Array, valid: Mask, percent: Mask, mark: str, separator: str) -> Floats:

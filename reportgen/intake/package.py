@@ -10,7 +10,7 @@ from reportgen.errors import Refusal
 _BLOCK_BYTES = 1 << 22
 _HARMLESS_BYTES = 100 << 20
 _MOST_BYTES = 8 << 30
-_MOST_SHRINKAGE = 100  # sheets of real data pack to between a fifth and a fortieth
+_MOST_SHRINKAGE = 200  # sheets of real data pack far less tightly
 
 
 def check_unpacked_size(archive: ZipFile, file: str) -> None:

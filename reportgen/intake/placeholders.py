@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.intake.cells import Mask, flags
+from reportgen.intake.cells import Mask, flags, matches
 from reportgen.text import fold
 
 _SPELLINGS = (
@@ -32,4 +32,6 @@ def stand_ins(texts: pa.Array) -> Mask:
 
 
 def errors(texts: pa.Array) -> Mask:
-    return flags(pc.match_substring_regex(texts, _ERROR))
+    found = flags(pc.starts_with(texts, "#")) | flags(pc.starts_with(texts, "Err:"))
+    found[found] = matches(texts.filter(found), _ERROR)
+    return found

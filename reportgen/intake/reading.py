@@ -19,7 +19,7 @@ from reportgen.intake.places import describe
 from reportgen.intake.records import Source
 from reportgen.intake.table import Table
 from reportgen.settings import Settings
-from reportgen.text import clip, listed, printable
+from reportgen.text import clip, fold, listed, printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,9 +63,8 @@ def read(inputs: Sequence[Input], settings: Settings, wanted: Sequence[str]) -> 
     sources = [item.source if isinstance(item, _Frame) else item.grid.source for item in found]
     _check_distinct(sources)
     tables = [_cut(found.pop(0), settings, _prefix(source, sources)) for source in sources]
-    known = [name for table in tables for name in table.names]
-    if missing := [name for name in sought if all(table.find(name) is None for table in tables)]:
-        raise no_such_column(tables[0].where if len(tables) == 1 else "The input", missing, known)
+    if missing := [name for name in wanted if all(table.find(name) is None for table in tables)]:
+        raise _missing(tables, missing)
     return combine(tables, settings, wanted[0] if wanted else None)
 
 
@@ -131,7 +130,7 @@ def _locate(
             if header is None and (item.named or not any(headers)):
                 raise no_header(grid, settings.header_row)
         present = [header for header in headers if header]
-        keyed = [header for header in present if settings.join in header.found and not _is_list(header)]
+        keyed = [header for header in present if settings.join in header.found]
         if item.named:
             found += present
         elif joins_sheets and len(keyed) > 1:
@@ -139,10 +138,6 @@ def _locate(
         else:
             found.append(_best_sheet(present, item, sought))
     return found
-
-
-def _is_list(header: Header) -> bool:
-    return header.is_listing and header.row > 0
 
 
 def _best_sheet(headers: Sequence[Header], file: _Sheets, sought: Sequence[str]) -> Header:
@@ -162,6 +157,17 @@ def _best_sheet(headers: Sequence[Header], file: _Sheets, sought: Sequence[str])
             "Choose one with --sheet NAME, or repeat --sheet to combine them."
         )
     return best[0]
+
+
+def _missing(tables: Sequence[Table], missing: Sequence[str]) -> Refusal:
+    known = [name for table in tables for name in table.names]
+    where = tables[0].where if len(tables) == 1 else "The input"
+    if len(known) == 1 and fold(missing[0]) in fold(known[0]):
+        return Refusal(
+            f'{where} has no column "{clip(missing[0])}": all of it is in one column, "{clip(known[0])}".\n'
+            'Split it with Text to Columns in Excel, or start a text file with a line like "sep=;".'
+        )
+    return no_such_column(where, missing, known)
 
 
 def _check_distinct(sources: Sequence[Source]) -> None:

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 from reportgen.errors import Refusal
 from reportgen.intake import package
+from reportgen.intake.cells import Indexes
 from reportgen.intake.places import column_index, letters
 from reportgen.intake.survey import Survey
 
@@ -31,7 +32,7 @@ _SHARED_TEXT = re.compile(rf"""t=["']s["'][^>]*>\s*{_TAG}v>(\d+)""".encode())
 
 
 class Surveyor:
-    def __init__(self, archive: ZipFile) -> None:
+    def __init__(self, archive: ZipFile, file: str) -> None:
         self._archive = archive
         book = ElementTree.fromstring(package.read_part(archive, BOOK))
         targets = package.targets(archive, BOOK)
@@ -45,7 +46,7 @@ class Surveyor:
         self._zeros_are_suspect = any(
             setting.get("fullCalcOnLoad") in ("1", "true") for setting in book.iterfind("{*}calcPr")
         )
-        self._text_sizes = _shared_text_sizes(archive)
+        self._text_sizes = _shared_text_sizes(archive, file)
 
     def survey(self, sheet: str, where: str) -> Survey:
         survey = Survey(where, has_merges=False)
@@ -72,10 +73,12 @@ def _too_much_text(where: str) -> Refusal:
     return Refusal(f"{where} unpacks to more text than the limit of 1 GB. Remove its columns of long text.")
 
 
-def _shared_text_sizes(archive: ZipFile) -> np.typing.NDArray[np.int64]:
+def _shared_text_sizes(archive: ZipFile, file: str) -> Indexes:
     """A workbook stores a text once, but calamine copies it into every cell that shows it."""
     sizes: list[int] = []
-    if package.find_part(archive, _STRINGS):
+    if part := package.find_part(archive, _STRINGS):
+        if archive.getinfo(part).file_size > _MOST_TEXT_BYTES:
+            raise _too_much_text(file)
         for block in package.blocks(archive, _STRINGS, b"si>"):
             sizes += map(len, re.split(rb"</(?:\w+:)?si>", block)[:-1])
     return np.array(sizes, np.int64)

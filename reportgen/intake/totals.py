@@ -13,8 +13,10 @@ _TOTAL = (
     r"(ergebnis)?|sum|summa|suma|somme|razem|итого|всего|合计|总计|合計|総計|小計|小计|합계"
     r"|average|avg\.?|mean|median|count|overall|mittelwert|durchschnitt|moyenne|promedio"
 )
-_LABEL = rf"(?i)^[^\pL\d]*({_TOTAL})[^\pL\d]*$"
-_WITHIN_LABEL = rf"(?i)(^|\PL)({_TOTAL})(\PL|$)|^(min|max|minimum|maximum|all|std|st ?dev)\PL*$"
+_LABEL = rf"(?i)^[-*= ]*({_TOTAL})[-*=:.： ]*$"
+_WITHIN_LABEL = (
+    rf"(?i)(^|[^a-zà-ÿа-я])({_TOTAL})([^a-zà-ÿа-я]|$)|^(min|max|minimum|maximum|all|std|st ?dev)\W*$"
+)
 _TAIL = 8  # rows at the end in which a block of summary figures may stand
 _FEWEST_ROWS = 5  # before a row without a label can be told by its sums alone
 
@@ -37,12 +39,13 @@ def totals_rows(columns: Sequence[Cells], rows: Indexes) -> Mask:
 
 
 def _last_row_stands_out(columns: Sequence[Cells], rows: Indexes) -> bool:
-    """A quick look that spares most tables the full one: no words, and a figure beyond all those before."""
-    if any(re.search(r"[^\W\d]{4}", cells.spelled(rows[-1:])[0]) for cells in columns):
+    """A quick look that spares most tables the full one: is a figure far beyond those above it?"""
+    filled = [cells for cells in columns if cells.codes[rows[-1]] >= 0]
+    if any(re.search(r"[^\W\d]{4}", cells.spelled(rows[-1:])[0]) for cells in filled):
         return False
-    samples = (Contents(cells.take(rows[-1000:])) for cells in columns)
+    samples = (Contents(cells.take(rows[-200:])) for cells in filled[:12])
     sizes = (np.abs(np.nan_to_num(sample.numbers(True))) for sample in samples)
-    return any(size[-1] > size[:-1].max() for size in sizes)
+    return any(size[-1] / 1.5 > size[:-1].max() for size in sizes)
 
 
 def _words(columns: Sequence[Contents], rows: Indexes) -> Indexes:
@@ -54,21 +57,35 @@ def _words(columns: Sequence[Contents], rows: Indexes) -> Indexes:
 
 
 def _labelled_totals(columns: Sequence[Contents], index: int, rows: Indexes) -> Indexes:
+    """Those of `rows`, which have a word like "total" in one column, whose other cells bear it out."""
     cells, others = columns[index].written, [*columns[:index], *columns[index + 1 :]]
-    size = len(cells)
     bare = _words(others, rows) == 0
-    sums = _adds_up(others, rows)
-    in_tail = rows >= size - _TAIL
     exact = cells.where(matches(cells.texts, _LABEL))[rows]
-    has_other_words = sum(column.kind != "number" and 2 * column.filled > size for column in others) > 0
-    is_a_key = size >= 10 and (columns[index].kind == "number" or 2 * len(cells.counts) > size)
-    likely = bare & (sums | (exact & (has_other_words | (is_a_key & in_tail))))
-    likely |= bare & in_tail & (np.cumsum(likely & in_tail) > 0)  # the lines of figures under a total
+    in_tail = (rows >= len(cells) - _TAIL) & (rows >= _FEWEST_ROWS)
+    likely = (bare | exact) & _adds_up(others, rows)
+    if len(cells) > _FEWEST_ROWS:
+        likely |= bare & exact & (_unlike_the_rest(others, rows) | (columns[index].kind == "number"))
+    likely |= bare & in_tail & (np.cumsum(likely & exact & in_tail) > 0)  # more figures under a total
     # A spelling that mostly stands in ordinary rows is a level, whatever one row happens to add up to.
     codes = cells.codes[rows]
     is_level = 2 * np.bincount(codes, likely)[codes] <= np.bincount(codes)[codes]
-    grand = in_tail & (rows >= _FEWEST_ROWS) & _adds_up(others, rows, grand_only=True)
-    return np.extract((likely & ~is_level) | grand, rows)
+    return np.extract((likely & ~is_level) | (in_tail & _adds_up(others, rows, grand_only=True)), rows)
+
+
+def _unlike_the_rest(columns: Sequence[Contents], rows: Indexes) -> Mask:
+    """Whether a row lacks a value that most rows have, or has a third one in a column of two."""
+    unlike = np.zeros(len(rows), np.bool_)
+    for column in columns:
+        if column.kind != "number":
+            unlike |= 2 * column.filled > len(column.written)  # only rows without words are asked about
+            continue
+        values = column.numbers(True)
+        own, usual = values[rows], np.delete(values, rows)
+        filled = usual[~np.isnan(usual)]
+        unlike |= np.isnan(own) & (len(filled) == len(usual))
+        if len(pair := np.unique(filled)) == 2:
+            unlike |= ~np.isnan(own) & ~np.isin(own, pair)
+    return unlike
 
 
 def _adds_up(columns: Sequence[Contents], rows: Indexes, grand_only: bool = False) -> Mask:

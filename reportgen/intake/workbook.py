@@ -77,7 +77,7 @@ class Workbook:
             raise PasswordError
         package.check_unpacked_size(archive, self._source.file)
         if package.find_part(archive, survey_xlsx.BOOK):
-            surveyor = survey_xlsx.Surveyor(archive)
+            surveyor = survey_xlsx.Surveyor(archive, self._source.file)
             return lambda sheet: surveyor.survey(sheet, self._where(sheet))
         if package.find_part(archive, survey_others.XLSB_BOOK):
             return lambda sheet: survey_others.survey_xlsb(archive, sheet, self._where(sheet))
