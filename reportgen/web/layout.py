@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from reportgen.document import (
-    BarChart,
     Block,
     Callout,
     Chart,
@@ -21,16 +20,18 @@ from reportgen.document import (
     Matrix,
     Paragraph,
     Row,
+    Section,
     SignOff,
     Table,
     Theme,
 )
 from reportgen.web.measure import BOLD, lines_of, show, width_of
-from reportgen.web.plots import plot
+from reportgen.web.plots import least_chart_width, plot
 from reportgen.web.tables import grid, least_width, listing
 
 PAGE_WIDTH, GAP = 56.0, 2.0
-_PLOT_BESIDE_CAPTION = 37.0
+_PLOT_BESIDE_CAPTION, _PLOT_HEIGHT, _ROOMY_PLOT_HEIGHT = 37.0, 11.5, 16.0
+_MOST_BLOCKS_WHEN_ROOMY = 5
 _MOST_ROWS_BESIDE = 16  # what stands side by side is not split between pages, so it must be short
 _CAPTION_SIZE, _KEY_LABEL_SIZE, _KEY_FIGURE_SIZE = 0.95, 0.85, 2.3
 _TEMPLATES: dict[type[Block], str] = {
@@ -82,35 +83,40 @@ class Chapter:
     finding: str
     guide: str
     parts: list[Part]
+    roomy: bool  # a first page with little on it is set more generously
 
 
 def chapters(document: Document) -> list[Chapter]:
     layout = _Layout(document.theme)
-    return [
-        Chapter(each.name, each.about, show(each.finding), each.guide, layout.stack(each.blocks, PAGE_WIDTH))
-        for each in document.shown_in("summary")
-    ]
+    return [layout.chapter(each, not index) for index, each in enumerate(document.shown_in("summary"))]
 
 
 class _Layout:
     def __init__(self, theme: Theme) -> None:
         self._theme = theme
         self._counts: Counter[str] = Counter()
+        self._plot_height = _PLOT_HEIGHT
 
-    def stack(self, blocks: Sequence[Block], width: float) -> list[Part]:
+    def chapter(self, section: Section, is_first: bool) -> Chapter:
+        roomy = is_first and len(section.blocks) <= _MOST_BLOCKS_WHEN_ROOMY
+        self._plot_height = _ROOMY_PLOT_HEIGHT if roomy else _PLOT_HEIGHT
+        parts = self._stack(section.blocks, PAGE_WIDTH)
+        return Chapter(section.name, section.about, show(section.finding), section.guide, parts, roomy)
+
+    def _stack(self, blocks: Sequence[Block], width: float) -> list[Part]:
         return [part for block in blocks for part in self._place(block, width)]
 
     def _place(self, block: Block, width: float) -> list[Part]:
         if isinstance(block, Row):
             return [part for line in _wrap(block.blocks, width) for part in self._beside(line, width)]
         if isinstance(block, Group):
-            return self.stack(block.blocks, width)
+            return self._stack(block.blocks, width)
         return [Part(block, self._view(block, width), self._number(block), width == PAGE_WIDTH)]
 
     def _view(self, block: Block, width: float) -> object:
         match block:
             case Chart():
-                return plot(block, min(width, _PLOT_BESIDE_CAPTION))
+                return plot(block, min(width, _PLOT_BESIDE_CAPTION), self._plot_height)
             case Table():
                 return grid(block, width, self._theme)
             case Fields():
@@ -148,7 +154,7 @@ def _least_width(block: Block) -> float:
         case Fields():
             return 22 if len(block.scalars) <= _MOST_ROWS_BESIDE else PAGE_WIDTH
         case Chart():
-            return 27 if isinstance(block, BarChart) else 22
+            return least_chart_width(block)
         case KeyFigures() | Contents() | SignOff():
             return PAGE_WIDTH
     return 17
@@ -178,7 +184,7 @@ def _widths(blocks: list[Block], room: float) -> list[float]:
 def _caption_lines(part: Part, width: float) -> int:
     if not isinstance(part.block, Chart | Matrix):
         return 0
-    return lines_of(show(part.block.title), width / _CAPTION_SIZE)
+    return lines_of(f"{part.number} {show(part.block.title)}", width / _CAPTION_SIZE)
 
 
 def _key_type(block: KeyFigures, width: float) -> KeyType:

@@ -15,7 +15,7 @@ from reportgen.web.scales import Scale, fit, is_drawable
 
 TYPE_SIZE = 0.8  # of the body text; as .plot in the style sheet
 _UNITS, _INSET = 10, 5  # the inset leaves room for a point on the edge
-_LINE_HEIGHT, _WIDEST_BAR_LABEL = 1.15, 15.0
+_LINE_HEIGHT, _WIDEST_BAR_LABEL = 1.15, 18.0
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # x, y, width, height
 
@@ -74,12 +74,21 @@ class Plot:
     whiskers: list[Box] = field(default_factory=list)
 
 
-def plot(chart: Chart, width: float) -> Plot:
-    """`width` is in ems of the body text."""
+def plot(chart: Chart, width: float, height: float) -> Plot:
+    """Both are in ems of the body text. Level bars take the height that their labels need."""
     room = width / TYPE_SIZE
     if isinstance(chart, BarChart):
         return _level_bars(chart, room)
-    return _lines(chart, room) if isinstance(chart, XYChart) else _columns(chart, room)
+    return (_lines if isinstance(chart, XYChart) else _columns)(chart, room, height / TYPE_SIZE)
+
+
+def least_chart_width(chart: Chart) -> float:
+    """In ems of the body text."""
+    return 22 if not isinstance(chart, BarChart) else 15 + _label_room(chart) * TYPE_SIZE
+
+
+def _label_room(chart: BarChart) -> float:
+    return min(max(map(width_of, _categories(chart)), default=0) + 0.6, _WIDEST_BAR_LABEL)
 
 
 def _frame(room: float, height: float, left: float, right: float) -> Frame:
@@ -102,13 +111,10 @@ def _ticks(scale: Scale, place: Callable[[str, float], Tick]) -> list[Tick]:
     return [place(text, scale.clamped(value)) for value, text in scale.ticks.items()]
 
 
-def _height(room: float) -> float:
-    return min(max(room * 0.52, 14), 17)
-
-
 def _trace(chart: Chart, index: int, points: list[Point], boxes: list[Box]) -> Trace:
     series = chart.series[index]
-    variant = sum(earlier.mark == series.mark for earlier in chart.series[:index])
+    # Grey is light enough to be told from any other ink as it is.
+    variant = sum(other.mark == series.mark and other.ink != "context" for other in chart.series[:index])
     return Trace(
         series.name, series.mark, series.ink, variant, [point for point, _ in groupby(points)], boxes
     )
@@ -119,7 +125,7 @@ def _near(share: float) -> float:
     return min(max(share, -100), 100)
 
 
-def _lines(chart: Chart, room: float) -> Plot:
+def _lines(chart: Chart, room: float, height: float) -> Plot:
     data = [
         [
             (x, y)
@@ -130,7 +136,7 @@ def _lines(chart: Chart, room: float) -> Plot:
     ]
     up = fit(chart.y, [y for pairs in data for _, y in pairs], 6)
     across = _across(chart.x, [x for pairs in data for x, _ in pairs], room - _widest(up) - 3)
-    frame = _frame(room, _height(room), _widest(up) + 0.3, max(_widest(across) / 2 - 0.4, 0))
+    frame = _frame(room, height, _widest(up) + 0.3, max(_widest(across) / 2 - 0.4, 0))
     points = [[(frame.x(_near(across.share(x))), frame.y(_near(up.share(y)))) for x, y in xy] for xy in data]
     traces = [_trace(chart, index, line, []) for index, line in enumerate(points)]
     return Plot(frame, _ticks(across, frame.across), _ticks(up, frame.up), traces, frame.y(up.base))
@@ -145,10 +151,10 @@ def _drawable(series: Series, axis: Axis) -> Iterator[tuple[int, float]]:
     return ((row, value) for row, value in enumerate(series.y.values) if is_drawable(value, axis))
 
 
-def _columns(chart: Chart, room: float) -> Plot:
+def _columns(chart: Chart, room: float, height: float) -> Plot:
     labels = _categories(chart)
     up = fit(chart.y, [float(chart.y.log), *(y for series in chart.series for y in series.y.values)], 6)
-    frame = _frame(room, _height(room), _widest(up) + 0.3, 0)
+    frame = _frame(room, height, _widest(up) + 0.3, 0)
     slot = 1 / max(len(labels), 1)
     bars = [index for index, series in enumerate(chart.series) if series.mark == "bar"]
     traces = []
@@ -187,11 +193,11 @@ def _intervals(chart: BarChart) -> dict[int, tuple[float, float]]:
 def _level_bars(chart: BarChart, room: float) -> Plot:
     series, labels, intervals = chart.series[0], _categories(chart), _intervals(chart)
     texts = [series.y.format_at(row).show(value) for row, value in enumerate(series.y.values)]
-    left = min(max(map(width_of, labels), default=0) + 0.6, _WIDEST_BAR_LABEL)
+    left = _label_room(chart)
     right = max(map(width_of, texts), default=0) + 1
     ends = [end for interval in intervals.values() for end in interval]
     across = _across(chart.y, [float(chart.y.log), *series.y.values, *ends], room - left - right - 1)
-    heights = [max(lines_of(label, left - 0.3) * _LINE_HEIGHT + 0.35, 1.75) for label in labels]
+    heights = [max(lines_of(label, left - 0.3) * _LINE_HEIGHT + 0.3, 1.55) for label in labels]
     total = sum(heights) or 2
     frame = _frame(room, total + 2 * _INSET / _UNITS, left, right)
     middles = [1 - (end - own / 2) / total for end, own in zip(accumulate(heights), heights, strict=True)]
@@ -204,7 +210,7 @@ def _level_bars(chart: BarChart, room: float) -> Plot:
     boxes: dict[Ink, list[Box]] = {}
     for row, value in _drawable(series, chart.y):
         ink = "accent" if chart.y.log and value < 1 else series.ink
-        boxes.setdefault(ink, []).append(span(row, across.base, across.clamped(value), 1.1))
+        boxes.setdefault(ink, []).append(span(row, across.base, across.clamped(value), 1))
     return Plot(
         frame,
         _ticks(across, frame.across),

@@ -10,6 +10,7 @@ from reportgen.document import Axis
 from reportgen.document.formats import Format
 
 _SLACK = 1e-9  # of a step, so that rounding error neither adds nor loses a tick
+_LADDERS = ((1, 1.1, 1.25, 8, 9), (1, 2, 5), (1, 3))  # ticks within each tenfold step of a log axis
 
 
 @dataclass(frozen=True)
@@ -79,12 +80,12 @@ def _linear_ticks(low: float, high: float, format: Format) -> Iterator[list[floa
 
 def _log_ticks(low: float, high: float) -> Iterator[list[float]]:
     first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
-    fine = [float(f"{digit}e{power}") for power in range(first, last + 1) for digit in (1, 2, 5)]
-    if low >= 0.8 and high <= 1.25:
-        fine = [0.8, 0.9, 1, 1.1, 1.25]
-    start = max((tick for tick in fine if tick <= low), default=low)
-    end = min((tick for tick in fine if tick >= high), default=high)
-    yield [tick for tick in fine if start <= tick <= end]
+    near_one = low >= 0.8 and high <= 1.25
+    for digits in _LADDERS if near_one else _LADDERS[1:]:
+        rungs = sorted({float(f"{digit}e{power}") for power in range(first, last + 1) for digit in digits})
+        start = max((rung for rung in rungs if rung <= low), default=low)
+        end = min((rung for rung in rungs if rung >= high), default=high)
+        yield [rung for rung in rungs if start <= rung <= end]
     for stride in count(1):
         powers = range(first // stride * stride, last + stride, stride)
         yield [10.0 ** min(max(power, -307), 308) for power in powers]

@@ -4,7 +4,8 @@ Lengths are in ems of the table's type.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 from reportgen.document import Column, Fields, Scalar, Table, Theme
 from reportgen.web.measure import BOLD, show, widest_word, width_of
@@ -39,76 +40,76 @@ class Grid:
 
 class Need(NamedTuple):
     least: float
-    wanted: float
+    usual: float  # most cells take one line
+    wanted: float  # all do
 
 
 def _texts(column: Column) -> list[str]:
     return [column.format_at(row).show(value) for row, value in enumerate(column.values)]
 
 
-def _is_text(column: Column) -> bool:
-    return all(column.format_at(row).is_text for row in range(column.size)) and column.format.is_text
+def _aligns(table: Table) -> list[str]:
+    """Each column's classes. Text that follows numbers needs a gap, as the two are set against each other."""
+    is_text = [all(each.is_text for each in column.formats or [column.format]) for column in table.columns]
+    return [
+        "" if not text else "t" if text_before else "t apart"
+        for text_before, text in pairwise([True, *is_text])
+    ]
 
 
-def _contents(table: Table) -> tuple[list[str], list[list[str]]]:
-    """Headers, and each column's cells. A square table with long names refers to its rows by number."""
-    headers, texts = [column.header for column in table.columns], list(map(_texts, table.columns))
-    if table.heat and headers[1:] == texts[0] and sum(map(widest_word, headers[1:])) > 36:
-        headers[1:] = [str(number) for number in range(1, len(headers))]
-        texts[0] = [f"{number}. {name}" for number, name in enumerate(texts[0], 1)]
-    return headers, texts
-
-
-def _need(header: str, texts: list[str], column: Column) -> Need:
-    distinct = set(texts)
-    widest = max(map(width_of, distinct), default=0) * BOLD
-    word = min(max(map(widest_word, distinct), default=0) * BOLD, _LONGEST_WHOLE_WORD)
-    rows = zip(texts, column.values, strict=True)
-    number = max((width_of(text) for text, value in rows if not isinstance(value, str)), default=0) * BOLD
+def _need(table: Table, index: int, texts: list[str], align: str) -> Need:
+    header, values = table.columns[index].header, table.columns[index].values
+    whole, unbroken = [0.0], [0.0]
+    for row, text in enumerate(texts):
+        style = table.styles.get(row)
+        weight = BOLD if style in ("group", "strong") or (index == 0 and row in table.tones) else 1.02
+        indent = _INDENT * (index == 0 and style == "member")
+        word = min(widest_word(text), _LONGEST_WHOLE_WORD) if isinstance(values[row], str) else width_of(text)
+        whole += [min(width_of(text) * weight + indent, _WIDEST_PROSE)] if text else []
+        unbroken.append(word * weight + indent)
     heading = max(min(widest_word(header), _LONGEST_HEADER_WORD), min(width_of(header) / 2.6, 6)) * BOLD
-    least = max(number, word, min(widest * 0.6, _NARROWEST_PROSE), heading)
-    return Need(least + _PADDING, max(least, min(widest, _WIDEST_PROSE)) + _PADDING)
+    least = max(*unbroken, min(max(whole) * 0.6, _NARROWEST_PROSE), heading)
+    usual = max(least, sorted(whole)[int(len(whole) * 0.85)])
+    wanted = max(usual, *whole, min(width_of(header) * 0.65, _NARROWEST_PROSE))
+    return Need(*(width + _PADDING + _INDENT * ("apart" in align) for width in (least, usual, wanted)))
 
 
-def _needs(table: Table, headers: list[str], texts: list[list[str]]) -> list[Need]:
-    needs = list(map(_need, headers, texts, table.columns))
-    if "member" in table.styles.values():
-        needs[0] = Need(needs[0].least + _INDENT, needs[0].wanted + _INDENT)
-    return needs
+def _needs(table: Table, texts: list[list[str]]) -> list[Need]:
+    return [_need(table, index, texts[index], align) for index, align in enumerate(_aligns(table))]
 
 
 def least_width(table: Table) -> float:
     """In ems of the body text."""
-    return sum(need.least for need in _needs(table, *_contents(table))) * TYPE_SIZE
+    return sum(need.least for need in _needs(table, list(map(_texts, table.columns)))) * TYPE_SIZE
 
 
 def _share_out(needs: list[Need], room: float) -> list[float]:
-    """Each column gets its least; then wrapped text gets what it wants; then all share the rest."""
-    spare = max(room - sum(need.least for need in needs), 0)
+    """Each column gets its least; then wrapped text gets what it can; then all share the rest."""
     widths = [need.least for need in needs]
-    claims = sorted((need.wanted - need.least, index) for index, need in enumerate(needs))
-    for position, (claim, index) in enumerate(claims):
-        # The root favours a column that a little more room would save from wrapping.
-        weights = sum(later**0.5 for later, _ in claims[position:])
-        granted = min(claim, spare * claim**0.5 / weights) if claim else 0
-        widths[index] += granted
-        spare -= granted
+    spare = max(room - sum(widths), 0)
+    for goals in ([need.usual for need in needs], [need.wanted for need in needs]):
+        claims = sorted((goal - widths[index], index) for index, goal in enumerate(goals))
+        for position, (claim, index) in enumerate(claims):
+            if claim > 0:  # the root favours a column that a little more room would save from wrapping
+                fair = spare * claim**0.5 / sum(later**0.5 for later, _ in claims[position:])
+                widths[index] += min(claim, fair)
+                spare -= min(claim, fair)
     return [width + spare / len(widths) for width in widths]
 
 
 def _line_classes(table: Table, row: int) -> str:
     style, left = table.styles.get(row), table.size - 1 - row
-    heads_members = style == "group" and table.styles.get(row + 1) == "member"
+    following, next_but_one = table.styles.get(row + 1), table.styles.get(row + 2)
+    at_a_groups_edge = following == "member" and (style == "group" or next_but_one != "member")
     near_an_end = min(row + 1, left) < _ROWS_KEPT_AT_ENDS
-    keep = table.size > _ROWS_KEPT_WHOLE and left and (heads_members or near_an_end)
+    keep = table.size > _ROWS_KEPT_WHOLE and left and (at_a_groups_edge or near_an_end)
     return " ".join(filter(None, [style, "keep" if keep else ""]))
 
 
 def grid(table: Table, width: float, theme: Theme) -> Grid:
-    headers, texts = _contents(table)
-    needs, room = _needs(table, headers, texts), width / TYPE_SIZE
+    texts, aligns = list(map(_texts, table.columns)), _aligns(table)
+    needs, room = _needs(table, texts), width / TYPE_SIZE
     widths, least = _share_out(needs, room), sum(need.least for need in needs)
-    aligns = ["t" if _is_text(column) else "" for column in table.columns]
 
     def cell(row: int, index: int) -> Cell:
         value, classes = table.columns[index].values[row], aligns[index]
@@ -120,14 +121,14 @@ def grid(table: Table, width: float, theme: Theme) -> Grid:
         return Cell(texts[index][row], classes.strip(), theme.heat(value) if shaded else None)
 
     return Grid(
-        list(map(Cell, headers, aligns)),
+        [Cell(column.header, align) for column, align in zip(table.columns, aligns, strict=True)],
         [
             Line([cell(row, i) for i in range(len(texts))], _line_classes(table, row))
             for row in range(table.size)
         ],
         [round(100 * each / sum(widths), 2) for each in widths],
         round(min(room / least, 1), 3),
-        round(min(max(least, sum(need.wanted for need in needs) * 0.6), max(room, least))),
+        round(min(max(least, sum(need.usual for need in needs) * 0.7), max(room, least))),
         table.size <= _ROWS_KEPT_WHOLE,
     )
 
@@ -141,8 +142,9 @@ class Entry(NamedTuple):
 @dataclass(frozen=True)
 class Listing:
     entries: list[Entry]
-    prose: bool  # the values are words, and read from the left
-    widths: tuple[str, str]  # in CSS; the one that is "auto" gives way on a phone
+    # prose: the values are words. wide: notes have a column. narrow: notes go under their labels.
+    form: Literal["prose", "wide", "narrow"]
+    widths: tuple[str, ...]  # in CSS; "auto" gives way on a phone
     whole: bool
 
 
@@ -154,7 +156,11 @@ def _entry(scalar: Scalar) -> Entry:
 def listing(fields: Fields, width: float) -> Listing:
     entries, room = list(map(_entry, fields.scalars)), width / TYPE_SIZE
     widest = max((width_of(entry.value) for entry in entries), default=0) * BOLD + _PADDING
-    prose = widest > min(room * 0.45, 16)
     labels = max((width_of(entry.label) for entry in entries), default=0) + 2 * _PADDING
-    widths = (f"{min(max(labels / room, 0.2), 0.42):.0%}", "auto") if prose else ("auto", f"{widest:.1f}em")
-    return Listing(entries, prose, widths, len(entries) <= _ROWS_KEPT_WHOLE)
+    label, value = f"{min(max(labels / room, 0.2), 0.42):.0%}", f"{widest:.1f}em"
+    whole = len(entries) <= _ROWS_KEPT_WHOLE
+    if widest > min(room * 0.45, 16):
+        return Listing(entries, "prose", (label, "auto"), whole)
+    if room > _WIDEST_PROSE:
+        return Listing(entries, "wide", (label, value, "auto"), whole)
+    return Listing(entries, "narrow", ("auto", value), whole)

@@ -63,13 +63,6 @@ def test_the_theme_applies():
     assert 'stroke="#FFD700"' in html and f"color: {theme.strong}" in html and escape(theme.logo) in html
 
 
-def test_a_square_table_with_long_names_numbers_its_columns():
-    names = [f"MonthlyCharges{letter}" for letter in "ABCDEFGHIJKL"]
-    columns = [Column("", names), *(numbers([0.5] * 12, TWO_PLACES, name) for name in names)]
-    text = text_of(render_html(document(Table("", columns, heat=True))))
-    assert "10 11 12 1. MonthlyChargesA 0.50" in text
-
-
 def test_the_manuals_example_works(tmp_path):
     (tmp_path / "report.html").write_text(re.search("```jinja\n(.*?)```", MANUAL, re.DOTALL)[1])
     assert pages(printed(report(), tmp_path))[0].startswith("Internal use only. Run 0a1b2c3d4e5f. Plan")

@@ -9,7 +9,7 @@ from tests.web.samples import bars, columns, curve, document, numbers
 
 
 def test_a_point_sits_where_the_axes_say():
-    drawn = plot(curve(), 27)
+    drawn = plot(curve(), 27, 12)
     across = {tick.text: tick.at for tick in drawn.x_ticks}
     up = {tick.text: tick.at for tick in drawn.y_ticks}
     [(x, y)] = drawn.traces[2].points
@@ -18,7 +18,7 @@ def test_a_point_sits_where_the_axes_say():
 
 
 def test_columns_stand_on_zero_under_their_labels():
-    drawn = plot(columns(), 27)
+    drawn = plot(columns(), 27, 12)
     boxes = drawn.traces[0].boxes
     assert [y + height for _, y, _, height in boxes] == pytest.approx([drawn.base] * 10, abs=0.11)
     assert [x + width / 2 for x, _, width, _ in boxes] == pytest.approx(
@@ -28,7 +28,7 @@ def test_columns_stand_on_zero_under_their_labels():
 
 
 def test_odds_ratios_start_from_one_and_change_ink_below_it():
-    drawn = plot(bars(), 27)
+    drawn = plot(bars(), 27, 12)
     above, below = drawn.traces
     assert drawn.base == next(tick.at for tick in drawn.x_ticks if tick.text == "1")
     assert [box[0] for box in above.boxes] == [drawn.base] * 2
@@ -43,7 +43,7 @@ def test_degenerate_data_is_drawn_inside_the_frame(kind, log, values):
     x = numbers(range(len(values))) if kind is XYChart else Column("", ["label"] * len(values))
     series = Series("One", x, numbers(values), "line" if kind is XYChart else "bar")
     chart = kind("Title", "What it shows", Axis("x"), Axis("y", log=log), (series,))
-    drawn = plot(chart, 27)
+    drawn = plot(chart, 27, 12)
     for trace in drawn.traces:
         for left, top in [*trace.points, *((x + w, y + h) for x, y, w, h in trace.boxes)]:
             assert 0 <= left <= drawn.frame.width and 0 <= top <= drawn.frame.height
