@@ -24,6 +24,7 @@ _THINNEST_ROW = 8
 class Span(NamedTuple):
     left: int
     right: int
+    unit: int = UNIT  # wider on a sheet with room to spare
 
     @property
     def width(self) -> int:
@@ -31,14 +32,14 @@ class Span(NamedTuple):
 
     @property
     def units(self) -> int:
-        return -(-self.width // UNIT)
+        return -(-self.width // self.unit)
 
     def split(self, units: Sequence[int]) -> list[Span]:
         """Side by side from the left. A span that ends in a gap takes it from its last part."""
         spans, left = [], self.left
         for count in units:
-            right = left + count * UNIT
-            spans.append(Span(left, self.right if 0 < right - self.right < UNIT else right))
+            right = left + count * self.unit
+            spans.append(Span(left, self.right if 0 < right - self.right < self.unit else right, self.unit))
             left = right
         return spans
 
@@ -97,17 +98,17 @@ class Item(NamedTuple):
 
     @classmethod
     def of(cls, span: Span, scalar: Scalar, style: Style) -> Item:
-        return cls(span, scalar.content, fitted(style, scalar, span.width), scalar)
+        return cls(span, scalar.content, _fitted(style, scalar, span.width), scalar)
 
     @property
     def height(self) -> int:
         return text_height(longest_text(self.scalar or self.term), self.style, self.span.width)
 
 
-def fitted(style: Style, term: Term, width: int, row: int = 0) -> Style:
+def _fitted(style: Style, term: Term, width: int) -> Style:
     """A number's cell wraps after all if it may come to words that need a second line."""
     wrapping = style.but(wrap=True)
-    is_long = text_height(longest_text(term, row), wrapping, width) > text_height("", style, width)
+    is_long = text_height(longest_text(term), wrapping, width) > text_height("", style, width)
     return wrapping if is_long else style
 
 
@@ -157,5 +158,5 @@ class Canvas:
         """Where the sheet's columns begin and end."""
         spans = [box.item.span for box in self.boxes] + [strip.span for strip in self.strips]
         right = max((frame.span.right for frame in self.frames), default=0)
-        cuts = {0, *(edge for span in spans for edge in span)}
+        cuts = {0, *(edge for span in spans for edge in (span.left, span.right))}
         return sorted({*cuts, max(right, *cuts)})

@@ -1,6 +1,5 @@
 """Native charts, each with its values cached so that previews draw it."""
 
-import math
 import re
 from itertools import cycle
 from typing import Any
@@ -8,17 +7,15 @@ from typing import Any
 from reportgen.document import Axis, BarChart, Chart, Column, Expr, Scalar, Series, Term, Theme, XYChart
 from reportgen.document.theme import FONT, MUTED_COLOUR, RULE_COLOUR, TEXT_COLOUR, mix
 from reportgen.excel.addresses import Addresses
+from reportgen.excel.chart_geometry import TITLE, Margins, log_scale, margins
 from reportgen.excel.guards import Unwritable, shortened, storable
-from reportgen.excel.measure import line_count, longest_text, text_height, text_width
-from reportgen.excel.styles import BODY, SMALL, WHITE, number_code
+from reportgen.excel.styles import WHITE, number_code
 
 Options = dict[str, Any]
 
-_HEIGHT = 330
-_TITLE = BODY.but(size=11, bold=True)
-_BAR_AXIS_HEIGHT = 56
 _DASHES = {"dashed": "dash", "dotted": "round_dot", "dash-dot": "dash_dot"}
 _MARKERS = ("circle", "diamond", "square", "triangle")
+_RATIO_CODE = '[<0.001]"<0.001";[<0.1]0.000;#,##0.00'  # no small ratio reads as 0
 _NONE = {"none": True}
 
 
@@ -26,27 +23,10 @@ def _font(size: int = 9, colour: str = MUTED_COLOUR, bold: bool = False) -> Opti
     return {"name": FONT, "size": size, "color": colour, "bold": bold}
 
 
-def _labels(chart: BarChart) -> list[str]:
-    column = chart.series[0].x
-    return [column.format.show(value) for value in column.values]
-
-
-def _label_width(chart: BarChart, width: int) -> int:
-    return min(max(text_width(label, SMALL) for label in _labels(chart)) + 12, width // 2)
-
-
-def _title_height(chart: Chart, width: int) -> int:
-    # Excel wraps a title well short of the chart's edges.
-    return text_height(longest_text(chart.title), _TITLE, width * 4 // 5) + 22
-
-
-def chart_height(chart: Chart, width: int) -> int:
-    if not isinstance(chart, BarChart):
-        return _HEIGHT
-    labels = _labels(chart)
-    lines = max(line_count(label, SMALL, _label_width(chart, width) - 12) for label in labels)
-    bar = max(28 if chart.interval else 24, 15 * lines + 2)
-    return _title_height(chart, width) + max(len(labels) * bar, 90) + _BAR_AXIS_HEIGHT
+def _layout(around: Margins, width: int, height: int) -> Options:
+    left, top, right, bottom = around
+    across, down = 1 - (left + right) / width, 1 - (top + bottom) / height
+    return {"layout": {"x": left / width, "y": top / height, "width": across, "height": down}}
 
 
 class ChartMaker:
@@ -55,15 +35,15 @@ class ChartMaker:
 
     def make(self, chart: Chart, width: int, height: int) -> Any:
         if isinstance(chart, BarChart):
-            native = self._level_bars(chart, width, height)
+            native = self._level_bars(chart, width)
         else:
             native = self._points(chart) if isinstance(chart, XYChart) else self._upright_bars(chart)
             native.set_y_axis(self._number_axis(chart.y) | {"line": _NONE})
-        title = {
-            "font": _font(_TITLE.size, self._theme.strong, True),
-            "layout": {"x": 8 / width, "y": 8 / height},
-        }
-        native.set_title(self._name(chart.title) | title)
+        font = _font(TITLE.size, self._theme.strong, bold=True)
+        native.set_title(
+            self._name(chart.title) | {"font": font, "layout": {"x": 8 / width, "y": 8 / height}}
+        )
+        native.set_plotarea(_layout(margins(chart, width), width, height))
         native.set_legend(
             {"position": "bottom", "font": _font(9, TEXT_COLOUR), "none": len(chart.series) < 2}
         )
@@ -157,28 +137,24 @@ class ChartMaker:
         native.set_x_axis(self._axis(chart.x) | {"text_axis": True})
         return native
 
-    def _level_bars(self, chart: BarChart, width: int, height: int) -> Any:
+    def _level_bars(self, chart: BarChart, width: int) -> Any:
         native = self._book.add_chart({"type": "bar"})
         for options in self._bar_series(chart):
             native.add_series(options)
         # In XlsxWriter's level bars, y is the categories.
         labels = {"reverse": True, "crossing": "max", "interval_unit": 1, "num_font": _font(9, TEXT_COLOUR)}
         native.set_y_axis(self._axis(chart.x) | labels | {"text_axis": True})
-        scale = _log_scale(chart) if chart.y.log else {}
-        native.set_x_axis(self._number_axis(chart.y) | scale | {"line": _NONE, "label_position": "next_to"})
-        left, top = (
-            _label_width(chart, width) + (30 if chart.x.title != "" else 8),
-            _title_height(chart, width),
-        )
-        across, down = (width - left - 28) / width, (height - top - _BAR_AXIS_HEIGHT) / height
-        native.set_plotarea(
-            {"layout": {"x": left / width, "y": top / height, "width": across, "height": down}}
-        )
+        scale = self._number_axis(chart.y) | {"line": _NONE, "label_position": "next_to"}
+        if chart.y.log:
+            base, low, high = log_scale(chart, width)
+            scale |= {"log_base": base, "major_unit": base, "min": low, "max": high, "crossing": 1}
+            scale["num_format"] = "0E+00" if low < 1e-4 or high > 1e5 else "General"
+        native.set_x_axis(scale)
         return native
 
     def _bar_series(self, chart: BarChart) -> list[Options]:
         series, inks = chart.series[0], self._theme.inks
-        code = number_code(series.y.format)
+        code = _RATIO_CODE if chart.y.log else number_code(series.y.format)
         labels = {"data_labels": {"value": True, "num_format": code, "font": _font(9, TEXT_COLOUR)}}
         # Paler under whiskers, so that their inner halves show.
         ink, second = (
@@ -196,25 +172,4 @@ class ChartMaker:
             whiskers[f"{side}_data"] = self._cached(column)
         # An unseen twin, a little higher, carries the values clear of the whiskers.
         twin = self._series(series) | labels | {"fill": _NONE, "border": _NONE}
-        return [twin, bars | {"y_error_bars": whiskers, "overlap": 40, "gap": 40}]
-
-
-def _log_scale(chart: BarChart) -> Options:
-    """Ends at whole powers, since Excel counts its ticks from the lower end and 1 must be among them."""
-    bars = ends = [1, *(value for value in chart.series[0].y.values if value)]
-    if chart.interval:
-        rows = zip(chart.series[0].y.values, *(column.values for column in chart.interval), strict=True)
-        ends = bars + [end for y, down, up in rows if y for end in (y - (down or 0), y + (up or 0))]
-    # Leave room for the labels, and let a very long whisker run off the chart rather than flatten the bars.
-    margin = max((max(bars) / min(bars)) ** 0.12, 1.1)
-    low = chart.y.low or max(min(*ends, min(bars) / margin), min(bars) / margin / 30)
-    high = chart.y.high or min(max(*ends, max(bars) * margin), max(bars) * margin * 30)
-    base = 2 if high / low <= 128 else 10
-    return {
-        "log_base": base,
-        "min": base ** math.floor(math.log(low, base)),
-        "max": base ** math.ceil(math.log(high, base)),
-        "major_unit": base if high / low < 1e8 else None,
-        "crossing": 1,
-        "num_format": "0E+00" if base == 10 and (low < 1e-4 or high > 1e5) else "General",
-    }
+        return [twin, bars | {"y_error_bars": whiskers, "overlap": 25, "gap": 25}]

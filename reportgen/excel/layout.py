@@ -1,7 +1,9 @@
 """The first pass: a Section becomes a Canvas."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import cache, partial
+from itertools import cycle, islice, pairwise
+from typing import TypeVar
 
 from reportgen.document import (
     BarChart,
@@ -24,25 +26,30 @@ from reportgen.document import (
 )
 from reportgen.excel import panels
 from reportgen.excel.canvas import PAGE, UNIT, Canvas, Edge, Frame, Item, Span
-from reportgen.excel.charts import chart_height
+from reportgen.excel.chart_geometry import chart_height
 from reportgen.excel.guards import Unwritable
-from reportgen.excel.styles import BODY, MUTED, SMALL, title_style
+from reportgen.excel.styles import BODY, HAIRLINE, MUTED, SMALL, title_style
 from reportgen.excel.tables import TableLayout
 from reportgen.excel.widths import Width, share, side_by_side, widest_of
 
+_Lined = TypeVar("_Lined", Table, Fields)
+
 _BLOCK_GAP, _CLOSE_GAP, _NEIGHBOUR_GAP = 16, 8, 24
+_WIDEST_UNIT = 120
+_WIDEST_CHART = 9  # units
 _TALLEST_STRETCH = 440  # of a chart that grows to match its neighbour
-_CHART_WIDTH, _BAR_CHART_WIDTH, _TEXT_WIDTH = Width(5, 8), Width(7, 10), Width(3, 6)
+_CHART_WIDTH, _BAR_CHART_WIDTH, _TEXT_WIDTH = Width(5, 6), Width(7, 8), Width(3, 6)
 
 
 def lay_out(document: Document, section: Section, sections: Sequence[Section]) -> Canvas:
     others = [(other.name, other.about) for other in sections if other is not section]
-    canvas = Canvas(section.name, document.theme, others)
-    body = Edge()
-    _Layout(canvas).stack(section.blocks, Span(0, PAGE), body, canvas.page_starts)
+    canvas, body = Canvas(section.name, document.theme, others), Edge()
+    layout = _Layout(canvas, section.blocks)
+    layout.stack(section.blocks, layout.page, body)
     # The heading comes last, to end at an edge that the blocks have made rather than cut through a column.
-    cuts = canvas.cuts()
-    right = PAGE if cuts[-1] <= PAGE else max(cut for cut in cuts if cut <= PAGE) or PAGE
+    cuts, right = canvas.cuts(), layout.page.right
+    if cuts[-1] > right:
+        right = max(cut for cut in cuts if cut <= right) or right
     last = _draw_heading(canvas, Span(0, right), document, section, section is sections[0])
     last.height, last.below = _CLOSE_GAP, body
     for row, edge in enumerate(canvas.top.down_to()):
@@ -56,9 +63,9 @@ def _draw_heading(canvas: Canvas, span: Span, document: Document, section: Secti
         canvas.logo = Span(span.right - 2 * UNIT, span.right)
         span = Span(span.left, canvas.logo.left)
     names = [document.title, section.name, document.subtitle if is_first else ""]
-    kicker = Item(span, "  ·  ".join(filter(None, names)), SMALL.but(valign="bottom"))
-    top = canvas.line(canvas.top, kicker, padding=10)
-    top = canvas.line(top, Item(span, section.finding, title_style(document.theme, 14)), padding=8)
+    kicker = Item(span, "  ·  ".join(filter(None, names)), SMALL.but(bottom=HAIRLINE))
+    top = canvas.line(canvas.top, kicker, padding=9)
+    top = canvas.line(top, Item(span, section.finding, title_style(document.theme, 14)), padding=10)
     guide = f"{section.guide} {section.tip}".strip()
     return canvas.line(top, Item(span, guide, MUTED.but(valign="top")), padding=3)
 
@@ -67,20 +74,37 @@ def _holds(block: Block, kind: type[Block]) -> bool:
     return any(isinstance(leaf, kind) for leaf in leaves([block]))
 
 
-class _Layout:
-    def __init__(self, canvas: Canvas) -> None:
-        self.canvas = canvas
-        self._tables: dict[Table, TableLayout] = {}
+def _floats(block: Block) -> bool:
+    """Charts lie over the cells, so they need no edge of their own."""
+    return all(isinstance(leaf, Chart) for leaf in leaves([block]))
 
-    def _table(self, table: Table) -> TableLayout:
-        if table not in self._tables:
-            self._tables[table] = TableLayout(table, self.canvas.theme)
-        return self._tables[table]
+
+def _gaps(blocks: Sequence[Block]) -> list[bool]:
+    """Which neighbours need cells between them. A matrix has a gap of its own, in its row headers."""
+    return [not (_floats(a) or _floats(b) or isinstance(b, Matrix)) for a, b in pairwise(blocks)]
+
+
+class _Layout:
+    def __init__(self, canvas: Canvas, blocks: Sequence[Block]) -> None:
+        self.canvas = canvas
+        self._table = cache(partial(TableLayout, theme=canvas.theme))
+        self.page = self._page(blocks)
+
+    def _page(self, blocks: Sequence[Block]) -> Span:
+        """Where all the cells need less than a screen, the units widen to fill it."""
+        on_grid = [block for block in blocks if not _floats(block)]
+        if any(_holds(block, Chart) for block in on_grid):
+            return Span(0, PAGE)
+        units = max((self._width(block).wanted for block in on_grid), default=1)
+        units = min(max(units, -(-PAGE // _WIDEST_UNIT)), PAGE // UNIT)
+        return Span(0, PAGE // units * units, PAGE // units)
 
     def _width(self, block: Block, siblings: Sequence[Block] = ()) -> Width:
         match block:
             case Table():
-                return self._table(block).width
+                return widest_of(
+                    [self._table(block).title_width, side_by_side(self._columns(block, siblings))]
+                )
             case Fields():
                 return side_by_side(panels.field_widths(_aligned(block, siblings)))
             case Matrix():
@@ -90,20 +114,25 @@ class _Layout:
             case KeyFigures():
                 return Width(2 * len(block.figures), 4 * len(block.figures))
             case Row():
-                return side_by_side([self._width(member) for member in block.blocks])
+                return side_by_side([*map(self._width, block.blocks), Width(0, sum(_gaps(block.blocks)))])
             case Stack():
                 return widest_of([self._width(member, block.blocks) for member in block.blocks])
         return _TEXT_WIDTH
 
-    def stack(self, blocks: Sequence[Block], span: Span, top: Edge, starts: list[Edge] | None = None) -> Edge:
-        """One under another. `starts` collects the tops of those that need not stay with the one above."""
+    def _columns(self, table: Table, siblings: Sequence[Block]) -> list[Width]:
+        alike = [other for other in _aligned(table, siblings) if len(other.columns) == len(table.columns)]
+        widths = ([column.width for column in self._table(other).columns] for other in alike)
+        return [widest_of(column) for column in zip(*widths, strict=True)]
+
+    def stack(self, blocks: Sequence[Block], span: Span, top: Edge) -> Edge:
+        is_page = span is self.page
         for above, block in zip([None, *blocks], blocks, strict=False):
             if above is not None:
                 is_close = isinstance(above, Heading) or isinstance(block, Paragraph | Callout)
-                top = top.after(_CLOSE_GAP if is_close else _BLOCK_GAP)
-            if starts is not None and not isinstance(above, Heading | None):
-                starts.append(top)
-            top = self._draw(block, span, top, blocks)
+                top = top.after(_CLOSE_GAP if is_close else _BLOCK_GAP, split=not _floats(block))
+            if is_page and not isinstance(above, Heading | None):
+                self.canvas.page_starts.append(top)
+            top = self._draw(block, span, top, () if is_page else blocks)
         return top
 
     def _draw(self, block: Block, span: Span, top: Edge, siblings: Sequence[Block] = ()) -> Edge:
@@ -112,15 +141,16 @@ class _Layout:
             case Heading():
                 return canvas.line(top, Item(span, block.text, title_style(canvas.theme, 12)))
             case Paragraph():
-                return canvas.line(
-                    top, Item(span, block.text, (SMALL if block.small else BODY).but(valign="top"))
-                )
+                style = SMALL if block.small else BODY
+                return canvas.line(top, Item(span, block.text, style.but(valign="top")))
             case Callout():
                 return panels.draw_callout(canvas, span, top, block)
             case KeyFigures():
                 return panels.draw_key_figures(canvas, span, top, block)
             case Fields():
-                return panels.draw_fields(canvas, span, top, block, _aligned(block, siblings))
+                return panels.draw_fields(
+                    canvas, span, top, block, _aligned(block, siblings), span is not self.page
+                )
             case Matrix():
                 return panels.draw_matrix(canvas, span, top, block)
             case Contents():
@@ -128,9 +158,9 @@ class _Layout:
             case SignOff():
                 return panels.draw_sign_off(canvas, span, top, block)
             case Table():
-                return self._table(block).draw(canvas, span, top, [block])
+                return self._table(block).draw(canvas, span, top, self._columns(block, siblings), [block])
             case Chart():
-                place = Span(0, self._width(block).wanted * UNIT) if span.width == PAGE else span
+                (place,) = self._places([block], span) if span is self.page else [span]
                 return self._frame(block, place, top, chart_height(block, place.width))
             case Row():
                 return self._row(block.blocks, span, top)
@@ -144,14 +174,15 @@ class _Layout:
 
     def _row(self, blocks: Sequence[Block], span: Span, top: Edge) -> Edge:
         members = list(zip(blocks, self._places(blocks, span), strict=True))
+        # Tables set the heights of the rows; the rest can span or split those, and charts float over them.
+        members.sort(key=lambda m: (not isinstance(m[0], Table), not _holds(m[0], Table), _floats(m[0])))
         tables = [block for block in blocks if isinstance(block, Table)]
         bottoms = [top]
-        # Tables set the heights of the rows; the rest can span or split those, and charts float over them.
-        for block, place in sorted(
-            members, key=lambda m: (not isinstance(m[0], Table), not _holds(m[0], Table))
-        ):
+        for block, place in members:
             if isinstance(block, Table):
-                bottoms.append(self._table(block).draw(self.canvas, place, top, tables))
+                bottoms.append(
+                    self._table(block).draw(self.canvas, place, top, self._columns(block, ()), tables)
+                )
             elif not isinstance(block, Chart):
                 bottoms.append(self._draw(block, place, top))
         charts = [(block, place) for block, place in members if isinstance(block, Chart)]
@@ -161,36 +192,36 @@ class _Layout:
         return max(bottoms, key=top.distance)
 
     def _places(self, blocks: Sequence[Block], span: Span) -> list[Span]:
-        if all(isinstance(block, Chart) for block in blocks):
+        if all(map(_floats, blocks)):
             step = (span.width + _BLOCK_GAP) // max(len(blocks), 2)
             lefts = [span.left + at * step for at in range(len(blocks))]
             return [Span(left, left + step - _BLOCK_GAP) for left in lefts]
-        widths = [self._width(block) for block in blocks]
-        # Charts make their own gap, and a matrix has one in its row headers.
-        gaps = [not isinstance(a, Chart) and not isinstance(b, Chart | Matrix) for a, b in pairwise(blocks)]
-        total = side_by_side(widths)
-        is_wide = total.least > 1.25 * span.units  # no squeezing would bring it onto a screen
-        has_room = (
-            is_wide or total.wanted + sum(gaps) <= span.units or not any(_holds(b, Chart) for b in blocks)
-        )
-        available = total.wanted if is_wide else span.units - has_room * sum(gaps)
-        units = share(widths, available)
-        growing = [at for at, block in enumerate(blocks) if _holds(block, Chart)]
-        for turn in range(available - sum(units) if growing else 0):
-            units[growing[turn % len(growing)]] += 1
-        places, left = [], span.left
-        for at, (block, count, gap) in enumerate(zip(blocks, units, [*gaps, False], strict=True)):
-            right = left + count * UNIT
-            if isinstance(block, Chart):
-                places.append(
-                    Span(left + _NEIGHBOUR_GAP * (at > 0), right - _NEIGHBOUR_GAP * (at < len(gaps)))
-                )
+        units, has_room = self._share(blocks, span.units)
+        places, left, last = [], span.left, len(blocks) - 1
+        for at, (block, count, gap) in enumerate(zip(blocks, units, [*_gaps(blocks), False], strict=True)):
+            right = left + count * span.unit
+            if _floats(block):
+                places.append(Span(left + _NEIGHBOUR_GAP * (at > 0), right - _NEIGHBOUR_GAP * (at < last)))
             else:
-                places.append(Span(left, right - _NEIGHBOUR_GAP * (gap and not has_room)))
-            left = right + UNIT * (gap and has_room)
+                places.append(Span(left, right - _NEIGHBOUR_GAP * (gap and not has_room), span.unit))
+            left = right + span.unit * (gap and has_room)
         return places
 
+    def _share(self, blocks: Sequence[Block], units: int) -> tuple[list[int], bool]:
+        """Each block's units, and whether a gap can be a whole unit, which cuts no column further down."""
+        widths, gaps = [self._width(block) for block in blocks], sum(_gaps(blocks))
+        total = side_by_side(widths)
+        if total.least > 1.25 * units:  # no squeezing would bring it onto a screen
+            return [width.wanted for width in widths], True
+        growing = [at for at, block in enumerate(blocks) if _holds(block, Chart)]
+        has_room = total.wanted + gaps <= units or not growing
+        available = units - has_room * gaps
+        given = share(widths, available)
+        for at in islice(cycle(growing), max(0, available - sum(given))):
+            given[at if given[at] < _WIDEST_CHART else given.index(min(given))] += 1
+        return given, has_room
 
-def _aligned(fields: Fields, siblings: Sequence[Block]) -> list[Fields]:
-    """Fields that stand one under another share their columns."""
-    return [block for block in siblings if isinstance(block, Fields)] or [fields]
+
+def _aligned(block: _Lined, siblings: Sequence[Block]) -> list[_Lined]:
+    """Blocks of one kind in a Stack share their columns."""
+    return [other for other in siblings if isinstance(other, type(block))] or [block]

@@ -114,12 +114,10 @@ def longest_text(term: Term, row: int = 0) -> str:
 
 
 def longest_number(term: Term, format: Format, row: int = 0) -> str:
-    """The number as shown, with room to grow if it is live."""
+    """The number as shown, with room to grow if it is a live amount."""
     value = storable(value_of(term, row))
-    if format.is_text or format.decimals is None:
-        return "" if isinstance(value, str) else format.show(value)
-    content = term.content if isinstance(term, Scalar) else term
-    grows = isinstance(content, Expr) and not format.percent and format.decimals <= 2
-    if isinstance(value, str):
-        return format.show(-_LARGE_NUMBER) if grows else ""
+    is_live = isinstance(term.content if isinstance(term, Scalar) else term, Expr)
+    grows = is_live and not format.percent and (format.decimals in (0, 1) or bool(format.prefix))
+    if value is None or isinstance(value, str):
+        return format.show(-_LARGE_NUMBER) if grows and not format.decimals else ""
     return format.show(value * _GROWTH if grows else value)

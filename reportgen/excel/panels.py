@@ -10,8 +10,9 @@ from reportgen.excel.styles import BODY, GUTTER, HAIRLINE, PANEL, SMALL, THICK, 
 from reportgen.excel.widths import Width, prose_width, share, units_for, widest_of
 
 _LABEL = BODY.but(bottom=HAIRLINE)
-_NUMBER = _LABEL.but(bold=True)
+_NUMBER = _LABEL.but(bold=True, align="right", indent=1)
 _NOTE = SMALL.but(bottom=HAIRLINE, indent=1)
+_BRIEF = 24  # characters
 MATRIX_WIDTH = Width(5, 5)
 
 
@@ -46,8 +47,12 @@ def draw_key_figures(canvas: Canvas, span: Span, top: Edge, block: KeyFigures) -
     return canvas.line(top, *(Item(place, figure.note, note) for place, figure in cards))
 
 
-def _value_style(scalar: Scalar) -> Style:
-    return (_LABEL.but(indent=1) if scalar.format.is_text else _NUMBER).holding(scalar)
+def _value_style(scalar: Scalar, among: Sequence[Scalar]) -> Style:
+    """A few words among numbers line up with them."""
+    is_brief = len(longest_text(scalar)) <= _BRIEF
+    if scalar.format.is_text and not (is_brief and any(not other.format.is_text for other in among)):
+        return _LABEL.but(indent=1).holding(scalar)
+    return _NUMBER.holding(scalar)
 
 
 def field_widths(blocks: Sequence[Fields]) -> list[Width]:
@@ -55,7 +60,7 @@ def field_widths(blocks: Sequence[Fields]) -> list[Width]:
     scalars = [scalar for block in blocks for scalar in block.scalars]
     values = [Width(1, 1)]
     for scalar in scalars:
-        style = _value_style(scalar)
+        style = _value_style(scalar, scalars)
         units = units_for(text_width(longest_number(scalar, scalar.format), style))
         words = prose_width([longest_text(scalar)], style)
         values += [Width(units, units), words if scalar.format.is_text else Width(1, words.least)]
@@ -64,14 +69,21 @@ def field_widths(blocks: Sequence[Fields]) -> list[Width]:
     return [*widths, prose_width(notes, _NOTE)] if any(notes) else widths
 
 
-def draw_fields(canvas: Canvas, span: Span, top: Edge, fields: Fields, aligned: Sequence[Fields]) -> Edge:
+def draw_fields(
+    canvas: Canvas, span: Span, top: Edge, fields: Fields, aligned: Sequence[Fields], fill: bool
+) -> Edge:
     units = share(field_widths(aligned), span.units)
+    if fill and len(units) > 2:
+        units[-1] += max(0, span.units - sum(units))
     title = prose_width((block.title for block in aligned), title_style(canvas.theme))
     units[0] += max(0, min(title.wanted, span.units) - sum(units))
     label, value, *note = spans = span.split(units)
     top = _ruled_title(canvas, Span(span.left, spans[-1].right), top, fields.title)
     for scalar in fields.scalars:
-        items = [Item(label, scalar.label, _LABEL), Item.of(value, scalar, _value_style(scalar))]
+        items = [
+            Item(label, scalar.label, _LABEL),
+            Item.of(value, scalar, _value_style(scalar, fields.scalars)),
+        ]
         top = canvas.line(top, *items, *(Item(place, scalar.note, _NOTE) for place in note))
     return top
 

@@ -44,12 +44,13 @@ def _footer(document: Document, room: int = 80) -> str:
 
 
 def _lasting_header(canvas: Canvas) -> Edge | None:
-    """The header row of a long table, if it is near the top and no other table's header comes under it."""
-    rows = {edge for _, edge in canvas.headers}
-    if canvas.frames or len(rows) != 1 or all(table.size < _LONG_TABLE for table, _ in canvas.headers):
+    """The header row of the longest table, if it is near the top and no other table comes under it."""
+    if canvas.frames or not canvas.headers:
         return None
-    header = rows.pop()
-    return header if canvas.top.distance(header) + header.height <= _MOST_FROZEN else None
+    table, header = max(canvas.headers, key=lambda entry: entry[0].size)
+    is_last = all(other.row <= header.row + table.size for _, other in canvas.headers)
+    is_high = canvas.top.distance(header) + header.height <= _MOST_FROZEN
+    return header if table.size >= _LONG_TABLE and is_last and is_high else None
 
 
 def page_breaks(canvas: Canvas, page: float) -> list[int]:

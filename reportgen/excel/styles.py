@@ -3,7 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 from reportgen.document import Scalar, Theme
-from reportgen.document.formats import GENERAL, Format
+from reportgen.document.formats import Format
 from reportgen.document.theme import FONT, MUTED_COLOUR, PANEL_COLOUR, RULE_COLOUR, TEXT_COLOUR
 
 WHITE = "#FFFFFF"
@@ -11,7 +11,7 @@ INPUT_TEXT, INPUT_GROUND, INPUT_BORDER = "#0B3FBF", "#FFF8DC", "#C9A227"
 BASE_FONT = {"font_name": FONT, "font_size": 10}
 
 Border = tuple[int, str]  # XlsxWriter's kind of line, and its colour
-THIN, MEDIUM, THICK = 1, 2, 5
+THIN, THICK = 1, 5
 HAIRLINE: Border = (THIN, RULE_COLOUR)
 GUTTER: Border = (THICK, WHITE)  # parts shaded cells without a column between them
 
@@ -58,7 +58,10 @@ class Style(NamedTuple):
             "indent": self.indent,
             "text_wrap" if self.wrap else "shrink": True,
         }
-        if self.code != "General":
+        if self.indent and self.align == "right" and not self.wrap:
+            # LibreOffice drops a number's right indent at random, so its format makes the space.
+            properties |= {"indent": 0, "num_format": _padded(self.code)}
+        elif self.code != "General":
             properties["num_format"] = self.code
         if self.ground:
             properties["bg_color"] = self.ground
@@ -78,7 +81,7 @@ def title_style(theme: Theme, size: int = 11) -> Style:
     return Style(size=size, bold=True, colour=theme.strong)
 
 
-def number_code(format: Format = GENERAL) -> str:
+def number_code(format: Format) -> str:
     if format.decimals is None:
         return "General"
     places = "." + "0" * format.decimals if format.decimals else ""
@@ -88,6 +91,13 @@ def number_code(format: Format = GENERAL) -> str:
         digits = ("#,##0" if format.grouped else "0") + places + ("%" if format.percent else "")
         code = _quoted(format.prefix) + digits + _quoted(format.suffix)
     return code if format.least is None else f'[<{format.least}]"<{format.least}";{code}'
+
+
+def _padded(code: str) -> str:
+    """_w is a space as wide as that letter, which is one indent. A code with a condition has two parts."""
+    if code.startswith("["):
+        return code.replace(";", "_w;", 1) + "_w"
+    return f"{code}_w;@_w"
 
 
 def _quoted(text: str) -> str:

@@ -9,11 +9,10 @@ from reportgen.excel.canvas import ROW_HEIGHT, ROW_PADDING, UNIT, Canvas, Edge, 
 from reportgen.excel.guards import Unwritable, storable
 from reportgen.excel.measure import line_count, longest_number, longest_text, text_height, text_width
 from reportgen.excel.styles import BODY, HAIRLINE, SMALL, THIN, WHITE, Style, title_style
-from reportgen.excel.widths import Width, prose_width, share, side_by_side, units_for, widest_of
+from reportgen.excel.widths import Width, prose_width, share, units_for, widest_of
 
-_HEADER = Style(size=9, bold=True, colour=WHITE, left=(THIN, WHITE))
-_CELL = BODY.but(bottom=HAIRLINE)
-_HEADER_LINES = 3
+_HEADER = Style(size=9, bold=True, colour=WHITE, indent=1)
+_CELL = BODY.but(bottom=HAIRLINE, indent=1)
 
 
 class _ColumnLayout:
@@ -23,11 +22,7 @@ class _ColumnLayout:
         if self.column.size != table.size:
             raise Unwritable(f"The column {self.column.header!r} is not as long as the rest of its table")
         self.is_text = self.column.format.is_text
-        # Words would otherwise run into the number, or the shading, on their left.
-        self.indent = int(self.is_text and (position > 0 or bool(table.tones)))
-        self.header = _HEADER.but(
-            ground=theme.strong, align="left" if self.is_text else "right", indent=self.indent
-        )
+        self.header = _HEADER.but(ground=theme.strong, align="left" if self.is_text else "right")
 
     @cached_property
     def texts(self) -> dict[int, str]:
@@ -46,13 +41,13 @@ class _ColumnLayout:
         for row in {*varied, *scalars}:
             styles[row] = style_of(column.format_at(row), table.styles.get(row), table.tones.get(row))
             if row in scalars:
-                styles[row] = styles[row].holding(scalars[row])
+                styles[row] = styles[row].holding(scalars[row]).but(align=self.header.align)
             if table.heat and isinstance(value := column.values[row], int | float):
                 styles[row] = styles[row].but(ground=self.theme.heat(value))
         return styles
 
     def _style(self, format: Format, kind: RowStyle | None, tone: Tone | None) -> Style:
-        style = _CELL.showing(format).but(align=self.header.align, indent=self.indent)
+        style = _CELL.showing(format).but(align=self.header.align)
         if kind == "group":
             style = style.but(bold=True, ground=PANEL_COLOUR, top=(THIN, self.theme.inks["context"]))
         elif kind == "strong":
@@ -60,29 +55,37 @@ class _ColumnLayout:
         elif kind == "muted":
             style = style.but(colour=MUTED_COLOUR)
         elif kind == "member" and self.position == 0:
-            style = style.but(indent=self.indent + 1)
+            style = style.but(indent=2)
         if tone and self.position == 0:
             style = style.but(bold=True, colour=TONES[tone][0], ground=TONES[tone][1])
         return style
 
-    def _number_pixels(self) -> int:
+    def _number_width(self) -> Width:
         """Measured at the extremes, and wherever a row has a format of its own."""
         column, values = self.column, self.column.values
         rows = [row for row, value in enumerate(values) if isinstance(value, int | float)]
         if rows and not column.formats:
             rows = [min(rows, key=values.__getitem__), max(rows, key=values.__getitem__)]
-        shown = {row: column.format_at(row).show(storable(values[row])) for row in rows}
-        shown |= {row: longest_number(s, s.format) for row, s in placed_scalars(column).items()}
-        return max((text_width(text, self.styles[row]) for row, text in shown.items()), default=0)
+        widths = [Width(1, 1)]
+        for row in {*(rows or range(column.size)[:1]), *placed_scalars(column)}:
+            format, value = column.format_at(row), storable(values[row])
+            now = "" if isinstance(value, str) else format.show(value)
+            texts = now, longest_number(column.term(row), format, row)
+            widths.append(Width(*(units_for(text_width(text, self.styles[row])) for text in texts)))
+        return widest_of(widths)
+
+    def _header_width(self) -> Width:
+        header = self.column.header
+        longest_word = min(units_for(max(text_width(word, self.header) for word in header.split(" "))), 2)
+        lines = line_count(header, self.header, longest_word * UNIT)
+        most_lines = 2 if len(self.table.columns) <= 6 else 3  # many columns look best evenly spaced
+        return Width(
+            1 if self.table.heat else longest_word + (lines > 5), longest_word + (lines > most_lines)
+        )
 
     @cached_property
     def width(self) -> Width:
-        words = self.column.header.split(" ")
-        header = min(units_for(max(text_width(word, self.header) for word in words)), 2)
-        if line_count(self.column.header, self.header, header * UNIT) > _HEADER_LINES:
-            header += 1
-        fixed = max(header, units_for(self._number_pixels()))
-        widths = [Width(1 if self.table.heat else fixed, fixed)]
+        widths = [self._header_width(), self._number_width()]
         if self.texts:
             distinct = {(text, self.styles[row]) for row, text in self.texts.items()}
             text, style = max(distinct, key=lambda pair: (text_width(*pair), pair[0], pair[1].bold))
@@ -111,16 +114,17 @@ class TableLayout:
         self.columns = [_ColumnLayout(table, position, theme) for position in range(len(table.columns))]
 
     @cached_property
-    def width(self) -> Width:
-        columns = side_by_side([column.width for column in self.columns])
-        title = prose_width([self.table.title], self.title).wanted
-        note = prose_width([self.table.note], SMALL).wanted
-        return Width(columns.least, max(columns.wanted, min(max(title, note), 4)))
+    def title_width(self) -> Width:
+        """So that the words above a narrow table do not run to many lines."""
+        texts = prose_width([self.table.title], self.title), prose_width([self.table.note], SMALL)
+        return Width(1, min(widest_of(texts).wanted, 4))
 
-    def draw(self, canvas: Canvas, span: Span, top: Edge, beside: list[Table]) -> Edge:
+    def draw(self, canvas: Canvas, span: Span, top: Edge, widths: list[Width], beside: list[Table]) -> Edge:
         """Tables side by side keep a row for each other's title and note, so that their headers line up."""
-        table = self.table
-        spans = span.split(share([column.width for column in self.columns], span.units))
+        table, units = self.table, share(widths, span.units)
+        if self.columns[-1].is_text and span.units / 2 < sum(units) < span.units:
+            units[-1] += span.units - sum(units)  # ends level with its neighbours above and below
+        spans = span.split(units)
         above = Span(span.left, max(span.right, spans[-1].right))
         if any(other.title for other in beside):
             top = canvas.line(top, Item(above, table.title, self.title), whole=True)

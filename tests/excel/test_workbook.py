@@ -108,7 +108,7 @@ def test_odds_ratios_start_from_one_with_their_labels_at_the_edge(workbook):
     def setting(axis, name):
         return chart.find(f".//{{*}}{axis}//{{*}}{name}").get("val")
 
-    assert [setting("valAx", name) for name in ("logBase", "min", "max")] == ["2", "0.125", "4"]
+    assert [float(setting("valAx", name)) for name in ("logBase", "min", "max")] == [2, 0.125, 4]
     assert [setting("catAx", name) for name in ("crossesAt", "tickLblPos")] == ["1", "low"]
     assert [point.get("val") for point in chart.findall(".//{*}dPt/{*}idx")] == ["1", "3"]
 

@@ -1,0 +1,88 @@
+"""The sizes within a chart, in pixels. Setting them keeps neighbouring charts level in every program."""
+
+import math
+from typing import NamedTuple
+
+from reportgen.document import BarChart, Chart, Expr
+from reportgen.excel.measure import line_count, longest_text, text_height, text_width
+from reportgen.excel.styles import SMALL, Style
+
+TITLE = Style(size=10, bold=True)
+_HEIGHT = 310
+_AXIS_HEIGHT, _AXIS_TITLE_WIDTH, _RIGHT_MARGIN = 52, 30, 26
+_LEGEND_LINE, _LEGEND_KEY = 18, 62
+_LABEL_GAP = 12
+_TICK_WIDTH = 48
+
+
+class Margins(NamedTuple):
+    """Around the plot."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
+def _bar_labels(chart: BarChart) -> list[str]:
+    column = chart.series[0].x
+    return [column.format.show(value) for value in column.values]
+
+
+def _label_width(chart: Chart, width: int) -> int:
+    """Of the labels on the left of the plot."""
+    if isinstance(chart, BarChart):
+        return min(max(text_width(label, SMALL) for label in _bar_labels(chart)), width * 9 // 20)
+    values = (value for series in chart.series for value in series.y.values if isinstance(value, int | float))
+    largest = chart.y.high or 1.25 * max(map(abs, values), default=1)
+    if isinstance(chart.y.title, Expr):  # what it measures can change with the inputs, and so can its size
+        largest = -1000 * largest
+    return text_width(chart.y.format.show(float(f"{largest:.2g}")), SMALL)
+
+
+def _legend_height(chart: Chart, width: int) -> int:
+    if len(chart.series) < 2:
+        return 0
+    entries = [text_width(series.name, SMALL) + _LEGEND_KEY for series in chart.series]
+    # On several lines, the entries stand in columns of equal width.
+    lines = (
+        1 if sum(entries) <= 0.9 * width else math.ceil(len(entries) / max(1, 0.9 * width // max(entries)))
+    )
+    return _LEGEND_LINE * lines + 4
+
+
+def margins(chart: Chart, width: int) -> Margins:
+    side_title = chart.x.title if isinstance(chart, BarChart) else chart.y.title
+    left = _label_width(chart, width) + _LABEL_GAP + _AXIS_TITLE_WIDTH * (side_title != "")
+    # Excel wraps a title well short of the chart's edges.
+    top = text_height(longest_text(chart.title), TITLE, width * 17 // 20) + 24
+    return Margins(left, top, _RIGHT_MARGIN, _AXIS_HEIGHT + _legend_height(chart, width))
+
+
+def chart_height(chart: Chart, width: int) -> int:
+    around = margins(chart, width)
+    if not isinstance(chart, BarChart):
+        return max(_HEIGHT, around.top + 170 + around.bottom)
+    labels = _bar_labels(chart)
+    lines = max(line_count(label, SMALL, _label_width(chart, width)) for label in labels)
+    bar = max(28 if chart.interval else 24, 15 * lines)
+    return around.top + max(len(labels) * bar, 90) + around.bottom
+
+
+def log_scale(chart: BarChart, width: int) -> tuple[int, float, float]:
+    """A base and two of its powers: Excel counts ticks from the lower end, and 1 must be among them."""
+    values = chart.series[0].y.values
+    bars = ends = [1, *filter(None, values)]
+    if chart.interval:
+        rows = zip(values, *(column.values for column in chart.interval), strict=True)
+        ends = bars + [end for y, down, up in rows if y for end in (y - (down or 0), y + (up or 0))]
+    # Leave room for the labels, and let a very long whisker run off the chart rather than flatten the bars.
+    room = max((max(bars) / min(bars)) ** 0.12, 1.1)
+    low = max(min(*ends, min(bars) / room), chart.y.low or min(bars) / room / 30)
+    high = min(max(*ends, max(bars) * room), chart.y.high or max(bars) * room * 30)
+    around = margins(chart, width)
+    for base in (2, 10, 100, 1000):
+        first, last = math.floor(math.log(low, base)), math.ceil(math.log(high, base))
+        if (last - first) * _TICK_WIDTH <= width - around.left - around.right:
+            break
+    return base, float(base) ** first, float(base) ** last
