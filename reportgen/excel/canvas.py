@@ -83,7 +83,7 @@ class Edge:
             yield edge
             edge = edge.below
 
-    def distance(self, last: Edge) -> int:
+    def distance(self, last: Edge | None = None) -> int:
         return sum(edge.height for edge in self.down_to(last))
 
 

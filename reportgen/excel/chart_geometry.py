@@ -3,15 +3,15 @@
 import math
 from typing import NamedTuple
 
-from reportgen.document import BarChart, Chart, Expr
+from reportgen.document import BarChart, Block, Chart, Expr, Term
 from reportgen.excel.measure import line_count, longest_text, text_height, text_width
 from reportgen.excel.styles import SMALL, Style
 
 TITLE = Style(size=10, bold=True)
-_HEIGHT = 310
-_AXIS_HEIGHT, _AXIS_TITLE_WIDTH, _RIGHT_MARGIN = 52, 30, 26
+_HEIGHT, _PLOT_WIDTH = 310, 360
+_TICK_HEIGHT, _RIGHT_MARGIN = 26, 26
 _LEGEND_LINE, _LEGEND_KEY = 18, 62
-_LABEL_GAP = 12
+_LABEL_GAP = 14
 _TICK_WIDTH = 48
 
 
@@ -32,12 +32,21 @@ def _bar_labels(chart: BarChart) -> list[str]:
 def _label_width(chart: Chart, width: int) -> int:
     """Of the labels on the left of the plot."""
     if isinstance(chart, BarChart):
-        return min(max(text_width(label, SMALL) for label in _bar_labels(chart)), width * 9 // 20)
+        return min(max(text_width(label, SMALL) for label in _bar_labels(chart)), width * 11 // 20)
     values = (value for series in chart.series for value in series.y.values if isinstance(value, int | float))
     largest = chart.y.high or 1.25 * max(map(abs, values), default=1)
     if isinstance(chart.y.title, Expr):  # what it measures can change with the inputs, and so can its size
         largest = -1000 * largest
     return text_width(chart.y.format.show(float(f"{largest:.2g}")), SMALL)
+
+
+def claim(block: Block) -> int:
+    """Its due among charts side by side: more for long labels."""
+    return _PLOT_WIDTH + (_label_width(block, 2 * _PLOT_WIDTH) if isinstance(block, BarChart) else 0)
+
+
+def _axis_title_depth(title: Term, room: int) -> int:
+    return 0 if title == "" else min(text_height(longest_text(title), SMALL, room * 3 // 4), 60) + 12
 
 
 def _legend_height(chart: Chart, width: int) -> int:
@@ -52,11 +61,12 @@ def _legend_height(chart: Chart, width: int) -> int:
 
 
 def margins(chart: Chart, width: int) -> Margins:
-    side_title = chart.x.title if isinstance(chart, BarChart) else chart.y.title
-    left = _label_width(chart, width) + _LABEL_GAP + _AXIS_TITLE_WIDTH * (side_title != "")
+    side, foot = (chart.x, chart.y) if isinstance(chart, BarChart) else (chart.y, chart.x)
+    left = _label_width(chart, width) + _LABEL_GAP + _axis_title_depth(side.title, _HEIGHT - 60)
+    bottom = _TICK_HEIGHT + _axis_title_depth(foot.title, width) + _legend_height(chart, width)
     # Excel wraps a title well short of the chart's edges.
     top = text_height(longest_text(chart.title), TITLE, width * 17 // 20) + 24
-    return Margins(left, top, _RIGHT_MARGIN, _AXIS_HEIGHT + _legend_height(chart, width))
+    return Margins(min(left, width * 3 // 4), top, _RIGHT_MARGIN, bottom)
 
 
 def chart_height(chart: Chart, width: int) -> int:

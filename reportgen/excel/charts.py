@@ -1,6 +1,7 @@
 """Native charts, each with its values cached so that previews draw it."""
 
 import re
+import textwrap
 from itertools import cycle
 from typing import Any
 
@@ -38,7 +39,11 @@ class ChartMaker:
             native = self._level_bars(chart, width)
         else:
             native = self._points(chart) if isinstance(chart, XYChart) else self._upright_bars(chart)
-            native.set_y_axis(self._number_axis(chart.y) | {"line": _NONE})
+            side = self._number_axis(chart.y) | {"line": _NONE}
+            if isinstance(chart.y.title, str) and "name" in side:
+                # Left to wrap by itself, a long one runs up into the chart's title.
+                side["name"] = textwrap.fill(side["name"], 32, max_lines=4, placeholder="…")
+            native.set_y_axis(side)
         font = _font(TITLE.size, self._theme.strong, bold=True)
         native.set_title(
             self._name(chart.title) | {"font": font, "layout": {"x": 8 / width, "y": 8 / height}}

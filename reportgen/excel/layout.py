@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import cycle, islice, pairwise
+from itertools import accumulate, cycle, islice, pairwise
 from typing import TypeVar
 
 from reportgen.document import (
@@ -26,7 +26,7 @@ from reportgen.document import (
 )
 from reportgen.excel import panels
 from reportgen.excel.canvas import PAGE, UNIT, Canvas, Edge, Frame, Item, Span
-from reportgen.excel.chart_geometry import chart_height
+from reportgen.excel.chart_geometry import chart_height, claim
 from reportgen.excel.guards import Unwritable
 from reportgen.excel.styles import BODY, HAIRLINE, MUTED, SMALL, title_style
 from reportgen.excel.tables import TableLayout
@@ -38,7 +38,7 @@ _BLOCK_GAP, _CLOSE_GAP, _NEIGHBOUR_GAP = 16, 8, 24
 _WIDEST_UNIT = 120
 _WIDEST_CHART = 9  # units
 _TALLEST_STRETCH = 440  # of a chart that grows to match its neighbour
-_CHART_WIDTH, _BAR_CHART_WIDTH, _TEXT_WIDTH = Width(5, 6), Width(7, 8), Width(3, 6)
+_CHART_WIDTH, _BAR_CHART_WIDTH, _TEXT_WIDTH = Width(6, 6), Width(7, 8), Width(3, 6)
 
 
 def lay_out(document: Document, section: Section, sections: Sequence[Section]) -> Canvas:
@@ -193,9 +193,11 @@ class _Layout:
 
     def _places(self, blocks: Sequence[Block], span: Span) -> list[Span]:
         if all(map(_floats, blocks)):
-            step = (span.width + _BLOCK_GAP) // max(len(blocks), 2)
-            lefts = [span.left + at * step for at in range(len(blocks))]
-            return [Span(left, left + step - _BLOCK_GAP) for left in lefts]
+            claims = [max(map(claim, leaves([block]))) for block in blocks]
+            claims += claims if len(blocks) == 1 else []  # a lone chart takes half
+            scale = (span.width + _BLOCK_GAP) / sum(claims)
+            lefts = [span.left + round(scale * total) for total in accumulate(claims, initial=0)]
+            return [Span(left, right - _BLOCK_GAP) for left, right in pairwise(lefts[: len(blocks) + 1])]
         units, has_room = self._share(blocks, span.units)
         places, left, last = [], span.left, len(blocks) - 1
         for at, (block, count, gap) in enumerate(zip(blocks, units, [*_gaps(blocks), False], strict=True)):

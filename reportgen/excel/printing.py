@@ -6,13 +6,14 @@ from typing import Any
 
 from reportgen.document import Document
 from reportgen.document.theme import FONT
-from reportgen.excel.canvas import PAGE, Canvas, Edge
+from reportgen.excel.canvas import PAGE, ROW_HEIGHT, Canvas, Edge
 from reportgen.excel.guards import length, shortened
 
 # Excel's number for the paper, then its short and long sides in inches.
 _PAPERS = {"A4": (9, 8.27, 11.69), "Letter": (1, 8.5, 11.0)}
 _MARGIN, _BOTTOM_MARGIN = 0.4, 0.7
 _LONG_TABLE = 20
+_SQUEEZE = 1.25  # a sheet up to this many pages long is shrunk onto one
 _MOST_FROZEN = 300  # pixels; more would leave little of a screen to scroll
 
 
@@ -20,18 +21,27 @@ def set_up_pages(sheet: Any, canvas: Canvas, document: Document, width: int) -> 
     paper, short, long = _PAPERS[document.theme.paper]
     sheet.set_paper(paper)
     sheet.set_margins(_MARGIN, _MARGIN, _MARGIN, _BOTTOM_MARGIN)
-    sheet.fit_to_pages(1, 0)
     sheet.set_footer(_footer(document), {"scale_with_doc": False})
-    if header := _lasting_header(canvas):
-        sheet.freeze_panes(header.row + 1, 0)
+    header, longest = _lasting_header(canvas), max((table.size for table, _ in canvas.headers), default=0)
+    is_list = header is not None and not canvas.frames
+    if header:
         sheet.repeat_rows(header.row)
-        if width > 1.5 * PAGE:
-            sheet.set_landscape()
-    else:
+        if is_list and canvas.top.distance(header) + header.height <= _MOST_FROZEN:
+            sheet.freeze_panes(header.row + 1, 0)
+    # Upright pages hold more of a long table; all else prints larger on its side.
+    page = _page_height(width, short, long)
+    if not (is_list or (header is None and longest * ROW_HEIGHT > page / 4)) or width > 1.5 * PAGE:
         sheet.set_landscape()
-        # Printers differ a little in how much they fit on a page.
-        page = 0.93 * width * (short - _MARGIN - _BOTTOM_MARGIN) / (long - 2 * _MARGIN)
-        sheet.set_h_pagebreaks(page_breaks(canvas, page))
+        page = _page_height(width, long, short)
+    fits = canvas.top.distance() <= _SQUEEZE * page
+    sheet.fit_to_pages(1, int(fits))
+    if not fits and not is_list:
+        sheet.set_h_pagebreaks(_page_breaks(canvas, page))
+
+
+def _page_height(width: int, across: float, down: float) -> float:
+    """In the sheet's pixels, less a little, since printers differ."""
+    return 0.93 * width * (down - _MARGIN - _BOTTOM_MARGIN) / (across - 2 * _MARGIN)
 
 
 def _footer(document: Document, room: int = 80) -> str:
@@ -44,16 +54,15 @@ def _footer(document: Document, room: int = 80) -> str:
 
 
 def _lasting_header(canvas: Canvas) -> Edge | None:
-    """The header row of the longest table, if it is near the top and no other table comes under it."""
-    if canvas.frames or not canvas.headers:
+    """The header row of the longest table, if that is long and no other table comes under it."""
+    if not canvas.headers:
         return None
     table, header = max(canvas.headers, key=lambda entry: entry[0].size)
     is_last = all(other.row <= header.row + table.size for _, other in canvas.headers)
-    is_high = canvas.top.distance(header) + header.height <= _MOST_FROZEN
-    return header if table.size >= _LONG_TABLE and is_last and is_high else None
+    return header if table.size >= _LONG_TABLE and is_last else None
 
 
-def page_breaks(canvas: Canvas, page: float) -> list[int]:
+def _page_breaks(canvas: Canvas, page: float) -> list[int]:
     """The rows that begin a page: the start of a block where one is near, and never within a chart."""
     tops = [0, *accumulate(edge.height for edge in canvas.top.down_to())]
     kept_whole = [(box.top.row, box.bottom.row) for box in canvas.boxes]

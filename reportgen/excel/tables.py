@@ -9,7 +9,7 @@ from reportgen.excel.canvas import ROW_HEIGHT, ROW_PADDING, UNIT, Canvas, Edge, 
 from reportgen.excel.guards import Unwritable, storable
 from reportgen.excel.measure import line_count, longest_number, longest_text, text_height, text_width
 from reportgen.excel.styles import BODY, HAIRLINE, SMALL, THIN, WHITE, Style, title_style
-from reportgen.excel.widths import Width, prose_width, share, units_for, widest_of
+from reportgen.excel.widths import Width, prose_width, share, units_for, widest_of, wrapping_width
 
 _HEADER = Style(size=9, bold=True, colour=WHITE, indent=1)
 _CELL = BODY.but(bottom=HAIRLINE, indent=1)
@@ -87,9 +87,10 @@ class _ColumnLayout:
     def width(self) -> Width:
         widths = [self._header_width(), self._number_width()]
         if self.texts:
-            distinct = {(text, self.styles[row]) for row, text in self.texts.items()}
-            text, style = max(distinct, key=lambda pair: (text_width(*pair), pair[0], pair[1].bold))
-            widths.append(prose_width([text], style))
+            pixels = sorted(text_width(text, self.styles[row]) for row, text in self.texts.items())
+            # One long text elsewhere should not make every row of this column wrap.
+            usual = units_for(pixels[len(pixels) // 2])
+            widths.append(wrapping_width(pixels[-1], least=max(2, min(usual, 3))))
         return widest_of(widths)
 
     def fit(self, span: Span, heights: list[int]) -> list[Style]:

@@ -21,10 +21,14 @@ def units_for(pixels: int) -> int:
     return max(1, -(-pixels // UNIT))
 
 
-def prose_width(texts: Iterable[str], style: Style, least: int = 2) -> Width:
-    units = units_for(max((text_width(text, style) for text in texts), default=0))
+def wrapping_width(pixels: int, least: int = 2) -> Width:
+    units = units_for(pixels)
     least = max(min(units, least), -(-units // _MOST_LINES))
     return Width(min(least, PAGE // UNIT), min(units, PAGE // UNIT))
+
+
+def prose_width(texts: Iterable[str], style: Style) -> Width:
+    return wrapping_width(max((text_width(text, style) for text in texts), default=0))
 
 
 def side_by_side(widths: Sequence[Width]) -> Width:

@@ -4,7 +4,7 @@ import pytest
 from openpyxl.worksheet.cell_range import CellRange
 
 from reportgen import document as d
-from reportgen.document.formats import COUNT, PERCENT, TEXT
+from reportgen.document.formats import COUNT, P_VALUE, PERCENT, TEXT
 from reportgen.document.functions import IF
 from reportgen.excel import workbook_bytes
 from reportgen.excel.measure import line_count, text_width
@@ -103,6 +103,12 @@ def test_tables_far_wider_than_a_screen_share_a_header_row_and_merge_no_data():
     (header,) = {cell.row for cell in filled_cells([sheet]) if cell.value in ("a", "Levels")}
     starts = [sheet.cell(cells.min_row, cells.min_col) for cells in sheet.merged_cells.ranges]
     assert [cell.value for cell in starts if cell.row >= header] == ["Counts"]
+
+
+def test_numbers_keep_their_distance_from_the_edge_through_their_format():
+    sheet = sheet_of(d.Table("", [d.Column("n", [-7], COUNT), d.Column("p", [0.5], P_VALUE)]))
+    codes = [cell_with(sheet, value).number_format for value in (-7, 0.5)]
+    assert codes == ["#,##0_w;@_w", '[<0.001]"<0.001"_w;#,##0.000_w']
 
 
 def test_pages_are_one_wide_and_break_between_charts():
