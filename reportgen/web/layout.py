@@ -25,7 +25,7 @@ from reportgen.document import (
     Table,
     Theme,
 )
-from reportgen.web.measure import BOLD, lines_of, show, width_of
+from reportgen.web.measure import lines_of, show, width_of
 from reportgen.web.plots import least_chart_width, plot
 from reportgen.web.tables import grid, least_width, listing
 
@@ -184,11 +184,13 @@ def _widths(blocks: list[Block], room: float) -> list[float]:
 def _caption_lines(part: Part, width: float) -> int:
     if not isinstance(part.block, Chart | Matrix):
         return 0
-    return lines_of(f"{part.number} {show(part.block.title)}", width / _CAPTION_SIZE)
+    return lines_of(f"{part.number} {show(part.block.title)}", width / _CAPTION_SIZE, bold=True)
 
 
 def _key_type(block: KeyFigures, width: float) -> KeyType:
     room = width / max(len(block.figures), 1) - GAP
-    widest = max((width_of(show(figure)) for figure in block.figures), default=0) * BOLD
-    lines = max((lines_of(figure.label, room / _KEY_LABEL_SIZE) for figure in block.figures), default=1)
+    widest = max((width_of(show(figure), bold=True) for figure in block.figures), default=0)
+    lines = max(
+        (lines_of(figure.label, room / _KEY_LABEL_SIZE, bold=True) for figure in block.figures), default=1
+    )
     return KeyType(round(max(min(_KEY_FIGURE_SIZE, room / max(widest, 1)), 1.1), 2), lines)

@@ -7,8 +7,18 @@ from functools import cache
 from reportgen.document import Scalar, Term, value_of
 from reportgen.document.formats import GENERAL
 
-BOLD = 1.08
-_WIDTHS = {" .,:;!|'’ijlIft/()[]-r": 0.3, "mwMW%@…—": 0.9, "<>=+×≥≤": 0.6}
+_BOLD_LETTER = 0.056  # what bold adds; it leaves digits as they are
+_WIDTHS = {
+    "'’ijl": 0.23,
+    " .,:;!|Ift/[]": 0.28,
+    "()-r": 0.34,
+    "cksvxyzJ": 0.5,
+    "GOQ": 0.78,
+    "<>=+×≥≤": 0.6,
+    "mwMжмфшщыю": 0.86,
+    "%": 0.89,
+    "W@…—ЖМФШЩЫЮ": 1.0,
+}
 
 
 def show(term: Term) -> str:
@@ -25,18 +35,18 @@ def _character_width(character: str) -> float:
     return 0.73 if character.isupper() else 0.56 if character.isascii() else 0.61
 
 
-def width_of(text: str) -> float:
-    return sum(map(_character_width, text))
+def width_of(text: str, bold: bool = False) -> float:
+    return sum(map(_character_width, text)) + (_BOLD_LETTER * sum(map(str.isalpha, text)) if bold else 0)
 
 
-def widest_word(text: str) -> float:
-    return max(map(width_of, text.split()), default=0)
+def widest_word(text: str, bold: bool = False) -> float:
+    return max((width_of(word, bold) for word in text.split()), default=0)
 
 
-def lines_of(text: str, room: float) -> int:
+def lines_of(text: str, room: float, bold: bool = False) -> int:
     """How many lines it takes when wrapped at spaces, and within any word that is longer than a line."""
     lines, used = 1, 0.0
-    for width in map(width_of, text.split()):
+    for width in (width_of(word, bold) for word in text.split()):
         if used and used + width > room:
             lines, used = lines + 1, 0
         broken = max(math.ceil(width / room) - 1, 0)

@@ -8,10 +8,10 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from reportgen.document import Column, Fields, Scalar, Table, Theme
-from reportgen.web.measure import BOLD, show, widest_word, width_of
+from reportgen.web.measure import show, widest_word, width_of
 
 TYPE_SIZE = 0.85  # of the body text; as table in the style sheet
-_PADDING, _INDENT = 0.9, 1.0
+_PADDING, _INDENT = 1.05, 1.0  # the padding has a little to spare
 _LONGEST_WHOLE_WORD, _LONGEST_HEADER_WORD, _NARROWEST_PROSE, _WIDEST_PROSE = 14.0, 8.0, 11.0, 48.0
 _ROWS_KEPT_WHOLE, _ROWS_KEPT_AT_ENDS = 12, 3
 NOT_SUPPLIED = "not supplied"
@@ -21,6 +21,7 @@ class Cell(NamedTuple):
     text: str
     classes: str
     ground: str | None = None
+    span: int = 1
 
 
 class Line(NamedTuple):
@@ -62,12 +63,13 @@ def _need(table: Table, index: int, texts: list[str], align: str) -> Need:
     whole, unbroken = [0.0], [0.0]
     for row, text in enumerate(texts):
         style = table.styles.get(row)
-        weight = BOLD if style in ("group", "strong") or (index == 0 and row in table.tones) else 1.02
+        bold = style in ("group", "strong") or (index == 0 and row in table.tones)
         indent = _INDENT * (index == 0 and style == "member")
-        word = min(widest_word(text), _LONGEST_WHOLE_WORD) if isinstance(values[row], str) else width_of(text)
-        whole += [min(width_of(text) * weight + indent, _WIDEST_PROSE)] if text else []
-        unbroken.append(word * weight + indent)
-    heading = max(min(widest_word(header), _LONGEST_HEADER_WORD), min(width_of(header) / 2.6, 6)) * BOLD
+        word = widest_word(text, bold) if isinstance(values[row], str) else 0
+        width = width_of(text, bold)
+        whole += [min(width + indent, _WIDEST_PROSE)] if text else []
+        unbroken.append((min(word, _LONGEST_WHOLE_WORD) or width) + indent)
+    heading = max(min(widest_word(header, bold=True), _LONGEST_HEADER_WORD), min(width_of(header) / 2.4, 6))
     least = max(*unbroken, min(max(whole) * 0.6, _NARROWEST_PROSE), heading)
     usual = max(least, sorted(whole)[int(len(whole) * 0.85)])
     wanted = max(usual, *whole, min(width_of(header) * 0.65, _NARROWEST_PROSE))
@@ -106,6 +108,24 @@ def _line_classes(table: Table, row: int) -> str:
     return " ".join(filter(None, [style, "keep" if keep else ""]))
 
 
+def _breakable(cell: Cell) -> Cell:
+    """Only text and over-long words may break in the middle, so a wider font never splits a number."""
+    is_long = not cell.classes and widest_word(cell.text, bold=True) > _LONGEST_HEADER_WORD
+    return cell._replace(classes="long") if is_long else cell
+
+
+def _merged(cells: list[Cell]) -> list[Cell]:
+    """An empty cell joins a label or another empty cell before it: WeasyPrint's time goes by the cell."""
+    merged = cells[:1]
+    for cell in cells[1:]:
+        last = merged[-1]
+        if not cell.text and (not last.text or last.classes in ("t", "t indent")):
+            merged[-1] = last._replace(span=last.span + 1)
+        else:
+            merged.append(cell)
+    return merged
+
+
 def grid(table: Table, width: float, theme: Theme) -> Grid:
     texts, aligns = list(map(_texts, table.columns)), _aligns(table)
     needs, room = _needs(table, texts), width / TYPE_SIZE
@@ -117,13 +137,14 @@ def grid(table: Table, width: float, theme: Theme) -> Grid:
             classes += f" toned {table.tones[row]}"
         if index == 0 and table.styles.get(row) == "member":
             classes += " indent"
-        shaded = table.heat and isinstance(value, int | float)
-        return Cell(texts[index][row], classes.strip(), theme.heat(value) if shaded else None)
+        if not isinstance(value, int | float):
+            return _breakable(Cell(texts[index][row], classes.strip()))
+        return Cell(texts[index][row], classes.strip(), theme.heat(value) if table.heat else None)
 
     return Grid(
-        [Cell(column.header, align) for column, align in zip(table.columns, aligns, strict=True)],
+        [_breakable(Cell(column.header, align)) for column, align in zip(table.columns, aligns, strict=True)],
         [
-            Line([cell(row, i) for i in range(len(texts))], _line_classes(table, row))
+            Line(_merged([cell(row, i) for i in range(len(texts))]), _line_classes(table, row))
             for row in range(table.size)
         ],
         [round(100 * each / sum(widths), 2) for each in widths],
@@ -155,7 +176,7 @@ def _entry(scalar: Scalar) -> Entry:
 
 def listing(fields: Fields, width: float) -> Listing:
     entries, room = list(map(_entry, fields.scalars)), width / TYPE_SIZE
-    widest = max((width_of(entry.value) for entry in entries), default=0) * BOLD + _PADDING
+    widest = max((width_of(entry.value, bold=True) for entry in entries), default=0) + _PADDING
     labels = max((width_of(entry.label) for entry in entries), default=0) + 2 * _PADDING
     label, value = f"{min(max(labels / room, 0.2), 0.42):.0%}", f"{widest:.1f}em"
     whole = len(entries) <= _ROWS_KEPT_WHOLE

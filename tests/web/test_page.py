@@ -32,7 +32,7 @@ def test_live_terms_show_their_formatted_values():
     twice = Scalar(share * 2, PERCENT, "Twice", words("from ", shown(share)))
     base = numbers([1, 2.005], TWO_PLACES, "Base")
     html = render_html(document(Fields("", [twice]), Table("", [base, Column("More", base + 1, TWO_PLACES)])))
-    assert "Twice from 12.5% 25.0% Base More 1.00 2.00 2.01 3.01" in text_of(html)
+    assert "Twice 25.0% from 12.5% Base More 1.00 2.00 2.01 3.01" in text_of(html)
 
 
 def test_what_belongs_to_the_workbook_stays_out():
