@@ -2,13 +2,12 @@
 
 import datetime
 import math
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 from types import NoneType
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -23,16 +22,6 @@ Indexes = NDArray[np.int64]
 
 EXACT = 2**53  # whole numbers beyond this lose digits in a float
 _PADDING = " \t\r\n\v\f\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"
-
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
-
-
-def in_parallel(work: Callable[[_Item], _Result], columns: Iterable[_Item]) -> list[_Result]:
-    """Arrow and numpy let other threads run. More than two would mostly add memory."""
-    with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(work, columns))
 
 
 def flags(array: pa.Array) -> Mask:

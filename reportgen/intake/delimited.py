@@ -6,6 +6,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, zip_longest
@@ -18,16 +19,7 @@ import pyarrow.csv
 
 from reportgen.errors import Refusal
 from reportgen.intake import limits
-from reportgen.intake.cells import (
-    Cells,
-    Indexes,
-    concatenate,
-    empty,
-    from_dictionary,
-    from_values,
-    in_parallel,
-    matches,
-)
+from reportgen.intake.cells import Cells, Indexes, concatenate, empty, from_dictionary, from_values, matches
 from reportgen.intake.grid import Grid, Row
 from reportgen.intake.records import Source
 from reportgen.settings import Settings
@@ -42,7 +34,7 @@ _SAVE_AS = "Open it in Excel and save it as .xlsx or CSV."
 
 
 def read_text(path: Path, source: Source, settings: Settings, names: Sequence[str]) -> Grid:
-    lines = _count_lines(path) - limits.SEARCHED_ROWS
+    lines = _count_lines(path) - 1
     limits.check_size(source.file, lines, 1)
     data, encoding = _as_utf8(path.read_bytes(), source.file, settings.encoding)
     head = data[:_HEAD_BYTES].decode(errors="ignore")
@@ -111,9 +103,8 @@ def _delimiter(head: str, names: Sequence[str], header_row: int | None) -> str:
         return declared[1]
     # Titles and decimal commas mislead the sniffer, so it gets the header alone where that is known.
     lines = re.split(r"\r\n?|\n", head)[: max(limits.SEARCHED_ROWS, header_row or 0)]
-    named = re.compile(
-        rf'(?i)(^|[{_DELIMITERS}"]) *({"|".join(map(re.escape, names))}) *($|[{_DELIMITERS}"])'
-    )
+    any_name = "|".join(map(re.escape, names))
+    named = re.compile(rf'(?i)(^|[{_DELIMITERS}"]) *({any_name}) *($|[{_DELIMITERS}"])')
     header = max(filter(named.search, lines), key=len, default="") if names else ""
     sniffer = csv.Sniffer()
     sniffer.preferred = ["\t"] if header else ["\t", ";"]
@@ -170,7 +161,7 @@ def _parse(data: bytes, file: str, delimiter: str, width: int) -> tuple[list[Cel
         raise Refusal(f"{file} cannot be read as a table ({error}). {_SAVE_AS}") from None
     fields = np.full(table.num_rows + len(odd), width)
     fields[list(odd)] = [len(row) for row in odd.values()]
-    limits.check_size(file, len(fields) - limits.SEARCHED_ROWS, int(fields.max()))
+    limits.check_size(file, len(fields) - 1, int(fields.max()))
     parts = [[from_dictionary(chunk) for chunk in column.chunks] for column in table.columns]
     extra = [from_values(values) for values in zip_longest(*odd.values())]
     del table
@@ -193,25 +184,29 @@ def _interleaved(parts: list[list[Cells]], extra: list[Cells], odd: list[int], h
             above.clear()  # the memory is needed for the next column
         return replace(cells, codes=cells.codes[order]) if odd else cells
 
-    return in_parallel(lambda pair: column(*pair), zip_longest(parts, extra))
+    with ThreadPoolExecutor(2) as pool:  # more would mostly add memory
+        return list(pool.map(lambda pair: column(*pair), zip_longest(parts, extra)))
 
 
 def _check_quotes(data: bytes, file: str, delimiter: str, width: int) -> None:
     """A value may span lines, but so does a stray quote that swallows the rows after it."""
-    mark = re.escape(delimiter.encode())
-    quoted = re.compile(rb'(?:^|(?<=[%b\r\n]))"(?:[^"]++|"")*+("?)( *(?=[%b\r\n]))?' % (mark, mark))
+    mark = delimiter.encode()
+    ends = re.escape(mark) + rb"\r\n"
+    quoted = re.compile(rb'"(?<![^%b]")(?:[^"]++|"")*+("?)( *(?=[%b]))?' % (ends, ends))
+    line_end = b"\n" if b"\n" in data else b"\r"
     for value in quoted.finditer(data):
-        if b"\n" not in value[0] and b"\r" not in value[0]:
+        if line_end not in value[0]:
             continue
-        start = (
-            max(data.rfind(end, max(0, value.start() - _HEAD_BYTES), value.start()) for end in b"\r\n") + 1
-        )
-        rest = re.match(rb"[^\r\n]*", data[value.end() : value.end() + _HEAD_BYTES])
-        lines = (data[start : value.end()] + (rest[0] if rest else b"")).splitlines()
-        whole_rows = width > 2 and all(line.count(delimiter.encode()) == width - 1 for line in lines)
-        if not value[1] or value[2] is None or whole_rows:
+        start, stop = data.rfind(line_end, 0, value.start()) + 1, data.find(line_end, value.end())
+        is_prose = mark + b" " in value[0]
+        if not value[1] or value[2] is None or (not is_prose and _are_rows(data[start:stop], mark, width)):
             raise Refusal(
                 f'{file}: the quote (") opened on line {len(data[:start].splitlines()) + 1:,} is not closed '
                 "where its value ends, so what follows would be lost.\n"
                 "Close or remove the quote. If the file was cut off, export it again."
             )
+
+
+def _are_rows(record: bytes, mark: bytes, width: int) -> bool:
+    """Two stray quotes make valid CSV, but every line between them is still a whole row."""
+    return width > 2 and all(line.count(mark) == width - 1 for line in record.splitlines())

@@ -51,8 +51,7 @@ def find_header(grid: Grid, wanted: Sequence[str], header_row: int | None) -> He
     headers = [header for header in headers if len(header.found) == most]
     # A title can hold the name too, but it is narrower; a row of data can, but it comes later.
     widest = max(filled(header.names) for header in headers)
-    headers = [header for header in headers if filled(header.names) > 0.7 * widest]
-    best = max(headers, key=lambda header: header.rank)
+    best, *headers = (header for header in headers if filled(header.names) > 0.7 * widest)
     # A row of groups may repeat the name that stands under it.
     under = [header for header in headers if header.row == best.row + 1 and best.extra_rows]
     return under[0] if under and filled(rows[best.row + 1]) > filled(rows[best.row]) else best
@@ -73,6 +72,7 @@ def no_header(grid: Grid, header_row: int | None) -> Refusal:
 
 
 def _key(cell: str) -> str:
+    """Most cells are plain numbers, which need no folding."""
     return cell if cell.replace(".", "").isdigit() else squeezed(cell)
 
 

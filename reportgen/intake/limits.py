@@ -6,7 +6,7 @@ ROWS = 10_000_000
 COLUMNS = 2_000
 CELLS = 200_000_000
 WORKBOOK_CELLS = 50_000_000
-SEARCHED_ROWS = 200  # how far down the header is looked for; also the room left for titles
+SEARCHED_ROWS = 200  # how far down the header is looked for
 
 _SAMPLE = "Build on a sample of the rows, and score the rest with model.sql."
 

@@ -36,6 +36,10 @@ def read_part(archive: ZipFile, name: str) -> bytes:
     return archive.read(find_part(archive, name) or name)
 
 
+def part_size(archive: ZipFile, name: str) -> int:
+    return archive.getinfo(find_part(archive, name) or name).file_size
+
+
 def blocks(archive: ZipFile, name: str, ending: bytes) -> Iterator[bytes]:
     """A part in pieces, each cut after an `ending` where it has one."""
     with archive.open(find_part(archive, name) or name) as part:

@@ -9,10 +9,13 @@ from reportgen.errors import Refusal
 from reportgen.intake import limits
 from reportgen.intake.places import address
 
+_MOST_EMPTY_CELLS = 12_000_000  # each takes calamine 32 bytes
+
 
 @dataclass
 class Survey:
     where: str
+    stored_bytes: int = 0  # of the sheet in its file, unpacked
     lowest: tuple[int, int] = (0, 0)  # the row and column of the filled cell farthest down, from 0
     rightmost: tuple[int, int] = (0, 0)
     has_merges: bool = True
@@ -33,6 +36,9 @@ class Survey:
             raise self._too_large(f"{height:,} rows; the limit is {limits.ROWS:,}")
         if height * width > limits.WORKBOOK_CELLS:
             raise self._too_large(f"{height * width:,} cells; the limit is {limits.WORKBOOK_CELLS:,}")
+        if height * width > max(_MOST_EMPTY_CELLS, self.stored_bytes):
+            limit = f"the limit for a sheet that is almost empty is {_MOST_EMPTY_CELLS:,}"
+            raise self._too_large(f"{height * width:,} cells; {limit}")
 
     def _too_large(self, size: str) -> Refusal:
         cells = " and ".join(dict.fromkeys(address(*cell) for cell in (self.lowest, self.rightmost)))

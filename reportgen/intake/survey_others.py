@@ -18,8 +18,9 @@ _SHEET = 156
 
 
 def survey_xlsb(archive: ZipFile, sheet: str, where: str) -> Survey:
-    survey, row = Survey(where), 0
-    for kind, body in _records(package.blocks(archive, _xlsb_parts(archive)[sheet], b"")):
+    part = _xlsb_parts(archive)[sheet]
+    survey, row = Survey(where, package.part_size(archive, part)), 0
+    for kind, body in _records(package.blocks(archive, part, b"")):
         if kind == _ROW:
             row = int.from_bytes(body[:4], "little")
         elif kind in _FILLED_CELLS:
@@ -89,7 +90,9 @@ def survey_ods(archive: ZipFile, where: Callable[[str], str]) -> dict[str, Surve
             next_row += int(attributes.get("table:number-rows-repeated", 1))
         elif tag == "table:table":
             name, next_row = attributes.get("table:name", ""), 0
-            survey = surveys[name] = Survey(where(name), has_merges=False)
+            survey = surveys[name] = Survey(
+                where(name), package.part_size(archive, ODS_CONTENT), has_merges=False
+            )
 
     parser = expat.ParserCreate()
     parser.StartElementHandler = opened

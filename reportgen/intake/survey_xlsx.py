@@ -49,7 +49,7 @@ class Surveyor:
         self._text_sizes = _shared_text_sizes(archive, file)
 
     def survey(self, sheet: str, where: str) -> Survey:
-        survey = Survey(where, has_merges=False)
+        survey = Survey(where, package.part_size(self._archive, self._parts[sheet]), has_merges=False)
         formulas = _Formulas()
         last_row, text_bytes = -1, 0
         longest_text = int(self._text_sizes.max(initial=0))
@@ -76,8 +76,8 @@ def _too_much_text(where: str) -> Refusal:
 def _shared_text_sizes(archive: ZipFile, file: str) -> Indexes:
     """A workbook stores a text once, but calamine copies it into every cell that shows it."""
     sizes: list[int] = []
-    if part := package.find_part(archive, _STRINGS):
-        if archive.getinfo(part).file_size > _MOST_TEXT_BYTES:
+    if package.find_part(archive, _STRINGS):
+        if package.part_size(archive, _STRINGS) > _MOST_TEXT_BYTES:
             raise _too_much_text(file)
         for block in package.blocks(archive, _STRINGS, b"si>"):
             sizes += map(len, re.split(rb"</(?:\w+:)?si>", block)[:-1])

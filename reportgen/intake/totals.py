@@ -18,7 +18,8 @@ _WITHIN_LABEL = (
     rf"(?i)(^|[^a-zà-ÿа-я])({_TOTAL})([^a-zà-ÿа-я]|$)|^(min|max|minimum|maximum|all|std|st ?dev)\W*$"
 )
 _TAIL = 8  # rows at the end in which a block of summary figures may stand
-_FEWEST_ROWS = 5  # before a row without a label can be told by its sums alone
+_SMALL_SUM = 20  # a whole number under this is too often a sum by chance
+_FEWEST_ROWS = 5  # before a row without such a word can be told by its sums alone
 
 
 def totals_rows(columns: Sequence[Cells], rows: Indexes) -> Mask:
@@ -33,7 +34,7 @@ def totals_rows(columns: Sequence[Cells], rows: Indexes) -> Mask:
     for index, found in labelled.items():
         totals[_labelled_totals(contents, index, np.flatnonzero(found))] = True
     last = np.array([len(rows) - 1])
-    if len(rows) > _FEWEST_ROWS and not totals.any() and not _words(contents, last).any():
+    if len(rows) > _FEWEST_ROWS and not totals.any() and _words(contents, last)[0] <= 1:
         totals[last] = _adds_up(contents, last)
     return totals
 
@@ -41,7 +42,7 @@ def totals_rows(columns: Sequence[Cells], rows: Indexes) -> Mask:
 def _last_row_stands_out(columns: Sequence[Cells], rows: Indexes) -> bool:
     """A quick look that spares most tables the full one: is a figure far beyond those above it?"""
     filled = [cells for cells in columns if cells.codes[rows[-1]] >= 0]
-    if any(re.search(r"[^\W\d]{4}", cells.spelled(rows[-1:])[0]) for cells in filled):
+    if sum(bool(re.search(r"[^\W\d]{4}", cells.spelled(rows[-1:])[0])) for cells in filled) > 1:
         return False
     samples = (Contents(cells.take(rows[-200:])) for cells in filled[:12])
     sizes = (np.abs(np.nan_to_num(sample.numbers(True))) for sample in samples)
@@ -63,9 +64,10 @@ def _labelled_totals(columns: Sequence[Contents], index: int, rows: Indexes) -> 
     exact = cells.where(matches(cells.texts, _LABEL))[rows]
     in_tail = (rows >= len(cells) - _TAIL) & (rows >= _FEWEST_ROWS)
     likely = (bare | exact) & _adds_up(others, rows)
-    if len(cells) > _FEWEST_ROWS:
+    if len(cells) > 2 * _FEWEST_ROWS:
         likely |= bare & exact & (_unlike_the_rest(others, rows) | (columns[index].kind == "number"))
-    likely |= bare & in_tail & (np.cumsum(likely & exact & in_tail) > 0)  # more figures under a total
+    closing = rows == len(cells) - len(rows) + np.arange(len(rows))  # only labelled rows follow
+    likely |= bare & closing & (np.cumsum(likely & exact & closing) > 0)  # more figures under a total
     # A spelling that mostly stands in ordinary rows is a level, whatever one row happens to add up to.
     codes = cells.codes[rows]
     is_level = 2 * np.bincount(codes, likely)[codes] <= np.bincount(codes)[codes]
@@ -91,12 +93,15 @@ def _unlike_the_rest(columns: Sequence[Contents], rows: Indexes) -> Mask:
 def _adds_up(columns: Sequence[Contents], rows: Indexes, grand_only: bool = False) -> Mask:
     """Whether at least half of a row's figures are the sum of all other rows, or of its own group."""
     figures, agreeing = np.zeros((2, len(rows)))
+    beyond_chance = np.zeros(len(rows), np.bool_)
     for column in columns:
         if column.kind == "number":
             values = np.nan_to_num(column.numbers(column.as_numbers.readings.shown_first() is not False))
             figures += values[rows] != 0
-            agreeing += _is_sum(values, rows, grand_only)
-    return np.asarray((agreeing > 0) & (2 * agreeing >= figures))
+            agrees = _is_sum(values, rows, grand_only)
+            agreeing += agrees
+            beyond_chance |= agrees & ((np.abs(values[rows]) >= _SMALL_SUM) | (values[rows] % 1 != 0))
+    return np.asarray(beyond_chance & (2 * agreeing >= figures))
 
 
 def _is_sum(values: Floats, rows: Indexes, grand_only: bool) -> Mask:

@@ -103,7 +103,7 @@ class Workbook:
             if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
                 raise
             raise Refusal(
-                f"{file} is damaged, cut short or not a workbook ({error}).\n"
+                f"{file} is damaged, cut short, locked or not a workbook ({error}).\n"
                 "Fetch it again, or open it in Excel and save a copy."
             ) from None
 

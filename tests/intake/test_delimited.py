@@ -61,11 +61,12 @@ def test_a_named_encoding(path):
         ('Name, Churn\n "a, b", 1\n"c, ""d""", "0"', [["a, b", 1], ['c, "d"', 0]]),
         ('Name,Churn\n"a\r\nb, c",1\n5" disk,0\n', [["a\r\nb, c", 1], ['5" disk', 0]]),
         ("Name,Churn\na,1,\nb,0,,\n\x1a", [["a", 1], ["b", 0]]),
+        ('Key,Note,Churn\nk,"a, b\nc, d",1\n', [["k", "a, b\nc, d", 1]]),
         ("Name, first;Churn\na;1\n", [["a", 1]]),
         ("Churn\n0,5\n1,25\n", [[0.5], [1.25]]),
         (f"Name,Churn\n{'x' * 200_000},1\n", [["x" * 200_000, 1]]),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_quotes_and_odd_lines(path, text, rows):
     assert content(load(written(path, text)))[1:] == rows

@@ -45,6 +45,7 @@ UNTIDY = {
     "total after a gap": [*CLEAN, [], ["Grand Total:", *SUMS], ["Source: the billing system"]],
     "total with a count": [*CLEAN, ["Total (30 customers)", *SUMS]],
     "total without a label": [*CLEAN, [None, *SUMS]],
+    "total in other words": [*CLEAN, ["Whole book", *SUMS]],
     "total in another column": [*CLEAN, [None, "Summe", SUMS[1]]],
     "statistics": [*CLEAN, ["Average", 31.5, 1200], ["Max", 71, 2400]],
     "subtotals": [
@@ -105,6 +106,11 @@ def test_a_real_last_row_is_kept(path, last):
 )
 def test_a_last_row_among_nothing_but_numbers(path, last, size):
     assert load(save(path, [BINARY_HEADER, *BINARY, last])).size == size
+
+
+def test_small_numbers_add_up_by_chance(path):
+    rows = [["Basic", 1, 0], ["Basic", 2, 1], ["Total", 3, 0], ["Basic", 1, 1]]
+    assert load(save(path, [["Cover", "Claims", "Churn"], *rows])).size == 4
 
 
 def test_total_and_average_can_be_levels(path):

@@ -124,7 +124,7 @@ SPELLINGS_OF_XML = {
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS_OF_XML)
-@pytest.mark.parametrize("cell", ["CM1048576", "XFD3"])
+@pytest.mark.parametrize("cell", ["CM1048576", "AT1048576", "XFD3"])
 def test_a_stray_far_cell_is_refused(path, spelling, cell):
     change = SPELLINGS_OF_XML[spelling]
     assert content(load(rewrite(save_xlsx(path, CLEAN), SHEET, change))) == CLEAN
