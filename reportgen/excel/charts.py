@@ -39,7 +39,7 @@ class ChartMaker:
             native = self._level_bars(chart, width)
         else:
             native = self._points(chart) if isinstance(chart, XYChart) else self._upright_bars(chart)
-            side = self._number_axis(chart.y) | {"line": _NONE}
+            side: Options = self._number_axis(chart.y) | {"line": _NONE}
             if isinstance(chart.y.title, str) and "name" in side:
                 # Left to wrap by itself, a long one runs up into the chart's title.
                 side["name"] = textwrap.fill(side["name"], 32, max_lines=4, placeholder="…")
