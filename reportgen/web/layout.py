@@ -137,7 +137,8 @@ class _Layout:
             return self._place(blocks[0], width)
         widths = _widths(blocks, width - GAP * (len(blocks) - 1))
         stacks = list(map(self._place, blocks, widths))
-        lines = max(_caption_lines(parts[0], own) for parts, own in zip(stacks, widths, strict=True))
+        captions = [_caption_lines(parts[0], own) for parts, own in zip(stacks, widths, strict=True)]
+        lines = max(captions) if all(captions) else 0  # only charts and matrices need to line up
         panes = [
             Pane(round(100 * own / width, 2), [replace(parts[0], caption_lines=lines), *parts[1:]])
             for parts, own in zip(stacks, widths, strict=True)

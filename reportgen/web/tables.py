@@ -14,6 +14,7 @@ TYPE_SIZE = 0.85  # of the body text; as table in the style sheet
 _PADDING, _INDENT = 1.05, 1.0  # the padding has a little to spare
 _LONGEST_WHOLE_WORD, _LONGEST_HEADER_WORD, _NARROWEST_PROSE, _WIDEST_PROSE = 14.0, 8.0, 11.0, 48.0
 _ROWS_KEPT_WHOLE, _ROWS_KEPT_AT_ENDS = 12, 3
+_PHONE_WIDTH = 32.0
 NOT_SUPPLIED = "not supplied"
 
 
@@ -35,7 +36,7 @@ class Grid:
     rows: list[Line]
     percents: list[float]
     scale: float  # under 1 where the type must shrink for the table to fit
-    least: float  # on a narrower screen it scrolls
+    least: float  # a table that must scroll on a phone keeps this width
     whole: bool  # short enough never to be split between pages
 
 
@@ -149,7 +150,7 @@ def grid(table: Table, width: float, theme: Theme) -> Grid:
         ],
         [round(100 * each / sum(widths), 2) for each in widths],
         round(min(room / least, 1), 3),
-        round(min(max(least, sum(need.usual for need in needs) * 0.7), max(room, least))),
+        round(0 if least <= _PHONE_WIDTH else max(least, min(sum(need.usual for need in needs), room))),
         table.size <= _ROWS_KEPT_WHOLE,
     )
 
