@@ -16,13 +16,14 @@ class Conventions:
     settings: Settings
     columns: Sequence[Contents]
     point_is_usual: bool  # in a data frame, or where commas part the fields
+    is_stacked: bool  # then a minority's convention may be a whole file's, not a typo
 
     def decimal_point(self, column: Contents) -> bool | None:
         """True for a point, False for a comma, None if it matters and nothing settles it."""
         readings, told = column.as_numbers.readings, self.settings.decimal
         if not readings.ambiguous.any():
             return True
-        if (chosen := readings.choose(None if told is None else told == ".")) is not None:
+        if (chosen := self._choose(readings, None if told is None else told == ".")) is not None:
             return chosen
         if min(readings.votes):
             return None
@@ -37,13 +38,16 @@ class Conventions:
         readings = column.as_dates
         if not readings.ambiguous.any():
             return True
-        if (chosen := readings.choose(self.settings.day_first)) is not None:
+        if (chosen := self._choose(readings, self.settings.day_first)) is not None:
             return chosen
         if min(readings.votes):
             return None
         if self._day_first is None and matches(column.written.texts, r"^\d+\.")[readings.ambiguous].all():
             return True  # wherever dates are written with points, the day comes first
         return self._day_first
+
+    def _choose(self, readings: Readings, told_first: bool | None) -> bool | None:
+        return told_first if self.is_stacked and min(readings.votes) else readings.choose(told_first)
 
     @cached_property
     def _decimal_point(self) -> bool | None:

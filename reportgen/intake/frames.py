@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FRAME = "data frame"
-PARQUET = b"PAR1"
+PARQUET = b"PAR1\x15"  # with the byte that follows, since a CSV header could start with PAR1
 
 Named = list[tuple[str, Cells]]
 

@@ -54,7 +54,7 @@ def make_columns(
     """Columns that settle each other's ambiguities, from the name, cells and origin of each."""
     contents = [Contents(cells) for _, cells, _ in parts]
     point_is_usual = all(source.delimiter == "," or source.header_row is None for source in sources)
-    conventions = Conventions(settings, contents, point_is_usual)
+    conventions = Conventions(settings, contents, point_is_usual, is_stacked=len(sources) > 1)
     stores_numbers = all(source.encoding is None for source in sources)
     return tuple(
         Column(name, held, origin, conventions, stores_numbers)

@@ -1,5 +1,6 @@
 import pytest
 
+from reportgen.errors import Refusal
 from tests.intake.samples import (
     HEADER,
     content,
@@ -104,3 +105,10 @@ def test_a_key_that_matches_nothing_or_is_missing(files):
 def test_a_column_in_both_tables_is_kept_twice_only_if_it_differs(files):
     other = [["Customer", "Plan", "Tenure"], *([row[0], row[3], 0] for row in ROWS)]
     assert load(*files(CLEAN, other), join="Customer").names == [*HEADER, "Tenure (2)"]
+
+
+def test_a_large_file_does_not_settle_a_small_one_that_differs(files):
+    points = [["Churn", "Fee"], *([1, f"{number}.5"] for number in range(50))]
+    table = load(*files(points, [["Churn", "Fee"], [0, "1.234"], [0, "2,5"]]))
+    with pytest.raises(Refusal, match=r"b\.csv B2"):
+        table.column("Fee").numbers()

@@ -100,7 +100,7 @@ def test_rows_are_never_swallowed_or_shifted(path, lines, words):
         (b"\xef\xbb\xbf \r\n", "empty"),
         (b",,\n,,\n", "empty"),
         (b"PK\x03\x04 cut short", "cut short"),
-        (b"PAR1 cut short", "cut short"),
+        (b"PAR1\x15 cut short", "cut short"),
         (b"\xd0\xcf\x11\xe0 cut short", "cut short"),
         (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
         (b"%PDF-1.7\n\xff\xfe\x00\x01", "PDF"),

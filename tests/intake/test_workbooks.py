@@ -212,3 +212,12 @@ def test_a_binary_workbook(path):
     cells = [(0, 0, "Churn"), (1, 0, 1), (2, 0, 0)]
     assert content(load(save_xlsb(path, cells))) == [["Churn"], [1], [0]]
     assert "CM1048576" in refusal(save_xlsb(path, [*cells, (1_048_575, 90, "x")]))
+
+
+def test_uncalculated_ods_formulas_are_refused(path):
+    def cell(text):
+        return f'<table:table-cell office:value-type="string" office:string-value="{text}"/>'
+
+    rows = [cell("Churn") + cell("Fee"), cell("Yes") + '<table:table-cell table:formula="of:=1+1"/>']
+    save_ods(path, "".join(f"<table:table-row>{row}</table:table-row>" for row in rows))
+    assert '"Fee" (from B2)' in refusal(path)
