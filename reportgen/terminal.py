@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from reportgen.checks import VERDICTS, advice, problems
-from reportgen.document.formats import percent
+from reportgen.formats import percent
 from reportgen.results import Run
 from reportgen.sections.wording import LEFT_OUT, describe_source
 from reportgen.text import clip, count, listed

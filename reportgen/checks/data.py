@@ -1,7 +1,7 @@
 """Checks on the rows and columns that went in."""
 
 from reportgen.checks.check import Result, check, named
-from reportgen.document.formats import PERCENT
+from reportgen.formats import PERCENT
 from reportgen.results import Figures
 from reportgen.text import count
 

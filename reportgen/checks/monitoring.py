@@ -1,7 +1,7 @@
 """Checks on whether other rows still resemble the ones that the model learnt from."""
 
 from reportgen.checks.check import LEAST_TEST_EVENTS, Result, check, named
-from reportgen.document.formats import percent
+from reportgen.formats import percent
 from reportgen.metrics.drift import LEAST_ROWS, SHIFTED_ABOVE, STABLE_BELOW
 from reportgen.results import Figures, Origin
 from reportgen.text import count

@@ -1,7 +1,7 @@
 """Checks on how well the scores did."""
 
 from reportgen.checks.check import LEAST_TEST_EVENTS, Result, check
-from reportgen.document.formats import PERCENT, percent
+from reportgen.formats import PERCENT, percent
 from reportgen.model.leaks import CERTAIN_AUC, LEAK_AUC
 from reportgen.results import Figures
 from reportgen.text import count
@@ -94,10 +94,8 @@ def calibrated(figures: Figures) -> Result:
         return "skipped", "The scores are not probabilities, so only their order is judged."
     gap = f"{100 * fit.mean_gap:.1f} points"
     if not fit.is_off:
-        return (
-            "pass",
-            f"Predicted and actual rates differ by {gap} on average: too little, or too unsure, to matter.",
-        )
+        why = "too little to matter" if fit.mean_gap <= 0.03 else "which chance can explain on so few cases"
+        return "pass", f"Predicted and actual rates differ by {gap} on average, {why}."
     return "warn", (
         f"Predicted and actual rates differ by {gap} on average (overall {PERCENT.show(fit.predicted_rate)} "
         f"predicted, {PERCENT.show(figures.main.event_rate)} actual). Use the scores to rank cases, but do not "

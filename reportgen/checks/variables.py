@@ -49,8 +49,8 @@ def dominant(figures: Figures) -> Result:
     if not doubted:
         return "note", f"{found} The analyst confirmed that it is known before the outcome."
     return "warn", (
-        f"{found} Is it known before the outcome? If not, these results will not repeat, and it must be left "
-        "out (--exclude). If so, confirm it (--keep)."
+        f"{found} Is it known before the outcome? If not, these results will not repeat. The analyst should then "
+        "leave it out (--exclude), or else confirm it (--keep)."
     )
 
 

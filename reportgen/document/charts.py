@@ -5,8 +5,8 @@ from typing import Literal
 
 from reportgen.document.blocks import Block
 from reportgen.document.expressions import Column, Term
-from reportgen.document.formats import GENERAL, Format
 from reportgen.document.theme import Ink
+from reportgen.formats import GENERAL, Format
 
 Mark = Literal["line", "dashed", "dotted", "dash-dot", "line-points", "point", "bar"]
 

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import repeat
 from typing import Any
 
-from reportgen.document.formats import GENERAL, TEXT, Format, Value
+from reportgen.formats import GENERAL, TEXT, Format, Value
 
 
 class Expr:

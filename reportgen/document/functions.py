@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from reportgen.document.expressions import Call, Column, Expr, If, Joined, Scalar, Term, each
-from reportgen.document.formats import GENERAL, UNDEFINED, Format, fixed_point, round_half_up
+from reportgen.formats import GENERAL, UNDEFINED, Format, fixed_point, round_half_up
 
 
 def _function(name: str, compute: Callable[..., Any]) -> Callable[..., Expr]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from reportgen.document import Column, Expr, Scalar, Term
 from reportgen.document.expressions import Call, Cell, If, Joined, Operation, Range
-from reportgen.document.formats import Value
 from reportgen.excel.addresses import Addresses
 from reportgen.excel.guards import Unwritable, length, storable
+from reportgen.formats import Value
 
 MOST_CHARACTERS, MOST_LEVELS, MOST_ARGUMENTS, LONGEST_LITERAL = 8192, 64, 255, 254
 

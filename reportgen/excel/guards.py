@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Iterable
 
-from reportgen.document.formats import Value
+from reportgen.formats import Value
 from reportgen.text import printable
 
 _NAME = re.compile(r"[A-Za-z_]\w{0,254}", re.ASCII)

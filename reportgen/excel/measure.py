@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from reportgen.document import Column, Expr, Scalar, Term, value_of
 from reportgen.document.expressions import Call, Cell, If, Joined, Operation, Range
-from reportgen.document.formats import Format
 from reportgen.excel.guards import storable
 from reportgen.excel.styles import Style
+from reportgen.formats import Format
 
 # Arial, in hundredths of the font's size.
 _BY_WIDTH = {

@@ -3,8 +3,8 @@
 from typing import Any, Literal, NamedTuple
 
 from reportgen.document import Scalar, Theme
-from reportgen.document.formats import Format
 from reportgen.document.theme import FONT, MUTED_COLOUR, PANEL_COLOUR, RULE_COLOUR, TEXT_COLOUR
+from reportgen.formats import Format
 
 WHITE = "#FFFFFF"
 INPUT_TEXT, INPUT_GROUND, INPUT_BORDER = "#0B3FBF", "#FFF8DC", "#C9A227"

@@ -3,13 +3,13 @@
 from functools import cache, cached_property
 
 from reportgen.document import Column, RowStyle, Scalar, Table, Theme, Tone
-from reportgen.document.formats import Format
 from reportgen.document.theme import MUTED_COLOUR, PANEL_COLOUR, TONES
 from reportgen.excel.canvas import ROW_HEIGHT, ROW_PADDING, UNIT, Canvas, Edge, Item, Span, Strip
 from reportgen.excel.guards import Unwritable, storable
 from reportgen.excel.measure import line_count, longest_number, longest_text, text_height, text_width
 from reportgen.excel.styles import BODY, HAIRLINE, SMALL, THIN, WHITE, Style, title_style
 from reportgen.excel.widths import Width, prose_width, share, units_for, widest_of, wrapping_width
+from reportgen.formats import Format
 
 _HEADER = Style(size=9, bold=True, colour=WHITE, indent=1)
 _CELL = BODY.but(bottom=HAIRLINE, indent=1)

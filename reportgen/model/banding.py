@@ -6,8 +6,10 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import expit, xlogy
 
+from reportgen.arrays import Floats, Mask
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import roundest
+from reportgen.model.variables import cut
 
 MOST_BANDS = 8
 CLEAR_BIC_GAIN = 2.0
@@ -51,26 +53,71 @@ def band_penalty(bands: int, rows: int) -> float:
 
 def best_bands(ranking: Ranking, least_rows: float) -> tuple[float, ...] | None:
     """The cuts of the best bands by BIC, if they beat a straight line when the number stands alone."""
-    if len(ranking.scores) < 3:
+    if not _can_bend(ranking):
         return None
-    cuts = _round_cuts(ranking, list(pairwise(_FINE_EDGES)))
-    above = ranking.flagged(np.array([-np.inf, *cuts, np.inf]))
-    rows, events = (totals[:, None] - totals[None, :] for totals in above)
-    others = rows - events
-    # A band of one outcome would have infinite odds.
-    allowed = (rows >= least_rows) & (events >= 1) & (others >= 1)
+    cuts, rows, events = _spans(ranking)
+    allowed = _allowed(rows, events, least_rows)
     fit = np.full(rows.shape, -np.inf)
-    fit[allowed] = sum(xlogy(part[allowed], part[allowed] / rows[allowed]) for part in (events, others))
+    fit[allowed] = sum(
+        2 * xlogy(part[allowed], part[allowed] / rows[allowed]) for part in (events, rows - events)
+    )
+    best, merit = _segment(cuts, fit, ranking.size)
+    return best if merit > 2 * _line_likelihood(ranking) else None
 
+
+def promising_bands(
+    ranking: Ranking, least_rows: float, values: Floats, weights: Floats, pulls: Floats
+) -> tuple[float, ...] | None:
+    """The best cuts beside the other variables, if they come near enough to a line to deserve a refit.
+
+    It fits a model's working response, `pulls` over `weights`, by weighted least squares.
+    """
+    if not _can_bend(ranking):
+        return None
+    cuts, rows, events = _spans(ranking)
+    bins = cut(values, cuts)
+    totals = (np.append(0, np.cumsum(np.bincount(bins, part, len(cuts) + 1))) for part in (weights, pulls))
+    weight, pull = (total[None, :] - total[:, None] for total in totals)
+    allowed = _allowed(rows, events, least_rows) & (weight > 1e-6)
+    fit = np.full(rows.shape, -np.inf)
+    fit[allowed] = pull[allowed] ** 2 / weight[allowed]
+    best, merit = _segment(cuts, fit, ranking.size)
+    scaled = values / np.abs(values).max()
+    scaled -= weights @ scaled / weights.sum()
+    line = pulls.sum() ** 2 / weights.sum() + (pulls @ scaled) ** 2 / (weights @ scaled**2)
+    # The others are held still here, and would give way in a refit, so allow half the penalty.
+    return best if merit + band_penalty(len(best) + 1, ranking.size) / 2 > line else None
+
+
+def _can_bend(ranking: Ranking) -> bool:
+    return len(ranking.scores) > 2 and 0 < ranking.total_events < ranking.size
+
+
+def _spans(ranking: Ranking) -> tuple[tuple[float, ...], Floats, Floats]:
+    """The possible cuts, and the rows and events between any two of them or the ends."""
+    cuts = _round_cuts(ranking, list(pairwise(_FINE_EDGES)))
+    rows, events = ranking.flagged(np.array([-np.inf, *cuts, np.inf]))
+    return cuts, rows[:, None] - rows[None, :], events[:, None] - events[None, :]
+
+
+def _allowed(rows: Floats, events: Floats, least_rows: float) -> Mask:
+    """A band of one outcome would have infinite odds."""
+    return (rows >= least_rows) & (events >= 1) & (rows - events >= 1)
+
+
+def _segment(cuts: tuple[float, ...], fit: Floats, rows: int) -> tuple[tuple[float, ...], float]:
+    """By dynamic programming, the cuts whose bands have the greatest total fit less the penalty, and that."""
     best = fit[0]
     paths: list[list[int]] = [[] for _ in fit]
-    winner, to_beat = None, 2 * _line_likelihood(ranking)
+    options = []
     for bands in range(2, MOST_BANDS + 1):
         totals = best[:, None] + fit
         best, paths = totals.max(axis=0), [[*paths[last], int(last)] for last in totals.argmax(axis=0)]
-        if (merit := 2 * best[-1] - band_penalty(bands, ranking.size)) > to_beat:
-            winner, to_beat = tuple(cuts[edge - 1] for edge in paths[-1]), merit
-    return winner
+        if best[-1] > -np.inf:
+            options.append(
+                (tuple(cuts[edge - 1] for edge in paths[-1]), best[-1] - band_penalty(bands, rows))
+            )
+    return max(options, key=lambda option: option[1], default=((), -np.inf))
 
 
 def _line_likelihood(ranking: Ranking) -> float:

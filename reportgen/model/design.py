@@ -51,20 +51,30 @@ def spans(slots: Sequence[Slot]) -> Iterator[tuple[Slot, slice]]:
 class Design:
     """One row per term of every encoding, references included, so that any model is a choice of rows."""
 
-    def __init__(self, encodings: Sequence[Encoding], event: Mask) -> None:
+    def __init__(self, encodings: Sequence[Encoding], event: Mask, spare: int = 0) -> None:
+        """`spare` rows are for encodings added later. They take no memory until then."""
         self.event, self.size = event, len(event)
-        terms = 1 + sum(len(encoding.labels) for encoding in encodings)
-        self.matrix = np.empty((terms, self.size))
+        room = 1 + sum(len(encoding.labels) for encoding in encodings) + spare
+        self.matrix = np.empty((room, self.size))
         self.matrix[0] = 1
-        self.means, self.scales, self.reach = np.zeros(terms), np.ones(terms), np.ones(terms)
+        self.means, self.scales, self.reach = np.zeros(room), np.ones(room), np.ones(room)
+        self.correlation: Floats = np.eye(room)
         self.starts: dict[Encoding, int] = {}
-        at = 1
+        self._filled = 1
+        self.add(encodings)
+
+    def add(self, encodings: Sequence[Encoding]) -> None:
+        first = self._filled
         for encoding in encodings:
-            self.starts[encoding] = at
+            self.starts[encoding] = self._filled
             for feature in encoding.features():
-                self._standardise(at, feature)
-                at += 1
-        self.correlation: Floats = self.matrix @ self.matrix.T / self.size
+                self._standardise(self._filled, feature)
+                self._filled += 1
+        old, new = slice(1, first), slice(first, self._filled)
+        rows = self.matrix[new]
+        self.correlation[new, new] = rows @ rows.T / self.size
+        self.correlation[new, old] = rows @ self.matrix[old].T / self.size
+        self.correlation[old, new] = self.correlation[new, old].T
 
     def _standardise(self, at: int, feature: Floats | Mask) -> None:
         row = self.matrix[at]

@@ -15,7 +15,7 @@ from reportgen.model.candidates import Grouped, Straight, in_bands, small_below
 from reportgen.model.design import Slot, spans
 from reportgen.model.fitting import Coefficient, Estimates
 from reportgen.model.leaks import SUSPECT_AUC, Strength
-from reportgen.model.selection import Trial, spreads
+from reportgen.model.trial import Trial, spreads
 from reportgen.model.variables import BLANK
 
 DOMINANT_AUC_LOSS = 0.10

@@ -14,7 +14,7 @@ from reportgen.metrics.discrimination import two_sided_p
 from reportgen.model.design import Design, spans
 from reportgen.model.firth import Firth
 from reportgen.model.newton import Fit, newton
-from reportgen.model.selection import Trial, wald_statistic
+from reportgen.model.trial import Trial, wald_statistic
 
 INTERCEPT = "(Intercept)"
 _PROFILE_ALL_UP_TO = 500_000  # rows times coefficients squared

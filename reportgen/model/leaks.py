@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import bdtr, chdtrc
 
 from reportgen.arrays import Ints, Mask
-from reportgen.document.formats import percent
+from reportgen.formats import percent
 from reportgen.metrics.discrimination import auc, two_sided_p
 from reportgen.metrics.ranking import Ranking
 from reportgen.model.banding import even_cuts

@@ -63,7 +63,11 @@ def _form(variable: Variable) -> str:
         return f"As {len(variable.effects)} bands"
     limits = (("below", variable.floor), ("above", variable.ceiling))
     flat = " and ".join(f"{side} {plain(limit)}" for side, limit in limits if limit is not None)
-    return f"As a straight line, held flat {flat} because of stray values" if flat else "As a straight line"
+    return (
+        f"As a straight line, held flat {flat} so that extreme values cannot steer it"
+        if flat
+        else "As a straight line"
+    )
 
 
 def _outliers(values: Floats) -> int:

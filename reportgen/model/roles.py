@@ -62,7 +62,7 @@ def assign_roles(table: Table, target: Column, settings: Settings) -> Roles:
             return None
         if column.name in sampling:
             return "role", "Splits the rows into training and test"
-        if column.name in given_id:
+        if keys and column is keys[0]:
             return "identifier", "Identifies a case"
         if column.name in excluded:
             return "excluded", "Excluded by the analyst"

@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.arrays import Ints
 from reportgen.metrics.drift import shares
+from reportgen.model.banding import MOST_BANDS
 from reportgen.model.candidates import Candidate, Straight, encode
 from reportgen.model.design import Design, spans
 from reportgen.model.drivers import Driver, describe
@@ -64,7 +65,9 @@ def train_model(
 ) -> Training:
     candidates, strengths, drops = _screen(roles, outcome, rows, settings)
     encodings = [encoding for c in candidates for encoding in (c.plain, c.banded) if encoding]
-    design = Design(encodings, outcome.event[rows])
+    lines = sum(isinstance(candidate.plain, Straight) for candidate in candidates)
+    reshaped = min(lines, settings.max_variables + len(roles.kept))
+    design = Design(encodings, outcome.event[rows], spare=reshaped * (MOST_BANDS + 1))
     selection = Selection(design, candidates, roles.kept)
     if not roles.exact:
         selection.run(settings, strengths)

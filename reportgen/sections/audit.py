@@ -2,8 +2,8 @@
 
 from reportgen.configuration import saved_values
 from reportgen.document import Block, Column, Expr, Fields, Scalar, Section, SignOff, Table
-from reportgen.document.formats import COUNT, TEXT
 from reportgen.document.functions import ABS, EXACT, IF, SUM, SUMPRODUCT, how_many
+from reportgen.formats import COUNT, TEXT
 from reportgen.sections import reference
 from reportgen.sections.context import Context
 from reportgen.sections.data import row_counts
@@ -19,7 +19,7 @@ _SHOWN_ELSEWHERE = ("purpose", "owner", "outcome_definition", "logo", "labels", 
 
 def section(context: Context) -> Section:
     totals, agree = _totals(context)
-    finding = f"Run {context.run.run_id} can be repeated from this folder and the input."
+    finding = f"Run {context.run.run_id} can be repeated from the report folder and the input file."
     blocks: list[Block] = [
         _record(context),
         totals,

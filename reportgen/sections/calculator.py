@@ -18,7 +18,6 @@ from reportgen.document import (
     Term,
     XYChart,
 )
-from reportgen.document.formats import GENERAL, PERCENT, TEXT, THREE_PLACES, UNDEFINED, Format, percent
 from reportgen.document.functions import (
     ABS,
     COUNT_NUMBERS,
@@ -40,6 +39,7 @@ from reportgen.document.functions import (
     shown,
     words,
 )
+from reportgen.formats import GENERAL, PERCENT, TEXT, THREE_PLACES, UNDEFINED, Format, percent
 from reportgen.metrics.rounding import plain
 from reportgen.model.variables import Bands, Levels, Line, Variable
 from reportgen.sections.context import Context

@@ -6,7 +6,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from reportgen.checks import reason
 from reportgen.document import Term
-from reportgen.document.formats import Format
+from reportgen.formats import Format
 from reportgen.results import Run
 from reportgen.text import tidy
 

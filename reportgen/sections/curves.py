@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from reportgen.document import Axis, Column, Ink, Mark, Series, Table, XYChart
-from reportgen.document.formats import PERCENT, WHOLE_PERCENT, percent
+from reportgen.formats import PERCENT, WHOLE_PERCENT, percent
 from reportgen.metrics.ranking import Ranking
 from reportgen.sections.context import Context, shared
 from reportgen.sections.workings import points, through

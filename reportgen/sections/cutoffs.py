@@ -16,7 +16,7 @@ from reportgen.document import (
     Table,
     XYChart,
 )
-from reportgen.document.formats import COUNT, GENERAL, PERCENT, THREE_PLACES, percent
+from reportgen.formats import COUNT, GENERAL, PERCENT, THREE_PLACES, digits_of, percent
 from reportgen.metrics.cutoffs import Cutoff, top_cutoffs
 from reportgen.metrics.performance import TENTHS
 from reportgen.metrics.rounding import outward
@@ -31,18 +31,24 @@ def section(context: Context) -> Section | None:
     if context.figures.judged is None:
         return None
     live, named = live_cutoff(context), context.figures.named_cutoffs
-    rates, (costs, steps) = Fields("The rates at that cutoff", live.rates()), live.costs()
+    rates, (costs, steps) = live.rates(), live.costs()
     charts, chart_workings = _trade_offs(context)
     matrices = [_fixed_matrix(context, cutoff) for cutoff in named]
-    typing = [Fields("Try a cutoff", [live.typed, live.in_effect]), live.matrix, rates]
+    typing = [
+        Fields("Try a cutoff", [live.typed, live.in_effect]),
+        live.matrix,
+        Fields("The rates there", rates),
+    ]
+    in_use = Fields(f"The rates at the cutoff in use, {named[0].value:g}", rates)
+    rest = matrices[1:]  # the live matrix starts at the first
     priced = all(scalar.value is not None for scalar in costs[:2])
     blocks: list[Block] = [
         Row(
             [Stack([*typing, Fields("What mistakes cost (optional)", costs)]), Stack(charts)], only="workbook"
         ),
-        Heading("The named cutoffs", only="workbook"),
-        *(Row(matrices[at : at + 3], only="workbook") for at in range(0, len(matrices), 3)),
-        Stack([Row([matrices[0], matrices[-1]]), rates, Row(charts)], only="summary"),
+        Heading("The other named cutoffs", only="workbook"),
+        *(Row(rest[at : at + 3], only="workbook") for at in range(0, len(rest), 3)),
+        Stack([Row([matrices[0], matrices[-1]]), in_use, Row(charts)], only="summary"),
         *([Fields("What mistakes cost", costs, only="summary")] * priced),
         _table(
             context,
@@ -92,11 +98,11 @@ def _table(context: Context, title: str, cutoffs: list[tuple[str, float]], note:
     cells = [
         Column(header, [getattr(counts, key) for counts in found], COUNT) for key, header in headers.items()
     ]
-    counts = Counts(*cells)
+    counts, values = Counts(*cells), [value for _, value in cutoffs]
     rates = counts.rates()
     columns = [
         Column("Rule", [name for name, _ in cutoffs]),
-        Column("Cutoff", [value for _, value in cutoffs], GENERAL),
+        Column("Cutoff", values, GENERAL, [digits_of(value, 3 * context.is_probability) for value in values]),
         Column("Share flagged", counts.flagged / counts.total, PERCENT),
         *cells,
         *(
@@ -128,23 +134,23 @@ def _trade_offs(context: Context) -> tuple[list[Block], list[Table]]:
     )
     caught = Series("Sensitivity (caught)", cutoffs, sensitivity)
     balance = XYChart(
-        "A higher cutoff catches fewer, and passes over more",
+        "A higher cutoff catches fewer",
         "Sensitivity falls and specificity rises as the cutoff rises. An upright line marks the cutoff in effect.",
         across,
         share_axis("Rate"),
         (
             mark,
             caught,
-            Series("Specificity (passed over)", cutoffs, specificity, "dash-dot", "accent"),
+            Series("Specificity (cleared)", cutoffs, specificity, "dash-dot", "accent"),
             Series("Accuracy", cutoffs, accuracy, "dotted", "second"),
         ),
     )
     purity = XYChart(
-        "How many are caught, and how many flags are right",
+        "Catches against correct flags",
         "Sensitivity, or recall, and precision at each cutoff. An upright line marks the cutoff in effect.",
         across,
         share_axis("Rate"),
-        (mark, caught, Series("Precision (flags that are right)", cutoffs, precision, "dash-dot", "third")),
+        (mark, caught, Series("Precision (right flags)", cutoffs, precision, "dash-dot", "third")),
     )
     return [balance, purity], [
         Table("Rates by cutoff", [cutoffs, sensitivity, specificity, accuracy, precision]),

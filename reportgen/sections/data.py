@@ -1,8 +1,8 @@
 """Data: what was read, what was repaired, and what became of each column."""
 
 from reportgen.document import Block, Column, Fields, Paragraph, Row, Scalar, Section, Table
-from reportgen.document.formats import COUNT, PERCENT, TWO_PLACES
 from reportgen.document.functions import ratio
+from reportgen.formats import COUNT, PERCENT, TWO_PLACES
 from reportgen.model.profile import ColumnProfile
 from reportgen.sections.context import Context, shared
 from reportgen.sections.long_tables import long_table
@@ -101,7 +101,10 @@ def _columns(context: Context) -> Table:
         "An outlier lies more than three times the middle half's width beyond it. Outliers stay in the data."
     )
     return Table(
-        "Each column", columns, note, {at: "strong" for at, column in enumerate(found) if column.in_model}
+        "Each column",
+        columns,
+        note,
+        {at: "muted" for at, column in enumerate(found) if column.reason not in (None, "target", "role")},
     )
 
 

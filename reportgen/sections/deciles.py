@@ -3,8 +3,17 @@
 from dataclasses import dataclass, replace
 
 from reportgen.document import Axis, Block, Column, ColumnChart, Row, Section, Series, Table, XYChart
-from reportgen.document.formats import COUNT, ONE_PLACE, PERCENT, TWO_PLACES, UNDEFINED, percent, significant
 from reportgen.document.functions import IF, SUM, ratio
+from reportgen.formats import (
+    COUNT,
+    ONE_PLACE,
+    PERCENT,
+    TWO_PLACES,
+    UNDEFINED,
+    WHOLE_PERCENT,
+    percent,
+    significant,
+)
 from reportgen.sections import curves
 from reportgen.sections.context import Context, shared
 from reportgen.sections.workings import points, through
@@ -21,10 +30,21 @@ class DecileTable:
     cumulative_lift: Column
 
 
+def top_part(context: Context, decile: int) -> tuple[int, str]:
+    """The line of the table that ends this decile, and the share of cases down to it, in words.
+
+    On few rows that share is not a round tenth, and the first deciles may even be empty.
+    """
+    main = context.figures.main
+    line = next(at for at in range(decile - 1, 10) if main.deciles[at].rows)
+    return line, WHOLE_PERCENT.show(sum(found.rows for found in main.deciles[: line + 1]) / main.rows)
+
+
 def headline(context: Context) -> str:
-    top = context.figures.main.deciles[1]
+    line, share = top_part(context, 2)
+    top = context.figures.main.deciles[line]
     return (
-        f"The 20% of cases with the highest scores hold {percent(top.gain)} of all those with {context.event}: "
+        f"The {share} of cases with the highest scores hold {percent(top.gain)} of all those with {context.event}: "
         f"{top.cumulative_lift:.1f} times what picking at random finds."
     )
 
@@ -65,7 +85,7 @@ def decile_table(context: Context, sample: str) -> DecileTable:
 def section(context: Context) -> Section | None:
     if (judged := context.figures.judged) is None:
         return None
-    (lift, one), (ks, gap) = _lift_chart(context), _ks_chart(context)
+    (lift, lifts), (ks, gap) = _lift_chart(context), _ks_chart(context)
     others: list[Block] = [
         replace(decile_table(context, sample).table, only="workbook" if sample == "train" else None)
         for sample in context.figures.performance
@@ -85,26 +105,30 @@ def section(context: Context) -> Section | None:
             decile_table(context, judged).table,
             *others,
         ],
-        workings=[*curves.curve_workings(context), one, gap],
+        workings=[*curves.curve_workings(context), lifts, gap],
     )
 
 
 def _lift_chart(context: Context) -> tuple[ColumnChart, Table]:
-    table, deciles = decile_table(context, context.judged), context.figures.main.deciles
-    number = table.table.columns[0]
-    one = points("Lift at random", list(range(1, 11)), [1] * 10)
+    table = decile_table(context, context.judged)
+    lines = [at for at, rows in enumerate(table.rows.values) if rows]
+    number = Column("Decile", [at + 1 for at in lines], COUNT)
+    lift, so_far = (
+        Column(c.header, [c.at(at) for at in lines], c.format) for c in (table.lift, table.cumulative_lift)
+    )
+    one = Column("At random", [1] * len(lines), TWO_PLACES)
     chart = ColumnChart(
         "Lift: how many times better than random",
-        f"Lift chart. The first decile has {deciles[0].lift:.1f} times the overall rate.",
+        f"Lift chart. The highest scores have {lift.values[0]:.1f} times the overall rate.",
         Axis("Decile, highest scores first"),
         Axis("Times the overall rate", ONE_PLACE, 0),
         (
-            Series("This decile", number, table.lift, "bar", "context"),
-            Series("So far", number, table.cumulative_lift, "line-points"),
-            Series("At random", number, one.columns[1], "dashed", "accent"),
+            Series("This decile", number, lift, "bar", "context"),
+            Series("So far", number, so_far, "line-points"),
+            Series("At random", number, one, "dashed", "accent"),
         ),
     )
-    return chart, one
+    return chart, Table("The lift chart", [number, lift, so_far, one])
 
 
 def _ks_chart(context: Context) -> tuple[XYChart, Table]:

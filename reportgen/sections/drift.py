@@ -1,7 +1,7 @@
 """Drift: whether the new rows resemble the ones that the model learnt from."""
 
 from reportgen.document import Axis, BarChart, Block, Column, ColumnChart, Row, Section, Series, Table, Tone
-from reportgen.document.formats import COUNT, PERCENT, THREE_PLACES, TWO_PLACES, WHOLE_PERCENT
+from reportgen.formats import COUNT, PERCENT, THREE_PLACES, TWO_PLACES, WHOLE_PERCENT
 from reportgen.metrics.drift import LEAST_ROWS, SHIFTED_ABOVE, STABLE_BELOW
 from reportgen.results import SCORE, Drift
 from reportgen.sections.context import Context, shared

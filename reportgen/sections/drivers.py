@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from reportgen.document import Axis, BarChart, Column, Paragraph, Row, RowStyle, Section, Series, Table, Term
-from reportgen.document.formats import (
+from reportgen.formats import (
     COUNT,
     GENERAL,
     PERCENT,
@@ -50,7 +50,7 @@ def section(context: Context) -> Section | None:
     return Section(
         name="Drivers",
         about=about,
-        finding=f"{listed(top)} {'says' if len(top) == 1 else 'say'} the most about {context.event}.",
+        finding=f"What says most about {context.event}: {listed(top)}.",
         guide=(
             "An odds ratio compares cases that are otherwise alike: above 1 means more likely, below 1 less. "
             "These are links in the training rows, not proven causes."
@@ -97,7 +97,8 @@ def _lines(context: Context, driver: Driver) -> list[_Line]:
         ]
     else:
         lines = [_Line(name, "group")]
-    for group in driver.groups:
+    # Bands keep their order; among levels, the one to compare with comes first.
+    for group in sorted(driver.groups, key=lambda group: driver.form == "levels" and not group.is_reference):
         label = clip(group.label)
         if group.effect:
             against = "Against a typical value: " if driver.effect else ""
@@ -152,14 +153,14 @@ def _importance_chart(context: Context, drivers: list[Driver]) -> tuple[BarChart
 def _odds_chart(context: Context, drivers: list[Driver]) -> tuple[BarChart, Table]:
     found: list[tuple[float, str, Effect]] = []
     for driver in drivers:
-        name, rows = clip(context.label(driver.name), 28), sum(group.rows for group in driver.groups)
+        name, rows = clip(context.label(driver.name), 30), sum(group.rows for group in driver.groups)
         if driver.effect:
             found.append((abs(driver.effect.estimate), f"{name}: {_step(driver)}", driver.effect))
-        base = next((f" vs {clip(group.label, 18)}" for group in driver.groups if group.is_reference), "")
+        base = next((f" vs {clip(group.label, 26)}" for group in driver.groups if group.is_reference), "")
         for group in driver.groups:
             if group.effect:  # a large effect on a handful of cases matters less
                 weight = abs(group.effect.estimate) * math.sqrt(group.rows / rows)
-                found.append((weight, f"{name}: {clip(group.label, 22)}{base}", group.effect))
+                found.append((weight, f"{name}: {clip(group.label, 28)}{base}", group.effect))
     top = sorted(sorted(found, key=lambda item: -item[0])[:_MOST_BARS], key=lambda item: -item[2].estimate)
     values, lows, highs = (
         [math.exp(max(-_WIDEST, min(_WIDEST, getattr(effect, end)))) for _, _, effect in top]
@@ -172,15 +173,12 @@ def _odds_chart(context: Context, drivers: list[Driver]) -> tuple[BarChart, Tabl
     above = Column(
         "Whisker above", [high - value for value, high in zip(values, highs, strict=True)], TWO_PLACES
     )
-    low, high = (
-        10.0 ** end(math.log10(x)) for end, x in ((math.floor, min(*lows, 0.5)), (math.ceil, max(*highs, 2)))
-    )
+    ratios.formats = [significant(value, 2) for value in values]
     chart = BarChart(
         "The largest effects, as odds ratios",
-        f"Odds ratios with 95% intervals, from {names.values[0]} at {values[0]:.2f} to {names.values[-1]} at "
-        f"{values[-1]:.2f}.",
+        f"Odds ratios with 95% intervals, from {names.values[0]} down to {names.values[-1]}.",
         Axis("Change"),
-        Axis("Odds ratio: left of 1 less likely, right of 1 more", GENERAL, low, high, log=True),
+        Axis("Odds ratio: left of 1 less likely, right of 1 more", GENERAL, log=True),
         (Series("Odds ratio", names, ratios, "bar"),),
         (below, above),
     )

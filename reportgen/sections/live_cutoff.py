@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from reportgen.document import Expr, Input, Matrix, Scalar, Term
-from reportgen.document.formats import COUNT, GENERAL, PERCENT, THREE_PLACES, UNDEFINED, Format, significant
 from reportgen.document.functions import IF, ISNUMBER, MAX, all_numbers, pick, ratio, shown, words
+from reportgen.formats import COUNT, GENERAL, PERCENT, THREE_PLACES, UNDEFINED, Format, digits_of
 from reportgen.sections.context import Context, shared
 from reportgen.sections.workings import lookup_table, three_digits
 
@@ -76,7 +76,7 @@ class LiveCutoff:
             else "The next listed score"
         )
         self.in_effect = Scalar(pick(lookup.cutoffs, self.line), GENERAL, "Cutoff in effect", note)
-        self.places: Format = significant(chosen, 3, 3 if context.is_probability else 2)
+        self.places: Format = digits_of(chosen, 3 if context.is_probability else 2)
         caught, alarms, missed = self._counts_at(self.line)
         cleared = lookup.rows.at(-1) - lookup.events.at(-1) - alarms
         title = words("At a cutoff of ", shown(self.in_effect, self.places))

@@ -9,15 +9,6 @@ from reportgen.document import (
     Scalar,
     Term,
 )
-from reportgen.document.formats import (
-    COUNT,
-    GENERAL,
-    ONE_PLACE,
-    PERCENT,
-    TEXT,
-    UNDEFINED,
-    Format,
-)
 from reportgen.document.functions import (
     AND,
     IF,
@@ -30,6 +21,15 @@ from reportgen.document.functions import (
     pick,
     shown,
     words,
+)
+from reportgen.formats import (
+    COUNT,
+    GENERAL,
+    ONE_PLACE,
+    PERCENT,
+    TEXT,
+    UNDEFINED,
+    Format,
 )
 from reportgen.sections.context import Context, shared
 from reportgen.sections.workings import lookup_table, three_digits
@@ -127,10 +127,12 @@ class LivePlan:
         self.steps.append(step := Scalar(formula, GENERAL, label))
         return step
 
+    def measured(self, cases: Expr) -> Expr:
+        """The same share of the measured rows as these cases are of the list."""
+        return IF(self.size > 0, cases / self.size * self.lookup.rows.at(-1), 0)
+
     def _reached(self, cases: Expr, name: str) -> Expr:
-        rows = self._step(
-            f"Measured cases, {name}", IF(self.size > 0, cases / self.size * self.lookup.rows.at(-1), 0)
-        )
+        rows = self._step(f"Measured cases, {name}", self.measured(cases))
         return self.scaled(rows, self._step(f"Line in the counts, {name}", self.lookup.line_of_rows(rows)))
 
     def scaled(self, rows: Expr, line: Expr) -> Expr:
@@ -173,23 +175,20 @@ class LivePlan:
         return Scalar(formula, PERCENT, "Break-even success rate", "Below this, the plan loses money")
 
     def recommendation(self) -> Expr:
-        context, verb = self.context, self.context.action.capitalize()
-        contacts, best, size = shown(self.contacts), shown(self.best), shown(self.size, COUNT)
-        reach = words(
-            *(f"{verb} the top ", contacts, " of ", size, " cases to reach about ", shown(self.reached)),
-            *(f" with {context.event}, against ", shown(self.random), " at random"),
-        )
+        context, size = self.context, shown(self.size, COUNT)
+
+        def top(cases: Scalar) -> Expr:
+            if context.run.priorities.out_of:
+                return words(f"{context.action.capitalize()} the top ", shown(cases), " of ", size, " cases")
+            # These rows already have their outcomes, so the advice is for a list like them.
+            return words("On a fresh list of ", size, f" such cases, {context.action} the top ", shown(cases))
+
+        against = words(f" with {context.event}, against ", shown(self.random), " at random")
+        reach = words(top(self.contacts), " to reach about ", shown(self.reached), against)
         limited = words(reach, ", for an expected profit of ", shown(self.profit), ".")
+        otherwise = words("; the top ", shown(self.contacts), " would earn ", shown(self.profit), ".")
         unlimited = words(
-            *(
-                f"{verb} the top ",
-                best,
-                " of ",
-                size,
-                " cases for the best expected profit, ",
-                shown(self.best_profit),
-            ),
-            *("; the top ", contacts, " would earn ", shown(self.profit), "."),
+            top(self.best), " for the best expected profit, ", shown(self.best_profit), otherwise
         )
         nothing = f"At these costs it does not pay to {context.action} any case."
         # The default tenth of the list is nobody's budget, so it never holds back the best number.

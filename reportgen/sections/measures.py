@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from reportgen.document import Column, Table
-from reportgen.document.formats import (
+from reportgen.formats import (
     COUNT,
     P_VALUE,
     PERCENT,

@@ -15,7 +15,8 @@ from reportgen.document import (
     Table,
     Term,
 )
-from reportgen.document.formats import (
+from reportgen.document.functions import ABS, EXP, IF
+from reportgen.formats import (
     COUNT,
     ONE_PLACE,
     P_VALUE,
@@ -26,7 +27,6 @@ from reportgen.document.formats import (
     Format,
     significant,
 )
-from reportgen.document.functions import ABS, EXP, IF
 from reportgen.metrics.confusion import Z_95
 from reportgen.metrics.rounding import plain
 from reportgen.model.drivers import Driver
@@ -38,10 +38,10 @@ from reportgen.sections.long_tables import long_table
 from reportgen.text import clip, count, listed
 
 _STEPS = {
-    "correlation": "1. Correlation",
-    "rfe": "2. Elimination",
-    "vif": "3. Overlap (VIF)",
-    "p-value": "4. p-value",
+    "correlation": "Correlation",
+    "rfe": "Elimination",
+    "vif": "Overlap (VIF)",
+    "p-value": "p-value",
 }
 
 
@@ -73,20 +73,23 @@ def _record(context: Context) -> Record:
 
 def _lines(context: Context) -> list[_Line]:
     record = _record(context)
-    found = {
-        (coefficient.variable, coefficient.level): coefficient for coefficient in record.coefficients[1:]
-    }
     lines = [_Line(INTERCEPT, "group", record.coefficients[0])]
     for driver in record.drivers:
-        lines.append(_Line(context.label(driver.name), "group", found.get((driver.name, None)), driver))
-        for group in driver.groups:
-            if group.effect:
-                lines.append(_Line(clip(group.label), "member", found[driver.name, group.label]))
-            elif group.is_reference:
-                lines.append(_Line(f"{clip(group.label)} (reference)", "member"))
-            elif group.counted_under:
-                under = listed([context.label(name) for name in group.counted_under], 2)
-                lines.append(_Line(f"{clip(group.label)} (see {under})", "member"))
+        name = context.label(driver.name)
+        against = next(
+            (f" (against {clip(g.label).strip('()')})" for g in driver.groups if g.is_reference), ""
+        )
+        first, *rest = own = [c for c in record.coefficients[1:] if c.variable == driver.name]
+        if first.level is None or not rest:
+            lines.append(
+                _Line(
+                    f"{name}: {clip(first.level)}{against}" if first.level else name, "group", first, driver
+                )
+            )
+            own = rest
+        else:
+            lines.append(_Line(name + against, "group", None, driver))
+        lines += [_Line(clip(str(coefficient.level)), "member", coefficient) for coefficient in own]
     return lines
 
 
@@ -161,10 +164,13 @@ def _note(record: Record) -> str:
         if any(profiled)
         else "Intervals are Wald's."
     )
+    repeats = any(group.counted_under for driver in record.drivers for group in driver.groups)
     after = " They come after selection, so they look somewhat surer than they are." * record.selected
     return (
         "Estimates are log-odds, per original unit or against the reference. The p-value beside a variable with "
         f"levels tests them together. VIF shows overlap with the other variables; 1 is none. {method}{after}"
+        + " A level that repeats another variable's is estimated only there; Drivers names each."
+        * repeats
     )
 
 
@@ -232,8 +238,13 @@ def _equation(context: Context) -> Paragraph:
         for variable in context.run.model.variables
         if isinstance(variable, Line)
     ]
+    held = [
+        context.label(variable.name)
+        for variable in context.run.model.variables
+        if isinstance(variable, Line) and (variable.floor, variable.ceiling) != (None, None)
+    ]
     return Paragraph(
-        f"Chance of {context.event} = 1 / (1 + exp(−z)), where z = {total}"
+        f"The score is 1 / (1 + exp(−z)), where z = {total}"
         f"{more}. A term in square brackets is 1 if it holds, else 0."
         + f" A blank number counts as its training median: {listed(fills, 20)}."
         * bool(fills),

@@ -15,14 +15,15 @@ from reportgen.document import (
     XYChart,
     value_of,
 )
-from reportgen.document.formats import (
+from reportgen.document.functions import IF, INT, ISNUMBER
+from reportgen.formats import (
     COUNT,
+    ONE_PLACE,
     PERCENT,
     TEXT,
     UNDEFINED,
     percent,
 )
-from reportgen.document.functions import IF, ISNUMBER
 from reportgen.sections.context import Context
 from reportgen.sections.live_plan import LivePlan, live_plan
 from reportgen.sections.workings import points, through
@@ -89,8 +90,8 @@ def _by_share(context: Context, plan: LivePlan, curve: Table) -> Table:
 
 def _chart(context: Context, plan: LivePlan) -> tuple[XYChart, Table, list[Table | Fields]]:
     share = Column("Top share of the list", _CHART_SHARES, PERCENT)
-    rows = share * plan.lookup.rows.at(-1)
-    cases = Column(f"Cases to {context.action}", share * plan.size, COUNT)
+    cases = Column(f"Cases to {context.action}", INT(share * plan.size + 0.5), COUNT)
+    rows = plan.measured(cases)
     line = Column("Line in the counts", plan.lookup.line_of_rows(rows), COUNT)
     reached = Column(f"Reached with {context.event}", plan.scaled(rows, line), plan.events_format)
     random = Column("Reached at random", cases * plan.rate, plan.events_format)
@@ -98,13 +99,14 @@ def _chart(context: Context, plan: LivePlan) -> tuple[XYChart, Table, list[Table
     by_chance = Column("Drawn, at random", plan.profit_of(cases, random, random), COUNT)
     marker = points("This plan", [plan.contacts.reference], [IF(plan.has_money, plan.profit, plan.reached)])
     titles = ("Expected profit by size of plan", "Cases reached by size of plan")
+    profit = f"Expected profit ({sign})" if (sign := context.money().prefix.strip()) else "Expected profit"
     title = Scalar(IF(plan.has_money, *titles), TEXT, "Title")
-    measure = Scalar(IF(plan.has_money, "Expected profit", f"Reached with {context.event}"), TEXT, "Axis")
+    measure = Scalar(IF(plan.has_money, profit, f"Reached with {context.event}"), TEXT, "Axis")
     chart = XYChart(
         title,
         f"What is reached or earned as more cases are taken, by score and at random. {plan.sentence.value}",
         Axis(f"Cases to {context.action}, highest scores first", COUNT, 0),
-        Axis(measure, plan.events_format),
+        Axis(measure, COUNT if value_of(plan.has_money) or max(reached.values) >= 10 else ONE_PLACE),
         (
             Series("At random", cases, by_chance, "dashed", "context"),
             Series("By score", cases, by_score),

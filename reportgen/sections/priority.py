@@ -1,8 +1,8 @@
 """Priority list: the cases that have no outcome yet, best first."""
 
 from reportgen.document import Column, Section, Table
-from reportgen.document.formats import COUNT, GENERAL, PERCENT, ROW_NUMBER
 from reportgen.document.functions import IF, shown, words
+from reportgen.formats import COUNT, GENERAL, PERCENT, ROW_NUMBER
 from reportgen.sections.context import Context
 from reportgen.sections.live_plan import live_plan
 from reportgen.text import clip, count
@@ -12,7 +12,8 @@ def section(context: Context) -> Section | None:
     priorities, scored = context.run.priorities, context.run.scored
     if context.settings.no_rows or not priorities.out_of:
         return None
-    rows, contacts = priorities.rows, live_plan(context).contacts
+    rows, plan = priorities.rows, live_plan(context)
+    best = IF(plan.has_money, words("; profit is best at ", shown(plan.best)), "")
     rank = Column("Rank", list(range(1, len(rows) + 1)), COUNT)
     columns = [rank, Column("Row in the file", scored.numbers[rows].tolist(), ROW_NUMBER)]
     if context.settings.id is not None:
@@ -22,7 +23,7 @@ def section(context: Context) -> Section | None:
     header, format = (f"Chance of {context.event}", PERCENT) if context.is_probability else ("Score", GENERAL)
     columns.append(Column(header, scored.scores[rows].tolist(), format))
     if not context.stopped:
-        columns.append(Column("Within budget", IF(rank <= contacts, "Yes", "No")))
+        columns.append(Column("Within budget", IF(rank <= plan.contacts, "Yes", "No")))
     columns += map(Column, ("Main reason", "Second reason", "Third reason"), priorities.reasons)
     if any(notes := scored.notes.take(rows).to_pylist()):
         columns.append(Column("Note", [clip(note, 120) for note in notes]))
@@ -35,7 +36,12 @@ def section(context: Context) -> Section | None:
         name="Priority list",
         about=f"Whom to {context.action} first, and why",
         finding=context.unless_stopped(
-            words(f"Of {total} with no outcome yet, the plan covers the first ", shown(contacts), ".")
+            words(
+                f"Of {total} with no outcome yet, the budget covers the first ",
+                shown(plan.contacts),
+                best,
+                ".",
+            )
         ),
         guide=f"Start at the top.{reasons}{cut}",
         tip="Set the budget on the Plan sheet.",

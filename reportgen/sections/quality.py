@@ -14,7 +14,7 @@ from reportgen.document import (
     Table,
     XYChart,
 )
-from reportgen.document.formats import (
+from reportgen.formats import (
     COUNT,
     P_VALUE,
     PERCENT,
@@ -137,7 +137,7 @@ def _roc_chart(context: Context) -> XYChart:
 
 
 def _calibration_chart(context: Context) -> tuple[XYChart, list[Table]]:
-    deciles = context.figures.main.deciles[::-1]
+    deciles = [decile for decile in context.figures.main.deciles[::-1] if decile.rows]
     predicted, actual = [decile.mean_score or 0 for decile in deciles], [d.events / d.rows for d in deciles]
     highest = max(*predicted, *actual)
     top = next(end for end in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1) if highest <= end or end == 1)

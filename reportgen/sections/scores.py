@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.document import Column, Section, Table
-from reportgen.document.formats import COUNT, GENERAL, ROW_NUMBER, Format
+from reportgen.formats import COUNT, GENERAL, ROW_NUMBER, Format
 from reportgen.results import SAMPLES
 from reportgen.sections.context import Context, shared
 

@@ -14,12 +14,12 @@ from reportgen.document import (
     Stack,
     Table,
 )
-from reportgen.document.formats import COUNT, THREE_PLACES, TWO_PLACES, WHOLE_PERCENT, percent, share_format
+from reportgen.formats import COUNT, THREE_PLACES, TWO_PLACES, UNDEFINED, WHOLE_PERCENT, percent, share_format
 from reportgen.metrics.drift import LEAST_ROWS
 from reportgen.model.drivers import Driver, Group
 from reportgen.sections import curves, drift
 from reportgen.sections.context import Context
-from reportgen.sections.deciles import decile_table, headline
+from reportgen.sections.deciles import decile_table, headline, top_part
 from reportgen.sections.live_plan import live_plan
 from reportgen.sections.quality import checks_table, comparison_sentence
 from reportgen.sections.wording import STATUSES, VERDICT_TONES
@@ -35,19 +35,25 @@ _ADVICE = {
 
 def section(context: Context) -> Section:
     figures = context.figures
+    chart: Block
     if figures.judged:
         finding, key_figures, chart = headline(context), _measured(context), curves.gain_chart(context)
     else:
         finding, key_figures = _expected_headline(context), _expected(context)
-    main = Row([chart if figures.judged else drift.score_chart(context), Stack(_beside_the_chart(context))])
+        chart = drift.score_chart(context)
+    beside = _beside_the_chart(context)
     plan = [] if context.stopped else [Callout("What to do", live_plan(context).sentence, "info")]
+    main = [
+        Row([chart, Stack([*beside, *plan])], only="workbook"),  # so that it is on the first screen
+        Stack([Row([chart, Stack(beside)]), *plan], only="summary"),
+    ]
     return Section(
         name="Summary",
         about="The verdict and the key figures",
         finding="Do not act on these scores: they failed a check." if context.stopped else finding,
         guide=_guide(context),
         tip="Some sheets have marked cells to type in. Save your edits as a copy.",
-        blocks=[_verdict(context), KeyFigures(key_figures), main, *plan, *_problems(context), Contents()],
+        blocks=[_verdict(context), KeyFigures(key_figures), *main, *_problems(context), Contents()],
     )
 
 
@@ -64,7 +70,8 @@ def _guide(context: Context) -> str:
 def _verdict(context: Context) -> Callout:
     run, found = context.run, problems(context.run.findings)
     ran = sum(finding.status != "skipped" for finding in run.findings)
-    text = found[0].message if found else f"Of {count(ran, 'check')}, none failed or gave a warning."
+    sound = "The scores pick out the right cases clearly better than chance. " * (run.figures.origin is None)
+    text = found[0].message if found else f"{sound}Of {count(ran, 'check')}, none failed or gave a warning."
     if run.figures.origin and run.figures.judged:
         text += f" {_ADVICE[advice(run.findings)]}"
     elif run.figures.origin and run.figures.rows.new < LEAST_ROWS:
@@ -97,15 +104,13 @@ def _measured(context: Context) -> list[Scalar]:
     main, event, table = context.figures.main, context.event, decile_table(context, context.judged)
     counts = context.run.rankings[context.judged].confusion(context.figures.cutoff.value)
     flagged, caught = (counts.tp + counts.fp) / main.rows, counts.tp / main.events
-    top_rate = main.deciles[0].events / main.deciles[0].rows
-    luck = "Picking at random would find 20%."
+    (first, tenth), (second, fifth) = top_part(context, 1), top_part(context, 2)
+    found = f"of all cases with {event}. At random, it would be {fifth}."
+    against = f"have {event}, against {percent(main.event_rate)} of all cases."
     return [
-        Scalar(table.gain.at(1), WHOLE_PERCENT, "Found in the top 20%", f"of all cases with {event}. {luck}"),
+        Scalar(table.gain.at(second), WHOLE_PERCENT, f"Found in the top {fifth}", found),
         Scalar(
-            table.rate.at(0),
-            share_format(top_rate),
-            "Rate in the top 10%",
-            f"have {event}, against {percent(main.event_rate)} of all cases.",
+            table.rate.at(first), share_format(table.rate.values[first]), f"Rate in the top {tenth}", against
         ),
         Scalar(
             caught,
@@ -138,7 +143,9 @@ def _expected(context: Context) -> list[Scalar]:
             rate, share_format(rate), "Expected rate", f"When built, it was {percent(then.predicted_rate)}."
         ),
         Scalar(flagged, COUNT, "Flagged", f"score {cutoff:g} or more."),
-        Scalar(figures.drift[0].psi if enough else "–", THREE_PLACES, "Shift in the scores (PSI)", shift),
+        Scalar(
+            figures.drift[0].psi if enough else UNDEFINED, THREE_PLACES, "Shift in the scores (PSI)", shift
+        ),
     ]
 
 

@@ -18,8 +18,8 @@ from reportgen.document import (
     Table,
     Term,
 )
-from reportgen.document.formats import COUNT, GENERAL, ONE_PLACE, THREE_PLACES
 from reportgen.document.functions import IF, INT, LOG10, MAX, ROUND, how_many, pick
+from reportgen.formats import COUNT, GENERAL, ONE_PLACE, THREE_PLACES
 from reportgen.metrics.lookup import Lookup
 from reportgen.sections.context import Context, shared
 
@@ -43,7 +43,8 @@ class LookupTable:
         return how_many(self.chances.whole >= break_even)
 
     def line_of_rows(self, rows: Expr) -> Expr:
-        return how_many(self.rows.whole <= rows)
+        # The nudge keeps a product such as 0.7 × 270 on its own line, however it was rounded.
+        return how_many(self.rows.whole <= rows + 1e-6)
 
     def events_in_top(self, rows: Expr, line: Expr) -> Expr:
         return pick(self.events, line) + (rows - pick(self.rows, line)) * pick(self.next_rate, line)

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 
 from reportgen.document import Scalar, Term, value_of
-from reportgen.document.formats import GENERAL
+from reportgen.formats import GENERAL
 
 _BOLD_LETTER = 0.056  # what bold adds; it leaves digits as they are
 _WIDTHS = {

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import count
 
 from reportgen.document import Axis
-from reportgen.document.formats import Format
+from reportgen.formats import Format
 
 _SLACK = 1e-9  # of a step, so that rounding error neither adds nor loses a tick
 _LADDERS = ((1, 1.1, 1.25, 8, 9), (1, 2, 5), (1, 3))  # ticks within each tenfold step of a log axis

@@ -30,7 +30,7 @@ from reportgen.document import (
     Theme,
     XYChart,
 )
-from reportgen.document.formats import COUNT, GENERAL, PERCENT, TWO_PLACES
+from reportgen.formats import COUNT, GENERAL, PERCENT, TWO_PLACES
 from reportgen.web import Press, render_html
 
 CREATED = datetime(2024, 3, 1, 9, 30, tzinfo=UTC)

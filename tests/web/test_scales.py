@@ -3,7 +3,7 @@ import math
 import pytest
 
 from reportgen.document import Axis
-from reportgen.document.formats import COUNT, GENERAL, PERCENT, TWO_PLACES, Format
+from reportgen.formats import COUNT, GENERAL, PERCENT, TWO_PLACES, Format
 from reportgen.web.scales import fit
 
 

@@ -3,7 +3,7 @@ from itertools import accumulate
 import pytest
 
 from reportgen.document import Column, Fields, Input, Scalar, Table, Theme
-from reportgen.document.formats import COUNT
+from reportgen.formats import COUNT
 from reportgen.web.layout import PAGE_WIDTH
 from reportgen.web.tables import grid, listing
 from tests.web.samples import document, long_table, numbers, pages, printed

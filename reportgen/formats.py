@@ -64,6 +64,11 @@ def significant(value: float | None, digits: int = 3, least_decimals: int = 2) -
     return Format(max(least_decimals, digits - 1 - power))
 
 
+def digits_of(value: float, least_decimals: int) -> Format:
+    """A format that shows every digit of a round value, so that it can be typed back."""
+    return Format(max(least_decimals, -int(Decimal(f"{value:.12g}").as_tuple().exponent)), grouped=False)
+
+
 def share_format(share: float) -> Format:
     """Whole percentages, unless they would hide a rare event or round up to all."""
     rest = min(abs(share), abs(1 - share))

@@ -1,0 +1,109 @@
+"""Each check fires when it should, and stays quiet on a sound model."""
+
+import numpy as np
+import pytest
+
+import reportgen
+from reportgen.checks import advice
+from tests.samples import customers, statuses, with_outcome
+
+TABLE = customers(3000)
+LEFT = (TABLE.Left == "Yes") * 1.0
+PART = np.resize(["train", "train", "test"], 3000)
+NOISE = np.random.RandomState(9).normal(size=3000)
+TRUE_ORDER = -0.03 * TABLE.Months + 0.002 * TABLE.Spend
+PLAN_EFFECT = TABLE.Plan.map({"Bronze": 0, "Silver": 0.6, "Gold": 1.2})
+
+
+def changed_in_test(log_odds):
+    return with_outcome(TABLE, np.where(PART == "test", log_odds, 2 * TRUE_ORDER)).assign(Part=PART)
+
+
+BUILDS = {
+    "chance": ("fail", with_outcome(TABLE, 0 * NOISE), {}),
+    "too-good": ("fail", TABLE.assign(Twin=LEFT), {"keep": "Twin"}),
+    "dominant": ("warn", TABLE.assign(Call=2 * LEFT + NOISE), {}),
+    "weak": ("warn", with_outcome(TABLE, 0.25 * TABLE.Noise), {}),
+    "few-test-events": ("warn", customers(300), {}),
+    "few-events": ("warn", customers(70), {"feature": ["Months", "Spend", "Plan", "Region"]}),
+    "overfit": ("warn", changed_in_test(TRUE_ORDER / 2), {"split": "Part"}),
+    "calibration": ("warn", changed_in_test(2 * TRUE_ORDER - 1), {"split": "Part"}),
+    "score-drift": (
+        "warn",
+        TABLE.assign(Part=np.where(TABLE.Months > 50, "test", "train")),
+        {"split": "Part"},
+    ),
+    "leaks": ("note", TABLE.assign(Twin=LEFT), {}),
+    "firth": ("note", TABLE.assign(Flag=(LEFT == 1) & (NOISE > 1.5)), {}),
+    "imbalance": ("note", with_outcome(TABLE, TRUE_ORDER - 3), {}),
+    "collinearity": ("note", TABLE.assign(Near=TABLE.Months + NOISE), {"feature": ["Months", "Near"]}),
+    "sign-flip": ("note", with_outcome(t := TABLE.assign(B=TABLE.Noise + NOISE), 2 * t.B - t.Noise), {}),
+    "ks-rule": ("note", with_outcome(TABLE, 0.4 * TABLE.Noise), {}),
+    "sensitive": ("note", TABLE.rename(columns={"Months": "CustomerAge"}), {}),
+    "shared-rows": ("note", TABLE.iloc[np.arange(3000) % 2500, 1:], {}),
+}
+
+
+def test_a_sound_model_passes_every_check():
+    table = with_outcome(TABLE, 1.6 * TRUE_ORDER - 1.5 * (TABLE.Plan == "Gold") + TABLE.Noise - 1.5)
+    report = reportgen.build(table, "Left")
+    assert statuses(report) == dict.fromkeys(BUILDS, "pass")
+    assert report.verdict == "use"
+
+
+@pytest.mark.parametrize("code", BUILDS)
+def test_a_check_fires(code):
+    status, table, settings = BUILDS[code]
+    report = reportgen.build(table, "Left", **settings)
+    assert statuses(report)[code] == status
+    assert report.verdict in {"fail": ["stop"], "warn": ["care", "stop"], "note": ["use", "care"]}[status]
+
+
+def test_keep_confirms_a_dominant_variable():
+    assert statuses(reportgen.build(BUILDS["dominant"][1], "Left", keep="Call"))["dominant"] == "note"
+
+
+def test_no_test_rows_is_a_warning():
+    report = reportgen.build(TABLE, "Left", test_size=0)
+    assert report.verdict == "care" and "in-sample" in report.model.verdict_reason
+
+
+@pytest.mark.parametrize(
+    ("score", "code", "status", "words"),
+    [
+        (-TRUE_ORDER, "chance", "fail", "backwards"),
+        (LEFT + NOISE / 10, "too-good", "fail", "already known"),
+        ((TRUE_ORDER > 0) * 1, "predicted-labels", "warn", "predicted labels"),
+        (TRUE_ORDER, "calibration", "skipped", "not probabilities"),
+    ],
+)
+def test_checks_on_outside_scores(score, code, status, words):
+    check = reportgen.evaluate(TABLE.assign(Score=score), "Left", "Score").checks.set_index("code").loc[code]
+    assert check.status == status and words in check.message
+
+
+@pytest.mark.parametrize(
+    ("table", "flagged", "wanted"),
+    [
+        (customers(seed=4), {}, "keep"),
+        (
+            with_outcome(TABLE.assign(Spend=TABLE.Spend + 400), TRUE_ORDER + 0.5 - PLAN_EFFECT),
+            {"score-drift": "warn", "variable-drift": "warn"},
+            "watch",
+        ),
+        (with_outcome(TABLE, 0 * NOISE), {"still-ranks": "fail", "calibration": "warn"}, "refit"),
+        (with_outcome(TABLE, TRUE_ORDER / 2 - 1), {"still-ranks": "warn", "calibration": "warn"}, "refit"),
+        (customers(3).assign(Plan="Platinum"), {"unfamiliar-values": "warn"}, "watch"),
+    ],
+)
+def test_keep_watch_or_refit(plain, table, flagged, wanted):
+    report = reportgen.score(plain, table)
+    assert {
+        code: status for code, status in statuses(report).items() if status in ("warn", "fail")
+    } == flagged
+    assert advice(report.run.findings) == wanted
+
+
+def test_a_stopped_model_stops_its_scoring_reports():
+    stopped = reportgen.build(BUILDS["chance"][1], "Left")
+    assert reportgen.score(stopped, TABLE.drop(columns="Left")).verdict == "stop"

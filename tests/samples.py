@@ -1,0 +1,81 @@
+"""Small seeded tables with a known model behind them."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+TRUE_EFFECTS = {
+    ("Months", None): -0.03,
+    ("Spend", None): 0.002,
+    ("Plan", "Gold"): -1.2,
+    ("Plan", "Silver"): -0.6,
+}
+
+
+def customers(rows=1500, seed=0):
+    """Months, Spend and Plan matter; Noise and Region do not."""
+    random = np.random.RandomState(seed)
+    table = pd.DataFrame(
+        {
+            "Customer ID": [f"C{number:06d}" for number in random.permutation(rows)],
+            "Months": random.randint(1, 73, rows),
+            "Spend": random.uniform(100, 1100, rows).round(2),
+            "Plan": random.choice(["Bronze", "Silver", "Gold"], rows, p=[0.5, 0.3, 0.2]),
+            "Noise": random.normal(size=rows).round(3),
+            "Region": random.choice(["North", "South", "East"], rows),
+        }
+    )
+    log_odds = -0.3 + sum(
+        effect * (table[name] if level is None else table[name] == level)
+        for (name, level), effect in TRUE_EFFECTS.items()
+    )
+    return with_outcome(table, log_odds, seed)
+
+
+def with_outcome(table, log_odds, seed=0):
+    happened = np.random.RandomState(seed + 1000).random_sample(len(table)) < expit(
+        np.asarray(log_odds, float)
+    )
+    return table.assign(Left=np.where(happened, "Yes", "No"))
+
+
+def awkward(rows=2500, seed=0):
+    """Every form of variable: bands, a stray value, blanks, pooled levels, spellings, codes and odd text."""
+    random = np.random.RandomState(seed)
+    kinds = ["Première", 'O\'Neil "x"', "=1+1", "a*b?", "<b>Ж</b>", "back\\slash"]
+    table = customers(rows, seed).drop(columns=["Noise", "Region", "Left"])
+    table["Age"] = random.uniform(18, 90, rows).round(1)
+    table['Kind "of" it'] = random.choice(
+        [*kinds, "rare1", "rare2", "rare3"], rows, p=[0.165] * 6 + [0.01 / 3] * 3
+    )
+    table["Code"] = random.choice([1, 2, 30], rows)
+    table["Member"] = random.random_sample(rows) < 0.4
+    log_odds = (
+        -0.02 * table.Months
+        + 0.001 * table.Spend
+        - 0.8 * (table.Plan == "Gold")
+        + 1.6 * ((table.Age < 30) | (table.Age >= 70))
+        + table['Kind "of" it'].map(dict(zip(kinds, random.permutation(6) / 3 - 1.5, strict=True))).fillna(0)
+        + 0.8 * (table.Code == 2)
+        - 0.7 * table.Member
+    )
+    table = with_outcome(table, log_odds, seed)
+    table.loc[::9, "Spend"] = np.nan
+    table.loc[3::300, "Age"] = np.nan
+    table.loc[5::12, "Plan"] = None
+    table.loc[1::7, "Plan"] = table.Plan.str.upper() + " "
+    table.loc[10:15, "Months"] = 99_999
+    return table
+
+
+def coefficients(report):
+    return {(row["variable"], row["level"]): row for row in report.results["model"]["coefficients"]}
+
+
+def fates(report):
+    """Why each column was left out; None for those in the model."""
+    return {column["name"]: column["reason"] for column in report.results["columns"]}
+
+
+def statuses(report):
+    return {check["code"]: check["status"] for check in report.results["checks"]}
