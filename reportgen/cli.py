@@ -162,6 +162,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that being stopped also undoes a write
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # The second core is better spent on the PDF, and one thread sums in the same order on any machine.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Collecting garbage and tearing down the libraries would take a fifth of a small run, for nothing.
     gc.disable()
     os._exit(run())

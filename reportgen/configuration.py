@@ -75,7 +75,7 @@ def _checked(name: str, value: Any) -> Any:
         raise Refusal(f'{called} is "{clip(str(value))}", but {wish}.') from error
     limits = {**about.limits, "lt": 1e15} if about.limits and value >= 1e15 else about.limits
     if not all(getattr(operator, test)(value, limit) for test, limit in limits.items()):
-        wish = " and ".join(f"{_LIMITS[test]} {limit:g}" for test, limit in limits.items())
+        wish = " and ".join(f"{_LIMITS[test]} {limit:,.16g}" for test, limit in limits.items())
         raise Refusal(f"{called} is {value}, but should be {wish}.")
     if name == "formats" and (strange := set(value) - set(FORMATS)):
         raise Refusal(f'--formats has no "{min(strange)}". {nearest(min(strange), [*FORMATS, "none"])}')

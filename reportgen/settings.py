@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 BUILD = ("build",)
-JUDGED = ("build", "evaluate")
 EVERY = ("build", "score", "evaluate")
 FORMATS = ("xlsx", "html", "pdf")
 
@@ -58,7 +57,7 @@ class Settings:
         (), "Columns", "COLUMN=LEVEL", "Level that the others are compared with.", BUILD)
 
     test_size: float = _setting(0.3, "Samples", "SHARE", "Share of rows held back.", BUILD, ge=0, le=0.9)
-    seed: int = _setting(0, "Samples", "N", "Seed of the random split.", BUILD, ge=0)
+    seed: int = _setting(0, "Samples", "N", "Seed of the random split.", BUILD, ge=0, le=2**32 - 1)
     split: str | None = _setting(None, "Samples", "COLUMN", "Column that says train or test.", BUILD)
     date: str | None = _setting(None, "Samples", "COLUMN", "Test on the latest rows by this column.", BUILD)
 

@@ -79,3 +79,18 @@ def fates(report):
 
 def statuses(report):
     return {check["code"]: check["status"] for check in report.results["checks"]}
+
+
+def strangers():
+    """Rows like those of `awkward`, with all that training never met and every value on an edge."""
+    return pd.DataFrame(
+        {
+            "Months": [12, 1e6, -4, np.nan, 72],
+            "Spend": [np.nan, 250.5, 1e5, 0, 640],
+            "Plan": [" gOLD ", None, "Platinum", "Silver", "Bronze"],
+            "Age": [30, 29.999, np.nan, 70, 200],
+            'Kind "of" it': ["PREMIÈRE", "never seen", "=1+1", None, "<b>ж</b>"],
+            "Code": [2, 30, 7, np.nan, 1],
+            "Member": [True, False, True, False, False],
+        }
+    )

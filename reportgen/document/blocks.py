@@ -9,7 +9,7 @@ from reportgen.document.expressions import Column, Scalar, Term
 from reportgen.document.theme import Theme, Tone
 
 Audience = Literal["workbook", "summary"]  # the summary is the HTML and the PDF
-RowStyle = Literal["group", "member", "strong", "muted"]
+RowStyle = Literal["group", "member", "muted"]
 
 
 @dataclass(frozen=True, eq=False)

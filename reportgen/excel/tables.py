@@ -50,8 +50,6 @@ class _ColumnLayout:
         style = _CELL.showing(format).but(align=self.header.align)
         if kind == "group":
             style = style.but(bold=True, ground=PANEL_COLOUR, top=(THIN, self.theme.inks["context"]))
-        elif kind == "strong":
-            style = style.but(bold=True, ground=TONES["info"][1])
         elif kind == "muted":
             style = style.but(colour=MUTED_COLOUR)
         elif kind == "member" and self.position == 0:

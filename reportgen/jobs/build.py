@@ -1,6 +1,7 @@
 """Fit a model and judge it."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +17,7 @@ from reportgen.metrics.performance import performance
 from reportgen.metrics.plan import plan
 from reportgen.metrics.ranking import Ranking
 from reportgen.model.banding import even_cuts
+from reportgen.model.fitting import load_statsmodels
 from reportgen.model.outcome import read_outcome
 from reportgen.model.profile import duplicate_rows, profiles
 from reportgen.model.roles import assign_roles, names
@@ -32,7 +34,9 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: stages.Prog
     assert settings.target is not None
     cutoffs.wanted_rule(settings)  # a misspelt rule should not wait for the fit
     progress("Reading")
-    table = read(inputs, settings, [settings.target])
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(load_statsmodels)  # while the readers, which release the interpreter, do their work
+        table = read(inputs, settings, [settings.target])
     target = table.column(settings.target)
     labels = stages.column_labels(table, settings)
     outcome = read_outcome(target, settings.event, settings.non_event)

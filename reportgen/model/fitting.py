@@ -3,7 +3,7 @@
 import math
 import warnings
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from scipy.special import chdtrc
@@ -87,12 +87,18 @@ def _runaway(design: Design, fit: Fit) -> Mask:
     return np.asarray(np.abs(np.diag(fit.covariance)) > 1e6 * unweighted)
 
 
-def _statsmodels(design: Design, near: Fit) -> Fit | None:
-    """None unless it converges with finite errors: its own flag proves neither."""
+def load_statsmodels() -> Any:
+    """Its Logit class. Importing takes most of a second, which scoring need not pay."""
     from statsmodels.discrete.discrete_model import Logit
 
+    return Logit
+
+
+def _statsmodels(design: Design, near: Fit) -> Fit | None:
+    """None unless it converges with finite errors: its own flag proves neither."""
+    logit = load_statsmodels()
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        model = Logit(
+        model = logit(
             design.event.astype(float), design.matrix[near.columns].T, check_rank=False, hasconst=True
         )
         try:

@@ -15,6 +15,7 @@ _CONTACT_WORDS = {
 _NAME_WORDS = {"name", "surname", "firstname", "lastname", "username", "fullname"}
 _GLUED_ID = re.compile(r"(cust|customer|client|user|account|acct|member|patient|loan|order|case|row|emp)id")
 _CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d])[\w#/:-]+")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 MANY_VALUES = 30
 
 
@@ -83,7 +84,7 @@ def case_keys(table: Table, taken: set[str]) -> list[Column]:
         and is_identifier(column)
         and not _is_personal(column)
         and (_is_named_like_an_id(column) or all(map(_CODE.fullmatch, _sample(column))))
-        and not any("@" in text for text in _sample(column))
+        and not any(map(_EMAIL.fullmatch, _sample(column)))
         and len(column.spellings) >= 0.02 * table.size  # fewer is a branch or a product
     ]
     return sorted(keys, key=lambda column: (not _is_named_like_an_id(column), -len(column.spellings)))

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from reportgen.model.scorecard import Scorecard
 from reportgen.model.variables import Bands, Levels, Line, Variable
+from reportgen.text import fold
 
 _NO_NUMBER = "'', 'nan', 'na', 'n/a', 'null', 'none', '-', '?'"
-_AS_STORED = {"true": "1", "false": "0"}  # by databases that have no booleans
 
 
 @dataclass(frozen=True)
@@ -74,11 +74,10 @@ def _case(variable: Variable, dialect: _Dialect) -> str:
 
 def _spellings(variable: Levels, dialect: _Dialect) -> list[str]:
     """Some databases lower only A to Z, so other letters are listed in their usual cases."""
-    is_boolean = {label.lower() for label in variable.labels} <= set(_AS_STORED)
     lists = []
     for label, seen in zip(variable.labels, variable.spellings, strict=True):
         written = [label, *seen, label.lower(), label.upper(), label.capitalize(), label.title()]
-        written += [_AS_STORED[label.lower()]] if is_boolean else []
+        written += [variable.digits[fold(label)]] if variable.digits else []
         distinct = {text.encode().lower(): text for text in reversed(written) if "\0" not in text}
         lists.append(", ".join(f"LOWER({dialect.text(text)})" for text in sorted(distinct.values())))
     return lists

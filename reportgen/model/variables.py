@@ -99,6 +99,7 @@ class Levels(_Variable):
         codes, spellings = spelt(column, self.numeric)
         blank = self.blank_group
         known = {"": blank} | {fold(label): group for group, label in enumerate(self.labels)}
+        known |= {digit: known[word] for word, digit in self.digits.items()}
         groups = [known.get(fold(spelling), blank + 1) for spelling in spellings]
         return np.array([*groups, blank], dtype=np.int16)[codes]
 
@@ -109,6 +110,12 @@ class Levels(_Variable):
     @property
     def blank_group(self) -> int:
         return len(self.labels)
+
+    @property
+    def digits(self) -> dict[str, str]:
+        """Where the levels are true and false: the 1 and 0 that many programs store in their place."""
+        digits = {"true": "1", "false": "0"}
+        return digits if {fold(label) for label in self.labels} == set(digits) else {}
 
     @property
     def group_effects(self) -> Floats:

@@ -166,6 +166,8 @@ def _levels(variable: Levels) -> _Entry:
     typed = Scalar(commonest, labels.format, input=Input("Pick a value from the list.", choices=labels))
     # EXACT, since a lookup would treat * and ? in a label as wildcards.
     text = IF(ISLOGICAL(typed), IF(typed, "true", "false"), LOWER(TRIM(words(typed, ""))))
+    for word, digit in variable.digits.items():
+        text = IF(words(typed, "").equals(digit), word, text)
     matches = EXACT(LOWER(labels.whole), text)
     known = how_many(matches) > 0
     # Training's own rare values are not listed, so only where there were none is an unlisted one surely wrong.

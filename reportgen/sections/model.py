@@ -246,7 +246,7 @@ def _equation(context: Context) -> Paragraph:
     return Paragraph(
         f"The score is 1 / (1 + exp(−z)), where z = {total}"
         f"{more}. A term in square brackets is 1 if it holds, else 0."
-        + f" A blank number counts as its training median: {listed(fills, 20)}."
-        * bool(fills),
+        + f" A blank number counts as its training median: {listed(fills, 20)}." * bool(fills)
+        + f" Extreme values of {listed(held)} count as the limit given under Data." * bool(held),
         small=True,
     )

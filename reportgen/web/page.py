@@ -75,7 +75,7 @@ def _environment(templates: Path | None) -> SandboxedEnvironment:
 def _printable(value: object) -> object:
     if not isinstance(value, str) or isinstance(value, Markup):
         return value
-    return " ".join(printable(value).splitlines())  # Unicode's own line separators stop WeasyPrint
+    return printable(value)
 
 
 def _overrides(templates: Path) -> list[Path]:

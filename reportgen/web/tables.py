@@ -64,7 +64,7 @@ def _need(table: Table, index: int, texts: list[str], align: str) -> Need:
     whole, unbroken = [0.0], [0.0]
     for row, text in enumerate(texts):
         style = table.styles.get(row)
-        bold = style in ("group", "strong") or (index == 0 and row in table.tones)
+        bold = style == "group" or (index == 0 and row in table.tones)
         indent = _INDENT * (index == 0 and style == "member")
         word = widest_word(text, bold) if isinstance(values[row], str) else 0
         width = width_of(text, bold)

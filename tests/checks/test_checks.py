@@ -12,7 +12,6 @@ LEFT = (TABLE.Left == "Yes") * 1.0
 PART = np.resize(["train", "train", "test"], 3000)
 NOISE = np.random.RandomState(9).normal(size=3000)
 TRUE_ORDER = -0.03 * TABLE.Months + 0.002 * TABLE.Spend
-PLAN_EFFECT = TABLE.Plan.map({"Bronze": 0, "Silver": 0.6, "Gold": 1.2})
 
 
 def changed_in_test(log_odds):
@@ -87,7 +86,7 @@ def test_checks_on_outside_scores(score, code, status, words):
     [
         (customers(seed=4), {}, "keep"),
         (
-            with_outcome(TABLE.assign(Spend=TABLE.Spend + 400), TRUE_ORDER + 0.5 - PLAN_EFFECT),
+            TABLE.query("Plan == 'Gold'"),
             {"score-drift": "warn", "variable-drift": "warn"},
             "watch",
         ),

@@ -40,7 +40,7 @@ def _deciles():
     lift = d.Column("Cumulative lift", gain / depth, TWO_PLACES)
     p = d.Column("p", [10.0**-row for row in range(10)], P_VALUE)
     return d.Table(
-        "Deciles", [decile, events, gain, depth, lift, p], "Best scores first.", styles={2: "strong"}
+        "Deciles", [decile, events, gain, depth, lift, p], "Best scores first.", styles={2: "muted"}
     )
 
 

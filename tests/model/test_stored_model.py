@@ -11,7 +11,7 @@ FORMAT_1 = Path(__file__).with_name("format_1")
 
 def test_a_model_of_format_1_still_gives_its_scores():
     """These files are frozen. A later format adds a folder; it never rewrites this one."""
-    expected = pd.read_csv(FORMAT_1 / "expected.csv", float_precision="round_trip").probability.tolist()
+    expected = pd.read_csv(FORMAT_1 / "expected.csv").probability.tolist()
     assert reportgen.load_model(FORMAT_1).predict(FORMAT_1 / "rows.csv") == pytest.approx(expected, abs=1e-12)
     assert reportgen.score(FORMAT_1, FORMAT_1 / "rows.csv").scores.probability.tolist() == pytest.approx(
         expected

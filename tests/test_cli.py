@@ -1,0 +1,121 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+import reportgen
+from tests.samples import customers
+
+
+@pytest.fixture(autouse=True)
+def source(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    customers().to_csv("in.csv", index=False)
+
+
+BUILD = ("build", "in.csv", "--target", "Left", "--formats", "none")
+
+
+def results(folder):
+    return json.loads((folder / "results.json").read_bytes())
+
+
+def test_the_terminal_says_what_was_guessed_found_and_written(command, tmp_path):
+    status, output, error = command(*BUILD)
+    assert (status, error) == (0, "")
+    for words in ("utf-8", "Left = Yes", "Customer ID", "Noise", "AUC 0.", "Fit for use", "in-report"):
+        assert words in output
+    assert command(*BUILD, "--quiet") == (0, "", "")
+    assert results(tmp_path / "in-report") == results(tmp_path / "in-report-2")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["build", "in.csv"], "--target"),
+        (["build", "gone.csv", "--target", "Left"], "gone.csv"),
+        (["build", "in.csv", "--target", "Lfet"], '"Left"'),
+        ([*BUILD, "--test-size", "30"], "at most 0.9"),
+        ([*BUILD, "--test-size", "nan"], "at least 0"),
+        ([*BUILD, "--seed", "x"], "valid integer"),
+        ([*BUILD, "--seed", "9999999999"], "at most"),
+        ([*BUILD, "--contact-cost", "inf"], "below"),
+        ([*BUILD, "--formats", "xls"], '"xlsx"'),
+        ([*BUILD, "--missing", "zero"], "'fill' or 'drop'"),
+        ([*BUILD, "--segment", "Regoin"], '"Region"'),
+        ([*BUILD, "--config", "none.toml"], "none.toml"),
+        ([*BUILD, "--out", "."], "--force"),
+        ([*BUILD, "--tagret", "x"], "--target"),
+        (["score", ".", "in.csv"], "model.json"),
+        (["evaluate", "in.csv", "--target", "Left", "--score", "Plan"], "Predicted labels"),
+        (["verify", "."], "not a report folder"),
+    ],
+)
+def test_a_refusal_names_the_cause_and_leaves_no_folder(command, tmp_path, words, message):
+    status, _, error = command(*words)
+    assert status == 2 and message in error
+    assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("sede = 3", '"seed"'),
+        ("seed = one\n", "line 1"),
+        ('colour = "red"', "#12436D"),
+        ('logo = "in.csv"', "PNG"),
+    ],
+)
+def test_a_bad_settings_file_is_refused(command, tmp_path, text, message):
+    (tmp_path / "s.toml").write_text(text)
+    status, _, error = command(*BUILD, "--config", "s.toml")
+    assert status == 2 and message in error
+
+
+def test_flags_win_and_saved_settings_repeat_the_run_anywhere(command, tmp_path):
+    (tmp_path / "brand").mkdir()
+    Image.new("RGB", (40, 20), "red").save("brand/logo.png")
+    text = 'Target = "Left"\r\nseed = 1\r\ntest-size = 0.4\r\nexclude = "Plan"\r\nlogo = "logo.png"\r\n'
+    text += 'formats = ["html"]'
+    (tmp_path / "brand/s.toml").write_text(text, "utf-8-sig")
+    assert command("build", "in.csv", "--config", "brand/s.toml", "--seed", 2, "--out", "a")[0] == 0
+    (tmp_path / "brand/logo.png").unlink()
+    assert command("build", "in.csv", "--config", "a/settings.toml", "--out", "b")[0] == 0
+    expected = reportgen.build("in.csv", "Left", seed=2, test_size=0.4, exclude="Plan").results
+    assert results(tmp_path / "a") == results(tmp_path / "b") == json.loads(json.dumps(expected))
+    assert "data:image/png" in (tmp_path / "b/report.html").read_text("utf-8")
+
+
+def test_python_refuses_a_setting_that_it_would_ignore(plain):
+    with pytest.raises(reportgen.Refusal, match="does not apply to score"):
+        reportgen.score(plain, "in.csv", seed=3)
+
+
+def test_a_report_shows_itself_in_a_notebook(plain):
+    assert plain._repr_html_().startswith('<iframe srcdoc="&lt;!')
+
+
+def run_apart(code, **environment):
+    done = subprocess.run(
+        [sys.executable, "-c", code], env={**os.environ, **environment}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_help_loads_no_heavy_library():
+    loaded = run_apart(
+        "import sys, reportgen.cli as c; c.run(['build', '--help']); print(*sys.modules)"
+    ).split()
+    assert "--target" in loaded and not {"numpy", "pydantic", "jinja2", "rich"} & set(loaded)
+
+
+def test_a_fixed_date_gives_the_same_bytes(tmp_path):
+    for name in "12":
+        code = f"import reportgen; reportgen.build('in.csv', 'Left').save('{name}')"
+        run_apart(code, SOURCE_DATE_EPOCH="1800000000", PYTHONHASHSEED=name)
+    first, second = ({path.name: path.read_bytes() for path in (tmp_path / name).iterdir()} for name in "12")
+    assert len(first) == 9 and first == second
