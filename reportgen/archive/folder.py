@@ -24,12 +24,12 @@ def free_name(source: Path) -> Path:
 
 def require_room(folder: Path, force: bool, inputs: Sequence[Path], model: Path | None = None) -> None:
     """Refuse a folder where writing would lose something."""
+    if model is not None and _belongs_to(folder.resolve(), model.resolve().parent):
+        raise Refusal(f"{folder} would be in the model's own folder. Name another with --out.")
     if not os.path.lexists(folder):
         return
     if not folder.is_dir():
         raise Refusal(f"--out {folder} is a file. Name a folder.")
-    if model is not None and model.parent.exists() and folder.samefile(model.parent):
-        raise Refusal(f"--out {folder} is the model's own folder. Name another.")
     for name in FILES:
         if (folder / name).is_dir():
             raise Refusal(
@@ -41,6 +41,11 @@ def require_room(folder: Path, force: bool, inputs: Sequence[Path], model: Path 
             raise Refusal(f"The input {folder / name} would be overwritten. Choose another --out.")
     if not force and any(folder.iterdir()):
         raise Refusal(f"{folder} is not empty. Choose another --out, or replace its report with --force.")
+
+
+def _belongs_to(folder: Path, home: Path) -> bool:
+    """A lone model.json may lie anywhere, so only a report's folder has its subfolders barred too."""
+    return folder == home or (home in folder.parents and (home / "manifest.json").exists())
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:

@@ -1,53 +1,20 @@
 """How much room text takes, in pixels. Excel fits no row to a merged cell or a formula, so we must."""
 
 import math
-import unicodedata
-from functools import lru_cache
 
 from reportgen.document import Column, Expr, Scalar, Term, value_of
 from reportgen.document.expressions import Call, Cell, If, Joined, Operation, Range
+from reportgen.document.font import extent
 from reportgen.excel.guards import storable
 from reportgen.excel.styles import Style
 from reportgen.formats import Format
 
-# Arial, in hundredths of the font's size.
-_BY_WIDTH = {
-    22: "'ijl’",
-    28: " !,./:;I[\\]ft|",
-    34: '()-`r{}"“”·',
-    39: "*",
-    50: "^Jcksvxyz",
-    56: "#$0123456789?L_abdeghnopqu–",
-    59: "+<=>~×",
-    61: "FTZ",
-    67: "&ABEKPSVXY",
-    72: "CDHNRUw",
-    78: "GOQ",
-    83: "Mm",
-    89: "%",
-    100: "W@…",
-}
-_WIDTHS = {character: width for width, characters in _BY_WIDTH.items() for character in characters}
 _PIXELS_PER_POINT = 4 / 3
 _SLACK = 1.04  # screens round each letter to whole pixels
 _BOLD = 1.08
 _CELL_PADDING, _INDENT = 6, 9
 _GROWTH = 1000  # a typed list may be this many times the sample
 _LARGE_NUMBER = 88_888_888
-
-
-def _character_width(character: str) -> int:
-    if unicodedata.combining(character):
-        return 0
-    if unicodedata.east_asian_width(character) in "WF":
-        return 105
-    base = unicodedata.normalize("NFD", character)[0]
-    return _WIDTHS.get(base, 78 if character.isupper() else 64)
-
-
-@lru_cache(maxsize=65536)
-def _extent(text: str) -> int:
-    return sum(_WIDTHS.get(character) or _character_width(character) for character in text)
 
 
 def _scale(style: Style) -> float:
@@ -60,16 +27,16 @@ def _padding(style: Style) -> int:
 
 def text_width(text: str, style: Style) -> int:
     """Of a cell that holds it on one line."""
-    return math.ceil(_extent(text) * _scale(style)) + _padding(style)
+    return math.ceil(extent(text) * _scale(style)) + _padding(style)
 
 
 def line_count(text: str, style: Style, width: int) -> int:
     room = (width - _padding(style)) / _scale(style)
-    if not style.wrap or _extent(text) <= room:
+    if not style.wrap or extent(text) <= room:
         return 1
     lines, used = 1, 0.0
     for word in text.split(" "):
-        extent = _extent(word)
+        extent = extent(word)
         if used and used + extent > room:
             lines, used = lines + 1, 0
         # A word wider than the cell breaks between letters, which wastes part of one on each line.

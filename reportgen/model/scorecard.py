@@ -68,7 +68,7 @@ def _phrases(variable: Variable, name: str) -> list[str]:
             phrases.append(f"{name} is {group.strip('()')}")
         elif isinstance(variable, Line) and not variable.is_flag:
             band = f" ({group})" if variable.cuts else ""
-            phrases.append(f"{name} is {'above' if variable.slope > 0 else 'below'} average{band}")
+            phrases.append(f"{name}: {'high' if variable.slope > 0 else 'low'}{band}")
         else:
             phrases.append(f"{name}: {clip(group)}")
     return phrases

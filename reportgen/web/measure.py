@@ -1,42 +1,20 @@
 """Terms as text, and the room that text takes. Lengths are in ems of Arial, estimated on the wide side."""
 
 import math
-import unicodedata
-from functools import cache
 
 from reportgen.document import Scalar, Term, value_of
+from reportgen.document.font import extent
 from reportgen.formats import GENERAL
 
 _BOLD_LETTER = 0.056  # what bold adds; it leaves digits as they are
-_WIDTHS = {
-    "'’ijl": 0.23,
-    " .,:;!|Ift/[]": 0.28,
-    "()-r": 0.34,
-    "cksvxyzJ": 0.5,
-    "GOQ": 0.78,
-    "<>=+×≥≤": 0.6,
-    "mwMжмфшщыю": 0.86,
-    "%": 0.89,
-    "W@…—ЖМФШЩЫЮ": 1.0,
-}
 
 
 def show(term: Term) -> str:
     return (term.format if isinstance(term, Scalar) else GENERAL).show(value_of(term))
 
 
-@cache
-def _character_width(character: str) -> float:
-    for characters, width in _WIDTHS.items():
-        if character in characters:
-            return width
-    if unicodedata.east_asian_width(character) in "WF":
-        return 1.0
-    return 0.73 if character.isupper() else 0.56 if character.isascii() else 0.61
-
-
 def width_of(text: str, bold: bool = False) -> float:
-    return sum(map(_character_width, text)) + (_BOLD_LETTER * sum(map(str.isalpha, text)) if bold else 0)
+    return extent(text) / 100 + (_BOLD_LETTER * sum(map(str.isalpha, text)) if bold else 0)
 
 
 def widest_word(text: str, bold: bool = False) -> float:

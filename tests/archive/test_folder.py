@@ -66,8 +66,9 @@ def test_an_input_or_a_model_is_never_overwritten(tmp_path, command):
     status, _, error = command("build", source, "--target", "Left", "--out", tmp_path, "--force")
     assert status == 2 and "would be overwritten" in error
     model = reportgen.build(source, "Left", formats="none").save(tmp_path / "model")
-    with pytest.raises(reportgen.Refusal, match="model's own folder"):
-        reportgen.score(model / "model.json", source).save(model, force=True)
+    for folder in (model, model / "inside"):
+        with pytest.raises(reportgen.Refusal, match="model's own folder"):
+            reportgen.score(model / "model.json", source).save(folder, force=True)
 
 
 def test_without_a_pdf_the_other_files_are_still_written(tmp_path, monkeypatch, plain):

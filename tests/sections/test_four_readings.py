@@ -56,8 +56,8 @@ def test_reasons_are_the_largest_pushes_above_the_average(plain):
     )
     reasons = reportgen.score(plain, rows).scores[["reason_1", "reason_2", "reason_3"]]
     assert reasons.map(lambda text: text.partition(" (")[0]).to_numpy().tolist() == [
-        ["Months is below average", "Spend is above average", ""],
-        ["Spend is above average", "Plan: Bronze", "Months is below average"],
+        ["Months: low", "Spend: high", ""],
+        ["Spend: high", "Plan: Bronze", "Months: low"],
         ["", "", ""],
     ]
 
