@@ -36,12 +36,12 @@ def line_count(text: str, style: Style, width: int) -> int:
         return 1
     lines, used = 1, 0.0
     for word in text.split(" "):
-        extent = extent(word)
-        if used and used + extent > room:
+        needed = extent(word)
+        if used and used + needed > room:
             lines, used = lines + 1, 0
         # A word wider than the cell breaks between letters, which wastes part of one on each line.
-        breaks, rest = divmod(extent, room - 50) if extent > room else (0, extent)
-        lines, used = lines + int(breaks), used + rest + _WIDTHS[" "]
+        breaks, rest = divmod(needed, room - 50) if needed > room else (0, needed)
+        lines, used = lines + int(breaks), used + rest + extent(" ")
     return lines
 
 
@@ -50,7 +50,7 @@ def text_height(text: str, style: Style, width: int) -> int:
 
 
 def widest(*texts: str) -> str:
-    return max(texts, key=_extent, default="")
+    return max(texts, key=extent, default="")
 
 
 def longest_text(term: Term, row: int = 0) -> str:
