@@ -124,7 +124,8 @@ def _assumptions(context: Context) -> str:
     else:
         basis = (
             f"Rates measured on {context.cases} are scaled to the list, which is assumed to be like them, "
-            f"with {context.event} in {rate}."
+            f"with {context.event} in {rate}. The best number comes from each case's chance, "
+            "so by luck the measured profit may peak a little to one side of it."
         )
     names = (
         "The Priority list sheet and scores.csv name the cases."

@@ -13,7 +13,7 @@ def section(context: Context) -> Section | None:
     if context.settings.no_rows or not priorities.out_of:
         return None
     rows, plan = priorities.rows, live_plan(context)
-    best = IF(plan.has_money, words("; profit is best at ", shown(plan.best)), "")
+    best = IF(plan.has_money, words("; the first ", shown(plan.best), " are worth their cost"), "")
     rank = Column("Rank", list(range(1, len(rows) + 1)), COUNT)
     columns = [rank, Column("Row in the file", scored.numbers[rows].tolist(), ROW_NUMBER)]
     if context.settings.id is not None:
