@@ -45,7 +45,11 @@ class DataFigures:
     split: str | None = None
     duplicates: int | None = None
     straddling: int = 0
-    strange_outcomes: int = 0
+    strange_outcomes: int = 0  # rows to be scored whose outcome is neither of the model's
+    outcomes_misspelt: bool = False  # those values could be the outcomes that are missing
+    expected_events: float | None = None  # by a stored model, among the rows with an outcome
+    unjudged: int = 0  # rows with an outcome but no outside score
+    unjudged_events: int = 0
 
 
 @dataclass(frozen=True)

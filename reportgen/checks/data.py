@@ -14,7 +14,7 @@ def imbalance(figures: Figures) -> Result:
         return "pass", found
     return "note", (
         f"{found} Always guessing the commoner outcome is right {PERCENT.show(max(rate, 1 - rate))} of the time, "
-        "so accuracy flatters. Judge by gain, lift and precision."
+        "so accuracy misleads. Judge by gain, lift and precision."
     )
 
 
@@ -34,6 +34,24 @@ def shared_rows(figures: Figures) -> Result:
             "columns have few values. If they are copies, remove them: they make the figures look surer."
         )
     return "pass", "No row repeats another, and no identifier is on both sides of the split."
+
+
+@check("missing-scores", "Every case has a score")
+def missing_scores(figures: Figures) -> Result:
+    data, main = figures.data, figures.main
+    if not data.unjudged:
+        return "pass", "Every case with an outcome has a score."
+    found = (
+        f"Left out for lack of a score: {count(data.unjudged, 'case')}, of which {data.unjudged_events:,} "
+        f"had {figures.event}."
+    )
+    lost = (
+        (data.unjudged_events, main.events),
+        (data.unjudged - data.unjudged_events, main.rows - main.events),
+    )
+    if all(gone <= 0.05 * (gone + judged) for gone, judged in lost):
+        return "note", f"{found} That is too few to change the figures much."
+    return "warn", f"{found} The figures may not hold for all cases. Find out why those have no score."
 
 
 @check("predicted-labels", "Scores, not labels")

@@ -1,9 +1,12 @@
 """Checks on whether other rows still resemble the ones that the model learnt from."""
 
+from scipy.special import bdtrc
+
 from reportgen.checks.check import LEAST_TEST_EVENTS, Result, check, named
 from reportgen.formats import percent
 from reportgen.metrics.drift import LEAST_ROWS, SHIFTED_ABOVE, STABLE_BELOW
-from reportgen.results import Figures, Origin
+from reportgen.model.variables import BLANK
+from reportgen.results import Drift, Figures, Origin
 from reportgen.text import count
 
 _TOO_FEW: Result = "skipped", f"Under {LEAST_ROWS} rows are too few to judge a shift by."
@@ -67,45 +70,74 @@ def variable_drift(figures: Figures) -> Result:
     return "pass", "Every variable has much the same mix of values as in training."
 
 
+def _surplus_blanks(drift: Drift, rows: int) -> float:
+    """The share of rows that are blank beyond training's share, unless chance can explain it."""
+    usual = drift.then[drift.groups.index(BLANK)]
+    is_clear = drift.blanks and bdtrc(drift.blanks - 1, rows, max(usual, 0.0005)) < 0.001
+    return drift.blanks / rows - usual if is_clear else 0
+
+
 @check("unfamiliar-values", "Values that the model knows")
 def unfamiliar_values(figures: Figures) -> Result:
-    odd, surplus = {}, {}
+    odd, surplus, size = {}, {}, figures.rows.new
     for drift in figures.drift[1:]:
-        if rows := drift.unseen + drift.unreadable + drift.out_of_range:
-            odd[drift.variable] = rows / figures.rows.new
+        blank = _surplus_blanks(drift, size)
+        kinds = {
+            "rare or new": drift.unseen,
+            "blank": drift.blanks if blank else 0,
+            "unreadable": drift.unreadable,
+            "outside the training range": drift.out_of_range,
+        }
+        if any(kinds.values()):
+            odd[drift.variable] = {kind: rows for kind, rows in kinds.items() if rows}
             # Training may have had rare levels too; they are its last group.
-            surplus[drift.variable] = odd[drift.variable] - (drift.then[-1] if drift.unseen else 0)
+            unseen = drift.unseen / size - drift.then[-1] if drift.unseen else 0
+            surplus[drift.variable] = unseen + blank + (drift.unreadable + drift.out_of_range) / size
     if not odd:
-        return "pass", "No value is rare, new, unreadable or outside the training range."
-    worst = max(surplus, key=surplus.__getitem__)
+        return "pass", "No value is new, unreadable, outside the training range or unusually often blank."
+    worst, *others = sorted(surplus, key=lambda name: -surplus[name])
     return "warn" if surplus[worst] > 0.05 else "note", (
-        f"Some values of {named(figures, odd)} are rare, new, unreadable or outside the training range "
-        f"({percent(odd[worst])} of rows for {figures.label(worst)}). Those scores are less sure; "
-        "scores.csv has a note on each. Check the spellings and units."
+        f"{figures.label(worst)} is {' or '.join(odd[worst])} in {percent(sum(odd[worst].values()) / size)} of rows"
+        + f"; {named(figures, others)} also held unfamiliar values" * bool(others)
+        + ". Those scores are less sure. Check the spellings and units; scores.csv has a note on each."
     )
+
+
+@check("outcomes-read", "Outcomes that the model knows")
+def outcomes_read(figures: Figures) -> Result:
+    data = figures.data
+    if not data.strange_outcomes:
+        if data.events + data.non_events:
+            return "pass", "Every outcome in the file is one that the model knows."
+        return "skipped", "The file has no outcomes."
+    found = (
+        f"The outcome of {count(data.strange_outcomes, 'row')} is neither {figures.event} nor "
+        f"{figures.non_event}, and was taken as not yet known."
+    )
+    if data.outcomes_misspelt:
+        return (
+            "warn",
+            f"{found} If the outcomes are only spelt differently here, name the event with --event.",
+        )
+    return "note", found
 
 
 @check("still-ranks", "Still ranks as well")
 def still_ranks(figures: Figures) -> Result:
-    strange = figures.data.strange_outcomes
-    unread = (
-        f" The outcome of {count(strange, 'row')} is not one that the model knows, and was ignored."
-        * bool(strange)
-    )
     if figures.judged is None:
-        return "skipped", f"There are too few outcomes in the file to test the model again.{unread}"
+        return "skipped", "There are too few outcomes in the file to test the model again."
     now, then = figures.main, _origin(figures).baseline
     areas = f"AUC {now.auc:.2f} now, {then.auc:.2f} when built"
     if now.auc_high < then.auc and then.auc - now.auc > 0.05:
         if now.auc_low <= 0.5:
-            return "fail", f"The scores may be no better than chance on these rows ({areas}). Refit.{unread}"
+            return "fail", f"The scores may be no better than chance on these rows ({areas}). Refit."
         return (
             "warn",
-            f"The model ranks clearly worse than it did ({areas}). Refit it on recent rows.{unread}",
+            f"The model ranks clearly worse than it did ({areas}). Refit it on recent rows.",
         )
     if (fewer := min(now.events, now.rows - now.events)) < LEAST_TEST_EVENTS:
         return (
             "note",
-            f"With {fewer} cases of the rarer outcome, there are too few to judge by ({areas}).{unread}",
+            f"With {fewer} cases of the rarer outcome, there are too few to judge by ({areas}).",
         )
-    return "pass", f"The model does not rank clearly worse than it did ({areas}).{unread}"
+    return "pass", f"The model does not rank clearly worse than it did ({areas})."

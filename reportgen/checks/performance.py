@@ -1,5 +1,7 @@
 """Checks on how well the scores did."""
 
+import math
+
 from reportgen.checks.check import LEAST_TEST_EVENTS, Result, check
 from reportgen.formats import PERCENT, percent
 from reportgen.model.leaks import CERTAIN_AUC, LEAK_AUC
@@ -28,7 +30,7 @@ def better_than_chance(figures: Figures) -> Result:
     if main.auc_low <= 0.5:
         return "fail", (
             f"The scores may be no better than picking at random ({area}). "
-            "Do not act on them; collect more rows or better columns."
+            "Collect more rows or better columns."
         )
     return "pass", f"The scores rank cases clearly better than chance ({area})."
 
@@ -48,6 +50,11 @@ def too_good(figures: Figures) -> Result:
 def strong_enough(figures: Figures) -> Result:
     if (area := figures.main.auc) >= 0.6:
         return "pass", f"AUC is {area:.2f}; under 0.60 would be weak."
+    if figures.main.auc_low <= 0.5:
+        return (
+            "skipped",
+            "The scores are not clearly better than chance, so their strength is beside the point.",
+        )
     return "warn", (
         f"The ranking is weak (AUC {area:.2f}, under 0.60), so it gains little over picking at random. "
         "Use it only where mistakes are cheap, and look for better columns."
@@ -89,18 +96,35 @@ def overfit(figures: Figures) -> Result:
 @check("calibration", "Probabilities match outcomes")
 def calibrated(figures: Figures) -> Result:
     if figures.judged is None or (figures.job == "score" and figures.main.events < 10):
-        return "skipped", "There are too few outcomes to compare the probabilities with."
+        return _overall_count(figures)
     if (fit := figures.main.calibration) is None:
         return "skipped", "The scores are not probabilities, so only their order is judged."
     gap = f"{100 * fit.mean_gap:.1f} points"
     if not fit.is_off:
-        why = "too little to matter" if fit.mean_gap <= 0.03 else "which chance can explain on so few cases"
+        if fit.gap_matters and figures.main.rows < 200:
+            return (
+                "skipped",
+                f"Predicted and actual rates differ by {gap} on average: too few cases to judge by.",
+            )
+        why = "which chance can explain" if fit.gap_matters else "too little to matter"
         return "pass", f"Predicted and actual rates differ by {gap} on average, {why}."
     return "warn", (
         f"Predicted and actual rates differ by {gap} on average (overall {PERCENT.show(fit.predicted_rate)} "
         f"predicted, {PERCENT.show(figures.main.event_rate)} actual). Use the scores to rank cases, but do not "
         "read them as probabilities until the model is refitted on rows like these."
     )
+
+
+def _overall_count(figures: Figures) -> Result:
+    """Too few of one outcome for deciles can itself be the finding."""
+    data = figures.data
+    rows, expected = data.events + data.non_events, data.expected_events or 0
+    if rows and abs(data.events - expected) > 2 + 4 * math.sqrt(max(0, expected * (1 - expected / rows))):
+        return "warn", (
+            f"Of {count(rows, 'case')} with an outcome, {data.events:,} had {figures.event}, where the model expects "
+            f"about {expected:,.0f}. If the outcomes are not all in yet, leave them blank; if they are, refit."
+        )
+    return "skipped", "There are too few outcomes to compare the probabilities with."
 
 
 @check("ks-rule", "KS rule of thumb")

@@ -6,12 +6,17 @@ from reportgen.model.identifiers import name_words
 from reportgen.model.leaks import CERTAIN_AUC, SUSPECT_AUC
 from reportgen.model.training import Record
 from reportgen.results import Figures
-from reportgen.text import count
+from reportgen.text import clip, count, listed
 
 _SENSITIVE = {
     *("sex", "gender", "male", "female", "age", "agecat", "senior", "birth", "dob", "race", "ethnicity"),
     *("ethnic", "religion", "nationality", "foreign", "disability", "marital"),
 }
+_ASK = (
+    "Is it known before the outcome? If not, these results will not repeat. "
+    "The analyst can leave it out (--exclude) or confirm it (--keep)."
+)
+_CONFIRMED = "The analyst confirmed that it is known before the outcome."
 
 
 def _record(figures: Figures) -> Record:
@@ -26,7 +31,14 @@ def gives_the_outcome_away(figures: Figures) -> Result:
             f"The outcome can be read almost perfectly from {named(figures, names)} alone. Such a column is "
             "nearly always filled in afterwards, and will not be there in time. Leave it out with --exclude."
         )
-    return "pass", "No variable in the model gives the outcome away."
+    train = figures.performance["train"]
+    if min(train.auc, figures.main.auc) >= CERTAIN_AUC:
+        exact = train.auc >= 0.9999 and min(train.events, train.rows - train.events) >= 100
+        return "fail" if exact else "warn", (
+            f"Together, the variables give the outcome almost perfectly (AUC {figures.main.auc:.3f}). Usually it "
+            "was worked out from them, or one was changed afterwards. Find out, and leave that one out (--exclude)."
+        )
+    return "pass", "Neither one variable nor the whole model is almost perfect."
 
 
 @check("dominant", "Reliance on one variable")
@@ -43,15 +55,25 @@ def dominant(figures: Figures) -> Result:
     doubted = [name for name in strong if name not in record.confirmed]
     first, *others = doubted or strong
     found = (
-        f"The model leans heavily on {figures.label(first)}: without it, training AUC goes from {full:.2f} to "
-        f"{strong[first]:.2f}.{f' Also very strong: {named(figures, others)}.' if others else ''}"
+        f"The model leans heavily on {figures.label(first)}: without it, ranking quality (AUC) falls from {full:.2f} "
+        f"to {strong[first]:.2f} in training.{f' Also very strong: {named(figures, others)}.' if others else ''}"
     )
     if not doubted:
-        return "note", f"{found} The analyst confirmed that it is known before the outcome."
-    return "warn", (
-        f"{found} Is it known before the outcome? If not, these results will not repeat. The analyst should then "
-        "leave it out (--exclude), or else confirm it (--keep)."
-    )
+        return "note", f"{found} {_CONFIRMED}"
+    return "warn", f"{found} {_ASK}"
+
+
+@check("one-sided", "Values that settle the outcome")
+def one_sided(figures: Figures) -> Result:
+    record = _record(figures)
+    if not record.one_sided:
+        return "pass", "No large group of cases has only one outcome."
+    doubted = [name for name in record.one_sided if name not in record.confirmed]
+    groups = [
+        f"{figures.label(name)}: {clip(record.one_sided[name])}" for name in doubted or record.one_sided
+    ]
+    found = f"Nearly every case with {listed(groups, 3)} has the same outcome, which seldom happens honestly."
+    return ("warn", f"{found} {_ASK}") if doubted else ("note", f"{found} {_CONFIRMED}")
 
 
 @check("few-events", "Enough cases for the model's size")

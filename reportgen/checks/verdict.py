@@ -26,4 +26,5 @@ def advice(findings: list[Finding]) -> str:
     if verdict(findings) == "stop" or "warn" in (statuses["still-ranks"], statuses["calibration"]):
         return "refit"
     moved = {statuses[code] for code in ("score-drift", "variable-drift", "unfamiliar-values")}
-    return "watch" if "warn" in moved or statuses["score-drift"] == "note" else "keep"
+    unsure = "note" in (statuses["score-drift"], statuses["still-ranks"])
+    return "watch" if "warn" in moved or unsure else "keep"

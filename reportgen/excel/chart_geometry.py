@@ -55,7 +55,7 @@ def _legend_height(chart: Chart, width: int) -> int:
     entries = [text_width(series.name, SMALL) + _LEGEND_KEY for series in chart.series]
     # On several lines, the entries stand in columns of equal width.
     lines = (
-        1 if sum(entries) <= 0.9 * width else math.ceil(len(entries) / max(1, 0.9 * width // max(entries)))
+        1 if sum(entries) <= 0.8 * width else math.ceil(len(entries) / max(1, 0.9 * width // max(entries)))
     )
     return _LEGEND_LINE * lines + 4
 
@@ -75,7 +75,7 @@ def chart_height(chart: Chart, width: int) -> int:
         return max(_HEIGHT, around.top + 170 + around.bottom)
     labels = _bar_labels(chart)
     lines = max(line_count(label, SMALL, _label_width(chart, width)) for label in labels)
-    bar = max(28 if chart.interval else 24, 15 * lines)
+    bar = max(24, 15 * lines)
     return around.top + max(len(labels) * bar, 90) + around.bottom
 
 

@@ -16,7 +16,6 @@ Options = dict[str, Any]
 
 _DASHES = {"dashed": "dash", "dotted": "round_dot", "dash-dot": "dash_dot"}
 _MARKERS = ("circle", "diamond", "square", "triangle")
-_RATIO_CODE = '[<0.001]"<0.001";[<0.1]0.000;#,##0.00'  # no small ratio reads as 0
 _NONE = {"none": True}
 
 
@@ -144,8 +143,7 @@ class ChartMaker:
 
     def _level_bars(self, chart: BarChart, width: int) -> Any:
         native = self._book.add_chart({"type": "bar"})
-        for options in self._bar_series(chart):
-            native.add_series(options)
+        native.add_series(self._bar_series(chart))
         # In XlsxWriter's level bars, y is the categories.
         labels = {"reverse": True, "crossing": "max", "interval_unit": 1, "num_font": _font(9, TEXT_COLOUR)}
         native.set_y_axis(self._axis(chart.x) | labels | {"text_axis": True})
@@ -157,10 +155,8 @@ class ChartMaker:
         native.set_x_axis(scale)
         return native
 
-    def _bar_series(self, chart: BarChart) -> list[Options]:
+    def _bar_series(self, chart: BarChart) -> Options:
         series, inks = chart.series[0], self._theme.inks
-        code = _RATIO_CODE if chart.y.log else number_code(series.y.format)
-        labels = {"data_labels": {"value": True, "num_format": code, "font": _font(9, TEXT_COLOUR)}}
         # Paler under whiskers, so that their inner halves show.
         ink, second = (
             mix(WHITE, inks[name], 0.55 if chart.interval else 1) for name in (series.ink, "accent")
@@ -170,11 +166,10 @@ class ChartMaker:
             below = [value is not None and value < 1 for value in series.y.values]
             bars["points"] = [{"fill": {"color": second}} if is_below else None for is_below in below]
         if not chart.interval:
-            return [bars | labels]
+            code = number_code(series.y.format)
+            return bars | {"data_labels": {"value": True, "num_format": code, "font": _font(9, TEXT_COLOUR)}}
         whiskers: Options = {"type": "custom", "end_style": 0, "line": {"color": TEXT_COLOUR, "width": 1}}
         for side, column in zip(("minus", "plus"), chart.interval, strict=True):
             whiskers[f"{side}_values"] = "=" + self._addresses.span(column)
             whiskers[f"{side}_data"] = self._cached(column)
-        # An unseen twin, a little higher, carries the values clear of the whiskers.
-        twin = self._series(series) | labels | {"fill": _NONE, "border": _NONE}
-        return [twin, bars | {"y_error_bars": whiskers, "overlap": 25, "gap": 25}]
+        return bars | {"y_error_bars": whiskers}  # with no values, which the whiskers would strike through

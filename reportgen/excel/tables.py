@@ -12,6 +12,7 @@ from reportgen.excel.widths import Width, prose_width, share, units_for, widest_
 from reportgen.formats import Format
 
 _HEADER = Style(size=9, bold=True, colour=WHITE, indent=1)
+_LISTING = 100  # rows; so long a table is scanned, and had better be wide than wrap
 _CELL = BODY.but(bottom=HAIRLINE, indent=1)
 
 
@@ -87,7 +88,7 @@ class _ColumnLayout:
         if self.texts:
             pixels = sorted(text_width(text, self.styles[row]) for row, text in self.texts.items())
             # One long text elsewhere should not make every row of this column wrap.
-            usual = units_for(pixels[len(pixels) // 2])
+            usual = units_for(pixels[len(pixels) * (9 if len(pixels) > _LISTING else 5) // 10])
             widths.append(wrapping_width(pixels[-1], least=max(2, min(usual, 3))))
         return widest_of(widths)
 

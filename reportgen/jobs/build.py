@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.arrays import Floats, Mask
 from reportgen.checks import reason
-from reportgen.intake import Input, Table, read
+from reportgen.intake import Column, Input, Table, read
 from reportgen.jobs import stages
 from reportgen.metrics import cutoffs, drift
 from reportgen.metrics.discrimination import auc, auc_interval
@@ -81,12 +81,19 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: stages.Prog
         cutoff=named[0],
         named_cutoffs=named,
         performance={
-            name: performance(ranking, named, name == "train") for name, ranking in rankings.items()
+            name: stages.allowing_for_repeats(
+                performance(ranking, named, name == "train"),
+                roles.group_by,
+                rows[name],
+                scores,
+                outcome.event,
+            )
+            for name, ranking in rankings.items()
         },
         judged=judged,
         plan=plan(table_of_cutoffs, stages.list_size(scored), settings),
         model=training.record,
-        benchmark=_benchmark(training.best_single, table, rows[judged], outcome.event),
+        benchmark=_benchmark(training.best_single, table, roles.group_by, rows[judged], outcome.event),
         segments=stages.segments(table, settings, rows[judged], scores, outcome.event, named[0].value),
         score_psi={name: drift.psi(shares["train"], now) for name, now in shares.items() if name != "train"},
         labels=labels,
@@ -107,12 +114,15 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: stages.Prog
     return replace(run, model=_stored_model(run, scorecard, score_cuts, shares["train"]))
 
 
-def _benchmark(single: Variable | None, table: Table, rows: Mask, event: Mask) -> Benchmark | None:
+def _benchmark(
+    single: Variable | None, table: Table, key: Column | None, rows: Mask, event: Mask
+) -> Benchmark | None:
     if single is None:
         return None
     scores: Floats = single.contributions(table.column(single.name))
     ranking = Ranking.of(scores[rows], event[rows])
-    return Benchmark(single.name, auc(ranking), *auc_interval(ranking))
+    found = Benchmark(single.name, auc(ranking), *auc_interval(ranking))
+    return stages.allowing_for_repeats(found, key, rows, scores, event)
 
 
 def _stored_model(

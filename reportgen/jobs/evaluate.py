@@ -9,14 +9,12 @@ from reportgen.errors import Refusal
 from reportgen.intake import Column, Input, read
 from reportgen.jobs import stages
 from reportgen.metrics import cutoffs
-from reportgen.metrics.calibration import calibration
-from reportgen.metrics.deciles import deciles
 from reportgen.metrics.discrimination import compare
 from reportgen.metrics.lookup import lookup
 from reportgen.metrics.performance import performance
 from reportgen.metrics.plan import plan
 from reportgen.metrics.ranking import Ranking
-from reportgen.model.identifiers import case_keys
+from reportgen.model.identifiers import case_keys, case_numbers, repeating_key
 from reportgen.model.outcome import LEAST_OF_EACH, read_outcome
 from reportgen.model.profile import profiles
 from reportgen.model.roles import Drop
@@ -42,13 +40,16 @@ def run_evaluate(inputs: Sequence[Input], settings: Settings, progress: stages.P
     judged = outcome.known & ~unscored
     actual = _enough(outcome.event[judged], list(scores))
     rankings = {name: Ranking.of(values[judged], actual) for name, values in scores.items()}
-    chances = _chances(rankings[first])
+    chances = cutoffs.observed_chances(rankings[first])
     named = cutoffs.choose(rankings[first], settings, chances)
-    table_of_cutoffs = lookup(rankings[first], [cutoff.value for cutoff in named], chances)
-    measured = {
-        name: performance(ranking, named if name == first else cutoffs.choose(ranking, Settings()))
-        for name, ranking in rankings.items()
-    }
+    table_of_cutoffs = lookup(
+        rankings[first], [cutoff.value for cutoff in named], chances, not settings.no_rows
+    )
+    key, measured = repeating_key(table, id_column, {target.name, *scores}), {}
+    for name, ranking in rankings.items():
+        found = performance(ranking, named if name == first else cutoffs.choose(ranking, Settings()))
+        measured[name] = stages.allowing_for_repeats(found, key, judged, scores[name], outcome.event)
+    cases = case_numbers(key, judged) if key else None
     best = max(measured, key=lambda name: measured[name].auc)
     on_judged = {name: values[judged] for name, values in scores.items()}
     samples, exclusions = (
@@ -66,6 +67,8 @@ def run_evaluate(inputs: Sequence[Input], settings: Settings, progress: stages.P
             events=int(actual.sum()),
             non_events=int((~actual).sum()),
             exclusions={why: int(rows.sum()) for why, rows in exclusions.items() if rows.any()},
+            unjudged=int((outcome.known & unscored).sum()),
+            unjudged_events=int((outcome.event & unscored).sum()),
         ),
         columns=profiles(table, (), uses, columns),
         cutoff=named[0],
@@ -74,7 +77,7 @@ def run_evaluate(inputs: Sequence[Input], settings: Settings, progress: stages.P
         judged=first,
         plan=plan(table_of_cutoffs, stages.list_size(scored), settings),
         segments=stages.segments(table, settings, judged, scores[first], outcome.event, named[0].value),
-        comparisons=[compare(on_judged, best, other, actual) for other in scores if other != best],
+        comparisons=[compare(on_judged, best, other, actual, cases) for other in scores if other != best],
         label_like=[name for name, r in rankings.items() if len(r.scores) == 2 and not (r.scores % 1).any()],
         labels=stages.column_labels(table, settings),
     )
@@ -111,10 +114,3 @@ def _enough(actual: Mask, names: list[str]) -> Mask:
             f"and {(~actual).sum():,} did not. At least {LEAST_OF_EACH} of each are needed."
         )
     return actual
-
-
-def _chances(ranking: Ranking) -> Floats | None:
-    """Costs are weighed against observed rates, unless the scores are probabilities that can be believed."""
-    if ranking.is_probability and not calibration(ranking, deciles(ranking), fitted_here=False).is_off:
-        return None
-    return cutoffs.observed_chances(ranking)

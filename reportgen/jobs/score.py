@@ -13,8 +13,8 @@ from reportgen.metrics.lookup import lookup
 from reportgen.metrics.performance import performance
 from reportgen.metrics.plan import plan
 from reportgen.metrics.ranking import Ranking
-from reportgen.model.identifiers import case_keys
-from reportgen.model.outcome import LEAST_OF_EACH, Outcome, match_outcome, read_outcome
+from reportgen.model.identifiers import case_keys, repeating_key
+from reportgen.model.outcome import LEAST_OF_EACH, Outcome, match_outcome, read_outcome, require_same_event
 from reportgen.model.profile import profiles
 from reportgen.model.roles import Drop
 from reportgen.model.stored import Model
@@ -40,9 +40,15 @@ def run_score(model: Model, inputs: Sequence[Input], settings: Settings, progres
     rankings = {}
     if min(events, non_events) >= LEAST_OF_EACH:
         rankings["new"] = Ranking.of(scores[outcome.known], outcome.event[outcome.known])
-    named = cutoffs.choose(rankings.get("new", expected), settings, stored=model.cutoff)
+    chances = cutoffs.observed_chances(rankings["new"]) if rankings else None
+    named = cutoffs.choose(rankings.get("new", expected), settings, chances, model.cutoff)
     values = [cutoff.value for cutoff in named]
-    plan_lookup, used = lookup(expected, values), [table.column(name) for name in needed]
+    observed = lookup(rankings["new"], values, chances) if rankings else None
+    # Probabilities that the file's own outcomes contradict must not price the plan.
+    plan_lookup = observed if observed and chances is not None else lookup(expected, values)
+    used = [table.column(name) for name in needed]
+    key = repeating_key(table, id_column, {column.name for column in used}) if rankings else None
+    missing = (events == 0) + (non_events == 0)
     unused = [
         Drop(column.name, "excluded", "Not in the model") for column in table.columns if column not in used
     ]
@@ -50,11 +56,22 @@ def run_score(model: Model, inputs: Sequence[Input], settings: Settings, progres
         job="score",
         target=outcome.target,
         rows=stages.count_rows(scored),
-        data=DataFigures(events, non_events, strange_outcomes=strange),
+        data=DataFigures(
+            events,
+            non_events,
+            strange_outcomes=sum(strange),
+            outcomes_misspelt=0 < missing <= len(strange),
+            expected_events=float(scores[outcome.known].sum()),
+        ),
         columns=profiles(table, model.variables, unused, used),
         cutoff=named[0],
         named_cutoffs=named if rankings else named[:1],
-        performance={name: performance(ranking, named) for name, ranking in rankings.items()},
+        performance={
+            name: stages.allowing_for_repeats(
+                performance(ranking, named), key, outcome.known, scores, outcome.event
+            )
+            for name, ranking in rankings.items()
+        },
         judged="new" if rankings else None,
         plan=plan(plan_lookup, stages.list_size(scored), settings),
         segments=stages.segments(table, settings, outcome.known, scores, outcome.event, named[0].value),
@@ -69,7 +86,7 @@ def run_score(model: Model, inputs: Sequence[Input], settings: Settings, progres
         id_column=id_column,
         scored=replace(scored, reasons=model.reasons(table, np.arange(table.size), figures.label)),
         rankings=rankings,
-        lookup=lookup(rankings["new"], values) if rankings else None,
+        lookup=observed,
         plan_lookup=plan_lookup,
         repairs=stages.repairs(table, used),
         scorecard=model,
@@ -77,13 +94,14 @@ def run_score(model: Model, inputs: Sequence[Input], settings: Settings, progres
     return stages.conclude(work, model)
 
 
-def _outcome(model: Model, table: Table, settings: Settings) -> tuple[Outcome, int]:
+def _outcome(model: Model, table: Table, settings: Settings) -> tuple[Outcome, list[int]]:
     column = table.find(model.target.column) if settings.target is None else table.column(settings.target)
     if column is None:
         nothing = np.zeros(table.size, dtype=bool)
-        return Outcome(model.target, nothing, nothing), 0
+        return Outcome(model.target, nothing, nothing), []
     if settings.event is not None:
-        return read_outcome(column, settings.event, settings.non_event), 0
+        require_same_event(model.target, settings.event)
+        return read_outcome(column, settings.event, settings.non_event), []
     return match_outcome(
         column, replace(model.target, non_events=settings.non_event or model.target.non_events)
     )

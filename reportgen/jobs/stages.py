@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -10,18 +11,21 @@ from reportgen.archive import data_files, manifest
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.checks import run_checks, verdict
 from reportgen.intake import Column, Repair, Table
+from reportgen.metrics.discrimination import auc_interval_by_case
 from reportgen.metrics.lookup import Lookup
-from reportgen.metrics.performance import Segment, segment
+from reportgen.metrics.performance import Performance, Segment, segment
 from reportgen.metrics.ranking import Ranking
+from reportgen.model.identifiers import case_numbers
 from reportgen.model.outcome import Outcome
 from reportgen.model.profile import segments_of
 from reportgen.model.scorecard import Scorecard
 from reportgen.model.stored import Model
-from reportgen.results import MOST_LISTED, SAMPLES, Figures, Priorities, RowCounts, Run, ScoredRows
+from reportgen.results import MOST_LISTED, SAMPLES, Benchmark, Figures, Priorities, RowCounts, Run, ScoredRows
 from reportgen.settings import Settings
 from reportgen.text import clip
 
 Progress = Callable[[str], None]
+Ranked = TypeVar("Ranked", Performance, Benchmark)
 
 
 def column_labels(table: Table, settings: Settings) -> dict[str, str]:
@@ -36,6 +40,16 @@ def segments(
         for column in map(table.column, settings.segment)
         for level, members in segments_of(column, np.flatnonzero(rows)).items()
     ]
+
+
+def allowing_for_repeats(
+    found: Ranked, key: Column | None, rows: Mask, scores: Floats, event: Mask
+) -> Ranked:
+    """With the AUC's interval widened where `key` says that several rows are one case."""
+    if key is None:
+        return found
+    low, high = auc_interval_by_case(scores[rows], event[rows], case_numbers(key, rows))
+    return replace(found, auc_low=min(low, found.auc_low), auc_high=max(high, found.auc_high))
 
 
 def oddity_notes(scorecard: Scorecard, table: Table, scored: Mask) -> list[tuple[str, Mask]]:

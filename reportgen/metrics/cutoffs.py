@@ -8,6 +8,8 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.errors import Refusal, nearest
+from reportgen.metrics.calibration import calibration
+from reportgen.metrics.deciles import deciles
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import floors, roundest, to_digits
 from reportgen.settings import Settings
@@ -72,8 +74,13 @@ def top_cutoffs(ranking: Ranking) -> dict[float, float]:
     return {part: top_cutoff(ranking, ranking.edges(100)[round(part * 100)]) for part in TOP_SHARES}
 
 
-def observed_chances(ranking: Ranking) -> Floats:
-    """The event rate at each score, smoothed so that it never rises as the score falls."""
+def observed_chances(ranking: Ranking) -> Floats | None:
+    """The event rate at each score, smoothed so that it never rises as the score falls.
+
+    None where the scores are probabilities that can be believed, and so need no stand-in.
+    """
+    if ranking.is_probability and not calibration(ranking, deciles(ranking), fitted_here=False).is_off:
+        return None
     from scipy.optimize import isotonic_regression
 
     fit = isotonic_regression(ranking.events / ranking.rows, weights=ranking.rows, increasing=False)
@@ -115,12 +122,12 @@ def choose(
 def _by_rule(ranking: Ranking, rules: list[str]) -> dict[str, float]:
     span, size = np.ptp(ranking.scores), np.abs(ranking.scores).max()
     # Scores such as 1001 to 1009 differ only after their third digit.
-    extra = int(math.log10(size / span)) if size > span > 0 and not ranking.is_probability else 0
+    extra = max(0, int(math.log10(size / span)) - ranking.is_probability) if span else 0
     candidates = floors(ranking.scores, 3 + extra)
     rows, caught = ranking.flagged(candidates)
-    events = ranking.total_events
+    events = max(ranking.total_events, 1e-300)  # expected events can underflow
     sensitivity, precision = caught / events, caught / rows
-    specificity = 1 - (rows - caught) / (ranking.size - events)
+    specificity = 1 - (rows - caught) / max(ranking.size - events, 1e-12)
     merits = {
         "balanced": -np.abs(sensitivity - specificity),
         "ks": sensitivity + specificity,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats, Mask
+from reportgen.arrays import Floats, Ints, Mask
 from reportgen.metrics.confusion import Z_95
 from reportgen.metrics.ranking import Ranking
 
@@ -58,16 +58,36 @@ def two_sided_p(z: float) -> float:
     return math.erfc(abs(z) / math.sqrt(2))
 
 
-def compare(scores: dict[str, Floats], first: str, second: str, actual: Mask) -> Comparison:
+def _row_placements(scores: Floats, actual: Mask) -> Floats:
+    ranking = Ranking.of(scores, actual)
+    at = np.searchsorted(-ranking.scores, -scores)
+    of_events, of_others = _placements(ranking)
+    return np.where(actual, of_events[at], of_others[at])
+
+
+def _standard_error(placed: Floats, actual: Mask, cases: Ints | None) -> float:
+    """Of the mean placement: DeLong's, or Obuchowski's where several rows belong to one case."""
+    if cases is None:
+        return math.sqrt(sum(np.var(placed[side], ddof=1) / side.sum() for side in (actual, ~actual)))
+    if min(len(np.unique(cases[side])) for side in (actual, ~actual)) < 2:
+        return math.inf
+    influence = (placed - placed[actual].mean()) / np.where(actual, actual.sum(), (~actual).sum())
+    totals = np.bincount(np.unique(cases, return_inverse=True)[1], influence)
+    return math.sqrt(totals @ totals * len(totals) / (len(totals) - 1))
+
+
+def auc_interval_by_case(scores: Floats, actual: Mask, cases: Ints) -> tuple[float, float]:
+    """Rows of one case are not independent, so counting each would make luck look like skill."""
+    placed = _row_placements(scores, actual)
+    area, reach = float(placed[actual].mean()), Z_95 * _standard_error(placed, actual, cases)
+    return max(0.0, area - reach), min(1.0, area + reach)
+
+
+def compare(
+    scores: dict[str, Floats], first: str, second: str, actual: Mask, cases: Ints | None = None
+) -> Comparison:
     """DeLong's test of two scores on the same rows."""
-    placed = []
-    for name in (first, second):
-        ranking = Ranking.of(scores[name], actual)
-        at = np.searchsorted(-ranking.scores, -scores[name])
-        of_events, of_others = _placements(ranking)
-        placed.append(np.where(actual, of_events[at], of_others[at]))
-    gaps = placed[0] - placed[1]
-    difference = float(gaps[actual].mean())
-    error = math.sqrt(sum(np.var(gaps[side], ddof=1) / side.sum() for side in (actual, ~actual)))
+    gaps = _row_placements(scores[first], actual) - _row_placements(scores[second], actual)
+    difference, error = float(gaps[actual].mean()), _standard_error(gaps, actual, cases)
     p_value = two_sided_p(difference / error) if error else float(difference == 0)
     return Comparison(first, second, difference, p_value)

@@ -24,16 +24,20 @@ class Lookup:
         return float(self.rows[paying].max(initial=0) / self.rows[-1])
 
 
-def lookup(ranking: Ranking, named: list[float], chances: Floats | None = None) -> Lookup:
-    """Exact for each named cutoff, each percentile, and any probability of three decimals."""
+def lookup(ranking: Ranking, named: list[float], chances: Floats | None = None, quote: bool = True) -> Lookup:
+    """Exact for each named cutoff, each percentile, and any probability of three decimals.
+
+    Unless it may `quote` the scores, round numbers between them stand in their place.
+    """
     wanted = [*named, *(top_cutoff(ranking, rows) for rows in ranking.edges(100)[1:])]
     if ranking.is_probability:
         # A cutoff just above 1 is needed only where a probability of exactly 1 occurs.
         wanted.extend(np.arange(1001 + (ranking.scores[0] == 1)) / 1000)
-    elif len(ranking.scores) <= 1000:
+    elif (few := len(ranking.scores) <= 1000) and quote:
         wanted += [above_all(ranking), *ranking.scores]
     else:
-        wanted += [above_all(ranking), *(top_cutoff(ranking, rows) for rows in ranking.edges(1000)[1:])]
+        tops = ranking.rows_above if few else ranking.edges(1000)
+        wanted += [above_all(ranking), *(top_cutoff(ranking, rows) for rows in tops[1:])]
     cutoffs = np.unique(wanted)[::-1]
     rows, events = ranking.flagged(cutoffs)
     if chances is not None:

@@ -1,7 +1,7 @@
 """Each variable of a fitted model as a reader meets it: its groups, their rates, and its weight."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.special import expit
@@ -45,6 +45,7 @@ class Group:
     effect: Effect | None = None
     is_reference: bool = False
     counted_under: list[str] = field(default_factory=list)
+    against_raw_rates: bool = False
 
     @property
     def rate(self) -> float:
@@ -93,7 +94,7 @@ def describe(
             flipped = abs(raw) > 0.02 and raw * effect.estimate < 0 and effect.is_clear
         else:
             groups = _groups(encoding, slot, found, log_odds, design.event)
-            flipped = _flips(groups)
+            flipped = any(group.against_raw_rates for group in groups)
         # Leaving it out with no refit loses at least as much, so this finds the few worth a refit.
         rest = log_odds[some] - fit.beta[span] @ design.matrix[slot.columns, some]
         alone = strengths[slot.name].auc
@@ -155,7 +156,7 @@ def _groups(
     grouped: Grouped, slot: Slot, found: dict[int, Coefficient], log_odds: Floats, event: Mask
 ) -> list[Group]:
     of_reference = log_odds[grouped.terms == slot.reference]
-    return [
+    groups = [
         Group(
             *counts,
             effect=_effect(found[term], of_reference) if term in found else None,
@@ -164,15 +165,11 @@ def _groups(
         )
         for term, counts in enumerate(_tally(grouped, event))
     ]
-
-
-def _flips(groups: list[Group]) -> bool:
-    """Whether a clear effect points one way and the plain rates clearly the other."""
     base = next(group.rate for group in groups if group.is_reference)
-    return any(
-        group.effect.is_clear
-        and abs(gap := group.rate - base) > 0.1 * base
-        and gap * group.effect.estimate < 0
-        for group in groups
-        if group.effect
-    )
+    return [replace(group, against_raw_rates=_flips(group, base)) for group in groups]
+
+
+def _flips(group: Group, base: float) -> bool:
+    """Whether a clear effect points one way and the plain rates clearly the other."""
+    gap, effect = group.rate - base, group.effect
+    return bool(effect and effect.is_clear and abs(gap) > 0.1 * base and gap * effect.estimate < 0)

@@ -1,9 +1,11 @@
 """Columns that name a case rather than describe it."""
 
 import re
+from itertools import chain
 
 import numpy as np
 
+from reportgen.arrays import Ints, Mask
 from reportgen.intake import Column, Table
 
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "pk"}
@@ -13,10 +15,17 @@ _CONTACT_WORDS = {
     *("ssn", "iban", "passport", "zip", "zipcode", "postcode", "postal"),
 }
 _NAME_WORDS = {"name", "surname", "firstname", "lastname", "username", "fullname"}
+_PARTIES = {
+    *("customer", "cust", "client", "member", "patient", "user", "subscriber", "employee", "student"),
+    *("person", "account", "acct", "household", "borrower", "applicant", "donor"),
+}
+# Alone, these could name an amount.
+_DEALS = {"loan", "policy", "contract", "order", "claim", "case"}
 _GLUED_ID = re.compile(r"(cust|customer|client|user|account|acct|member|patient|loan|order|case|row|emp)id")
 _CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d])[\w#/:-]+")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 MANY_VALUES = 30
+_LEAST_DISTINCT = 0.02  # of the rows; fewer values are branches or products
 
 
 def name_words(name: str) -> list[str]:
@@ -33,6 +42,8 @@ def _sample(column: Column) -> list[str]:
 
 
 def _is_personal(column: Column) -> bool:
+    if _holds_emails(column):
+        return True
     words = name_words(column.name)
     subject = [word for word in words if word not in _SERIAL_WORDS | _ID_WORDS][-1:]
     if set(subject) & _CONTACT_WORDS:  # but "Years at address" is a measure
@@ -45,6 +56,17 @@ def _is_named_like_an_id(column: Column) -> bool:
     if {words[0], words[-1]} & _ID_WORDS or _GLUED_ID.fullmatch(words[-1]):
         return True
     return words[-1] in _SERIAL_WORDS and _distinct_share(column) > 0.5
+
+
+def _names_a_party(column: Column) -> bool:
+    """Customer, Account number, policy_no: whose row this is, however often each value comes."""
+    words = name_words(column.name)
+    numbered = len(words) > 1 and words[-1] in _SERIAL_WORDS and words[-2] in _PARTIES | _DEALS
+    if not (numbered or (len(words) == 1 and words[0] in _PARTIES)):
+        return False
+    return len(column.spellings) >= _LEAST_DISTINCT * len(column.codes) and (
+        column.kind == "text" or all(map(str.isdigit, _sample(column)))
+    )
 
 
 def _has_many_values(column: Column) -> bool:
@@ -62,9 +84,21 @@ def is_free_text(column: Column) -> bool:
 def is_identifier(column: Column) -> bool:
     if column.kind == "date":
         return False
-    if _is_named_like_an_id(column) or _is_personal(column):
+    if _is_named_like_an_id(column) or _is_personal(column) or _names_a_party(column):
         return _has_many_values(column)
-    return column.kind == "text" and _has_many_values(column) and _distinct_share(column) > 0.9
+    if column.kind != "text" or not _has_many_values(column):
+        return False
+    return _distinct_share(column) > 0.9 or (
+        _holds_codes(column) and np.bincount(column.codes + 1)[1:].max() < max(10, 0.005 * len(column.codes))
+    )
+
+
+def _holds_codes(column: Column) -> bool:
+    return all(map(_CODE.fullmatch, _sample(column)))
+
+
+def _holds_emails(column: Column) -> bool:
+    return column.kind == "text" and any(map(_EMAIL.fullmatch, _sample(column)))
 
 
 def is_row_counter(column: Column) -> bool:
@@ -75,16 +109,43 @@ def is_row_counter(column: Column) -> bool:
     return len(np.unique(values)) == len(values)
 
 
+def _tells_cases_apart(column: Column) -> bool:
+    return len(column.spellings) >= _LEAST_DISTINCT * len(column.codes) and is_identifier(column)
+
+
 def case_keys(table: Table, taken: set[str]) -> list[Column]:
     """The columns that could say whose row this is, best first. Never a name, an email or a phone."""
     keys = [
         column
         for column in table.columns
         if column.name not in taken
-        and is_identifier(column)
+        and _tells_cases_apart(column)
         and not _is_personal(column)
-        and (_is_named_like_an_id(column) or all(map(_CODE.fullmatch, _sample(column))))
-        and not any(map(_EMAIL.fullmatch, _sample(column)))
-        and len(column.spellings) >= 0.02 * table.size  # fewer is a branch or a product
+        and (
+            _is_named_like_an_id(column)
+            or _holds_codes(column)
+            or (column.kind == "number" and _names_a_party(column))
+        )
     ]
     return sorted(keys, key=lambda column: (not _is_named_like_an_id(column), -len(column.spellings)))
+
+
+def repeating_key(table: Table, id: Column | None, taken: set[str]) -> Column | None:
+    """What shows that several rows are one case. It is never written out, so a name or an email will do."""
+    personal = (
+        column
+        for column in table.columns
+        if column.name not in taken
+        and (_names_a_party(column) or _holds_emails(column))
+        and _tells_cases_apart(column)
+    )
+    keys = chain([id] if id else [], case_keys(table, taken), personal)
+    return next((key for key in keys if len(key.spellings) < (key.codes >= 0).sum()), None)
+
+
+def case_numbers(key: Column, rows: Mask) -> Ints:
+    """Numbered in order of first appearance. Each blank is a case of its own."""
+    codes = key.codes[rows]
+    alone = np.where(codes < 0, -1 - np.arange(len(codes)), codes)
+    _, first, inverse = np.unique(alone, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[inverse]

@@ -1,6 +1,7 @@
 """What each column achieves alone, and whether that is too good to be true."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy.special import bdtr, chdtrc
 
 from reportgen.arrays import Ints, Mask
 from reportgen.formats import percent
+from reportgen.intake import Column, is_placeholder
 from reportgen.metrics.discrimination import auc, two_sided_p
 from reportgen.metrics.ranking import Ranking
 from reportgen.model.banding import even_cuts
@@ -15,9 +17,10 @@ from reportgen.model.candidates import Candidate, Grouped, Straight, in_bands, s
 from reportgen.model.identifiers import name_words
 from reportgen.model.roles import Drop
 from reportgen.model.samples import blanks
-from reportgen.model.variables import Variable
+from reportgen.model.variables import BLANK, Variable
 
 CERTAIN_AUC, LEAK_AUC, SUSPECT_AUC = 0.995, 0.97, 0.90
+_NEARLY_NEVER = 50  # times rarer than usual
 _FILLERS = {"has", "had", "was", "did", "the", "flag", "value", "label", "status", "next", "month", "year"}
 
 
@@ -72,18 +75,46 @@ def find_leak(
         if alone.auc >= SUSPECT_AUC and _shares_a_word(candidate.name, target):
             detail = f"Named after the outcome, and has AUC {alone.auc:.2f} alone"
             return Drop(candidate.name, "leak", detail, alone.auc)
-    filled = event[~blanks(candidate.column)[train]]
-    if 0 < len(filled) < len(event) / 2:
-        for side in (True, False):
-            others, usual = int((filled != side).sum()), float((event != side).mean())
-            if (
-                others <= min(0.05, usual / 10) * len(filled)
-                and bdtr(others, len(filled), usual) * tried < 1e-4
-            ):
-                share = 1 - others / len(filled)
-                detail = f"Mostly blank, and {percent(share)} of its filled rows have one outcome"
-                return Drop(candidate.name, "leak", detail, share)
+    for word, empty, rarity in _kinds_of_empty(candidate.column, train):
+        if empty.mean() > 0.5 and (share := _one_outcome(event[~empty], event, rarity, 1e-4 / tried)):
+            detail = f"Mostly {word}, and {percent(share)} of its other rows have one outcome"
+            return Drop(candidate.name, "leak", detail, share)
     return None
+
+
+def _kinds_of_empty(column: Column, train: Ints) -> Iterator[tuple[str, Mask, float]]:
+    """Exports write 0 or n/a for "nothing yet". Those can also be real values, so they need a clearer case."""
+    blank = blanks(column)[train]
+    yield "blank", blank, 10
+    if column.kind != "number":
+        stand_ins = [is_placeholder(text) for text in column.spellings.to_pylist()]
+        yield "blank", np.array([*stand_ins, True])[column.codes[train]], _NEARLY_NEVER
+        return
+    values = column.numbers()[train]
+    zero = blank | (values == 0)
+    if zero.mean() > 0.5 and len(np.unique(values[~zero])) >= 10:  # an amount, not a flag or a count
+        yield "zero", zero, _NEARLY_NEVER
+
+
+def _one_outcome(part: Mask, event: Mask, rarity: float, chance: float) -> float | None:
+    """The share of `part` with one outcome, if the other is `rarity` times rarer than usual, beyond `chance`."""
+    for side in (True, False):
+        others, usual = int((part != side).sum()), float((event != side).mean())
+        if others <= min(0.05, usual / rarity) * len(part) > 0 and bdtr(others, len(part), usual) < chance:
+            return 1 - others / len(part)
+    return None
+
+
+def one_sided_group(candidate: Candidate, event: Mask) -> str | None:
+    """The largest level that all but settles the outcome. A number has only its blanks, or a flag's 0 and 1."""
+    plain = candidate.plain
+    if isinstance(plain, Grouped):
+        groups = {str(label): plain.terms == term for term, label in enumerate(plain.labels)}
+    else:
+        flags = (0, 1) if plain.variable.is_flag else ()
+        groups = {BLANK: np.isnan(plain.values)} | {str(value): plain.values == value for value in flags}
+    found = [label for label, rows in groups.items() if _one_outcome(event[rows], event, _NEARLY_NEVER, 1e-8)]
+    return max(found, key=lambda label: groups[label].sum(), default=None)
 
 
 def _shares_a_word(name: str, target: str) -> bool:

@@ -112,8 +112,8 @@ def _guess_non_event(present: list[str], yes: list[str], found: str) -> list[str
     )
 
 
-def match_outcome(column: Column, target: Target) -> tuple[Outcome, int]:
-    """For scoring, which nothing here may stop. Also counts the rows whose value is neither outcome."""
+def match_outcome(column: Column, target: Target) -> tuple[Outcome, list[int]]:
+    """For scoring, which nothing here may stop. Also gives the rows of each value that is neither outcome."""
     values = _values(column)
     yes, no = _with_synonyms([_key(target.event)]), _with_synonyms([_key(text) for text in target.non_events])
     is_event = _rows_of(column.codes, values, yes)
@@ -121,4 +121,12 @@ def match_outcome(column: Column, target: Target) -> tuple[Outcome, int]:
         value for key, value in values.items() if key not in yes + no and not is_placeholder(value.label)
     ]
     known = is_event | _rows_of(column.codes, values, no)
-    return Outcome(target, known, is_event), sum(value.rows for value in strange)
+    return Outcome(target, known, is_event), [value.rows for value in strange]
+
+
+def require_same_event(target: Target, event: str) -> None:
+    if _key(event) in _with_synonyms([_key(text) for text in target.non_events]):
+        raise Refusal(
+            f'The model gives the chance of {clip(target.column)} = {clip(target.event)}, and --event "{clip(event)}" '
+            "is the opposite. Leave --event out, or build a model for that event."
+        )

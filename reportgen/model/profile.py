@@ -58,7 +58,8 @@ def _profile(column: Column, fate: Variable | Drop, examined: bool) -> ColumnPro
 
 def _form(variable: Variable) -> str:
     if isinstance(variable, Levels):
-        return f"As {count(len(variable.labels) + variable.blank_listed, 'level')}"
+        pool = ", with the rare ones pooled" * (variable.shares[-1] > 0)
+        return f"As {count(len(variable.labels) + variable.blank_listed, 'level')}{pool}"
     if not isinstance(variable, Line):
         return f"As {len(variable.effects)} bands"
     limits = (("below", variable.floor), ("above", variable.ceiling))

@@ -5,7 +5,7 @@ from typing import Literal
 
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
-from reportgen.model.identifiers import case_keys, is_free_text, is_identifier, is_row_counter
+from reportgen.model.identifiers import case_keys, is_free_text, is_identifier, is_row_counter, repeating_key
 from reportgen.settings import Settings
 from reportgen.text import clip
 
@@ -49,9 +49,8 @@ def assign_roles(table: Table, target: Column, settings: Settings) -> Roles:
     kept |= features
     for name in sorted(kept & (excluded | {target.name})) + sorted((sampling | given_id) & {target.name}):
         raise Refusal(f'The column "{clip(name)}" is given two roles that exclude each other. Give it one.')
-    keys = case_keys(table, kept | sampling | {target.name})
-    if settings.id is not None:
-        keys.insert(0, table.column(settings.id))
+    taken = kept | sampling | {target.name}
+    id = next(iter(case_keys(table, taken)), None) if settings.id is None else table.column(settings.id)
     references = dict(_reference(table, text) for text in settings.reference)
     categorical = names(table, settings.categorical) | set(references)
 
@@ -62,7 +61,7 @@ def assign_roles(table: Table, target: Column, settings: Settings) -> Roles:
             return None
         if column.name in sampling:
             return "role", "Splits the rows into training and test"
-        if keys and column is keys[0]:
+        if column is id:
             return "identifier", "Identifies a case"
         if column.name in excluded:
             return "excluded", "Excluded by the analyst"
@@ -76,8 +75,8 @@ def assign_roles(table: Table, target: Column, settings: Settings) -> Roles:
 
     fates = [(column, drop(column)) for column in table.columns]
     return Roles(
-        id=keys[0] if keys else None,
-        group_by=next((key for key in keys if len(key.spellings) < (key.codes >= 0).sum()), None),
+        id=id,
+        group_by=repeating_key(table, id, taken),
         candidates=[column for column, fate in fates if fate is None],
         drops=[Drop(column.name, *fate) for column, fate in fates if fate],
         kept=kept,

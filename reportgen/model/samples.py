@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Ints, Mask
+from reportgen.arrays import Mask
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
+from reportgen.model.identifiers import case_numbers
 from reportgen.model.outcome import Outcome
 from reportgen.model.roles import Roles
 from reportgen.settings import Settings
@@ -78,7 +79,7 @@ def _latest(column: Column, usable: Mask, share: float) -> tuple[Mask, str]:
 
 def _at_random(event: Mask, usable: Mask, group_by: Column | None, settings: Settings) -> Mask:
     """Stratified by outcome. A group counts as an event if any of its rows is one."""
-    groups = np.arange(usable.sum()) if group_by is None else _numbered(group_by.codes[usable])
+    groups = np.arange(usable.sum()) if group_by is None else case_numbers(group_by, usable)
     sizes, has_event = np.bincount(groups), np.bincount(groups, event[usable]) > 0
     # RandomState's stream is frozen, so a seed means the same split under any later numpy.
     order = np.random.RandomState(settings.seed).permutation(len(sizes))
@@ -90,13 +91,6 @@ def _at_random(event: Mask, usable: Mask, group_by: Column | None, settings: Set
     test = np.zeros_like(usable)
     test[usable] = held_back[groups]
     return test
-
-
-def _numbered(codes: Ints) -> Ints:
-    """Groups numbered in order of first appearance. Each blank is a group of its own."""
-    alone = np.where(codes < 0, -1 - np.arange(len(codes)), codes)
-    _, first, inverse = np.unique(alone, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(first))[inverse]
 
 
 def _straddling(group_by: Column | None, train: Mask, test: Mask) -> int:

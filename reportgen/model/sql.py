@@ -77,7 +77,7 @@ def _spellings(variable: Levels, dialect: _Dialect) -> list[str]:
     lists = []
     for label, seen in zip(variable.labels, variable.spellings, strict=True):
         written = [label, *seen, label.lower(), label.upper(), label.capitalize(), label.title()]
-        written += [variable.digits[fold(label)]] if variable.digits else []
+        written += [alias for alias, meant in variable.aliases.items() if meant == fold(label)]
         distinct = {text.encode().lower(): text for text in reversed(written) if "\0" not in text}
         lists.append(", ".join(f"LOWER({dialect.text(text)})" for text in sorted(distinct.values())))
     return lists

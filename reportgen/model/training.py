@@ -12,7 +12,7 @@ from reportgen.model.candidates import Candidate, Straight, encode
 from reportgen.model.design import Design, spans
 from reportgen.model.drivers import Driver, describe
 from reportgen.model.fitting import Coefficient, Estimates, estimate
-from reportgen.model.leaks import Strength, find_leak, strength
+from reportgen.model.leaks import Strength, find_leak, one_sided_group, strength
 from reportgen.model.newton import derivatives, null_start
 from reportgen.model.outcome import Outcome
 from reportgen.model.roles import Drop, Roles
@@ -42,6 +42,7 @@ class Record:
     drops: list[Drop]  # in the order in which they happened
     separating: list[str]
     collinear: list[str]  # kept in spite of a high correlation or VIF
+    one_sided: dict[str, str]  # by variable, a level whose rows nearly all have one outcome
     confirmed: list[str]  # by --keep
     selected: bool
     correlations: Correlations
@@ -82,6 +83,11 @@ def train_model(
         drops=[*roles.drops, *drops, *selection.drops],
         separating=estimates.separating,
         collinear=[name for name, vif in vifs.items() if vif > settings.max_vif or name in close],
+        one_sided={
+            name: level
+            for name in selection.trial.names
+            if (level := one_sided_group(selection.candidates[name], design.event))
+        },
         confirmed=sorted(confirmed),
         selected=not roles.exact,
         correlations=_correlations(selection, strengths, outcome.target.column),

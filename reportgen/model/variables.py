@@ -99,7 +99,7 @@ class Levels(_Variable):
         codes, spellings = spelt(column, self.numeric)
         blank = self.blank_group
         known = {"": blank} | {fold(label): group for group, label in enumerate(self.labels)}
-        known |= {digit: known[word] for word, digit in self.digits.items()}
+        known |= {alias: known[label] for alias, label in self.aliases.items()}
         groups = [known.get(fold(spelling), blank + 1) for spelling in spellings]
         return np.array([*groups, blank], dtype=np.int16)[codes]
 
@@ -112,10 +112,14 @@ class Levels(_Variable):
         return len(self.labels)
 
     @property
-    def digits(self) -> dict[str, str]:
-        """Where the levels are true and false: the 1 and 0 that many programs store in their place."""
-        digits = {"true": "1", "false": "0"}
-        return digits if {fold(label) for label in self.labels} == set(digits) else {}
+    def aliases(self) -> dict[str, str]:
+        """What other programs store in place of a level: 1 for true, and 1.0 for 1 once a column has a blank."""
+        labels = [] if self.numeric else [fold(label) for label in self.labels]
+        whole = {label: label for label in labels if label.isdecimal()}
+        if set(labels) == {"true", "false"}:
+            whole = {"1": "true", "0": "false"}
+        found = whole | {f"{digits}.0": label for digits, label in whole.items()}
+        return {alias: label for alias, label in found.items() if alias not in labels}
 
     @property
     def group_effects(self) -> Floats:

@@ -70,21 +70,24 @@ def section(context: Context) -> Section | None:
     entries = [_levels(v) if isinstance(v, Levels) else _number(v) for v in variables]
     names = Column("Variable", [variable.name for variable in variables] or ["(none)"])
     typed = Column("Value", [entry.typed for entry in entries] or [None])
-    pushes = Column("Push on the log-odds", [entry.effect for entry in entries] or [0], THREE_PLACES)
-    messages = Column("Message", [entry.message for entry in entries] or [""])
-    note = "A push above 0 makes the outcome more likely than for the average case; below 0, less."
+    pushes = Column("Push on the score", [entry.effect for entry in entries] or [0], THREE_PLACES)
+    messages = Column("Problem, if any", [entry.message for entry in entries] or [""])
+    note = "A push above 0 raises the case's score, and one below 0 lowers it. Pushes add up, in log-odds."
     table = Table(
         "The case", [names, typed, pushes, messages], note, names={"Calculator_inputs": (names, typed)}
     )
 
     usable = COUNT_NUMBERS(pushes.whole).equals(pushes.size)
     average = model.intercept + sum(variable.average for variable in variables)
-    start = Scalar(average, THREE_PLACES, "Start", "Log-odds of the average case")
+    start = Scalar(average, THREE_PLACES, "Start", "Log-odds before any push")
     log_odds = Scalar(
         IF(usable, start + SUM(pushes.whole), UNDEFINED), THREE_PLACES, "Log-odds", "Start plus pushes"
     )
     odds = Scalar(
-        IF(usable, EXP(between(log_odds, -700, 700)), UNDEFINED), THREE_PLACES, "Odds", "For, against 1"
+        IF(usable, EXP(between(log_odds, -700, 700)), UNDEFINED),
+        THREE_PLACES,
+        "Odds",
+        "Chance for, over chance against",
     )
     formula = IF(usable, odds / (1 + odds), "Check the values")
     chance = Scalar(formula, PERCENT, "Probability", f"Of {context.event}", "Calculator_probability")
@@ -166,8 +169,9 @@ def _levels(variable: Levels) -> _Entry:
     typed = Scalar(commonest, labels.format, input=Input("Pick a value from the list.", choices=labels))
     # EXACT, since a lookup would treat * and ? in a label as wildcards.
     text = IF(ISLOGICAL(typed), IF(typed, "true", "false"), LOWER(TRIM(words(typed, ""))))
-    for word, digit in variable.digits.items():
-        text = IF(words(typed, "").equals(digit), word, text)
+    for alias, word in variable.aliases.items():
+        if alias.isdecimal():  # a spreadsheet turns a typed 1.0 into 1 by itself
+            text = IF(words(typed, "").equals(alias), word, text)
     matches = EXACT(LOWER(labels.whole), text)
     known = how_many(matches) > 0
     # Training's own rare values are not listed, so only where there were none is an unlisted one surely wrong.

@@ -40,13 +40,15 @@ def section(context: Context) -> Section | None:
         Fields("The rates there", rates),
     ]
     in_use = Fields(f"The rates at the cutoff in use, {named[0].value:g}", rates)
-    rest = matrices[1:]  # the live matrix starts at the first
+    # The live matrix starts at the first. Rules that agree are drawn once; the table has them all.
+    firsts = {cutoff.value: at for at, cutoff in reversed(list(enumerate(named)))}
+    rest = [matrices[at] for at in sorted(firsts.values())[1:]]
     priced = all(scalar.value is not None for scalar in costs[:2])
     blocks: list[Block] = [
         Row(
             [Stack([*typing, Fields("What mistakes cost (optional)", costs)]), Stack(charts)], only="workbook"
         ),
-        Heading("The other named cutoffs", only="workbook"),
+        *([Heading("The other named cutoffs", only="workbook")] * bool(rest)),
         *(Row(rest[at : at + 3], only="workbook") for at in range(0, len(rest), 3)),
         Stack([Row([matrices[0], matrices[-1]]), in_use, Row(charts)], only="summary"),
         *([Fields("What mistakes cost", costs, only="summary")] * priced),
@@ -78,7 +80,9 @@ def _fixed_matrix(context: Context, cutoff: Cutoff) -> Matrix:
 
 def _rules_note(context: Context) -> str:
     chosen = (
-        "the training rows and judged on the test rows" if context.judged == "test" else "these same rows"
+        "the training rows, so on the test rows they can miss their aim"
+        if context.judged == "test"
+        else "these same rows"
     )
     return (
         "The first is the one in use. Balanced is right equally often about both outcomes; the widest gap separates "

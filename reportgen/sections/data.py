@@ -33,7 +33,8 @@ def row_counts(context: Context) -> Fields:
 
 def section(context: Context) -> Section:
     figures = context.figures
-    blocks: list[Block] = [Row([row_counts(context), _balance(context)])]
+    balance = [_balance(context)] if figures.data.events + figures.data.non_events else []
+    blocks: list[Block] = [Row([row_counts(context), *balance])]
     remarks = [f"The rows were split {figures.data.split}."] if figures.data.split else []
     remarks += [
         f"Excluded because {why}: {count(rows, 'row')}." for why, rows in figures.data.exclusions.items()

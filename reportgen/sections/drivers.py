@@ -1,7 +1,8 @@
 """Drivers: what goes with the outcome, in the data's own words and units."""
 
 import math
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 from reportgen.document import Axis, BarChart, Column, Paragraph, Row, RowStyle, Section, Series, Table, Term
 from reportgen.formats import (
@@ -15,11 +16,15 @@ from reportgen.formats import (
 )
 from reportgen.metrics.rounding import plain
 from reportgen.model.drivers import Driver, Effect, Group
+from reportgen.model.variables import BLANK, OTHER
 from reportgen.sections.context import Context
 from reportgen.sections.model import coefficient_table, odds
 from reportgen.text import clip, listed
 
 _MOST_BARS = 14
+_FLIPPED = ". Other drivers explain why the plain rate points the other way"
+_LEADING_NUMBER = re.compile(r"(?i)(<|≤|under|below|less than|up to)?[^\d-]{0,10}(-?\d[\d,]*(?:\.\d+)?)")
+_VAGUE = math.log(10)  # an interval so wide shows nothing either way
 _WIDEST = math.log(1000)  # odds ratios beyond this are drawn at the edge
 
 
@@ -43,10 +48,8 @@ def section(context: Context) -> Section | None:
             "Drivers", about, finding, "There is nothing to rank.", [Paragraph(text, only="workbook")]
         )
     top = [context.label(driver.name) for driver in drivers[:3]]
-    (importance, weights), (ratios, effects) = (
-        _importance_chart(context, drivers),
-        _odds_chart(context, drivers),
-    )
+    importance, weights = _importance_chart(context, drivers)
+    ratios, effects = _odds_chart(context, drivers)
     return Section(
         name="Drivers",
         about=about,
@@ -55,18 +58,18 @@ def section(context: Context) -> Section | None:
             "An odds ratio compares cases that are otherwise alike: above 1 means more likely, below 1 less. "
             "These are links in the training rows, not proven causes."
         ),
-        blocks=[Row([importance, ratios]), _table(context, drivers)],
+        blocks=[Row([importance, *ratios]), _table(context, drivers)],
         workings=[weights, effects],
     )
 
 
 def _change(effect: Effect) -> str:
     if not effect.is_clear:
-        return "no clear difference"
+        return "too few cases to be sure" if effect.high - effect.low > _VAGUE else "no clear difference"
     ratio = math.exp(min(effect.estimate, _WIDEST))
     if abs(effect.estimate) >= _WIDEST:
         change = f"over 1,000 times {'higher' if ratio > 1 else 'lower'}"
-    elif ratio >= 2:
+    elif ratio >= 1.9:
         change = f"{ratio:,.{int(ratio < 10)}f} times as high"
     else:
         change = f"{percent(abs(ratio - 1))} {'higher' if ratio > 1 else 'lower'}"
@@ -80,6 +83,18 @@ def _step(driver: Driver) -> str:
     return "1 rather than 0" if labels == ["0", "1"] else f"{plain(driver.step)} higher"
 
 
+def _in_reading_order(driver: Driver) -> list[Group]:
+    """Bands, and levels such as <2, 2-8 and 21+, run upward. Among other levels, the reference comes first."""
+    if driver.form != "levels":
+        return driver.groups
+    named = [group for group in driver.groups if group.label not in (BLANK, OTHER)]
+    starts = {group.label: _LEADING_NUMBER.match(group.label) for group in named}
+    if not all(starts.values()):
+        return sorted(driver.groups, key=lambda group: not group.is_reference)
+    places = {label: (float(m[2].replace(",", "")), not m[1]) for label, m in starts.items() if m}
+    return sorted(driver.groups, key=lambda group: places.get(group.label, (math.inf, True)))
+
+
 def _lines(context: Context, driver: Driver) -> list[_Line]:
     table, name = coefficient_table(context), context.label(driver.name)
 
@@ -90,19 +105,15 @@ def _lines(context: Context, driver: Driver) -> list[_Line]:
         return value, low, high
 
     if driver.effect and driver.step:
-        lines = [
-            _Line(
-                name, "group", None, ratios(None, driver.step), f"{_step(driver)}: {_change(driver.effect)}"
-            )
-        ]
+        words = f"{_step(driver)}: {_change(driver.effect)}{_FLIPPED * driver.against_raw_rates}"
+        lines = [_Line(name, "group", None, ratios(None, driver.step), words)]
     else:
         lines = [_Line(name, "group")]
-    # Bands keep their order; among levels, the one to compare with comes first.
-    for group in sorted(driver.groups, key=lambda group: driver.form == "levels" and not group.is_reference):
+    for group in _in_reading_order(driver):
         label = clip(group.label)
         if group.effect:
             against = "Against a typical value: " if driver.effect else ""
-            words = f"{against}{_change(group.effect)}"
+            words = f"{against}{_change(group.effect)}{_FLIPPED * group.against_raw_rates}"
             lines.append(_Line(label, "member", group, ratios(group.label), words[0].upper() + words[1:]))
         elif group.is_reference:
             lines.append(_Line(label, "member", group, (1, None, None), "The others are compared with this"))
@@ -150,17 +161,17 @@ def _importance_chart(context: Context, drivers: list[Driver]) -> tuple[BarChart
     return chart, Table("Weight of the drivers", [names, weights])
 
 
-def _odds_chart(context: Context, drivers: list[Driver]) -> tuple[BarChart, Table]:
+def _odds_chart(context: Context, drivers: list[Driver]) -> tuple[list[BarChart], Table]:
     found: list[tuple[float, str, Effect]] = []
     for driver in drivers:
         name, rows = clip(context.label(driver.name), 30), sum(group.rows for group in driver.groups)
         if driver.effect:
             found.append((abs(driver.effect.estimate), f"{name}: {_step(driver)}", driver.effect))
-        base = next((f" vs {clip(group.label, 26)}" for group in driver.groups if group.is_reference), "")
+        base = next((f" vs {clip(group.label, 36)}" for group in driver.groups if group.is_reference), "")
         for group in driver.groups:
             if group.effect:  # a large effect on a handful of cases matters less
                 weight = abs(group.effect.estimate) * math.sqrt(group.rows / rows)
-                found.append((weight, f"{name}: {clip(group.label, 28)}{base}", group.effect))
+                found.append((weight, f"{name}: {clip(group.label, 36)}{base}", group.effect))
     top = sorted(sorted(found, key=lambda item: -item[0])[:_MOST_BARS], key=lambda item: -item[2].estimate)
     values, lows, highs = (
         [math.exp(max(-_WIDEST, min(_WIDEST, getattr(effect, end)))) for _, _, effect in top]
@@ -175,11 +186,19 @@ def _odds_chart(context: Context, drivers: list[Driver]) -> tuple[BarChart, Tabl
     )
     ratios.formats = [significant(value, 2) for value in values]
     chart = BarChart(
-        "The largest effects, as odds ratios",
+        "The effects that matter most, as odds ratios",
         f"Odds ratios with 95% intervals, from {names.values[0]} down to {names.values[-1]}.",
         Axis("Change"),
         Axis("Odds ratio: left of 1 less likely, right of 1 more", GENERAL, log=True),
         (Series("Odds ratio", names, ratios, "bar"),),
         (below, above),
     )
-    return chart, Table("The largest odds ratios", [names, ratios, below, above])
+    # A native chart cannot set values clear of its whiskers, so there they follow the names.
+    figures = (significant(value, 2).show(value) for value in values)
+    valued = Column(
+        "Change", [f"{label}  ({figure})" for (_, label, _), figure in zip(top, figures, strict=True)]
+    )
+    native = replace(chart, series=(Series("Odds ratio", valued, ratios, "bar"),), only="workbook")
+    return [native, replace(chart, only="summary")], Table(
+        "The odds ratios drawn", [valued, ratios, below, above]
+    )

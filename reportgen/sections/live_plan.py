@@ -168,6 +168,11 @@ class LivePlan:
             ),
         )
 
+    def spend(self) -> Scalar:
+        cost = self.inputs.cost
+        formula = IF(ISNUMBER(cost), self.contacts * cost, UNDEFINED)
+        return Scalar(formula, self.context.money(), "Cost", "Cases × the cost of each")
+
     def break_even(self) -> Scalar:
         cost, value = self.inputs.cost, self.inputs.value
         needed = IF(self.reached * value > 0, self.contacts * cost / (self.reached * value), UNDEFINED)
@@ -183,21 +188,23 @@ class LivePlan:
             # These rows already have their outcomes, so the advice is for a list like them.
             return words("On a fresh list of ", size, f" such cases, {context.action} the top ", shown(cases))
 
-        against = words(f" with {context.event}, against ", shown(self.random), " at random")
-        reach = words(top(self.contacts), " to reach about ", shown(self.reached), against)
+        def about(cases: Scalar) -> Expr:
+            return IF(cases >= 2, shown(cases, COUNT), shown(cases, ONE_PLACE))
+
+        against = words(f" with {context.event}, against ", about(self.random), " at random")
+        reach = words(top(self.contacts), " to reach about ", about(self.reached), against)
         limited = words(reach, ", for an expected profit of ", shown(self.profit), ".")
         otherwise = words("; the top ", shown(self.contacts), " would earn ", shown(self.profit), ".")
-        worthwhile = ", all that are worth their cost, for an expected profit of "
+        worthwhile = ", down to where a case stops paying, for an expected profit of "
         unlimited = words(top(self.best), worthwhile, shown(self.best_profit), otherwise)
         nothing = f"At these costs it does not pay to {context.action} any case."
         # The default tenth of the list is nobody's budget, so it never holds back the best number.
         untouched = self.inputs.contacts.equals(
             context.figures.plan.contacts if context.settings.contacts is None else -1
         )
-        is_limit = AND(self.contacts <= self.best, OR(self.by_budget, IF(untouched, False, True)))
-        return IF(
-            self.has_money, IF(self.best > 0, IF(is_limit, limited, unlimited), nothing), words(reach, ".")
-        )
+        chosen = OR(self.by_budget, IF(untouched, False, True))
+        priced = IF(self.best > 0, IF(AND(self.contacts <= self.best, chosen), limited, unlimited), nothing)
+        return IF(self.has_money, priced, words(reach, IF(chosen, ".", ". That size is only an example.")))
 
     @cached_property
     def sentence(self) -> Scalar:

@@ -61,9 +61,14 @@ def measures_table(context: Context) -> Table:
                 "Calibration intercept",
                 TWO_PLACES,
                 _calibration("intercept"),
-                "0 is ideal; above, too low",
+                "0 is ideal; above 0, scores run low",
             ),
-            "slope": ("Calibration slope", TWO_PLACES, _calibration("slope"), "1 is ideal; below, too sure"),
+            "slope": (
+                "Calibration slope",
+                TWO_PLACES,
+                _calibration("slope"),
+                "1 is ideal; below 1, scores are too extreme",
+            ),
             "fit": (
                 "Hosmer-Lemeshow p-value",
                 P_VALUE,

@@ -232,7 +232,7 @@ def _equation(context: Context) -> Paragraph:
         for c in coefficients
     ]
     total = " ".join([f"{intercept.estimate:.4g}", *terms[:60]])
-    more = f" and {len(terms) - 60} more terms from the table" * (len(terms) > 60)
+    more = " and so on down the table" * (len(terms) > 60)
     fills = [
         f"{context.label(variable.name)} as {plain(float(f'{variable.typical:.4g}'))}"
         for variable in context.run.model.variables

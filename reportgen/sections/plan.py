@@ -40,6 +40,7 @@ def section(context: Context) -> Section:
         plan.contacts,
         plan.reached,
         plan.random,
+        plan.spend(),
         plan.profit,
         plan.break_even(),
         plan.best,
@@ -53,13 +54,14 @@ def section(context: Context) -> Section:
             [Stack([Fields("Your figures", inputs), Fields("What they give", results)]), chart],
             only="workbook",
         ),
-        Row([Fields("The plan", [*given, *results[: 7 if priced else 3]]), chart], only="summary"),
+        Row([Fields("The plan", [*given, *results[: None if priced else 3]]), chart], only="summary"),
         shares,
         Table(shares.title, shares.columns[: None if priced else -2], only="summary"),
-        Paragraph(_assumptions(context), small=True),
+        Paragraph(_assumptions(context, about_money=True), small=True, only="workbook"),
+        Paragraph(_assumptions(context, about_money=bool(priced)), small=True, only="summary"),
         Paragraph(
             "These are the assumptions of this run. In the workbook they can be changed, so its figures may differ."
-            + " No costs were given, so no profit is stated." * (not priced),
+            + " A profit needs a cost, a value and a success rate, and not all were given." * (not priced),
             small=True,
             only="summary",
         ),
@@ -69,11 +71,18 @@ def section(context: Context) -> Section:
         name="Plan",
         about=f"How many to {context.action}, and what it earns",
         finding=context.unless_stopped(plan.sentence),
-        guide=f"Working down from the highest score reaches the cases with {context.event} sooner than chance does.",
+        guide=_guide(context),
         tip="Type in the marked cells. Profit appears once cost, value and success rate are all there.",
         blocks=blocks,
         workings=[plan.lookup.table, steps, curve, *chart_workings],
     )
+
+
+def _guide(context: Context) -> str:
+    if context.stopped:
+        return "The figures below are for the record only."
+    caution = " Use with care: see the verdict in the Summary." * (context.run.verdict == "care")
+    return f"Working down from the highest score finds {context.event} sooner than chance does.{caution}"
 
 
 def _by_share(context: Context, plan: LivePlan, curve: Table) -> Table:
@@ -98,6 +107,9 @@ def _chart(context: Context, plan: LivePlan) -> tuple[XYChart, Table, list[Table
     by_score = Column("Drawn, by score", plan.profit_of(cases, reached, reached), COUNT)
     by_chance = Column("Drawn, at random", plan.profit_of(cases, random, random), COUNT)
     marker = points("This plan", [plan.contacts.reference], [IF(plan.has_money, plan.profit, plan.reached)])
+    best = points(
+        "Best number", [IF(plan.has_money, plan.best, 0)], [IF(plan.has_money, plan.best_profit, 0)]
+    )
     titles = ("Expected profit by size of plan", "Cases reached by size of plan")
     profit = f"Expected profit ({sign})" if (sign := context.money().prefix.strip()) else "Expected profit"
     title = Scalar(IF(plan.has_money, *titles), TEXT, "Title")
@@ -111,21 +123,26 @@ def _chart(context: Context, plan: LivePlan) -> tuple[XYChart, Table, list[Table
             Series("At random", cases, by_chance, "dashed", "context"),
             Series("By score", cases, by_score),
             through(marker, "This plan", "point", "accent"),
+            *([through(best, "Best number", "point", "second")] if value_of(plan.has_money) else []),
         ),
     )
     curve = Table("The plan's chart", [share, cases, line, reached, random, by_score, by_chance])
-    return chart, curve, [marker, Fields("Words on the plan's chart", [title, measure])]
+    return chart, curve, [marker, best, Fields("Words on the plan's chart", [title, measure])]
 
 
-def _assumptions(context: Context) -> str:
-    figures, rate = context.figures, percent(context.figures.plan.event_rate)
-    if figures.job == "score":
+def _assumptions(context: Context, about_money: bool) -> str:
+    rate = percent(context.figures.plan.event_rate)
+    money = "The success rate is your assumption: the data cannot say whether acting works. "
+    if context.run.plan_lookup is not context.run.lookup:
         basis = f"Figures are sums of the predicted probabilities, which expect {context.event} in {rate} of the list."
     else:
         basis = (
             f"Rates measured on {context.cases} are scaled to the list, which is assumed to be like them, "
-            f"with {context.event} in {rate}. The best number comes from each case's chance, "
-            "so by luck the measured profit may peak a little to one side of it."
+            f"with {context.event} in {rate}."
+        )
+        money += (
+            "The best number goes by each case's chance. Measured profit is bumpy, so another size can show a little "
+            "more by luck; where the curve is level, the smaller plan risks less. "
         )
     names = (
         "The Priority list sheet and scores.csv name the cases."
@@ -135,4 +152,4 @@ def _assumptions(context: Context) -> str:
         else "Every case in this file already has its outcome, so there is nobody to list: "
         "ask the analyst to score the current cases."
     )
-    return f"{basis} The success rate is your assumption: the data cannot say whether acting works. {names}"
+    return f"{basis} {money * about_money}{names}"

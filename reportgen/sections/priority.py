@@ -13,7 +13,11 @@ def section(context: Context) -> Section | None:
     if context.settings.no_rows or not priorities.out_of:
         return None
     rows, plan = priorities.rows, live_plan(context)
-    best = IF(plan.has_money, words("; the first ", shown(plan.best), " are worth their cost"), "")
+    best = IF(
+        IF(plan.has_money, plan.best > plan.contacts, False),
+        words("; with no limit on the budget, go on to ", shown(plan.best)),
+        "",
+    )
     rank = Column("Rank", list(range(1, len(rows) + 1)), COUNT)
     columns = [rank, Column("Row in the file", scored.numbers[rows].tolist(), ROW_NUMBER)]
     if context.settings.id is not None:
@@ -37,14 +41,14 @@ def section(context: Context) -> Section | None:
         about=f"Whom to {context.action} first, and why",
         finding=context.unless_stopped(
             words(
-                f"Of {total} with no outcome yet, the budget covers the first ",
+                f"Of {total} with no outcome yet, the plan covers the first ",
                 shown(plan.contacts),
                 best,
                 ".",
             )
         ),
         guide=f"Start at the top.{reasons}{cut}",
-        tip="Set the budget on the Plan sheet.",
+        tip="Set its size or budget on the Plan sheet.",
         blocks=[Table("", columns)],
         only="workbook",
     )

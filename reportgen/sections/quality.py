@@ -80,7 +80,7 @@ def comparison_sentence(context: Context) -> str:
     areas = " against ".join(
         f"{context.figures.performance[n].auc:.3f}" for n in (closest.first, closest.second)
     )
-    lead = "is clearly ahead of" if closest.p_value < 0.05 else "may be ahead only by chance of"
+    lead = "is clearly ahead of" if closest.p_value < 0.05 else "could by chance alone be ahead of"
     return (
         f"{best} ranks best, and {lead} {next_best} (AUC {areas}; p-value {P_VALUE.show(closest.p_value)}). "
         f"The key figures, plan and cutoffs are those of {context.label(context.judged)}, which was named first."
@@ -173,7 +173,12 @@ def _spread_chart(context: Context) -> tuple[ColumnChart, list[Table]]:
         "How each outcome scores",
         "The share of each outcome in each band of score. The less they overlap, the better the scores.",
         Axis("Band of score, by where it starts"),
-        Axis("Share of that outcome", WHOLE_PERCENT, 0),
+        Axis(
+            "Share of that outcome",
+            WHOLE_PERCENT,
+            0,
+            1 if max(*of_events.values, *of_others.values) > 0.8 else None,
+        ),
         (
             Series(context.non_event, labels, of_others, "bar", "context"),
             Series(context.event, labels, of_events, "bar"),

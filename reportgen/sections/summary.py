@@ -13,6 +13,7 @@ from reportgen.document import (
     Section,
     Stack,
     Table,
+    value_of,
 )
 from reportgen.formats import COUNT, THREE_PLACES, TWO_PLACES, UNDEFINED, WHOLE_PERCENT, percent, share_format
 from reportgen.metrics.drift import LEAST_ROWS
@@ -28,7 +29,7 @@ from reportgen.text import clip, count, listed
 _MOST_PROBLEMS, _MOST_DRIVERS = 2, 5
 _ADVICE = {
     "keep": "Keep the model: it still does what it did when it was built.",
-    "watch": "Watch the model: the cases have changed since it was built.",
+    "watch": "Watch the model: the cases have changed, or there are too few outcomes to be sure of it.",
     "refit": "Refit the model on recent rows.",
 }
 
@@ -45,7 +46,7 @@ def section(context: Context) -> Section:
     plan = [] if context.stopped else [Callout("What to do", live_plan(context).sentence, "info")]
     main = [
         Row([chart, Stack([*beside, *plan])], only="workbook"),  # so that it is on the first screen
-        Stack([Row([chart, Stack(beside)]), *plan], only="summary"),
+        Stack([Row([chart, Stack(beside)]), *plan, *_basis(context)], only="summary"),
     ]
     return Section(
         name="Summary",
@@ -55,6 +56,18 @@ def section(context: Context) -> Section:
         tip="Some sheets have marked cells to type in. Save your edits as a copy.",
         blocks=[_verdict(context), KeyFigures(key_figures), *main, *_problems(context), Contents()],
     )
+
+
+def _basis(context: Context) -> list[Block]:
+    """On a page that stands alone, a profit must come with what it assumes."""
+    plan = live_plan(context)
+    if context.stopped or not value_of(plan.has_money):
+        return []
+    cost, value, success = (
+        s.format.show(s.value) for s in (plan.inputs.cost, plan.inputs.value, plan.inputs.success)
+    )
+    text = f"This assumes a cost of {cost} a case, a success rate of {success}, and {value} for each success."
+    return [Paragraph(text, small=True)]
 
 
 def _guide(context: Context) -> str:
@@ -71,7 +84,12 @@ def _verdict(context: Context) -> Callout:
     run, found = context.run, problems(context.run.findings)
     ran = sum(finding.status != "skipped" for finding in run.findings)
     sound = "The scores pick out the right cases clearly better than chance. " * (run.figures.origin is None)
-    text = found[0].message if found else f"{sound}Of {count(ran, 'check')}, none failed or gave a warning."
+    if not found:
+        text = f"{sound}Of {count(ran, 'check')}, none failed or gave a warning."
+    elif run.verdict == "care" and sound and found[0].code != "weak":
+        text = f"The scores do better than chance, but there is a doubt. {found[0].message}"
+    else:
+        text = found[0].message
     if run.figures.origin and run.figures.judged:
         text += f" {_ADVICE[advice(run.findings)]}"
     elif run.figures.origin and run.figures.rows.new < LEAST_ROWS:
@@ -88,16 +106,13 @@ def _problems(context: Context) -> list[Block]:
         )
         for f in rest[:_MOST_PROBLEMS]
     ]
-    if more := [finding.title.lower() for finding in rest[_MOST_PROBLEMS:]]:
-        blocks.append(
-            Paragraph(f"The list of checks has further warnings, on: {'; '.join(more)}.", small=True)
-        )
-    leaks = [context.label(column.name) for column in context.figures.columns if column.reason == "leak"]
-    if leaks:
-        blocks.append(
-            Paragraph(f"Left out because they seem to reveal the outcome: {listed(leaks)}.", small=True)
-        )
-    return blocks
+    remarks = []
+    if more := len(rest[_MOST_PROBLEMS:]):
+        remarks.append(f"The list of checks has {count(more, 'further warning')}.")
+    if leaks := [context.label(column.name) for column in context.figures.columns if column.reason == "leak"]:
+        remarks.append(f"Left out because they seem to reveal the outcome: {listed(leaks)}.")
+    remarks += [f.message for f in context.run.findings if (f.code, f.status) == ("sensitive", "note")]
+    return [*blocks, *([Paragraph(" ".join(remarks), small=True)] if remarks else [])]
 
 
 def _measured(context: Context) -> list[Scalar]:
@@ -106,17 +121,21 @@ def _measured(context: Context) -> list[Scalar]:
     flagged, caught = (counts.tp + counts.fp) / main.rows, counts.tp / main.events
     (first, tenth), (second, fifth) = top_part(context, 1), top_part(context, 2)
     found = f"of all cases with {event}. At random, it would be {fifth}."
-    against = f"have {event}, against {percent(main.event_rate)} of all cases."
+    top = count(main.deciles[first].rows, "case")
+    against = f"of those {top} have {event}, against {percent(main.event_rate)} of all."
     return [
         Scalar(table.gain.at(second), WHOLE_PERCENT, f"Found in the top {fifth}", found),
         Scalar(
-            table.rate.at(first), share_format(table.rate.values[first]), f"Rate in the top {tenth}", against
+            table.rate.at(first),
+            share_format(min(table.rate.values[first], 0.5)),
+            f"Rate in the top {tenth}",
+            against,
         ),
         Scalar(
             caught,
             WHOLE_PERCENT,
-            f"Caught at cutoff {counts.cutoff:g}",
-            f"of cases with {event}, by flagging {percent(flagged)} of all cases.",
+            f"Caught by flagging {percent(flagged)}",
+            f"of cases with {event}, at a cutoff score of {counts.cutoff:g}.",
         ),
         Scalar(main.auc, TWO_PLACES, "Ranking quality (AUC)", "0.50 is a coin toss and 1.00 is perfect."),
     ]
@@ -173,7 +192,7 @@ def _beside_the_chart(context: Context) -> list[Block]:
 
 
 def _ends(driver: Driver) -> tuple[str, str]:
-    """The groups with the highest and the lowest effect, passing over tiny ones where there are others."""
+    """The groups with the highest and lowest rate if the model agrees, else effect. Tiny ones are passed over."""
     if driver.effect:
         ordered = [group for group in driver.groups if not group.is_blank][
             :: 1 if driver.effect.estimate > 0 else -1
@@ -191,11 +210,17 @@ def _ends(driver: Driver) -> tuple[str, str]:
             if not group.counted_under and (group.effect or group.is_reference)
         ]
         large = [group for group in own if group.rows >= 0.03 * sum(group.rows for group in own)]
-        ordered = sorted(large if len(large) > 1 else own, key=lambda g: g.effect.estimate if g.effect else 0)
+        ordered = sorted(large if len(large) > 1 else own, key=lambda group: group.rate)
+        if _estimate(ordered[-1]) <= _estimate(ordered[0]):
+            ordered.sort(key=_estimate)
     low, high = ordered[0], ordered[-1]
     if high.rate <= low.rate:  # the plain rates would seem to contradict the heading
         return f"{clip(high.label, 40)}, all else equal", f"{clip(low.label, 40)}, all else equal"
     return f"{clip(high.label, 40)} ({percent(high.rate)})", f"{clip(low.label, 40)} ({percent(low.rate)})"
+
+
+def _estimate(group: Group) -> float:
+    return group.effect.estimate if group.effect else 0
 
 
 def _with_blank(ordered: list[Group], blank: list[Group]) -> list[Group]:

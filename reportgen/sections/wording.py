@@ -47,7 +47,7 @@ def rule_name(cutoff: Cutoff) -> str:
     if cutoff.rule == "fixed":
         return "Even odds" if cutoff.value == 0.5 else "As given"
     rate, _, least = cutoff.rule.partition("=")
-    return f"{rate.capitalize()} of {100 * float(least):g}%" if least else _RULES[rate]
+    return f"For {100 * float(least):g}% {rate}" if least else _RULES[rate]
 
 
 def describe_source(source: Source) -> str:

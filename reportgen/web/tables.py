@@ -14,6 +14,7 @@ TYPE_SIZE = 0.85  # of the body text; as table in the style sheet
 _PADDING, _INDENT = 1.05, 1.0  # the padding has a little to spare
 _LONGEST_WHOLE_WORD, _LONGEST_HEADER_WORD, _NARROWEST_PROSE, _WIDEST_PROSE = 14.0, 8.0, 11.0, 48.0
 _ROWS_KEPT_WHOLE, _ROWS_KEPT_AT_ENDS = 12, 3
+_GROUP_KEPT_WHOLE = 8
 _PHONE_WIDTH = 32.0
 NOT_SUPPLIED = "not supplied"
 
@@ -102,10 +103,15 @@ def _share_out(needs: list[Need], room: float) -> list[float]:
 
 def _line_classes(table: Table, row: int) -> str:
     style, left = table.styles.get(row), table.size - 1 - row
-    following, next_but_one = table.styles.get(row + 1), table.styles.get(row + 2)
-    at_a_groups_edge = following == "member" and (style == "group" or next_but_one != "member")
+    start, end = row, row + 1
+    while table.styles.get(start) == "member":
+        start -= 1
+    while table.styles.get(end) == "member":
+        end += 1
+    # A short group stays with its heading. A long one leaves no line stranded at either end.
+    in_a_group = end > row + 1 and (end - start <= _GROUP_KEPT_WHOLE or min(row - start, end - row - 2) < 2)
     near_an_end = min(row + 1, left) < _ROWS_KEPT_AT_ENDS
-    keep = table.size > _ROWS_KEPT_WHOLE and left and (at_a_groups_edge or near_an_end)
+    keep = table.size > _ROWS_KEPT_WHOLE and left and (in_a_group or near_an_end)
     return " ".join(filter(None, [style, "keep" if keep else ""]))
 
 

@@ -1,6 +1,7 @@
 """Each check fires when it should, and stays quiet on a sound model."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import reportgen
@@ -22,6 +23,7 @@ BUILDS = {
     "chance": ("fail", with_outcome(TABLE, 0 * NOISE), {}),
     "too-good": ("fail", TABLE.assign(Twin=LEFT), {"keep": "Twin"}),
     "dominant": ("warn", TABLE.assign(Call=2 * LEFT + NOISE), {}),
+    "one-sided": ("warn", TABLE.assign(Refund=np.where((LEFT == 1) & (NOISE > 0.8), "given", "no")), {}),
     "weak": ("warn", with_outcome(TABLE, 0.25 * TABLE.Noise), {}),
     "few-test-events": ("warn", customers(300), {}),
     "few-events": ("warn", customers(70), {"feature": ["Months", "Spend", "Plan", "Region"]}),
@@ -74,6 +76,9 @@ def test_no_test_rows_is_a_warning():
         (LEFT + NOISE / 10, "too-good", "fail", "already known"),
         ((TRUE_ORDER > 0) * 1, "predicted-labels", "warn", "predicted labels"),
         (TRUE_ORDER, "calibration", "skipped", "not probabilities"),
+        (TRUE_ORDER.mask((LEFT == 1) & (TRUE_ORDER < 0)), "missing-scores", "warn", "may not hold"),
+        (TRUE_ORDER.mask(NOISE > 2.5), "missing-scores", "note", "too few"),
+        (-TRUE_ORDER, "weak", "skipped", "beside the point"),
     ],
 )
 def test_checks_on_outside_scores(score, code, status, words):
@@ -93,6 +98,9 @@ def test_checks_on_outside_scores(score, code, status, words):
         (with_outcome(TABLE, 0 * NOISE), {"still-ranks": "fail", "calibration": "warn"}, "refit"),
         (with_outcome(TABLE, TRUE_ORDER / 2 - 1), {"still-ranks": "warn", "calibration": "warn"}, "refit"),
         (customers(3).assign(Plan="Platinum"), {"unfamiliar-values": "warn"}, "watch"),
+        (customers(1).assign(Spend=np.nan), {"unfamiliar-values": "warn"}, "watch"),
+        (customers(40, seed=4), {}, "watch"),
+        (customers(seed=4).assign(Left="No"), {"calibration": "warn"}, "refit"),
     ],
 )
 def test_keep_watch_or_refit(plain, table, flagged, wanted):
@@ -106,3 +114,60 @@ def test_keep_watch_or_refit(plain, table, flagged, wanted):
 def test_a_stopped_model_stops_its_scoring_reports():
     stopped = reportgen.build(BUILDS["chance"][1], "Left")
     assert reportgen.score(stopped, TABLE.drop(columns="Left")).verdict == "stop"
+
+
+def test_an_outcome_worked_out_from_two_columns_fails():
+    table = TABLE.assign(Before=20 * NOISE, After=20 * NOISE - 5 * LEFT + TABLE.Noise / 10)
+    assert statuses(reportgen.build(table, "Left"))["too-good"] == "fail"
+
+
+def test_a_rare_event_overpredicted_fivefold_is_planned_on_what_happened():
+    def rare(seed, shift):
+        table = customers(20_000, seed)
+        return with_outcome(table, -0.03 * table.Months + 0.002 * table.Spend + shift, seed)
+
+    later = rare(1, -5.8)
+    report = reportgen.score(reportgen.build(rare(0, -4.2), "Left"), later, contacts=20_000)
+    assert report.results["performance"]["new"]["calibration"]["mean_gap"] < 0.03
+    assert statuses(report)["calibration"] == "warn"
+    assert report.results["plan"]["events_reached"] == pytest.approx((later.Left == "Yes").sum())
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "status"),
+    [
+        (["Gone", "Stayed"], "warn"),
+        (["Yes", "Stayed"], "warn"),
+        (["Yes", "No", "Open"], "note"),
+        (["Open"], "note"),
+    ],
+)
+def test_outcomes_that_the_model_does_not_know(plain, outcomes, status):
+    table = customers(12).assign(Left=np.resize(outcomes, 12))
+    assert statuses(reportgen.score(plain, table))["outcomes-read"] == status
+
+
+def test_the_opposite_event_is_refused_in_scoring(plain):
+    with pytest.raises(reportgen.Refusal, match="the opposite"):
+        reportgen.score(plain, TABLE, event="no")
+
+
+@pytest.mark.parametrize(
+    ("name", "spell", "is_written"),
+    [
+        ("Account number", "AC{:05}".format, True),
+        ("Customer", lambda number: 7 * number, True),
+        ("policy_no", lambda number: 7 * number, True),
+        ("Who", "X-{:05}".format, True),
+        ("Patient", "Patient the {}th".format, False),
+        ("Contact", "p{}@example.com".format, False),
+    ],
+)
+def test_repeated_cases_cannot_make_noise_look_like_skill(name, spell, is_written):
+    random = np.random.RandomState(0)
+    cases = pd.DataFrame({name: map(spell, range(300)), "Town": random.choice(list("ABCDEFGHIJKL"), 300)})
+    table = cases.assign(Left=random.randint(2, size=300)).loc[np.repeat(range(300), 6)]
+    report = reportgen.build(table, "Left")
+    assert report.scores.groupby(table[name].to_numpy())["sample"].nunique().max() == 1
+    assert report.scores.id.notna().all() == is_written
+    assert report.verdict == "stop"

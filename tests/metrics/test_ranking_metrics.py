@@ -8,7 +8,7 @@ from statsmodels.stats.proportion import proportion_confint
 from reportgen.metrics.calibration import brier, calibration
 from reportgen.metrics.confusion import Confusion, wilson
 from reportgen.metrics.deciles import deciles
-from reportgen.metrics.discrimination import auc, auc_interval, compare, widest_gap
+from reportgen.metrics.discrimination import auc, auc_interval, auc_interval_by_case, compare, widest_gap
 from reportgen.metrics.drift import psi
 from reportgen.metrics.ranking import Ranking
 
@@ -143,3 +143,11 @@ def test_a_constant_score_has_no_calibration_slope():
 def test_psi_by_hand():
     assert psi([0.5, 0.5], [0.8, 0.2]) == pytest.approx(0.3 * np.log(1.6) - 0.3 * np.log(0.4))
     assert psi([1, 0], [0, 1]) == pytest.approx(2 * 0.9999 * np.log(10_000))
+
+
+def test_copies_of_a_case_do_not_narrow_the_interval():
+    random = np.random.RandomState(3)
+    actual = random.random_sample(400) < 0.3
+    scores, cases = random.normal(size=400) + actual, np.repeat(np.arange(400), 5)
+    once = auc_interval(Ranking.of(scores, actual))
+    assert auc_interval_by_case(scores[cases], actual[cases], cases) == pytest.approx(once, abs=5e-4)

@@ -148,3 +148,15 @@ def test_missing_drop_excludes_and_says_why():
 def test_refusals(settings, words):
     with pytest.raises(reportgen.Refusal, match=words):
         build(customers(), **settings)
+
+
+@pytest.mark.parametrize("nothing", [np.nan, 0, "n/a"])
+def test_a_partial_leak_is_found_however_nothing_is_written(nothing):
+    table = customers()
+    refunded = (table.Left == "Yes") & (table.Noise > 0.5)
+    amounts = table.Spend.rank() % 37 + 1
+    filled = "Code " + (amounts % 3).astype(str) if nothing == "n/a" else amounts
+    assert (
+        fates(reportgen.build(table.assign(Refund=filled.where(refunded, nothing)), "Left"))["Refund"]
+        == "leak"
+    )

@@ -33,6 +33,18 @@ def test_sql_in_duckdb_and_sqlite(report, as_text):
         assert pd.read_sql(query, database).probability.tolist() == expected
 
 
+def test_levels_that_another_program_stored_as_floats():
+    table = awkward()
+    model = reportgen.build(table.assign(Code=table.Code.replace(30, "3+")), "Left").model
+    rows = table.head(50).query("Code < 30")
+    expected = pytest.approx(model.predict(rows).tolist(), abs=1e-9)
+    floats = rows.astype({"Member": float, "Code": float})
+    assert model.predict(floats.astype({"Member": str, "Code": str})).tolist() == expected
+    with duckdb.connect() as database:
+        database.register("input", floats)
+        assert database.sql(to_sql(model)).df().probability.tolist() == expected
+
+
 def test_the_calculator(report):
     names = [variable.name for variable in report.model.variables]
     rows = strangers()[names].astype(object)

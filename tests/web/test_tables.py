@@ -33,9 +33,9 @@ def test_header_words_stay_whole_in_a_crowded_table():
     assert set(headers) <= set(pages(printed(document(table)))[0].split())
 
 
-def test_a_group_never_ends_a_page_nor_its_last_member_starts_one():
+def test_a_short_group_stays_on_one_page():
     kept = ["keep" in line.classes for line in grid(long_table(), PAGE_WIDTH, Theme()).rows]
-    assert kept[8:12] == [True, False, True, False] and not kept[-1]
+    assert kept[8:12] == [True, True, True, False] and not kept[-1]
 
 
 def test_a_blank_input_says_so():
