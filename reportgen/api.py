@@ -11,7 +11,7 @@ from reportgen.intake import Input
 from reportgen.jobs.build import run_build
 from reportgen.jobs.evaluate import run_evaluate
 from reportgen.jobs.report import Report
-from reportgen.jobs.score import run_score
+from reportgen.jobs.score import run_score, unaltered_model
 from reportgen.jobs.verify import Verification, run_verify
 from reportgen.model.stored import Model, load_model, model_file
 from reportgen.results import Run
@@ -41,7 +41,7 @@ def score(model: Model | Report | Location, data: Data, **settings: Any) -> Repo
         model = model.model
     elif not isinstance(model, Model):
         path = model_file(Path(model)).resolve()
-        model = load_model(path)
+        model = unaltered_model(path)
     return _report(run_score(model, inputs, _settings("score", **settings), _silently), inputs, path)
 
 

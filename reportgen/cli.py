@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import groupby
@@ -18,6 +19,7 @@ from reportgen.text import printable
 from reportgen.version import __version__
 
 _PATH = click.Path(path_type=Path)
+_INTERRUPTED = threading.Event()
 
 
 class _Option(click.Option):
@@ -38,6 +40,7 @@ def _options(command: str) -> Iterator[click.Parameter]:
         if about.is_flag and command in about.commands:
             default = getattr(Settings, name)
             help = f"{about.help} Default: {default}." if type(default) in (int, float, str) else about.help
+            help += " Repeatable." * (name in REPEATABLE)
             if about.placeholder:
                 option = _Option(
                     [flag(name)], metavar=about.placeholder, multiple=name in REPEATABLE, help=help
@@ -87,6 +90,7 @@ def _report(
     from reportgen.web import Press
 
     settings = settings_for(job, {name: value for name, value in flags.items() if value != ()}, config)
+    _catch_slips(files, model)
     folder = settings.out or free_name(files[0])
     model = model / "model.json" if model and model.is_dir() else model
     require_room(folder, force, files, model)
@@ -98,17 +102,26 @@ def _report(
         from reportgen.jobs.build import run_build
         from reportgen.jobs.evaluate import run_evaluate
         from reportgen.jobs.report import Report
-        from reportgen.jobs.score import run_score
-        from reportgen.model.stored import load_model
+        from reportgen.jobs.score import run_score, unaltered_model
 
         if model:
-            run = run_score(load_model(model), files, settings, progress)
+            run = run_score(unaltered_model(model), files, settings, progress)
         else:
             run = (run_build if job == "build" else run_evaluate)(files, settings, progress)
         report = Report(run, files, model)
         report.write(folder, force, press, progress)
     _say(terminal.problem_lines(run) if settings.quiet else terminal.lines(run, folder), err=settings.quiet)
     _say(report.warnings, err=True)
+
+
+def _catch_slips(files: tuple[Path, ...], model: Path | None) -> None:
+    if model and model.is_file() and files[0].is_dir():
+        raise Refusal(f"The report folder comes first: reportgen score {files[0]} {model}")
+    for file in files[1:]:
+        if not file.suffix and not file.exists():
+            raise Refusal(
+                f"There is no file {file}. To give a flag several values, repeat the flag before each."
+            )
 
 
 @commands.command()
@@ -125,9 +138,14 @@ def verify(report_dir: Path, files: tuple[Path, ...]) -> int:
 
 
 @contextmanager
-def _progress(quiet: bool) -> Iterator[Callable[[str], None]]:
+def _progress(quiet: bool) -> Iterator[Callable[[str], object]]:
+    def checkpoint(stage: str) -> str:
+        if _INTERRUPTED.is_set():  # a library that was being imported swallowed the first one
+            raise KeyboardInterrupt
+        return stage
+
     if quiet or not sys.stderr.isatty():
-        yield lambda stage: None
+        yield checkpoint
         return
     from rich.console import Console
     from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
@@ -135,7 +153,7 @@ def _progress(quiet: bool) -> Iterator[Callable[[str], None]]:
     columns = (SpinnerColumn(), "{task.description}", TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True) as display:
         task = display.add_task("Starting", total=None)
-        yield lambda stage: display.update(task, description=stage)
+        yield lambda stage: display.update(task, description=checkpoint(stage))
 
 
 def _say(lines: list[str], err: bool = False) -> None:
@@ -153,13 +171,21 @@ def run(arguments: list[str] | None = None) -> int:
     except (Refusal, OutputFailure) as error:
         _say(str(error).splitlines(), err=True)
         return 2 if isinstance(error, Refusal) else 1
-    except click.Abort:
+    except Exception as error:  # an interrupted import can surface as any error
+        if not (isinstance(error, click.Abort) or _INTERRUPTED.is_set()):
+            raise
         _say(["Interrupted."], err=True)
         return 130
 
 
+def _interrupt(*_: object) -> None:
+    _INTERRUPTED.set()
+    raise KeyboardInterrupt
+
+
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that being stopped also undoes a write
+    for number in (signal.SIGINT, signal.SIGTERM):  # so that being stopped also undoes a write
+        signal.signal(number, _interrupt)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     # The second core is better spent on the PDF, and one thread sums in the same order on any machine.

@@ -43,7 +43,10 @@ def _read_file(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise Refusal(f"The settings file {path} cannot be read: {error.strerror}.") from error
     except ValueError as error:
-        raise Refusal(f"{path.name} is not TOML saved as UTF-8: {error}.") from error
+        raise Refusal(
+            f"{path.name} is not TOML saved as UTF-8: {error}.\n"
+            'Text needs quotes, as in target = "Churn", and a Windows path needs single ones.'
+        ) from error
     for name in ("logo", "templates", "out"):
         if isinstance(value := values.get(name), str) and not value.startswith("data:"):
             values[name] = str(path.parent / value)

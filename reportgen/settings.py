@@ -36,7 +36,7 @@ def _setting(
 # fmt: off
 @dataclass(frozen=True)
 class Settings:
-    sheet: tuple[str, ...] = _setting((), "Input", "NAME", "Sheet to read. Repeat it to combine sheets.")
+    sheet: tuple[str, ...] = _setting((), "Input", "NAME", "Sheet to read; several are combined.")
     header_row: int | None = _setting(None, "Input", "N", "Row that holds the column names.", ge=1)
     join: str | None = _setting(None, "Input", "KEY", "Column on which to join files or sheets.")
     encoding: str | None = _setting(None, "Input", "NAME", "Encoding of text files, such as cp1250.")
@@ -45,7 +45,7 @@ class Settings:
 
     target: str | None = _setting(None, "Columns", "COLUMN", "Column that holds the outcome.")
     score: tuple[str, ...] = _setting(
-        (), "Columns", "COLUMN", "Column of scores; higher means likelier. Repeat to compare.", ("evaluate",))
+        (), "Columns", "COLUMN", "Column of scores; higher means likelier. Several are compared.", ("evaluate",))
     event: str | None = _setting(None, "Columns", "VALUE", "Outcome value to predict.")
     non_event: tuple[str, ...] = _setting(
         (), "Columns", "VALUE", "Value that means it did not happen. Other values then count as unknown.")

@@ -6,7 +6,10 @@ from reportgen.checks import VERDICTS, advice, problems
 from reportgen.formats import percent
 from reportgen.results import Run
 from reportgen.sections.wording import LEFT_OUT, describe_source
+from reportgen.settings import flag
 from reportgen.text import clip, count, listed
+
+_MONEY = ("contact_cost", "event_value", "success_rate")
 
 
 def lines(run: Run, folder: Path) -> list[str]:
@@ -71,6 +74,9 @@ def _results(run: Run) -> list[tuple[str, str]]:
             gain = f"the top 20% hold {percent(found.deciles[1].gain)} of the events"
             facts.append(("Result", f"{clip(name)}: {area}; {gain}"))
     facts.append(("Cutoff", f"{figures.cutoff.value:g} ({figures.cutoff.rule})"))
+    missing = [flag(name) for name in _MONEY if getattr(run.settings, name) is None]
+    if 0 < len(missing) < len(_MONEY):
+        facts.append(("Profit", f"not stated: it also needs {listed(missing)}"))
     if figures.origin and figures.judged:
         facts.append(("Advice", f"{advice(run.findings)} the model"))
     return facts

@@ -2,11 +2,13 @@ import json
 import os
 import subprocess
 import sys
+import threading
 
 import pytest
 from PIL import Image
 
 import reportgen
+from reportgen import cli
 from tests.samples import customers
 
 
@@ -51,6 +53,9 @@ def test_the_terminal_says_what_was_guessed_found_and_written(command, tmp_path)
         ([*BUILD, "--tagret", "x"], "--target"),
         (["score", ".", "in.csv"], "model.json"),
         (["evaluate", "in.csv", "--target", "Left", "--score", "Plan"], "Predicted labels"),
+        (["score", "in.csv", "."], "comes first"),
+        ([*BUILD, "--exclude", "Plan", "Noise"], "repeat the flag"),
+        (["build", "in.csv", "--target", "Spend"], "yes/no column"),
         (["verify", "."], "not a report folder"),
     ],
 )
@@ -119,3 +124,14 @@ def test_a_fixed_date_gives_the_same_bytes(tmp_path):
         run_apart(code, SOURCE_DATE_EPOCH="1800000000", PYTHONHASHSEED=name)
     first, second = ({path.name: path.read_bytes() for path in (tmp_path / name).iterdir()} for name in "12")
     assert len(first) == 9 and first == second
+
+
+def test_an_interruption_that_a_library_swallowed_still_stops_the_run(command, tmp_path, monkeypatch):
+    monkeypatch.setattr(cli, "_INTERRUPTED", heard := threading.Event())
+    heard.set()
+    assert command(*BUILD)[0] == 130
+    assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
+
+
+def test_the_terminal_names_what_a_profit_still_needs(command):
+    assert "also needs --success-rate" in command(*BUILD, "--contact-cost", 5, "--event-value", 90)[1]

@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +10,25 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from reportgen.text import clip
+
 # Far above what another processor or library version changes, and far below what a reader could see.
 RELATIVE, ABSOLUTE = 1e-6, 1e-9
+# Sentences, which another release may word differently.
+WORDING = frozenset(
+    {
+        "message",
+        "title",
+        "detail",
+        "what",
+        "split",
+        "verdict_reason",
+        "note",
+        "reason_1",
+        "reason_2",
+        "reason_3",
+    }
+)
 
 
 def _same(stored: Any, fresh: Any) -> bool:
@@ -20,16 +37,22 @@ def _same(stored: Any, fresh: Any) -> bool:
     return bool(stored == fresh)
 
 
-def json_differences(stored: Any, fresh: Any, path: str = "") -> Iterator[str]:
+def json_differences(stored: Any, fresh: Any, skip: Set[str], path: str = "") -> Iterator[str]:
     if isinstance(stored, dict) and isinstance(fresh, dict):
         for key in dict.fromkeys([*stored, *fresh]):
-            if key != "run_id":  # a hash, which a difference within the tolerance would change
-                yield from json_differences(stored.get(key), fresh.get(key), f"{path}.{key}".lstrip("."))
+            if key not in skip and key != "run_id":  # a hash, which the least difference would change
+                yield from json_differences(
+                    stored.get(key), fresh.get(key), skip, f"{path}.{key}".lstrip(".")
+                )
     elif isinstance(stored, list) and isinstance(fresh, list) and len(stored) == len(fresh):
         for at, pair in enumerate(zip(stored, fresh, strict=True)):
-            yield from json_differences(pair[0], pair[1], f"{path}[{at}]")
+            yield from json_differences(pair[0], pair[1], skip, f"{path}[{at}]")
     elif not _same(stored, fresh):
-        yield f"{path} is {str(stored)[:60]}, and the rerun gives {str(fresh)[:60]}"
+        yield f"{path} is {_shown(stored)}, and the rerun gives {_shown(fresh)}"
+
+
+def _shown(value: Any) -> str:
+    return f"a list of {len(value):,}" if isinstance(value, list | dict) else clip(str(value), 120)
 
 
 def _read_scores(content: bytes) -> pa.Table:
@@ -42,12 +65,12 @@ def _read_scores(content: bytes) -> pa.Table:
     )
 
 
-def score_differences(stored_csv: bytes, fresh_csv: bytes) -> Iterator[str]:
+def score_differences(stored_csv: bytes, fresh_csv: bytes, skip: Set[str]) -> Iterator[str]:
     stored, fresh = _read_scores(stored_csv), _read_scores(fresh_csv)
     if (stored.num_rows, stored.column_names) != (fresh.num_rows, fresh.column_names):
         yield f"it has {stored.num_rows:,} rows of {stored.num_columns} columns, unlike the rerun"
         return
-    for name in fresh.column_names:
+    for name in (name for name in fresh.column_names if name not in skip):
         old, new = stored[name].to_numpy(), fresh[name].to_numpy()
         same = (
             np.isclose(old, new, RELATIVE, ABSOLUTE, equal_nan=True) if name == "probability" else old == new
@@ -56,8 +79,13 @@ def score_differences(stored_csv: bytes, fresh_csv: bytes) -> Iterator[str]:
             yield f"{name} differs in {len(wrong):,} of its rows, first in row {fresh['row'][int(wrong[0])]}"
 
 
+def _numbers_and_formulas(sheet: Any) -> dict[str, Any]:
+    cells = (cell for row in sheet.rows for cell in row if cell.value is not None and cell.data_type in "nf")
+    return {cell.coordinate: "a formula" if cell.data_type == "f" else cell.value for cell in cells}
+
+
 def workbook_differences(stored: Path, fresh: bytes) -> Iterator[str]:
-    """Cells that were typed over. Formulas are passed over: a spreadsheet respells them as it saves."""
+    """Cells that were typed over. A formula need only still be one: a spreadsheet respells it as it saves."""
     import openpyxl
 
     books = [openpyxl.load_workbook(source, read_only=True) for source in (stored, io.BytesIO(fresh))]
@@ -66,15 +94,10 @@ def workbook_differences(stored: Path, fresh: bytes) -> Iterator[str]:
             if sheet.title not in books[0].sheetnames:
                 yield f"the sheet {sheet.title} is gone"
                 continue
-            kept = {
-                c.coordinate: c.value
-                for row in books[0][sheet.title].rows
-                for c in row
-                if c.value is not None
-            }
-            for cell in (cell for row in sheet.rows for cell in row if isinstance(cell.value, int | float)):
-                if not _same(kept.get(cell.coordinate), cell.value):
-                    yield f"{sheet.title}!{cell.coordinate} is {kept.get(cell.coordinate)}, not {cell.value}"
+            kept = _numbers_and_formulas(books[0][sheet.title])
+            for place, value in _numbers_and_formulas(sheet).items():
+                if not _same(kept.get(place), value):
+                    yield f"{sheet.title}!{place} is {kept.get(place, 'text or blank')}, not {value}"
     finally:
         for book in books:
             book.close()

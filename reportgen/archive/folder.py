@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from reportgen.errors import OutputFailure, Refusal
+from reportgen.text import listed
 
 # The manifest is last, so a folder that has one is complete.
 FILES = (
@@ -40,7 +41,9 @@ def require_room(folder: Path, force: bool, inputs: Sequence[Path], model: Path 
         ):
             raise Refusal(f"The input {folder / name} would be overwritten. Choose another --out.")
     if not force and any(folder.iterdir()):
-        raise Refusal(f"{folder} is not empty. Choose another --out, or replace its report with --force.")
+        lost = listed([name for name in FILES if os.path.lexists(folder / name)], len(FILES))
+        what = f"which deletes {lost} there" if lost else "which adds the report and touches nothing else"
+        raise Refusal(f"{folder} is not empty. Choose another --out, or use --force, {what}.")
 
 
 def _belongs_to(folder: Path, home: Path) -> bool:

@@ -93,6 +93,11 @@ def unfamiliar_values(figures: Figures) -> Result:
             # Training may have had rare levels too; they are its last group.
             unseen = drift.unseen / size - drift.then[-1] if drift.unseen else 0
             surplus[drift.variable] = unseen + blank + (drift.unreadable + drift.out_of_range) / size
+    if garbled := [drift.variable for drift in figures.drift[1:] if drift.unreadable > size / 2]:
+        return "fail", (
+            f"Most values of {named(figures, garbled)} are not numbers, so the scores are made without them. "
+            "Remove any words or units from those cells, and score again."
+        )
     if not odd:
         return "pass", "No value is new, unreadable, outside the training range or unusually often blank."
     worst, *others = sorted(surplus, key=lambda name: -surplus[name])
@@ -140,4 +145,5 @@ def still_ranks(figures: Figures) -> Result:
             "note",
             f"With {fewer} cases of the rarer outcome, there are too few to judge by ({areas}).",
         )
-    return "pass", f"The model does not rank clearly worse than it did ({areas})."
+    caution = " Any rows here that it was trained on flatter it." * (now.auc > then.auc)
+    return "pass", f"The model does not rank clearly worse than it did ({areas}).{caution}"

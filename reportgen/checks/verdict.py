@@ -23,6 +23,8 @@ def reason(findings: list[Finding]) -> str:
 def advice(findings: list[Finding]) -> str:
     """What to do with a model after a scoring run: keep, watch or refit."""
     statuses = {finding.code: finding.status for finding in findings}
+    if statuses["unfamiliar-values"] == "fail":  # the file is at fault, and says nothing of the model
+        return "watch"
     if verdict(findings) == "stop" or "warn" in (statuses["still-ranks"], statuses["calibration"]):
         return "refit"
     moved = {statuses[code] for code in ("score-drift", "variable-drift", "unfamiliar-values")}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.errors import Refusal
@@ -62,6 +63,7 @@ def table_rows(header: Header, kept: Sequence[int]) -> tuple[Indexes, dict[str, 
 
     notes = "Notes among or under the rows were skipped"
     rows = skip("Repeats of the header were skipped", _repeated_headers(header, kept, filled)[rows])
+    _refuse_reordered_header(header, kept, rows)
     rows = skip(notes, _lone_phrases(columns, rows, filled))
     rows = skip(notes, _footer(header, kept, rows, filled))
     rows = skip("Totals rows were skipped", totals_rows(columns, rows))
@@ -78,6 +80,21 @@ def _repeated_headers(header: Header, kept: Sequence[int], filled: Indexes) -> M
         # Sheets of ticks repeat a column's name as its value, but not in every filled cell of a row.
         repeats |= (agreeing == filled) & (2 * agreeing > filled[row])
     return repeats
+
+
+def _refuse_reordered_header(header: Header, kept: Sequence[int], rows: Indexes) -> None:
+    """An export pasted below with its columns in another order would mix them."""
+    names = {header.names[index].lower() for index in kept} - {""}
+    for cells in (header.grid.columns[index] for index in kept if header.names[index]):
+        if not len(rows):
+            return
+        rows = rows[cells.where(flags(pc.is_in(pc.utf8_lower(cells.texts), pa.array(names))))[rows]]
+    for row, cells_there in zip(rows, header.grid.rows_at(rows[:SAMPLE_ROWS]), strict=False):
+        if len(names) > 2 and names <= {cells_there[index].lower() for index in kept}:
+            raise Refusal(
+                f"{describe(header.grid.source)} repeats its column names in row {row + 1:,}, in another order.\n"
+                "Move those rows to a sheet or file of their own, and give both: they are then matched by name."
+            )
 
 
 def _same_as(cells: Cells, row: int) -> Mask:

@@ -13,6 +13,7 @@ from reportgen.intake import dates
 from reportgen.intake.cells import Cells, Codes, Floats, Mask, concatenate, look_up, matches, spell_numbers
 from reportgen.intake.contents import MOSTLY_DATES, Contents, Kind
 from reportgen.intake.conventions import Conventions
+from reportgen.intake.numbers import PERCENTAGES
 from reportgen.intake.places import Origin
 from reportgen.intake.records import SHOWN, Repair
 from reportgen.text import clip
@@ -99,8 +100,22 @@ class Column:
                 'decimal comma.\nSay which with --decimal "." or --decimal ",".'
             )
         numbers = self.contents.numbers(point)
+        self._refuse_mixed_percentages(numbers)
         numbers.flags.writeable = False  # every caller gets the same array
         return numbers
+
+    def _refuse_mixed_percentages(self, numbers: Floats) -> None:
+        """Beside 12%, 0.15 is a fraction, but 15 is probably a percentage that has lost its sign."""
+        if (signs := self.contents.as_numbers.notations.get(PERCENTAGES)) is None:
+            return
+        signed, sizes = self.contents.written.where(signs), np.abs(np.nan_to_num(numbers))
+        if not (usual := sizes[signed]).any():
+            return
+        if (suspect := ~signed & (sizes > max(1, 2 * usual.max()))).any():
+            raise Refusal(
+                f'Column "{clip(self.name)}" mixes percentages with plain numbers. {self._quote(signed)}. '
+                f"{self._quote(suspect)}, which may be a percentage too.\nWrite them all in one way."
+            )
 
     def _seconds(self) -> Floats:
         cells, readings = self.contents.written, self.contents.as_dates

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from reportgen.intake.cells import Floats, Mask, flags, matches
 from reportgen.intake.readings import Readings
 
+PERCENTAGES = "Percentages were read as fractions"
 _EXPONENT = r"([eE][+-]?\d+)?"
 _PLAIN = rf"^[+-]?(\d+\.?\d*|\.\d+){_EXPONENT}$"
 _POINT_OR_THOUSANDS = r"^[+-]?[1-9]\d{0,2}\.\d{3}$"
@@ -75,7 +76,7 @@ def _read_decorated(texts: pa.Array) -> tuple[Floats, Floats, dict[str, Mask]]:
     sign = np.where(matches(signs, r"[-(]"), -1.0, 1.0)
     notations = {
         "Currency signs were removed": matches(unit, ".") | (matches(suffix, ".") & ~percent),
-        "Percentages were read as fractions": percent,
+        PERCENTAGES: percent,
         "Brackets or a trailing minus were read as a negative number": matches(signs, "#."),
     }
     with_point = sign * _with_mark(digits, valid, percent, mark=".", separator=",")

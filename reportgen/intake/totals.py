@@ -15,7 +15,8 @@ _TOTAL = (
 )
 _LABEL = rf"(?i)^[-*= ]*({_TOTAL})[-*=:.： ]*$"
 _WITHIN_LABEL = (
-    rf"(?i)(^|[^a-zà-ÿа-я])({_TOTAL})([^a-zà-ÿа-я]|$)|^(min|max|minimum|maximum|all|std|st ?dev)\W*$"
+    rf"(?i)(^|[^a-zà-ÿа-я])({_TOTAL})([^a-zà-ÿа-я]|$)"
+    r"|^(min|max|minimum|maximum|all|std|(st|std|standard)\.? ?dev(iation)?|variance|mode|range)\W*$"
 )
 _TAIL = 8  # rows at the end in which a block of summary figures may stand
 _SMALL_SUM = 20  # a whole number under this is too often a sum by chance
@@ -67,7 +68,8 @@ def _labelled_totals(columns: Sequence[Contents], index: int, rows: Indexes) -> 
     if len(cells) > 2 * _FEWEST_ROWS:
         likely |= bare & exact & (_unlike_the_rest(others, rows) | (columns[index].kind == "number"))
     closing = rows == len(cells) - len(rows) + np.arange(len(rows))  # only labelled rows follow
-    likely |= bare & closing & (np.cumsum(likely & exact & closing) > 0)  # more figures under a total
+    if (totals := likely & exact & closing).any():  # more figures beside a total
+        likely |= bare & closing & ((np.cumsum(totals) > 0) | _unlike_the_rest(others, rows))
     # A spelling that mostly stands in ordinary rows is a level, whatever one row happens to add up to.
     codes = cells.codes[rows]
     is_level = 2 * np.bincount(codes, likely)[codes] <= np.bincount(codes)[codes]

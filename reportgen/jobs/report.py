@@ -132,6 +132,7 @@ class Report:
             except OutputFailure as error:
                 failure = OutputFailure(f"{error}\nThe other files are in {folder}.")
         files["manifest.json"] = data_files.as_json(asdict(manifest.describe(self.run, files)))
+        progress("Saving")
         require_room(folder, force, self._inputs, self._model_path)  # another run may have finished meanwhile
         write_folder(folder, files)
         if failure:

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
+from reportgen.archive.manifest import read_manifest, sha256
 from reportgen.arrays import Floats
+from reportgen.errors import Refusal
 from reportgen.intake import Column, Input, Table, read
 from reportgen.jobs import stages
 from reportgen.metrics import cutoffs, drift
@@ -17,10 +20,25 @@ from reportgen.model.identifiers import case_keys, repeating_key
 from reportgen.model.outcome import LEAST_OF_EACH, Outcome, match_outcome, read_outcome, require_same_event
 from reportgen.model.profile import profiles
 from reportgen.model.roles import Drop
-from reportgen.model.stored import Model
+from reportgen.model.stored import Model, load_model
 from reportgen.model.variables import band_labels, cut
 from reportgen.results import SCORE, DataFigures, Drift, Figures, Origin, Run
 from reportgen.settings import Settings
+
+
+def unaltered_model(file: Path) -> Model:
+    """The model, unless the manifest beside it shows that someone has changed it."""
+    model = load_model(file)
+    try:
+        record = read_manifest(file.parent)
+    except (OSError, ValueError, Refusal):
+        return model  # a model may travel alone
+    if file.name == "model.json" and record.outputs.get(file.name) not in (None, sha256(file.read_bytes())):
+        raise Refusal(
+            f"{file} has changed since it was written: manifest.json records another hash. "
+            "Restore it, or to use it all the same, copy it out of that folder."
+        )
+    return model
 
 
 def run_score(model: Model, inputs: Sequence[Input], settings: Settings, progress: stages.Progress) -> Run:

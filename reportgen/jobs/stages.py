@@ -24,7 +24,7 @@ from reportgen.results import MOST_LISTED, SAMPLES, Benchmark, Figures, Prioriti
 from reportgen.settings import Settings
 from reportgen.text import clip
 
-Progress = Callable[[str], None]
+Progress = Callable[[str], object]
 Ranked = TypeVar("Ranked", Performance, Benchmark)
 
 

@@ -2,7 +2,7 @@
 
 import json
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -21,6 +21,7 @@ from reportgen.jobs.stages import Progress
 from reportgen.model.sql import to_sql
 from reportgen.model.stored import load_model
 from reportgen.text import listed
+from reportgen.version import __version__
 
 _MOST_SHOWN = 5
 
@@ -62,7 +63,8 @@ def run_verify(folder: Path, inputs: Sequence[Input], progress: Progress) -> Ver
     except Refusal as refusal:
         result.differences.append(f"The run cannot be repeated: {refusal}")
         return result
-    if found := list(_figure_differences(folder, report)):
+    skip = frozenset() if manifest.versions.get("reportgen") == __version__ else comparison.WORDING
+    if found := list(_figure_differences(folder, report, skip)):
         result.differences += found
         return result
     result.notes.append(
@@ -105,18 +107,18 @@ def _rerun(folder: Path, manifest: Manifest, inputs: list[Input], progress: Prog
     return Report((run_build if manifest.job == "build" else run_evaluate)(inputs, settings, progress))
 
 
-def _figure_differences(folder: Path, report: Report) -> Iterator[str]:
+def _figure_differences(folder: Path, report: Report, skip: Set[str]) -> Iterator[str]:
     fresh = {**report.small_files(), "scores.csv": data_files.scores_csv(report.run.scored)}
     for name in sorted(fresh.keys() - {"settings.toml"}):
         try:
             stored = (folder / name).read_bytes()
             if name == "scores.csv":
-                found = list(comparison.score_differences(stored, fresh[name]))
+                found = list(comparison.score_differences(stored, fresh[name], skip))
             elif name == "model.sql":  # from the stored model, whose last digits a rerun need not repeat
                 own = to_sql(load_model(folder), report.run.settings.sql_dialect).encode()
                 found = ["it is not the SQL of model.json"] * (stored != own)
             else:
-                found = list(comparison.json_differences(json.loads(stored), json.loads(fresh[name])))
+                found = list(comparison.json_differences(json.loads(stored), json.loads(fresh[name]), skip))
         except (OSError, ValueError, Refusal):
             found = ["it cannot be read for comparison"]
         yield from (f"{name}: {difference}." for difference in _first(found))
@@ -133,5 +135,5 @@ def _workbook_note(path: Path, report: Report) -> str:
         edits = _first(comparison.workbook_differences(path, report.workbook()))
     except (zipfile.BadZipFile, KeyError, ValueError, OSError):
         return "report.xlsx can no longer be opened. The figures of the run are unchanged."
-    found = "; ".join(edits) or "no stored number was typed over"
+    found = "; ".join(edits) or "no number or formula was typed over"
     return f"report.xlsx was edited or saved again ({found}). The figures of the run are unchanged."

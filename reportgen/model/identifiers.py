@@ -23,6 +23,7 @@ _PARTIES = {
 _DEALS = {"loan", "policy", "contract", "order", "claim", "case"}
 _GLUED_ID = re.compile(r"(cust|customer|client|user|account|acct|member|patient|loan|order|case|row|emp)id")
 _CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d])[\w#/:-]+")
+_WITH_UNIT = re.compile(r"[-+]?\d[\d.,]* ?([^\W\d][^\s\d]{0,9})")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 MANY_VALUES = 30
 _LEAST_DISTINCT = 0.02  # of the rows; fewer values are branches or products
@@ -81,8 +82,16 @@ def is_free_text(column: Column) -> bool:
     return bool(np.mean([len(text.split()) for text in _sample(column)]) > 5)
 
 
+def shared_unit(column: Column) -> str | None:
+    """The kg of 12.5 kg, where a column has too many such values to serve as a category."""
+    if column.kind != "text" or len(column.spellings) <= MANY_VALUES or _is_named_like_an_id(column):
+        return None
+    units = {found[1] if (found := _WITH_UNIT.fullmatch(text)) else None for text in _sample(column)}
+    return units.pop() if len(units) == 1 else None
+
+
 def is_identifier(column: Column) -> bool:
-    if column.kind == "date":
+    if column.kind == "date" or shared_unit(column):
         return False
     if _is_named_like_an_id(column) or _is_personal(column) or _names_a_party(column):
         return _has_many_values(column)

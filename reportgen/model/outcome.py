@@ -10,6 +10,7 @@ from reportgen.intake import Column, is_placeholder
 from reportgen.text import clip, count, fold, listed, tidy
 
 LEAST_OF_EACH = 5
+_MOST_OUTCOMES = 12
 _YES_NO = {"yes": "no", "y": "n", "true": "false", "1": "0"}
 
 
@@ -56,7 +57,13 @@ def _values(column: Column) -> dict[str, _Value]:
 
 
 def _describe(column: Column, values: dict[str, _Value]) -> str:
-    found = [f'"{clip(value.label, 40)}" ({count(value.rows, "row")})' for value in values.values()]
+    def where(value: _Value) -> str:
+        """A stray value is easier to fix than to search for."""
+        if value.rows > 2 or len(values) > _MOST_OUTCOMES:
+            return ""
+        return f", at {listed(list(column.repair('', np.isin(column.codes, value.codes)).places))}"
+
+    found = [f'"{clip(v.label, 40)}" ({count(v.rows, "row")}{where(v)})' for v in values.values()]
     return f'The column "{clip(column.name)}" holds {listed(found, 8) or "no values"}.'
 
 
@@ -83,7 +90,10 @@ def read_outcome(column: Column, event: str | None, non_events: tuple[str, ...])
             raise Refusal(f'{found} None is "{clip(key)}". Check the spelling of --event and --non-event.')
     present = [key for key, value in values.items() if key in named or not is_placeholder(value.label)]
     if len(present) < 2:
-        raise Refusal(f"{found} A model needs rows with the event and rows without it.")
+        hint = ' Blanks count as not yet known: if they mean "no", fill them in.' * bool(
+            (column.codes < 0).any()
+        )
+        raise Refusal(f"{found} A model needs rows with the event and rows without it.{hint}")
     yes = _with_synonyms([_key(event)]) if event is not None else _guess_event(present, found)
     no = _with_synonyms([_key(text) for text in non_events]) or _guess_non_event(present, yes, found)
     if set(yes) & set(no):
@@ -96,8 +106,14 @@ def read_outcome(column: Column, event: str | None, non_events: tuple[str, ...])
 
 
 def _guess_event(present: list[str], found: str) -> list[str]:
-    if set(present) & set(_YES_NO) and set(present) & set(_YES_NO.values()) and len(present) <= 12:
+    if (
+        set(present) & set(_YES_NO)
+        and set(present) & set(_YES_NO.values())
+        and len(present) <= _MOST_OUTCOMES
+    ):
         return list(_YES_NO)
+    if len(present) > _MOST_OUTCOMES:
+        raise Refusal(f"{found} --target needs a yes/no column. Name another, or make one from this.")
     more = ", and its opposite with --non-event VALUE" if len(present) > 2 else ""
     raise Refusal(f"{found} Say which value to predict with --event VALUE{more}.")
 
@@ -107,7 +123,7 @@ def _guess_non_event(present: list[str], yes: list[str], found: str) -> list[str
     if len(rest) <= 1 or set(rest) <= set(_opposites(yes[0])):
         return rest
     raise Refusal(
-        f"{found} Say which values mean that the event did not happen with --non-event VALUE, once for each. "
+        f"{found} Correct any stray value, or say which values mean no event with --non-event VALUE, once for each. "
         "Rows with any other value are then scored as new."
     )
 

@@ -5,7 +5,14 @@ from typing import Literal
 
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
-from reportgen.model.identifiers import case_keys, is_free_text, is_identifier, is_row_counter, repeating_key
+from reportgen.model.identifiers import (
+    case_keys,
+    is_free_text,
+    is_identifier,
+    is_row_counter,
+    repeating_key,
+    shared_unit,
+)
 from reportgen.settings import Settings
 from reportgen.text import clip
 
@@ -93,6 +100,8 @@ def _unfit(column: Column) -> tuple[Reason, str] | None:
         return "constant", "Empty"
     if is_free_text(column):
         return "text", "Free text"
+    if unit := shared_unit(column):
+        return "text", f'Numbers written with "{unit}". Remove that from the cells to use the column'
     if is_identifier(column):
         return "identifier", "Identifies a case, a person or a place"
     return None

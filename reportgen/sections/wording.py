@@ -12,7 +12,7 @@ LEFT_OUT: dict[Reason, str] = {
     "target": "Outcome",
     "identifier": "Identifier",
     "constant": "Hardly varies",
-    "text": "Free text",
+    "text": "Unusable text",
     "date": "Date",
     "duplicate": "Repeats others",
     "leak": "Reveals the outcome",

@@ -171,3 +171,8 @@ def test_repeated_cases_cannot_make_noise_look_like_skill(name, spell, is_writte
     assert report.scores.groupby(table[name].to_numpy())["sample"].nunique().max() == 1
     assert report.scores.id.notna().all() == is_written
     assert report.verdict == "stop"
+
+
+def test_a_variable_that_cannot_be_read_stops_the_advice(plain):
+    report = reportgen.score(plain, TABLE.assign(Months=TABLE.Months.map("{} months".format)))
+    assert statuses(report)["unfamiliar-values"] == "fail" and advice(report.run.findings) != "refit"

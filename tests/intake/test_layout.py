@@ -184,3 +184,13 @@ def test_a_header_far_down_needs_its_row(path):
 
 def test_a_header_without_rows(path):
     assert "no rows" in refusal(save(path, [HEADER]))
+
+
+def test_a_block_of_statistics_is_skipped_whole(path):
+    block = [[label, 30 + n, 900.5 + n] for n, label in enumerate(["Min", "Mean", "Std dev", "Max"])]
+    assert content(load(save(path, [*CLEAN, *([*row, None, None] for row in block)]))) == CLEAN
+
+
+def test_an_export_pasted_below_in_another_order_is_refused(path):
+    swapped = [[row[0], row[2], row[1], *row[3:]] for row in CLEAN]
+    assert "row 32, in another order" in refusal(save(path, [*CLEAN, *swapped]))

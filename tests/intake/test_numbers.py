@@ -27,8 +27,8 @@ from tests.intake.samples import column_of, load, numbers, repaired, save_xlsx, 
     ],
 )
 def test_a_number_as_people_write_it(tmp_path, text, value):
-    column = column_of(tmp_path, [text, "3"])
-    assert (column.kind, numbers(column), spelled(column)) == ("number", [value, 3], [text, "3"])
+    column = column_of(tmp_path, [text, "0"])
+    assert (column.kind, numbers(column), spelled(column)) == ("number", [value, 0], [text, "0"])
 
 
 @pytest.mark.parametrize(
@@ -174,3 +174,9 @@ def test_every_repair_is_counted_without_quoting_a_cell(tmp_path):
 def test_points_between_thousands_are_reported(tmp_path):
     column = column_of(tmp_path, ["1.200", "7"], decimal=",")
     assert repaired(column.repairs(), "Thousands") == (1, ("B2",))
+
+
+def test_percentages_mix_with_fractions_but_not_with_whole_percents(tmp_path):
+    assert numbers(column_of(tmp_path, ["12%", "0.15", "0", "150%"])) == [0.12, 0.15, 0, 1.5]
+    with pytest.raises(Refusal, match='B3 holds "15"'):
+        column_of(tmp_path, ["12%", "15", "9%"]).numbers()

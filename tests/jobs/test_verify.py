@@ -95,3 +95,26 @@ def test_other_versions_are_named(moved):
     (moved[0] / "manifest.json").write_text(json.dumps(manifest))
     result = reportgen.verify(*moved)
     assert result and "(then 1.0)" in " ".join(result.notes)
+
+
+def test_a_formula_that_was_typed_over_is_named(moved):
+    book = openpyxl.load_workbook(moved[0] / "report.xlsx")
+    named(book, "True_positives").value = 999
+    book.save(moved[0] / "report.xlsx")
+    assert "is 999, not a formula" in reportgen.verify(*moved).notes[-1]
+
+
+def test_only_another_release_may_word_things_differently(moved):
+    forge(moved[0], "results.json", b"Better than chance", b"Beats luck")
+    assert not reportgen.verify(*moved)
+    manifest = json.loads((moved[0] / "manifest.json").read_bytes())
+    manifest["versions"]["reportgen"] = "0.0.1"
+    (moved[0] / "manifest.json").write_text(json.dumps(manifest))
+    assert reportgen.verify(*moved)
+
+
+def test_an_edited_model_is_not_scored_with(moved):
+    file = moved[0] / "model.json"
+    file.write_text(json.dumps({**json.loads(file.read_bytes()), "intercept": 3}))
+    with pytest.raises(reportgen.Refusal, match="has changed"):
+        reportgen.score(*moved)

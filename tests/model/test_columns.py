@@ -160,3 +160,9 @@ def test_a_partial_leak_is_found_however_nothing_is_written(nothing):
         fates(reportgen.build(table.assign(Refund=filled.where(refunded, nothing)), "Left"))["Refund"]
         == "leak"
     )
+
+
+def test_numbers_with_a_unit_are_not_taken_for_an_identifier():
+    report = build(customers().assign(Spend=lambda table: table.Spend.map("{} kg".format)))
+    assert fates(report)["Spend"] == "text"
+    assert '"kg"' in report.columns.set_index("name").detail["Spend"]
