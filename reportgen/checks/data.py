@@ -18,7 +18,7 @@ def imbalance(figures: Figures) -> Result:
     )
 
 
-@check("shared-rows", "Test rows are new to the model")
+@check("shared-rows", "Overlap of test and training rows")
 def shared_rows(figures: Figures) -> Result:
     data = figures.data
     if figures.rows.test == 0:
@@ -36,7 +36,7 @@ def shared_rows(figures: Figures) -> Result:
     return "pass", "No row repeats another, and no identifier is on both sides of the split."
 
 
-@check("missing-scores", "Every case has a score")
+@check("missing-scores", "Cases without a score")
 def missing_scores(figures: Figures) -> Result:
     data, main = figures.data, figures.main
     if not data.unjudged:
@@ -54,7 +54,7 @@ def missing_scores(figures: Figures) -> Result:
     return "warn", f"{found} The figures may not hold for all cases. Find out why those have no score."
 
 
-@check("predicted-labels", "Scores, not labels")
+@check("predicted-labels", "Scores or labels")
 def predicted_labels(figures: Figures) -> Result:
     if not figures.label_like:
         return "pass", "The scores grade the cases."

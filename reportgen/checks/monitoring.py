@@ -77,7 +77,7 @@ def _surplus_blanks(drift: Drift, rows: int) -> float:
     return drift.blanks / rows - usual if is_clear else 0
 
 
-@check("unfamiliar-values", "Values that the model knows")
+@check("unfamiliar-values", "Unfamiliar values")
 def unfamiliar_values(figures: Figures) -> Result:
     odd, surplus, size = {}, {}, figures.rows.new
     for drift in figures.drift[1:]:
@@ -108,7 +108,7 @@ def unfamiliar_values(figures: Figures) -> Result:
     )
 
 
-@check("outcomes-read", "Outcomes that the model knows")
+@check("outcomes-read", "Unfamiliar outcomes")
 def outcomes_read(figures: Figures) -> Result:
     data = figures.data
     if not data.strange_outcomes:
@@ -127,7 +127,7 @@ def outcomes_read(figures: Figures) -> Result:
     return "note", found
 
 
-@check("still-ranks", "Still ranks as well")
+@check("still-ranks", "Ranking, then and now")
 def still_ranks(figures: Figures) -> Result:
     if figures.judged is None:
         return "skipped", "There are too few outcomes in the file to test the model again."

@@ -9,7 +9,7 @@ from reportgen.results import Figures
 from reportgen.text import count
 
 
-@check("chance", "Better than chance")
+@check("chance", "Comparison with chance")
 def better_than_chance(figures: Figures) -> Result:
     main = figures.main
     area = (
@@ -79,7 +79,7 @@ def enough_test_events(figures: Figures) -> Result:
     )
 
 
-@check("overfit", "Holds up on unseen rows")
+@check("overfit", "Results on unseen rows")
 def overfit(figures: Figures) -> Result:
     if "test" not in figures.performance:
         return "skipped", "There are no test rows."
@@ -93,7 +93,7 @@ def overfit(figures: Figures) -> Result:
     return "pass", f"The model does not do clearly worse on rows that it has not seen ({areas})."
 
 
-@check("calibration", "Probabilities match outcomes")
+@check("calibration", "Probabilities against outcomes")
 def calibrated(figures: Figures) -> Result:
     if figures.judged is None or (figures.job == "score" and figures.main.events < 10):
         return _overall_count(figures)

@@ -72,11 +72,13 @@ def one_sided(figures: Figures) -> Result:
     groups = [
         f"{figures.label(name)}: {clip(record.one_sided[name])}" for name in doubted or record.one_sided
     ]
-    found = f"Nearly every case with {listed(groups, 3)} has the same outcome, which seldom happens honestly."
+    found = (
+        f"The outcome is almost always the same for {listed(groups, 3)}, as when a column is filled in later."
+    )
     return ("warn", f"{found} {_ASK}") if doubted else ("note", f"{found} {_CONFIRMED}")
 
 
-@check("few-events", "Enough cases for the model's size")
+@check("few-events", "Cases for the model's size")
 def events_per_coefficient(figures: Figures) -> Result:
     terms, train = len(_record(figures).coefficients) - 1, figures.performance["train"]
     if not terms:
@@ -139,6 +141,6 @@ def sensitive(figures: Figures) -> Result:
     if names := [d.name for d in _record(figures).drivers if _SENSITIVE & set(name_words(d.name))]:
         return "note", (
             f"Going by the name, {named(figures, names)} may describe a person's sex, age, origin or the like. "
-            "Check that you may decide on that; if not, leave it out with --exclude."
+            "Check that you may decide on that; if not, the analyst can exclude it."
         )
     return "pass", "No variable is named like sex, age or ethnicity. Others may still stand in for them."

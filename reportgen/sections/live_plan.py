@@ -195,7 +195,7 @@ class LivePlan:
         reach = words(top(self.contacts), " to reach about ", about(self.reached), against)
         limited = words(reach, ", for an expected profit of ", shown(self.profit), ".")
         otherwise = words("; the top ", shown(self.contacts), " would earn ", shown(self.profit), ".")
-        worthwhile = ", down to where a case stops paying, for an expected profit of "
+        worthwhile = ", all that are worth the cost, for an expected profit of "
         unlimited = words(top(self.best), worthwhile, shown(self.best_profit), otherwise)
         nothing = f"At these costs it does not pay to {context.action} any case."
         # The default tenth of the list is nobody's budget, so it never holds back the best number.

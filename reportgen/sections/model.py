@@ -37,6 +37,7 @@ from reportgen.sections.context import Context, shared
 from reportgen.sections.long_tables import long_table
 from reportgen.text import clip, count, listed
 
+_MOST_TERMS = 40  # an equation any longer is a wall of text
 _STEPS = {
     "correlation": "Correlation",
     "rfe": "Elimination",
@@ -231,8 +232,9 @@ def _equation(context: Context) -> Paragraph:
         )
         for c in coefficients
     ]
-    total = " ".join([f"{intercept.estimate:.4g}", *terms[:60]])
-    more = " and so on down the table" * (len(terms) > 60)
+    if len(terms) > _MOST_TERMS:
+        terms = ["+ each slope in the table × its number + the estimate of each [level]"]
+    total = " ".join([f"{intercept.estimate:.4g}", *terms])
     fills = [
         f"{context.label(variable.name)} as {plain(float(f'{variable.typical:.4g}'))}"
         for variable in context.run.model.variables
@@ -244,8 +246,7 @@ def _equation(context: Context) -> Paragraph:
         if isinstance(variable, Line) and (variable.floor, variable.ceiling) != (None, None)
     ]
     return Paragraph(
-        f"The score is 1 / (1 + exp(−z)), where z = {total}"
-        f"{more}. A term in square brackets is 1 if it holds, else 0."
+        f"The score is 1 / (1 + exp(−z)), where z = {total}. A term in square brackets is 1 if it holds, else 0."
         + f" A blank number counts as its training median: {listed(fills, 20)}." * bool(fills)
         + f" Extreme values of {listed(held)} count as the limit given under Data." * bool(held),
         small=True,

@@ -48,7 +48,7 @@ def section(context: Context) -> Section | None:
             )
         ),
         guide=f"Start at the top.{reasons}{cut}",
-        tip="Set its size or budget on the Plan sheet.",
+        tip="Set the number or the budget on the Plan sheet.",
         blocks=[Table("", columns)],
         only="workbook",
     )

@@ -105,7 +105,7 @@ def test_a_formula_that_was_typed_over_is_named(moved):
 
 
 def test_only_another_release_may_word_things_differently(moved):
-    forge(moved[0], "results.json", b"Better than chance", b"Beats luck")
+    forge(moved[0], "results.json", b"Comparison with chance", b"Beats luck")
     assert not reportgen.verify(*moved)
     manifest = json.loads((moved[0] / "manifest.json").read_bytes())
     manifest["versions"]["reportgen"] = "0.0.1"
