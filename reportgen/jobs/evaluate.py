@@ -31,8 +31,9 @@ def run_evaluate(inputs: Sequence[Input], settings: Settings, progress: stages.P
     outcome = read_outcome(target, settings.event, settings.non_event)
     scores = {column.name: _scores(column, target) for column in columns}
     first = columns[0].name
-    id_column = next(iter(case_keys(table, {target.name, *scores})), None)
-    id_column = id_column if settings.id is None else table.column(settings.id)
+    taken = {target.name, *scores}
+    keys = case_keys(table, taken, None if settings.id is None else table.column(settings.id))
+    id_column = keys[0] if keys else None
 
     progress("Measuring")
     # Scores are compared on the same rows, so a row with an outcome needs them all.
@@ -45,7 +46,7 @@ def run_evaluate(inputs: Sequence[Input], settings: Settings, progress: stages.P
     table_of_cutoffs = lookup(
         rankings[first], [cutoff.value for cutoff in named], chances, not settings.no_rows
     )
-    key, measured = repeating_key(table, id_column, {target.name, *scores}), {}
+    key, measured = repeating_key(table, keys, taken), {}
     for name, ranking in rankings.items():
         found = performance(ranking, named if name == first else cutoffs.choose(ranking, Settings()))
         measured[name] = stages.allowing_for_repeats(found, key, judged, scores[name], outcome.event)

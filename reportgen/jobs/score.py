@@ -46,7 +46,10 @@ def run_score(model: Model, inputs: Sequence[Input], settings: Settings, progres
     needed = [variable.name for variable in model.variables]
     table = read(inputs, settings, needed)
     outcome, strange = _outcome(model, table, settings)
-    id_column = _id_column(model, table, settings)
+    used = [table.column(name) for name in needed]
+    taken = {column.name for column in used}
+    keys = case_keys(table, taken, _named_id(model, table, settings))
+    id_column = keys[0] if keys else None
 
     progress("Scoring")
     scores, everyone = model.probabilities(table), np.ones(table.size, dtype=bool)
@@ -64,8 +67,7 @@ def run_score(model: Model, inputs: Sequence[Input], settings: Settings, progres
     observed = lookup(rankings["new"], values, chances) if rankings else None
     # Probabilities that the file's own outcomes contradict must not price the plan.
     plan_lookup = observed if observed and chances is not None else lookup(expected, values)
-    used = [table.column(name) for name in needed]
-    key = repeating_key(table, id_column, {column.name for column in used}) if rankings else None
+    key = repeating_key(table, keys, taken) if rankings else None
     missing = (events == 0) + (non_events == 0)
     unused = [
         Drop(column.name, "excluded", "Not in the model") for column in table.columns if column not in used
@@ -125,11 +127,10 @@ def _outcome(model: Model, table: Table, settings: Settings) -> tuple[Outcome, l
     )
 
 
-def _id_column(model: Model, table: Table, settings: Settings) -> Column | None:
+def _named_id(model: Model, table: Table, settings: Settings) -> Column | None:
     if settings.id is not None:
         return table.column(settings.id)
-    taken = {table.column(variable.name).name for variable in model.variables}
-    return (table.find(model.id) if model.id else None) or next(iter(case_keys(table, taken)), None)
+    return table.find(model.id) if model.id else None
 
 
 def _own_labels(model: Model, table: Table, settings: Settings) -> dict[str, str]:

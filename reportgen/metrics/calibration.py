@@ -21,17 +21,13 @@ class Calibration:
 
     @property
     def gap_matters(self) -> bool:
-        return self.mean_gap > tolerated_gap(self.predicted_rate)
+        """Over three points, or less for a rare outcome, where two points can be a factor of five."""
+        return self.mean_gap > min(0.03, 0.3 * min(self.predicted_rate, 1 - self.predicted_rate))
 
     @property
     def is_off(self) -> bool:
         """The test alone rejects any model on enough rows, so the gap must matter too."""
         return self.p_value is not None and self.p_value < 0.01 and self.gap_matters
-
-
-def tolerated_gap(rate: float) -> float:
-    """Three points, or less for a rare outcome, where two points can be a factor of five."""
-    return min(0.03, 0.3 * min(rate, 1 - rate))
 
 
 def brier(ranking: Ranking) -> float:

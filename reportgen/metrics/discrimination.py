@@ -66,13 +66,13 @@ def _row_placements(scores: Floats, actual: Mask) -> Floats:
 
 
 def _standard_error(placed: Floats, actual: Mask, cases: Ints | None) -> float:
-    """Of the mean placement: DeLong's, or Obuchowski's where several rows belong to one case."""
+    """Of the mean placement: DeLong's, or Obuchowski's where `cases`, numbered from 0, repeat."""
     if cases is None:
         return math.sqrt(sum(np.var(placed[side], ddof=1) / side.sum() for side in (actual, ~actual)))
     if min(len(np.unique(cases[side])) for side in (actual, ~actual)) < 2:
         return math.inf
     influence = (placed - placed[actual].mean()) / np.where(actual, actual.sum(), (~actual).sum())
-    totals = np.bincount(np.unique(cases, return_inverse=True)[1], influence)
+    totals = np.bincount(cases, influence)
     return math.sqrt(totals @ totals * len(totals) / (len(totals) - 1))
 
 

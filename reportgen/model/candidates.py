@@ -11,7 +11,7 @@ from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import outward
 from reportgen.model.banding import best_bands, even_cuts
 from reportgen.model.roles import Drop, Roles
-from reportgen.model.variables import BLANK, OTHER, Bands, Levels, Line, cut, spelt
+from reportgen.model.variables import BLANK, OTHER, Bands, Levels, Line, cut, small_below, spelt
 from reportgen.text import clip, fold, tidy
 
 MOST_LEVELS = 30
@@ -76,10 +76,6 @@ class Candidate:
     @property
     def name(self) -> str:
         return self.column.name
-
-
-def small_below(training_rows: int) -> float:
-    return max(10, 0.005 * training_rows)
 
 
 def encode(column: Column, train: Ints, event: Mask, roles: Roles, allow_bands: bool) -> Candidate | Drop:

@@ -11,12 +11,12 @@ from reportgen.metrics.discrimination import auc
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import readable_step
 from reportgen.model.banding import even_cuts
-from reportgen.model.candidates import Grouped, Straight, in_bands, small_below
+from reportgen.model.candidates import Grouped, Straight, in_bands
 from reportgen.model.design import Slot, spans
 from reportgen.model.fitting import Coefficient, Estimates
 from reportgen.model.leaks import SUSPECT_AUC, Strength
 from reportgen.model.trial import Trial, spreads
-from reportgen.model.variables import BLANK
+from reportgen.model.variables import BLANK, small_below
 
 DOMINANT_AUC_LOSS = 0.10
 _ROWS_FOR_AVERAGES = 100_000

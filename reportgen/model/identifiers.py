@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.arrays import Ints, Mask
 from reportgen.intake import Column, Table
+from reportgen.model.variables import small_below
 
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "pk"}
 _SERIAL_WORDS = {"key", "no", "nr", "num", "number", "code", "ref", "reference", "#"}
@@ -98,7 +99,7 @@ def is_identifier(column: Column) -> bool:
     if column.kind != "text" or not _has_many_values(column):
         return False
     return _distinct_share(column) > 0.9 or (
-        _holds_codes(column) and np.bincount(column.codes + 1)[1:].max() < max(10, 0.005 * len(column.codes))
+        _holds_codes(column) and np.bincount(column.codes + 1)[1:].max() < small_below(len(column.codes))
     )
 
 
@@ -122,8 +123,8 @@ def _tells_cases_apart(column: Column) -> bool:
     return len(column.spellings) >= _LEAST_DISTINCT * len(column.codes) and is_identifier(column)
 
 
-def case_keys(table: Table, taken: set[str]) -> list[Column]:
-    """The columns that could say whose row this is, best first. Never a name, an email or a phone."""
+def case_keys(table: Table, taken: set[str], given: Column | None) -> list[Column]:
+    """The columns that could say whose row this is, best first. No guess is a name, an email or a phone."""
     keys = [
         column
         for column in table.columns
@@ -136,10 +137,11 @@ def case_keys(table: Table, taken: set[str]) -> list[Column]:
             or (column.kind == "number" and _names_a_party(column))
         )
     ]
-    return sorted(keys, key=lambda column: (not _is_named_like_an_id(column), -len(column.spellings)))
+    keys.sort(key=lambda column: (not _is_named_like_an_id(column), -len(column.spellings)))
+    return [given, *keys] if given else keys
 
 
-def repeating_key(table: Table, id: Column | None, taken: set[str]) -> Column | None:
+def repeating_key(table: Table, keys: list[Column], taken: set[str]) -> Column | None:
     """What shows that several rows are one case. It is never written out, so a name or an email will do."""
     personal = (
         column
@@ -148,8 +150,7 @@ def repeating_key(table: Table, id: Column | None, taken: set[str]) -> Column | 
         and (_names_a_party(column) or _holds_emails(column))
         and _tells_cases_apart(column)
     )
-    keys = chain([id] if id else [], case_keys(table, taken), personal)
-    return next((key for key in keys if len(key.spellings) < (key.codes >= 0).sum()), None)
+    return next((key for key in chain(keys, personal) if len(key.spellings) < (key.codes >= 0).sum()), None)
 
 
 def case_numbers(key: Column, rows: Mask) -> Ints:

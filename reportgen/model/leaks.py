@@ -13,11 +13,11 @@ from reportgen.intake import Column, is_placeholder
 from reportgen.metrics.discrimination import auc, two_sided_p
 from reportgen.metrics.ranking import Ranking
 from reportgen.model.banding import even_cuts
-from reportgen.model.candidates import Candidate, Grouped, Straight, in_bands, small_below
+from reportgen.model.candidates import Candidate, Grouped, Straight, in_bands
 from reportgen.model.identifiers import name_words
 from reportgen.model.roles import Drop
 from reportgen.model.samples import blanks
-from reportgen.model.variables import BLANK, Variable
+from reportgen.model.variables import BLANK, Variable, small_below
 
 CERTAIN_AUC, LEAK_AUC, SUSPECT_AUC = 0.995, 0.97, 0.90
 _NEARLY_NEVER = 50  # times rarer than usual

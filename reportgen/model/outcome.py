@@ -106,14 +106,10 @@ def read_outcome(column: Column, event: str | None, non_events: tuple[str, ...])
 
 
 def _guess_event(present: list[str], found: str) -> list[str]:
-    if (
-        set(present) & set(_YES_NO)
-        and set(present) & set(_YES_NO.values())
-        and len(present) <= _MOST_OUTCOMES
-    ):
-        return list(_YES_NO)
     if len(present) > _MOST_OUTCOMES:
         raise Refusal(f"{found} --target needs a yes/no column. Name another, or make one from this.")
+    if set(present) & set(_YES_NO) and set(present) & set(_YES_NO.values()):
+        return list(_YES_NO)
     more = ", and its opposite with --non-event VALUE" if len(present) > 2 else ""
     raise Refusal(f"{found} Say which value to predict with --event VALUE{more}.")
 

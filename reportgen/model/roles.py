@@ -57,7 +57,8 @@ def assign_roles(table: Table, target: Column, settings: Settings) -> Roles:
     for name in sorted(kept & (excluded | {target.name})) + sorted((sampling | given_id) & {target.name}):
         raise Refusal(f'The column "{clip(name)}" is given two roles that exclude each other. Give it one.')
     taken = kept | sampling | {target.name}
-    id = next(iter(case_keys(table, taken)), None) if settings.id is None else table.column(settings.id)
+    keys = case_keys(table, taken, None if settings.id is None else table.column(settings.id))
+    id = keys[0] if keys else None
     references = dict(_reference(table, text) for text in settings.reference)
     categorical = names(table, settings.categorical) | set(references)
 
@@ -83,7 +84,7 @@ def assign_roles(table: Table, target: Column, settings: Settings) -> Roles:
     fates = [(column, drop(column)) for column in table.columns]
     return Roles(
         id=id,
-        group_by=repeating_key(table, id, taken),
+        group_by=repeating_key(table, keys, taken),
         candidates=[column for column, fate in fates if fate is None],
         drops=[Drop(column.name, *fate) for column, fate in fates if fate],
         kept=kept,

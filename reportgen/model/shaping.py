@@ -4,10 +4,10 @@ import numpy as np
 from scipy.special import expit
 
 from reportgen.model.banding import band_penalty, promising_bands
-from reportgen.model.candidates import Candidate, Encoding, Grouped, Straight, in_bands, small_below
+from reportgen.model.candidates import Candidate, Encoding, Grouped, Straight, in_bands
 from reportgen.model.design import spans
 from reportgen.model.trial import Trial, spreads
-from reportgen.model.variables import Bands
+from reportgen.model.variables import Bands, small_below
 
 
 def reshape(trial: Trial, candidates: dict[str, Candidate]) -> Trial:

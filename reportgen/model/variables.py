@@ -132,6 +132,11 @@ class Levels(_Variable):
 Variable = Line | Bands | Levels
 
 
+def small_below(rows: int) -> float:
+    """A group with fewer of so many rows gets no effect of its own."""
+    return max(10, 0.005 * rows)
+
+
 def spelt(column: Column, numeric: bool) -> tuple[Ints, list[str]]:
     """Each row's index into the distinct spellings, -1 for a blank. By value, 1.0 and 01 are both "1"."""
     if not numeric:

@@ -41,8 +41,8 @@ def section(context: Context) -> Section | None:
     ]
     in_use = Fields(f"The rates at the cutoff in use, {named[0].value:g}", rates)
     # The live matrix starts at the first. Rules that agree are drawn once; the table has them all.
-    firsts = {cutoff.value: at for at, cutoff in reversed(list(enumerate(named)))}
-    rest = [matrices[at] for at in sorted(firsts.values())[1:]]
+    values = [cutoff.value for cutoff in named]
+    rest = [matrices[values.index(value)] for value in dict.fromkeys(values)][1:]
     priced = all(scalar.value is not None for scalar in costs[:2])
     blocks: list[Block] = [
         Row(
