@@ -97,7 +97,8 @@ def section(context: Context) -> Section | None:
         finding=headline(context),
         guide=(
             "Cases are sorted by score and cut into ten equal groups, the deciles; the first has the highest scores. "
-            f"Gain is the share of all {context.event} found so far. Lift is how many times better than random that is."
+            f"Gain is the share of all {context.event} found so far. "
+            "Lift is how many times better than random that is. KS is the widest gap between the two outcomes."
         ),
         blocks=[
             Row([curves.gain_chart(context), lift, ks], only="workbook"),

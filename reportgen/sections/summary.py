@@ -127,7 +127,7 @@ def _measured(context: Context) -> list[Scalar]:
         Scalar(table.gain.at(second), WHOLE_PERCENT, f"Found in the top {fifth}", found),
         Scalar(
             table.rate.at(first),
-            share_format(min(table.rate.values[first], 0.5)),
+            share_format(table.rate.values[first]),
             f"Rate in the top {tenth}",
             against,
         ),

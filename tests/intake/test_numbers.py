@@ -27,8 +27,8 @@ from tests.intake.samples import column_of, load, numbers, repaired, save_xlsx, 
     ],
 )
 def test_a_number_as_people_write_it(tmp_path, text, value):
-    column = column_of(tmp_path, [text, "0"])
-    assert (column.kind, numbers(column), spelled(column)) == ("number", [value, 0], [text, "0"])
+    column = column_of(tmp_path, [text, "1"])
+    assert (column.kind, numbers(column), spelled(column)) == ("number", [value, 1], [text, "1"])
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import reportgen
+from reportgen.web import render_html
 from tests.excel.recalculation import error_cells, filled_cells, named, opened, stale_formulas, typed_into
 from tests.samples import awkward, customers, with_outcome
 
@@ -116,3 +117,20 @@ def test_no_rows_leaves_no_cell_of_the_input():
         text = " ".join(str(cell.value) for cell in filled_cells(book))
         found = ["Secret" in text, table["Customer ID"][0] in text, "Scores" in book.sheetnames]
         assert found == [not no_rows] * 3
+
+
+def test_a_rate_just_short_of_all_is_not_shown_as_all():
+    table = customers(3000).assign(Score=range(3000))
+    table["Left"] = table.Left.mask(table.Score >= 2700, "Yes").mask(table.Score == 2999, "No")
+    assert (
+        ">99.7%<" in render_html(reportgen.evaluate(table, "Left", "Score").document, None).split("Gain:")[0]
+    )
+
+
+def test_no_rows_quotes_no_outside_score():
+    table = customers(300).assign(Score=lambda table: 1000 * table.Spend + 0.321)
+    quoted, hidden = (
+        reportgen.evaluate(table, "Left", "Score", no_rows=no).run.lookup for no in (False, True)
+    )
+    assert table.Score.max() in quoted.cutoffs and not set(table.Score) & set(hidden.cutoffs)
+    assert set(hidden.rows) == set(quoted.rows)
