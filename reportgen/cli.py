@@ -101,17 +101,16 @@ def _report(
         from reportgen import terminal
         from reportgen.jobs.build import run_build
         from reportgen.jobs.evaluate import run_evaluate
-        from reportgen.jobs.report import Report
+        from reportgen.jobs.saving import Destination, save
         from reportgen.jobs.score import run_score, unaltered_model
 
         if model:
             run = run_score(unaltered_model(model), files, settings, progress)
         else:
             run = (run_build if job == "build" else run_evaluate)(files, settings, progress)
-        report = Report(run, files, model)
-        report.write(folder, force, press, progress)
+        warnings = save(run, Destination(folder, force, files, model), press, progress)
     _say(terminal.problem_lines(run) if settings.quiet else terminal.lines(run, folder), err=settings.quiet)
-    _say(report.warnings, err=True)
+    _say(warnings, err=True)
 
 
 def _catch_slips(files: tuple[Path, ...], model: Path | None) -> None:

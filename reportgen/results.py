@@ -7,6 +7,7 @@ from typing import Literal
 import pyarrow as pa
 
 from reportgen.arrays import Floats, Ints
+from reportgen.fitting.training import Record
 from reportgen.intake import Repair, Source
 from reportgen.metrics.cutoffs import Cutoff
 from reportgen.metrics.discrimination import Comparison
@@ -14,10 +15,9 @@ from reportgen.metrics.lookup import Lookup
 from reportgen.metrics.performance import Performance, Segment
 from reportgen.metrics.plan import Plan
 from reportgen.metrics.ranking import Ranking
-from reportgen.model.outcome import Target
-from reportgen.model.profile import ColumnProfile
 from reportgen.model.stored import Baseline, Model, Verdict
-from reportgen.model.training import Record
+from reportgen.prepare.outcome import Target
+from reportgen.prepare.profile import ColumnProfile
 from reportgen.settings import Settings
 from reportgen.text import clip
 
@@ -178,3 +178,7 @@ class Run:
     command: str
     created: datetime
     versions: dict[str, str]
+
+    @property
+    def job(self) -> Job:
+        return self.figures.job

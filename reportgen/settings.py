@@ -42,6 +42,8 @@ class Settings:
     encoding: str | None = _setting(None, "Input", "NAME", "Encoding of text files, such as cp1250.")
     decimal: Literal[".", ","] | None = _setting(None, "Input", ".|,", "Decimal mark of numbers in text.")
     day_first: bool | None = _setting(None, "Input", "", "Whether 03/04/2026 is 3 April or March 4.")
+    blank: tuple[str, ...] = _setting(
+        (), "Input", "[COLUMN=]VALUE", "Read this value as blank, in that column or in all.")
 
     target: str | None = _setting(None, "Columns", "COLUMN", "Column that holds the outcome.")
     score: tuple[str, ...] = _setting(

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from reportgen.checks import VERDICTS, advice, problems
+from reportgen.assessment.checks import VERDICTS, advice, problems
 from reportgen.formats import percent
 from reportgen.results import Run
-from reportgen.sections.wording import LEFT_OUT, describe_source
+from reportgen.sections.parts.wording import LEFT_OUT, describe_source
 from reportgen.settings import flag
 from reportgen.text import clip, count, listed
 

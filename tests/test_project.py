@@ -14,34 +14,10 @@ from reportgen.settings import ABOUT, flag
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Each may import only from those before it.
-LAYERS = [
-    *(
-        "version",
-        "errors",
-        "text",
-        "arrays",
-        "formats",
-        "settings",
-        "configuration",
-        "intake",
-        "metrics",
-        "model",
-    ),
-    *(
-        "results",
-        "checks",
-        "document",
-        "sections",
-        "excel",
-        "web",
-        "archive",
-        "jobs",
-        "api",
-        "terminal",
-        "cli",
-    ),
-    "__init__",
-]
+LAYERS = """
+    version errors text arrays formats settings configuration formula intake metrics model prepare fitting results
+    wording assessment document sections excel web archive jobs api terminal app cli __main__ __init__
+""".split()  # noqa: SIM905
 
 
 def test_imports_run_one_way():

@@ -9,9 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from reportgen.configuration import to_toml
 from reportgen.intake import Repair
+from reportgen.model.sql import to_sql
 from reportgen.model.stored import Verdict
-from reportgen.results import SAMPLES, Figures, Finding, ScoredRows
+from reportgen.results import SAMPLES, Figures, Finding, Run, ScoredRows
 
 FORMAT = 1
 _ROWS_AT_ONCE = 250_000
@@ -24,6 +26,18 @@ def results(
     counted = [{"column": repair.column, "what": repair.what, "count": repair.count} for repair in repairs]
     checks = [asdict(finding) for finding in findings]
     return {"format": FORMAT, "verdict": verdict, **asdict(figures), "repairs": counted, "checks": checks}
+
+
+def small_files(run: Run) -> dict[str, bytes]:
+    """The data files that name no row."""
+    files = {
+        "results.json": as_json(results(run.figures, run.findings, run.verdict, run.repairs)),
+        "settings.toml": to_toml(run.settings, run.job).encode(),
+    }
+    if run.model:
+        files["model.json"] = run.model.to_json().encode()
+        files["model.sql"] = to_sql(run.model, run.settings.sql_dialect).encode()
+    return files
 
 
 def as_json(content: dict[str, Any]) -> bytes:

@@ -18,11 +18,11 @@ from reportgen.configuration import saved_values
 from reportgen.errors import Refusal
 from reportgen.results import Job, Run
 from reportgen.settings import ABOUT, Settings, flag
-from reportgen.version import __version__
+from reportgen.version import RECIPE, __version__
 
 FORMAT = 1
 _LIBRARIES = (
-    *("numpy", "scipy", "pandas", "statsmodels", "pyarrow", "python-calamine", "charset-normalizer"),
+    *("numpy", "scipy", "pandas", "statsmodels", "pyarrow", "python-calamine", "chardetng-py"),
     *("xlsxwriter", "jinja2", "weasyprint"),
 )
 
@@ -43,6 +43,7 @@ class Manifest:
     inputs: list[InputFile]
     outputs: dict[str, str]  # SHA-256 by file name
     versions: dict[str, str]
+    recipe: int = 1  # the first release recorded none
 
 
 def sha256(content: bytes) -> str:
@@ -91,13 +92,14 @@ def describe(run: Run, files: Mapping[str, bytes]) -> Manifest:
     inputs = list(dict.fromkeys(InputFile(source.file, source.sha256) for source in run.sources))
     return Manifest(
         format=FORMAT,
-        job=run.figures.job,
+        job=run.job,
         run_id=run.run_id,
         created=run.created.isoformat(),
         command=run.command,
         inputs=inputs,
         outputs={name: sha256(files[name]) for name in FILES if name in files},
         versions=run.versions,
+        recipe=RECIPE,
     )
 
 

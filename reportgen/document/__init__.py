@@ -2,11 +2,11 @@
 
 from reportgen.document.blocks import (
     Block,
+    Bundle,
     Callout,
     Contents,
     Document,
     Fields,
-    Group,
     Heading,
     KeyFigures,
     Matrix,
@@ -20,13 +20,14 @@ from reportgen.document.blocks import (
     leaves,
 )
 from reportgen.document.charts import Axis, BarChart, Chart, ColumnChart, Mark, Series, XYChart
-from reportgen.document.expressions import Column, Expr, Input, Scalar, Term, value_of
 from reportgen.document.theme import Ink, Theme, Tone
+from reportgen.formula.expressions import Column, Expr, Input, Operand, Scalar, value_of
 
 __all__ = [
     "Axis",
     "BarChart",
     "Block",
+    "Bundle",
     "Callout",
     "Chart",
     "Column",
@@ -35,13 +36,13 @@ __all__ = [
     "Document",
     "Expr",
     "Fields",
-    "Group",
     "Heading",
     "Ink",
     "Input",
     "KeyFigures",
     "Mark",
     "Matrix",
+    "Operand",
     "Paragraph",
     "Row",
     "RowStyle",
@@ -51,7 +52,6 @@ __all__ = [
     "SignOff",
     "Stack",
     "Table",
-    "Term",
     "Theme",
     "Tone",
     "XYChart",

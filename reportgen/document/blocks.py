@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
-from reportgen.document.expressions import Column, Scalar, Term
 from reportgen.document.theme import Theme, Tone
+from reportgen.formula.expressions import Column, Operand, Scalar
 
 Audience = Literal["workbook", "summary"]  # the summary is the HTML and the PDF
 RowStyle = Literal["group", "member", "muted"]
@@ -19,12 +19,12 @@ class Block:
 
 @dataclass(frozen=True, eq=False)
 class Heading(Block):
-    text: Term
+    text: Operand
 
 
 @dataclass(frozen=True, eq=False)
 class Paragraph(Block):
-    text: Term
+    text: Operand
     small: bool = False
 
 
@@ -33,7 +33,7 @@ class Callout(Block):
     """A tinted box: the verdict, a warning, a recommendation. The title names the tone in words."""
 
     title: str
-    text: Term
+    text: Operand
     tone: Tone
 
 
@@ -72,7 +72,7 @@ class Table(Block):
 class Matrix(Block):
     """A confusion matrix. Each count has its label under it; the diagonal holds the right calls."""
 
-    title: Term
+    title: Operand
     row_headers: tuple[str, str]
     column_headers: tuple[str, str]
     cells: tuple[tuple[Scalar, Scalar], tuple[Scalar, Scalar]]
@@ -91,15 +91,15 @@ class SignOff(Block):
 
 
 @dataclass(frozen=True, eq=False)
-class Group(Block):
+class Bundle(Block):
     blocks: Sequence[Block]
 
 
-class Row(Group):
+class Row(Bundle):
     """Side by side, where there is room."""
 
 
-class Stack(Group):
+class Stack(Bundle):
     """One under another, within a Row."""
 
 
@@ -109,7 +109,7 @@ class Section:
 
     name: str
     about: str  # a few words for the list of contents
-    finding: Term
+    finding: Operand
     guide: str  # how to read it
     blocks: Sequence[Block]
     tip: str = ""  # follows the guide in the workbook alone: what to type
@@ -140,7 +140,7 @@ def _shown_in(audience: Audience, blocks: Sequence[Block]) -> Iterator[Block]:
     for block in blocks:
         if block.only not in (None, audience):
             continue
-        if not isinstance(block, Group):
+        if not isinstance(block, Bundle):
             yield block
         elif members := list(_shown_in(audience, block.blocks)):
             yield replace(block, blocks=members)
@@ -149,4 +149,4 @@ def _shown_in(audience: Audience, blocks: Sequence[Block]) -> Iterator[Block]:
 def leaves(blocks: Sequence[Block]) -> Iterator[Block]:
     """Every block in reading order, without the groups around them."""
     for block in blocks:
-        yield from leaves(block.blocks) if isinstance(block, Group) else [block]
+        yield from leaves(block.blocks) if isinstance(block, Bundle) else [block]

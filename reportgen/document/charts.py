@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reportgen.document.blocks import Block
-from reportgen.document.expressions import Column, Term
 from reportgen.document.theme import Ink
 from reportgen.formats import GENERAL, Format
+from reportgen.formula.expressions import Column, Operand
 
 Mark = Literal["line", "dashed", "dotted", "dash-dot", "line-points", "point", "bar"]
 
 
 @dataclass(frozen=True)
 class Axis:
-    title: Term
+    title: Operand
     format: Format = GENERAL
     low: float | None = None  # None: fit the data, live in the workbook
     high: float | None = None
@@ -33,7 +33,7 @@ class Series:
 
 @dataclass(frozen=True, eq=False)
 class Chart(Block):
-    title: Term
+    title: Operand
     alt: str  # what someone who cannot see it needs to know
     x: Axis  # the categories, in the charts that have them
     y: Axis

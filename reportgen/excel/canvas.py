@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from reportgen.document import Chart, Column, Scalar, Table, Term, Theme
+from reportgen.document import Chart, Column, Operand, Scalar, Table, Theme
 from reportgen.excel.measure import longest_text, text_height
 from reportgen.excel.styles import Style
 
@@ -91,7 +91,7 @@ class Item(NamedTuple):
     """What one cell holds."""
 
     span: Span
-    term: Term
+    term: Operand
     style: Style
     scalar: Scalar | None = None  # stands in this cell; any other Scalar is a reference
     link: str | None = None  # a sheet's name
@@ -105,7 +105,7 @@ class Item(NamedTuple):
         return text_height(longest_text(self.scalar or self.term), self.style, self.span.width)
 
 
-def _fitted(style: Style, term: Term, width: int) -> Style:
+def _fitted(style: Style, term: Operand, width: int) -> Style:
     """A number's cell wraps after all if it may come to words that need a second line."""
     wrapping = style.but(wrap=True)
     is_long = text_height(longest_text(term), wrapping, width) > text_height("", style, width)

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from reportgen.document import BarChart, Block, Chart, Expr, Term
+from reportgen.document import BarChart, Block, Chart, Expr, Operand
 from reportgen.excel.measure import line_count, longest_text, text_height, text_width
 from reportgen.excel.styles import SMALL, Style
 
@@ -45,7 +45,7 @@ def claim(block: Block) -> int:
     return _PLOT_WIDTH + (_label_width(block, 2 * _PLOT_WIDTH) if isinstance(block, BarChart) else 0)
 
 
-def _axis_title_depth(title: Term, room: int) -> int:
+def _axis_title_depth(title: Operand, room: int) -> int:
     return 0 if title == "" else min(text_height(longest_text(title), SMALL, room * 3 // 4), 60) + 12
 
 

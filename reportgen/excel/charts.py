@@ -5,7 +5,7 @@ import textwrap
 from itertools import cycle
 from typing import Any
 
-from reportgen.document import Axis, BarChart, Chart, Column, Expr, Scalar, Series, Term, Theme, XYChart
+from reportgen.document import Axis, BarChart, Chart, Column, Expr, Operand, Scalar, Series, Theme, XYChart
 from reportgen.document.theme import FONT, MUTED_COLOUR, RULE_COLOUR, TEXT_COLOUR, mix
 from reportgen.excel.addresses import Addresses
 from reportgen.excel.chart_geometry import TITLE, Margins, log_scale, margins
@@ -55,7 +55,7 @@ class ChartMaker:
         native.set_size({"width": width, "height": height})
         return native
 
-    def _name(self, term: Term) -> Options:
+    def _name(self, term: Operand) -> Options:
         if isinstance(term, Scalar):
             return {"name": "=" + self._addresses[term].cell(), "data": [storable(term.value)]}
         if isinstance(term, Expr):

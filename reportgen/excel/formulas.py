@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from reportgen.document import Column, Expr, Scalar, Term
-from reportgen.document.expressions import Call, Cell, If, Joined, Operation, Range
+from reportgen.document import Column, Expr, Operand, Scalar
 from reportgen.excel.addresses import Addresses
 from reportgen.excel.guards import Unwritable, length, storable
 from reportgen.formats import Value
+from reportgen.formula.expressions import Call, Cell, If, Joined, Operation, Range
 
 MOST_CHARACTERS, MOST_LEVELS, MOST_ARGUMENTS, LONGEST_LITERAL = 8192, 64, 255, 254
 
@@ -45,7 +45,7 @@ class Formula:
             raise Unwritable(f"A formula is longer than {MOST_CHARACTERS:,} characters: {formula[:80]}…")
         return formula
 
-    def _spell(self, term: Term, level: int) -> _Spelt:
+    def _spell(self, term: Operand, level: int) -> _Spelt:
         match term:
             case Operation():
                 binding = _BINDING.get(term.symbol, _COMPARISON)
@@ -62,7 +62,7 @@ class Formula:
                 return _Spelt(self._reference(term))
         return _literal(storable(term))
 
-    def _call(self, name: str, arguments: Sequence[Term], level: int) -> _Spelt:
+    def _call(self, name: str, arguments: Sequence[Operand], level: int) -> _Spelt:
         if level > MOST_LEVELS:
             raise Unwritable(f"A formula nests more than {MOST_LEVELS} functions")
         if not 0 < len(arguments) <= MOST_ARGUMENTS:
@@ -70,7 +70,7 @@ class Formula:
         return _Spelt(f"{name}({','.join(self._spell(argument, level).text for argument in arguments)})")
 
     def _join(self, joined: Joined, level: int) -> _Spelt:
-        parts: list[Term] = []
+        parts: list[Operand] = []
         for is_text, run in groupby(_flattened(joined), lambda part: isinstance(part, str)):
             members = list(run)
             parts += ["".join(map(str, members))] if is_text else members
@@ -100,7 +100,7 @@ class Formula:
         return f"{first.letters}{_MOVING}{first.row + 1}{_MOVING}"
 
 
-def _flattened(joined: Joined) -> Iterator[Term]:
+def _flattened(joined: Joined) -> Iterator[Operand]:
     for part in joined.parts:
         if isinstance(part, Joined):
             yield from _flattened(part)

@@ -2,12 +2,12 @@
 
 import math
 
-from reportgen.document import Column, Expr, Scalar, Term, value_of
-from reportgen.document.expressions import Call, Cell, If, Joined, Operation, Range
+from reportgen.document import Column, Expr, Operand, Scalar, value_of
 from reportgen.document.font import extent
 from reportgen.excel.guards import storable
 from reportgen.excel.styles import Style
 from reportgen.formats import Format
+from reportgen.formula.expressions import Call, Cell, If, Joined, Operation, Range
 
 _PIXELS_PER_POINT = 4 / 3
 _SLACK = 1.04  # screens round each letter to whole pixels
@@ -53,7 +53,7 @@ def widest(*texts: str) -> str:
     return max(texts, key=extent, default="")
 
 
-def longest_text(term: Term, row: int = 0) -> str:
+def longest_text(term: Operand, row: int = 0) -> str:
     """The widest words that a term can come to, whatever is typed. Empty if it is always a number."""
     match term:
         case str():
@@ -80,7 +80,7 @@ def longest_text(term: Term, row: int = 0) -> str:
     return ""
 
 
-def longest_number(term: Term, format: Format, row: int = 0) -> str:
+def longest_number(term: Operand, format: Format, row: int = 0) -> str:
     """The number as shown, with room to grow if it is a live amount."""
     value = storable(value_of(term, row))
     is_live = isinstance(term.content if isinstance(term, Scalar) else term, Expr)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reportgen.document import Callout, Fields, KeyFigures, Matrix, Scalar, SignOff, Term
+from reportgen.document import Callout, Fields, KeyFigures, Matrix, Operand, Scalar, SignOff
 from reportgen.document.theme import MUTED_COLOUR, TONES
 from reportgen.excel.canvas import Box, Canvas, Edge, Item, Span
 from reportgen.excel.measure import longest_number, longest_text, text_width
@@ -16,7 +16,7 @@ _BRIEF = 24  # characters
 MATRIX_WIDTH = Width(5, 5)
 
 
-def _ruled_title(canvas: Canvas, span: Span, top: Edge, title: Term) -> Edge:
+def _ruled_title(canvas: Canvas, span: Span, top: Edge, title: Operand) -> Edge:
     if title == "":
         return top
     style = title_style(canvas.theme).but(bottom=(THIN, canvas.theme.strong))

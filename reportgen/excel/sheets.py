@@ -8,7 +8,7 @@ from typing import Any
 
 from xlsxwriter.image import Image
 
-from reportgen.document import Expr, Input, Scalar, Term, value_of
+from reportgen.document import Expr, Input, Operand, Scalar, value_of
 from reportgen.excel.addresses import Address, Addresses
 from reportgen.excel.canvas import ROW_HEIGHT, Box, Canvas, Span, Strip
 from reportgen.excel.charts import ChartMaker
@@ -122,7 +122,7 @@ class SheetWriter:
     def _write_formula(self, row: int, column: int, formula: str, format: Any, result: object) -> None:
         succeeded(self._sheet.write_formula(row, column, formula, format, stored_result(result)))
 
-    def _write(self, row: int, column: int, term: Term, format: Any, table_row: int = 0) -> None:
+    def _write(self, row: int, column: int, term: Operand, format: Any, table_row: int = 0) -> None:
         if isinstance(term, Expr):
             self._write_formula(
                 row, column, self._formula(term).at(table_row), format, value_of(term, table_row)

@@ -7,7 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.arrays import Floats, Mask
-from reportgen.checks import reason
+from reportgen.assessment.checks import reason
+from reportgen.fitting.banding import even_cuts
+from reportgen.fitting.estimates import load_statsmodels
+from reportgen.fitting.training import train_model
 from reportgen.intake import Column, Input, Table, read
 from reportgen.jobs import stages
 from reportgen.metrics import cutoffs, drift
@@ -16,16 +19,13 @@ from reportgen.metrics.lookup import lookup
 from reportgen.metrics.performance import performance
 from reportgen.metrics.plan import plan
 from reportgen.metrics.ranking import Ranking
-from reportgen.model.banding import even_cuts
-from reportgen.model.fitting import load_statsmodels
-from reportgen.model.outcome import read_outcome
-from reportgen.model.profile import duplicate_rows, profiles
-from reportgen.model.roles import assign_roles, names
-from reportgen.model.samples import split_rows
-from reportgen.model.scorecard import Scorecard
+from reportgen.model.equation import Equation
 from reportgen.model.stored import Baseline, Model
-from reportgen.model.training import train_model
-from reportgen.model.variables import Variable, cut
+from reportgen.model.terms import Variable, cut
+from reportgen.prepare.outcome import read_outcome
+from reportgen.prepare.profile import duplicate_rows, profiles
+from reportgen.prepare.roles import assign_roles, names
+from reportgen.prepare.samples import split_rows
 from reportgen.results import Benchmark, DataFigures, Figures, Run
 from reportgen.settings import Settings
 
@@ -47,17 +47,17 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: stages.Prog
     training = train_model(
         roles, outcome, np.flatnonzero(samples.train), settings, names(table, settings.keep)
     )
-    scorecard = training.scorecard
+    equation = training.equation
 
     progress("Measuring")
-    scores = scorecard.probabilities(table)
+    scores = equation.probabilities(table)
     rows = {"train": samples.train, "test": samples.test, "new": ~outcome.known}
     judged = "test" if samples.test.any() else "train"
     rankings = {name: Ranking.of(scores[rows[name]], outcome.event[rows[name]]) for name in ("train", judged)}
     named = cutoffs.choose(rankings["train"], settings)
     table_of_cutoffs = lookup(rankings[judged], [cutoff.value for cutoff in named])
     used = samples.train | samples.test
-    notes = [*samples.exclusions.items(), *stages.oddity_notes(scorecard, table, used | rows["new"])]
+    notes = [*samples.exclusions.items(), *stages.oddity_notes(equation, table, used | rows["new"])]
     scored = stages.scored_rows(table, roles.id, outcome, rows, scores, notes)
     score_cuts = even_cuts(rankings["train"], 10, 10)
     shares = {
@@ -77,7 +77,7 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: stages.Prog
             duplicates=duplicate_rows([*roles.candidates, target], table.size) if not roles.exact else None,
             straddling=samples.straddling,
         ),
-        columns=profiles(table, scorecard.variables, training.record.drops, roles.candidates),
+        columns=profiles(table, equation.variables, training.record.drops, roles.candidates),
         cutoff=named[0],
         named_cutoffs=named,
         performance={
@@ -108,10 +108,10 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: stages.Prog
         lookup=table_of_cutoffs,
         plan_lookup=table_of_cutoffs,
         repairs=stages.repairs(table, roles.candidates),
-        scorecard=scorecard,
+        equation=equation,
     )
     run = stages.conclude(work)
-    return replace(run, model=_stored_model(run, scorecard, score_cuts, shares["train"]))
+    return replace(run, model=_stored_model(run, equation, score_cuts, shares["train"]))
 
 
 def _benchmark(
@@ -125,16 +125,14 @@ def _benchmark(
     return stages.allowing_for_repeats(found, key, rows, scores, event)
 
 
-def _stored_model(
-    run: Run, scorecard: Scorecard, score_cuts: tuple[float, ...], shares: list[float]
-) -> Model:
+def _stored_model(run: Run, equation: Equation, score_cuts: tuple[float, ...], shares: list[float]) -> Model:
     figures, main = run.figures, run.figures.main
     assert main.brier is not None and main.calibration is not None
     gains = tuple(decile.gain for decile in main.deciles)
     areas = (main.auc, main.auc_low, main.auc_high)
     return Model(
-        intercept=scorecard.intercept,
-        variables=scorecard.variables,
+        intercept=equation.intercept,
+        variables=equation.variables,
         target=figures.target,
         id=run.settings.id,
         cutoff=figures.cutoff.value,

@@ -14,10 +14,10 @@ from reportgen.metrics.lookup import lookup
 from reportgen.metrics.performance import performance
 from reportgen.metrics.plan import plan
 from reportgen.metrics.ranking import Ranking
-from reportgen.model.identifiers import case_keys, case_numbers, repeating_key
-from reportgen.model.outcome import LEAST_OF_EACH, read_outcome
-from reportgen.model.profile import profiles
-from reportgen.model.roles import Drop
+from reportgen.prepare.identifiers import case_keys, case_numbers, repeating_key
+from reportgen.prepare.outcome import LEAST_OF_EACH, read_outcome
+from reportgen.prepare.profile import profiles
+from reportgen.prepare.roles import Drop
 from reportgen.results import DataFigures, Figures, Run
 from reportgen.settings import Settings
 from reportgen.text import clip, listed

@@ -10,13 +10,10 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reportgen.archive import data_files, manifest
-from reportgen.archive.folder import free_name, require_room, write_folder
-from reportgen.configuration import to_toml
+from reportgen.archive import data_files
+from reportgen.archive.folder import free_name
 from reportgen.document import Document
-from reportgen.errors import OutputFailure
-from reportgen.jobs.stages import Progress
-from reportgen.model.sql import to_sql
+from reportgen.jobs.saving import Destination, save
 from reportgen.model.stored import Model, Verdict
 from reportgen.results import Run
 from reportgen.sections import compose
@@ -25,13 +22,10 @@ from reportgen.web import Press, render_html
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_ATTACHED = ("results.json", "model.json", "settings.toml")
-
 
 class Report:
     def __init__(self, run: Run, inputs: Sequence[Path] = (), model_path: Path | None = None) -> None:
         self.run, self._inputs, self._model_path = run, inputs, model_path
-        self.warnings: list[str] = []  # from the last save
 
     @property
     def verdict(self) -> Verdict:
@@ -105,54 +99,16 @@ class Report:
         path = Path(folder or self.run.settings.out or free_name(Path(self.run.sources[0].file)))
         with ExitStack() as stack:
             press = stack.enter_context(Press()) if "pdf" in self.run.settings.formats else None
-            self.write(path, force, press, lambda stage: None)
-        for message in self.warnings:
+            to = Destination(path, force, self._inputs, self._model_path)
+            messages = save(self.run, to, press, lambda stage: None)
+        for message in messages:
             warnings.warn(message, stacklevel=2)
         return path
-
-    def write(self, folder: Path, force: bool, press: Press | None, progress: Progress) -> None:
-        require_room(folder, force, self._inputs, self._model_path)
-        progress("Writing the report")
-        formats, files, failure = self.run.settings.formats, self.small_files(), None
-        if {"html", "pdf"} & set(formats):
-            page = render_html(self.document, self.run.settings.templates)
-            if press:
-                press.submit(
-                    page, {name: files[name] for name in _ATTACHED if name in files}, self.run.created
-                )
-            if "html" in formats:
-                files["report.html"] = page.encode()
-        if "xlsx" in formats:
-            files["report.xlsx"] = self.workbook()
-        files["scores.csv"] = data_files.scores_csv(self.run.scored)
-        if press:
-            try:
-                pdf = press.result()
-                files["report.pdf"], self.warnings = pdf.content, [pdf.warning] if pdf.warning else []
-            except OutputFailure as error:
-                failure = OutputFailure(f"{error}\nThe other files are in {folder}.")
-        files["manifest.json"] = data_files.as_json(asdict(manifest.describe(self.run, files)))
-        progress("Saving")
-        require_room(folder, force, self._inputs, self._model_path)  # another run may have finished meanwhile
-        write_folder(folder, files)
-        if failure:
-            raise failure
 
     def workbook(self) -> bytes:
         from reportgen.excel import workbook_bytes
 
         return workbook_bytes(self.document)
-
-    def small_files(self) -> dict[str, bytes]:
-        run = self.run
-        files = {
-            "results.json": data_files.as_json(self.results),
-            "settings.toml": to_toml(run.settings, run.figures.job).encode(),
-        }
-        if run.model:
-            files["model.json"] = run.model.to_json().encode()
-            files["model.sql"] = to_sql(run.model, run.settings.sql_dialect).encode()
-        return files
 
 
 def _frame(rows: list[dict[str, Any]]) -> "DataFrame":

@@ -16,12 +16,12 @@ from reportgen.metrics.lookup import lookup
 from reportgen.metrics.performance import performance
 from reportgen.metrics.plan import plan
 from reportgen.metrics.ranking import Ranking
-from reportgen.model.identifiers import case_keys, repeating_key
-from reportgen.model.outcome import LEAST_OF_EACH, Outcome, match_outcome, read_outcome, require_same_event
-from reportgen.model.profile import profiles
-from reportgen.model.roles import Drop
 from reportgen.model.stored import Model, load_model
-from reportgen.model.variables import band_labels, cut
+from reportgen.model.terms import band_labels, cut
+from reportgen.prepare.identifiers import case_keys, repeating_key
+from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, match_outcome, read_outcome, require_same_event
+from reportgen.prepare.profile import profiles
+from reportgen.prepare.roles import Drop
 from reportgen.results import SCORE, DataFigures, Drift, Figures, Origin, Run
 from reportgen.settings import Settings
 
@@ -109,7 +109,7 @@ def run_score(model: Model, inputs: Sequence[Input], settings: Settings, progres
         lookup=observed,
         plan_lookup=plan_lookup,
         repairs=stages.repairs(table, used),
-        scorecard=model,
+        equation=model,
     )
     return stages.conclude(work, model)
 

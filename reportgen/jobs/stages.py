@@ -9,17 +9,17 @@ import pyarrow as pa
 
 from reportgen.archive import data_files, manifest
 from reportgen.arrays import Floats, Ints, Mask
-from reportgen.checks import run_checks, verdict
+from reportgen.assessment.checks import run_checks, verdict
 from reportgen.intake import Column, Repair, Table
 from reportgen.metrics.discrimination import auc_interval_by_case
 from reportgen.metrics.lookup import Lookup
 from reportgen.metrics.performance import Performance, Segment, segment
 from reportgen.metrics.ranking import Ranking
-from reportgen.model.identifiers import case_numbers
-from reportgen.model.outcome import Outcome
-from reportgen.model.profile import segments_of
-from reportgen.model.scorecard import Scorecard
+from reportgen.model.equation import Equation
 from reportgen.model.stored import Model
+from reportgen.prepare.identifiers import case_numbers
+from reportgen.prepare.outcome import Outcome
+from reportgen.prepare.profile import segments_of
 from reportgen.results import MOST_LISTED, SAMPLES, Benchmark, Figures, Priorities, RowCounts, Run, ScoredRows
 from reportgen.settings import Settings
 from reportgen.text import clip
@@ -52,8 +52,8 @@ def allowing_for_repeats(
     return replace(found, auc_low=min(low, found.auc_low), auc_high=max(high, found.auc_high))
 
 
-def oddity_notes(scorecard: Scorecard, table: Table, scored: Mask) -> list[tuple[str, Mask]]:
-    return [(f"{clip(name)} is {what}", rows & scored) for name, what, rows in scorecard.oddities(table)]
+def oddity_notes(equation: Equation, table: Table, scored: Mask) -> list[tuple[str, Mask]]:
+    return [(f"{clip(name)} is {what}", rows & scored) for name, what, rows in equation.oddities(table)]
 
 
 def scored_rows(
@@ -118,7 +118,7 @@ class Work:
     lookup: Lookup | None
     plan_lookup: Lookup
     repairs: list[Repair]
-    scorecard: Scorecard | None = None
+    equation: Equation | None = None
 
 
 def conclude(work: Work, model: Model | None = None) -> Run:
@@ -149,7 +149,7 @@ def _priorities(work: Work) -> Priorities:
     rows = open_rows(work.scored)
     best = rows[np.argsort(-work.scored.scores[rows], kind="stable")[:MOST_LISTED]]
     reasons = (
-        work.scorecard.reasons(work.table, best, work.figures.label) if work.scorecard and len(best) else []
+        work.equation.reasons(work.table, best, work.figures.label) if work.equation and len(best) else []
     )
     return Priorities(best, [reason.to_pylist() for reason in reasons], len(rows))
 

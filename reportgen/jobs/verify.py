@@ -108,7 +108,7 @@ def _rerun(folder: Path, manifest: Manifest, inputs: list[Input], progress: Prog
 
 
 def _figure_differences(folder: Path, report: Report, skip: Set[str]) -> Iterator[str]:
-    fresh = {**report.small_files(), "scores.csv": data_files.scores_csv(report.run.scored)}
+    fresh = {**data_files.small_files(report.run), "scores.csv": data_files.scores_csv(report.run.scored)}
     for name in sorted(fresh.keys() - {"settings.toml"}):
         try:
             stored = (folder / name).read_bytes()

@@ -1,9 +1,9 @@
-"""The scorecard as one SELECT."""
+"""The equation as one SELECT."""
 
 from dataclasses import dataclass
 
-from reportgen.model.scorecard import Scorecard
-from reportgen.model.variables import Bands, Levels, Line, Variable
+from reportgen.model.equation import Equation
+from reportgen.model.terms import Bands, Levels, Line, Variable
 from reportgen.text import fold
 
 _NO_NUMBER = "'', 'nan', 'na', 'n/a', 'null', 'none', '-', '?'"
@@ -30,8 +30,8 @@ _DIALECTS = {
 }
 
 
-def to_sql(scorecard: Scorecard, dialect: str = "standard") -> str:
-    terms = [_number(scorecard.intercept), *(_case(v, _DIALECTS[dialect]) for v in scorecard.variables)]
+def to_sql(equation: Equation, dialect: str = "standard") -> str:
+    terms = [_number(equation.intercept), *(_case(v, _DIALECTS[dialect]) for v in equation.variables)]
     return (
         "-- Adds `probability` to each row of the table `input`. Written by reportgen.\n"
         "SELECT *, 1 / (1 + EXP(-(\n  " + "\n  + ".join(terms) + "\n))) AS probability\nFROM input\n"

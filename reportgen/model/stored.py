@@ -1,4 +1,4 @@
-"""The model as model.json holds it: the scorecard, and what later runs need to know about its build."""
+"""The model as model.json holds it: the equation, and what later runs need to know about its build."""
 
 import json
 import math
@@ -13,9 +13,9 @@ from pydantic import TypeAdapter, ValidationError
 from reportgen.arrays import Floats
 from reportgen.errors import Refusal
 from reportgen.intake import read
-from reportgen.model.outcome import Target
-from reportgen.model.scorecard import Scorecard
-from reportgen.model.variables import Levels, Line, Variable
+from reportgen.model.equation import Equation
+from reportgen.model.terms import Levels, Line, Variable
+from reportgen.prepare.outcome import Target
 from reportgen.settings import Settings
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Baseline:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Model(Scorecard):
+class Model(Equation):
     target: Target
     id: str | None
     cutoff: float

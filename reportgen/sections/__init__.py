@@ -2,7 +2,9 @@
 
 from reportgen.document import Document, Theme
 from reportgen.results import Run
-from reportgen.sections import (
+from reportgen.sections.parts.context import Context
+from reportgen.sections.parts.workings import workings
+from reportgen.sections.sheets import (
     audit,
     calculator,
     cutoffs,
@@ -17,8 +19,6 @@ from reportgen.sections import (
     scores,
     summary,
 )
-from reportgen.sections.context import Context
-from reportgen.sections.workings import workings
 from reportgen.text import clip, listed
 
 # In the reader's order. Each gives None where the run has nothing for it.

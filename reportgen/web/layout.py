@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 
 from reportgen.document import (
     Block,
+    Bundle,
     Callout,
     Chart,
     Contents,
     Document,
     Fields,
-    Group,
     Heading,
     KeyFigures,
     Matrix,
@@ -109,7 +109,7 @@ class _Layout:
     def _place(self, block: Block, width: float) -> list[Part]:
         if isinstance(block, Row):
             return [part for line in _wrap(block.blocks, width) for part in self._beside(line, width)]
-        if isinstance(block, Group):
+        if isinstance(block, Bundle):
             return self._stack(block.blocks, width)
         return [Part(block, self._view(block, width), self._number(block), width == PAGE_WIDTH)]
 
@@ -148,7 +148,7 @@ class _Layout:
 
 def _least_width(block: Block) -> float:
     match block:
-        case Group():
+        case Bundle():
             return max(map(_least_width, block.blocks))
         case Table():
             return max(least_width(block), 20) if block.size <= _MOST_ROWS_BESIDE else PAGE_WIDTH

@@ -2,14 +2,14 @@
 
 import math
 
-from reportgen.document import Scalar, Term, value_of
+from reportgen.document import Operand, Scalar, value_of
 from reportgen.document.font import extent
 from reportgen.formats import GENERAL
 
 _BOLD_LETTER = 0.056  # what bold adds; it leaves digits as they are
 
 
-def show(term: Term) -> str:
+def show(term: Operand) -> str:
     return (term.format if isinstance(term, Scalar) else GENERAL).show(value_of(term))
 
 

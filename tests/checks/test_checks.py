@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import reportgen
-from reportgen.checks import advice
+from reportgen.assessment.checks import advice
 from tests.samples import customers, statuses, with_outcome
 
 TABLE = customers(3000)

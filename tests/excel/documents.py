@@ -7,8 +7,8 @@ from io import BytesIO
 from PIL import Image
 
 from reportgen import document as d
-from reportgen.document.functions import EXACT, IF, ISNUMBER, SUM, how_many, ratio, shown, words
 from reportgen.formats import COUNT, P_VALUE, PERCENT, TEXT, TWO_PLACES, WHOLE_PERCENT, Format
+from reportgen.formula.functions import EXACT, IF, ISNUMBER, SUM, how_many, ratio, shown, words
 
 MONEY = Format(0, prefix="$")
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from reportgen.document import Column, Scalar
-from reportgen.document.functions import ABS, IF, SUM, shown, words
 from reportgen.excel import Unwritable
 from reportgen.excel.addresses import Address, Addresses
 from reportgen.excel.formulas import Formula, stored_result
 from reportgen.excel.styles import number_code
 from reportgen.formats import COUNT, P_VALUE, PERCENT, ROW_NUMBER, TIMES, Format
+from reportgen.formula.functions import ABS, IF, SUM, shown, words
 
 A, B, FAR = Scalar(1), Scalar(2), Scalar(3)
 CUTOFF = Scalar(0.5, PERCENT, name="Cutoff")

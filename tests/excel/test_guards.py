@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from reportgen import document as d
-from reportgen.document.functions import IF, SUM, words
 from reportgen.excel import Unwritable, workbook_bytes
 from reportgen.formats import COUNT
+from reportgen.formula.functions import IF, SUM, words
 from tests.excel.documents import document_of, section_of, single_sheet
 
 

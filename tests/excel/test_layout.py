@@ -4,11 +4,11 @@ import pytest
 from openpyxl.worksheet.cell_range import CellRange
 
 from reportgen import document as d
-from reportgen.document.functions import IF
 from reportgen.excel import workbook_bytes
 from reportgen.excel.measure import line_count, text_width
 from reportgen.excel.styles import BODY
 from reportgen.formats import COUNT, P_VALUE, PERCENT, TEXT
+from reportgen.formula.functions import IF
 from tests.excel.documents import every_block, single_sheet
 from tests.excel.recalculation import filled_cells, opened
 

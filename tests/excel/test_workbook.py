@@ -11,8 +11,8 @@ import pytest
 from openpyxl.utils.escape import unescape
 
 from reportgen import document as d
-from reportgen.document.expressions import Call
 from reportgen.excel import workbook_bytes
+from reportgen.formula.expressions import Call
 from reportgen.text import printable
 from tests.excel.documents import every_block, single_sheet
 from tests.excel.recalculation import error_cells, filled_cells, named, opened, stale_formulas, typed_into

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from reportgen.document import Column, Fields, Paragraph, Scalar, Section, Table, Theme
-from reportgen.document.functions import shown, words
 from reportgen.errors import Refusal
 from reportgen.formats import PERCENT, TWO_PLACES
+from reportgen.formula.functions import shown, words
 from reportgen.web import render_html
 from reportgen.web.page import OURS
 from tests.web.samples import document, long_table, numbers, pages, printed, report

@@ -1,0 +1,1 @@
+"""Samples and their scores in; the measures, the checks and the verdict out."""

@@ -1,0 +1,60 @@
+"""A finished run becomes its folder of files."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from reportgen.archive import data_files, manifest
+from reportgen.archive.folder import require_room, write_folder
+from reportgen.errors import OutputFailure
+from reportgen.results import Run
+from reportgen.sections import compose
+from reportgen.web import Press, render_html
+
+_ATTACHED = ("results.json", "model.json", "settings.toml")
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Where a report goes, and what writing it there must spare."""
+
+    folder: Path
+    force: bool = False
+    inputs: Sequence[Path] = ()
+    model: Path | None = None
+
+    def require_room(self) -> None:
+        require_room(self.folder, self.force, self.inputs, self.model)
+
+
+def save(run: Run, to: Destination, press: Press | None, progress: Callable[[str], object]) -> list[str]:
+    """Write the folder, and give any warnings. If only the PDF cannot be made, the rest is written first."""
+    to.require_room()
+    progress("Writing the report")
+    formats, files = run.settings.formats, data_files.small_files(run)
+    warnings, failure = [], None
+    document = compose(run) if formats else None
+    if document and {"html", "pdf"} & set(formats):
+        page = render_html(document, run.settings.templates)
+        if press:
+            press.submit(page, {name: files[name] for name in _ATTACHED if name in files}, run.created)
+        if "html" in formats:
+            files["report.html"] = page.encode()
+    if document and "xlsx" in formats:
+        from reportgen.excel import workbook_bytes
+
+        files["report.xlsx"] = workbook_bytes(document)
+    files["scores.csv"] = data_files.scores_csv(run.scored)
+    if press:
+        try:
+            pdf = press.result()
+            files["report.pdf"], warnings = pdf.content, [pdf.warning] if pdf.warning else []
+        except OutputFailure as error:
+            failure = OutputFailure(f"{error}\nThe other files are in {to.folder}.")
+    files["manifest.json"] = data_files.as_json(asdict(manifest.describe(run, files)))
+    progress("Saving")
+    to.require_room()  # another run may have finished meanwhile
+    write_folder(to.folder, files)
+    if failure:
+        raise failure
+    return warnings

@@ -1,0 +1,105 @@
+"""The gain curve of a sample, from which the gain, KS and ROC charts are all drawn."""
+
+from dataclasses import dataclass
+from itertools import cycle
+from typing import Literal
+
+import numpy as np
+
+from reportgen.document import Axis, Column, Ink, Mark, Series, Table, XYChart
+from reportgen.formats import PERCENT, WHOLE_PERCENT, percent
+from reportgen.metrics.ranking import Ranking
+from reportgen.sections.parts.context import Context, shared
+from reportgen.sections.parts.workings import points, through
+
+_LOOKS: list[tuple[Mark, Ink]] = [
+    ("line", "main"),
+    ("dash-dot", "accent"),
+    ("dashed", "second"),
+    ("dotted", "third"),
+]
+
+
+@dataclass(frozen=True)
+class Curve:
+    table: Table
+    cases: Column
+    events: Column
+    others: Column
+
+
+def share_axis(title: str) -> Axis:
+    return Axis(title, WHOLE_PERCENT, 0, 1)
+
+
+def curve_of(context: Context, title: str, ranking: Ranking, extra_share: float = 0) -> Curve:
+    rows = ranking.rows_above
+    if len(rows) > 100:  # even steps of cases and of events, so that a rare event's steep start shows too
+        by_events = np.interp(np.linspace(0, ranking.total_events, 26), ranking.events_above, rows)
+        rows = np.unique(np.round([*ranking.edges(50), *by_events, extra_share * ranking.size]))
+    found, total = ranking.in_top(rows, ranking.events), ranking.total_events
+    columns = [
+        Column("Share of cases", (rows / ranking.size).tolist(), PERCENT),
+        Column(f"Share of {context.event}", (found / (total or 1)).tolist(), PERCENT),
+        Column(
+            f"Share of {context.non_event}", ((rows - found) / (ranking.size - total or 1)).tolist(), PERCENT
+        ),
+    ]
+    return Curve(Table(f"Gain curve: {title}", columns), *columns)
+
+
+@shared
+def curve(context: Context, sample: str) -> Curve:
+    widest = context.figures.performance[sample].ks_share
+    return curve_of(context, context.sample(sample), context.run.rankings[sample], widest)
+
+
+@shared
+def diagonal(context: Context) -> Table:
+    return points("Picking at random", [0, 1], [0, 1])
+
+
+@shared
+def perfect(context: Context) -> Table:
+    return points("A perfect ranking", [0, context.figures.main.event_rate, 1], [0, 1, 1])
+
+
+def at_random(context: Context) -> Series:
+    return through(diagonal(context), "At random", "dashed", "context")
+
+
+def sample_series(context: Context, samples: list[str], across: Literal["cases", "others"]) -> list[Series]:
+    """The first sample is drawn last, on top."""
+    series = []
+    for sample, (mark, ink) in zip(samples, cycle(_LOOKS)):
+        name = (
+            "The model" if len(samples) == 1 and context.figures.job != "evaluate" else context.sample(sample)
+        )
+        series.append(
+            Series(name, getattr(curve(context, sample), across), curve(context, sample).events, mark, ink)
+        )
+    return series[::-1]
+
+
+def compared(context: Context) -> list[str]:
+    return list(context.figures.performance) if context.figures.job == "evaluate" else [context.judged]
+
+
+def gain_chart(context: Context) -> XYChart:
+    gain = percent(context.figures.main.deciles[1].gain)
+    best = through(perfect(context), "Perfect", "dotted", "context")
+    return XYChart(
+        "Gain: how much is found by working down the list",
+        f"Gain chart. The top 20% of cases by score hold {gain} of those with {context.event}; at random, 20%.",
+        share_axis("Share of cases, highest scores first"),
+        share_axis(f"Share of {context.event} found"),
+        (best, at_random(context), *sample_series(context, compared(context), "cases")),
+    )
+
+
+def curve_workings(context: Context) -> list[Table]:
+    return [
+        *(curve(context, name).table for name in context.figures.performance),
+        diagonal(context),
+        perfect(context),
+    ]

@@ -1,0 +1,60 @@
+"""The methods and the glossary, so that a filed report explains itself without the manual."""
+
+from reportgen.sections.parts.context import Context
+
+
+def methods(context: Context) -> dict[str, str]:
+    figures, settings, notes = context.figures, context.settings, {}
+    if figures.model:
+        blanks = "Blank numbers get the training median, and their own effect if there are enough."
+        notes["Preparation"] = (
+            f"Everything was learnt from the training rows alone, and the outcomes were not rebalanced. {blanks}"
+            + " Rare levels are pooled." * figures.model.selected
+            + " A number is cut into bands where that fits clearly better than a line."
+            * (figures.model.selected and settings.shape == "auto")
+        )
+    if figures.model and figures.model.selected:
+        notes["Selection"] = (
+            f"Whole variables were dropped in four steps: correlation above {settings.max_correlation:g}, recursive "
+            f"elimination down to {settings.max_variables}, VIF above {settings.max_vif:g}, and p-value above "
+            f"{settings.max_p:g}. The first and third spare a variable that is worth over 0.01 of AUC."
+        )
+    if figures.origin:
+        notes["Scoring"] = (
+            "The stored model was applied unchanged. A value that it does not list is treated like training's rare "
+            "ones, or else gets the variable's average effect."
+        )
+    if figures.judged:
+        notes["Measures"] = (
+            "A case is flagged when its unrounded score is at or above the cutoff. Tied scores are shared between "
+            "deciles. AUC has DeLong's interval and rates have Wilson's."
+        )
+    notes["Limits"] = (
+        "The report shows links, not causes, and holds only while new cases resemble these. It cannot tell whether "
+        "acting on a case changes its outcome, nor whether the data are true, fair or lawful to use."
+    )
+    return notes
+
+
+def glossary(context: Context) -> dict[str, str]:
+    event = context.event
+    terms = {
+        "Case": "One row of the input.",
+        "Score": f"The estimated chance of {event}."
+        if context.is_probability
+        else f"Higher means {event} is likelier.",
+        "Cutoff": "The score from which a case is flagged.",
+        "Gain and lift": f"The share of all {event} found in the top of the list, and that share against random.",
+        "AUC": f"How often a case with {event} scores above one without. 0.5 is chance; 1 is perfect.",
+        "KS": "The widest gap between the shares of the two outcomes found while working down the list.",
+        "Calibration": "Whether cases scored at 30% really turn out that way three times in ten.",
+        "95% interval": "The range in which the true figure probably lies, given the number of cases.",
+        "PSI": "How far a mix of values has moved since training. Under 0.1 is stable; over 0.25 has shifted.",
+    }
+    if context.figures.model:
+        terms |= {
+            "Odds": "The chance for, over the chance against: 20% is odds of 1 to 4. Log-odds are their logarithm.",
+            "Odds ratio": "How many times the odds are multiplied by one change, all else equal.",
+            "p-value": "How often chance alone would show so strong a link. Small means the link is clear.",
+        }
+    return terms

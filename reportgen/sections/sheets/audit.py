@@ -1,0 +1,94 @@
+"""Audit: what someone needs to repeat the run, and proof that the workbook's totals agree."""
+
+from reportgen.configuration import saved_values
+from reportgen.document import Block, Column, Expr, Fields, Scalar, Section, SignOff, Table
+from reportgen.formats import COUNT, TEXT
+from reportgen.formula.functions import ABS, EXACT, IF, SUM, SUMPRODUCT, how_many
+from reportgen.sections.parts import reference
+from reportgen.sections.parts.context import Context
+from reportgen.sections.parts.live_cutoff import live_cutoff
+from reportgen.sections.parts.wording import describe_source
+from reportgen.sections.sheets.data import row_counts
+from reportgen.sections.sheets.deciles import decile_table
+from reportgen.sections.sheets.scores import score_table
+from reportgen.text import clip
+
+_NOT_SUPPLIED = "not supplied"
+_SHOWN_ELSEWHERE = ("purpose", "owner", "outcome_definition", "logo", "labels", "title")
+
+
+def section(context: Context) -> Section:
+    totals, agree = _totals(context)
+    finding = f"Run {context.run.run_id} can be repeated from the report folder and the input file."
+    blocks: list[Block] = [
+        _record(context),
+        totals,
+        _pairs("Method and limits", ("Subject", "What was done"), reference.methods(context)),
+        _pairs("Glossary", ("Term", "Meaning"), reference.glossary(context)),
+        SignOff(["Prepared by", "Reviewed by", "Approved by"]),
+    ]
+    return Section(
+        name="Audit",
+        about="Inputs, settings, methods and sign-off",
+        finding=IF(agree, finding, "This workbook's totals no longer agree: someone has changed a figure."),
+        guide="To check it, run reportgen verify with the folder and the input. It reruns and compares every figure.",
+        blocks=blocks,
+    )
+
+
+def _pairs(title: str, headers: tuple[str, str], pairs: dict[str, str]) -> Table:
+    return Table(title, [Column(headers[0], list(pairs)), Column(headers[1], list(pairs.values()))])
+
+
+def _record(context: Context) -> Fields:
+    run, settings = context.run, context.settings
+    facts = [
+        ("Purpose", settings.purpose or _NOT_SUPPLIED),
+        ("Owner", settings.owner or _NOT_SUPPLIED),
+        ("Outcome defined as", settings.outcome_definition or _NOT_SUPPLIED),
+        ("Made", f"{run.created:%Y-%m-%d %H:%M} UTC"),
+        *([("Model from run", run.figures.origin.run_id)] if run.figures.origin else []),
+    ]
+    for source in run.sources:
+        facts += [("Input", f"{source.file}: {describe_source(source)}"), ("Its SHA-256", source.sha256)]
+    values = {
+        name.replace("_", "-"): ", ".join(value) if isinstance(value, list) else str(value)
+        for name, value in saved_values(settings, run.figures.job).items()
+        if name not in _SHOWN_ELSEWHERE and value is not None and value is not False and value not in ([], "")
+    }
+    facts += [
+        ("Command", run.command),
+        ("Settings", "; ".join(f"{name} = {clip(value, 120)}" for name, value in values.items())),
+        ("Versions", ", ".join(f"{name} {version}" for name, version in run.versions.items())),
+    ]
+    return Fields("The run", [Scalar(clip(text, 1500), TEXT, label) for label, text in facts])
+
+
+def _totals(context: Context) -> tuple[Table, Expr]:
+    read, *parts = row_counts(context).scalars
+    pairs: list[tuple[str, Expr, Expr]] = [
+        ("Rows read, and the sum of their parts", read.reference, SUM(*parts))
+    ]
+    if context.figures.judged:
+        deciles, live, event = decile_table(context, context.judged), live_cutoff(context), context.event
+        counts, events = live.counts, SUM(deciles.events.whole)
+        pairs += [
+            ("Cases in the deciles, and in the confusion matrix", SUM(deciles.rows.whole), counts.total),
+            (f"{event} in the deciles, and in the confusion matrix", events, counts.caught + counts.missed),
+        ]
+        if (rows := score_table(context)) and rows.is_complete:
+            flagged = rows.scores.whole >= live.in_effect
+            pairs += [
+                (f"{event} in the deciles, and on the Scores sheet", events, SUM(rows.actual.whole)),
+                ("Flagged in the matrix, and recounted from Scores", counts.flagged, how_many(flagged)),
+                (
+                    "Caught in the matrix, and recounted from Scores",
+                    live.matrix.cells[0][0].reference,
+                    SUMPRODUCT(flagged * rows.actual.whole),
+                ),
+            ]
+    names, firsts, seconds = zip(*pairs, strict=True)
+    first, second = Column("First", firsts, COUNT), Column("Second", seconds, COUNT)
+    result = Column("Result", IF(ABS(first - second) < 1e-6, "Agree", "DIFFER"))
+    table = Table("Do the totals agree?", [Column("Check", names), first, second, result], only="workbook")
+    return table, how_many(EXACT(result.whole, "Agree")).equals(len(pairs))

@@ -1,0 +1,132 @@
+"""Data: what was read, what was repaired, and what became of each column."""
+
+from reportgen.document import Block, Column, Fields, Paragraph, Row, Scalar, Section, Table
+from reportgen.formats import COUNT, PERCENT, TWO_PLACES
+from reportgen.formula.functions import ratio
+from reportgen.prepare.profile import ColumnProfile
+from reportgen.sections.parts.context import Context, shared
+from reportgen.sections.parts.long_tables import long_table
+from reportgen.sections.parts.wording import LEFT_OUT
+from reportgen.text import clip, count
+
+
+@shared
+def row_counts(context: Context) -> Fields:
+    """The rows read, then the parts that add up to them."""
+    rows, job = context.figures.rows, context.figures.job
+    parts = {
+        "build": [
+            ("Training", rows.train, "The model learnt from these"),
+            ("Test", rows.test, "Held back to judge it"),
+        ],
+        "evaluate": [("Judged", rows.test, "With an outcome and a score")],
+        "score": [],
+    }[job]
+    parts.append(
+        ("Scored", rows.new, "") if job == "score" else ("New", rows.new, "No outcome yet; scored only")
+    )
+    parts.append(("Excluded", rows.excluded, "Neither used nor scored"))
+    return Fields(
+        "Rows", [Scalar(size, COUNT, name, note) for name, size, note in [("Read", rows.read, ""), *parts]]
+    )
+
+
+def section(context: Context) -> Section:
+    figures = context.figures
+    balance = [_balance(context)] if figures.data.events + figures.data.non_events else []
+    blocks: list[Block] = [Row([row_counts(context), *balance])]
+    remarks = [f"The rows were split {figures.data.split}."] if figures.data.split else []
+    remarks += [
+        f"Excluded because {why}: {count(rows, 'row')}." for why, rows in figures.data.exclusions.items()
+    ]
+    if remarks:
+        blocks.append(Paragraph(" ".join(remarks), small=True))
+    blocks += long_table(_columns(context))
+    blocks += _repairs(context) if context.run.repairs else [Paragraph("Nothing in the input needed repair.")]
+    if figures.model and len(figures.model.correlations.names) > 2:
+        blocks.append(_heat_map(context, figures.model.correlations.names, figures.model.correlations.values))
+    used, in_model = (
+        figures.rows.read - figures.rows.excluded,
+        sum(column.in_model for column in figures.columns),
+    )
+    columns = f", and the model {in_model:,} of {count(len(figures.columns), 'column')}" * (
+        figures.job != "evaluate"
+    )
+    return Section(
+        name="Data",
+        about="What was read, repaired and left out",
+        finding=f"The report uses {used:,} of {count(figures.rows.read, 'row')} read{columns}.",
+        guide="The input file was not changed. Every repair made in reading it is counted here.",
+        blocks=blocks,
+    )
+
+
+def _balance(context: Context) -> Fields:
+    data = context.figures.data
+    events, others = (
+        Scalar(data.events, COUNT, context.event),
+        Scalar(data.non_events, COUNT, context.non_event),
+    )
+    scalars = [
+        events,
+        others,
+        Scalar(ratio(events, events + others), PERCENT, "Rate", "Of rows with an outcome"),
+    ]
+    if data.duplicates is not None:
+        scalars.append(Scalar(data.duplicates, COUNT, "Repeated rows", "Alike in every usable value; kept"))
+    return Fields("Outcomes", scalars)
+
+
+def _fate(context: Context, column: ColumnProfile) -> str:
+    if column.reason is None:
+        return "In the model"
+    return LEFT_OUT[column.reason] if context.figures.job == "build" else column.detail
+
+
+def _columns(context: Context) -> Table:
+    found = context.figures.columns
+    labelled = {name: f" ({clip(label, 40)})" for name, label in context.figures.labels.items()}
+    fates = [_fate(context, column) for column in found]
+    columns = [
+        Column("Column", [clip(column.name) + labelled.get(column.name, "") for column in found]),
+        Column("Kind", [column.kind.capitalize() for column in found]),
+        Column("Blanks", [column.blanks for column in found], COUNT),
+        Column("Outliers", [column.outliers for column in found], COUNT),
+        Column("Fate", fates),
+        Column(
+            "Detail",
+            [column.detail * (column.detail != fate) for column, fate in zip(found, fates, strict=True)],
+        ),
+    ]
+    note = (
+        "An outlier lies more than three times the middle half's width beyond it. Outliers stay in the data."
+    )
+    return Table(
+        "Each column",
+        columns,
+        note,
+        {at: "muted" for at, column in enumerate(found) if column.reason not in (None, "target", "role")},
+    )
+
+
+def _repairs(context: Context) -> list[Table]:
+    repairs = context.run.repairs
+    columns = [
+        Column("Column", [clip(repair.column or "(whole table)") for repair in repairs]),
+        Column("Repair", [repair.what[0].upper() + repair.what[1:] for repair in repairs]),
+        Column("Count", [repair.count for repair in repairs], COUNT),
+        Column("First places", [clip(", ".join(repair.places), 120) for repair in repairs]),
+    ]
+    _, in_summary = long_table(Table("Repairs", columns))
+    if not context.settings.no_rows and any(repair.examples for repair in repairs):
+        quoted = [", ".join(f'"{clip(text, 24)}"' for text in repair.examples[:3]) for repair in repairs]
+        columns = [*columns, Column("For example", quoted)]
+    return [Table("Repairs", columns, only="workbook"), in_summary]
+
+
+def _heat_map(context: Context, names: list[str], values: list[list[float]]) -> Table:
+    labels = [*(context.label(name) for name in names[:-1]), context.event]
+    columns = [Column("Number", [f"{at}. {clip(label, 40)}" for at, label in enumerate(labels, 1)])]
+    columns += [Column(str(at), line, TWO_PLACES) for at, line in enumerate(values, 1)]
+    note = "Near 1, two numbers rise together; near -1, one falls as the other rises; 0 is no link. Training rows."
+    return Table("How the numbers move together (correlation)", columns, note, heat=True)

@@ -1,0 +1,150 @@
+"""Deciles: gain, lift and KS."""
+
+from dataclasses import dataclass, replace
+
+from reportgen.document import Axis, Block, Column, ColumnChart, Row, Section, Series, Table, XYChart
+from reportgen.formats import (
+    COUNT,
+    ONE_PLACE,
+    PERCENT,
+    TWO_PLACES,
+    UNDEFINED,
+    WHOLE_PERCENT,
+    percent,
+    significant,
+)
+from reportgen.formula.functions import IF, SUM, ratio
+from reportgen.sections.parts import curves
+from reportgen.sections.parts.context import Context, shared
+from reportgen.sections.parts.workings import points, through
+
+
+@dataclass(frozen=True)
+class DecileTable:
+    table: Table
+    rows: Column
+    events: Column
+    rate: Column
+    gain: Column
+    lift: Column
+    cumulative_lift: Column
+
+
+def top_part(context: Context, decile: int) -> tuple[int, str]:
+    """The line of the table that ends this decile, and the share of cases down to it, in words.
+
+    On few rows that share is not a round tenth, and the first deciles may even be empty.
+    """
+    main = context.figures.main
+    line = next(at for at in range(decile - 1, 10) if main.deciles[at].rows)
+    return line, WHOLE_PERCENT.show(sum(found.rows for found in main.deciles[: line + 1]) / main.rows)
+
+
+def headline(context: Context) -> str:
+    line, share = top_part(context, 2)
+    top = context.figures.main.deciles[line]
+    return (
+        f"The {share} of cases with the highest scores hold {percent(top.gain)} of all those with {context.event}: "
+        f"{top.cumulative_lift:.1f} times what picking at random finds."
+    )
+
+
+@shared
+def decile_table(context: Context, sample: str) -> DecileTable:
+    deciles, is_probability = (
+        context.figures.performance[sample].deciles,
+        context.run.rankings[sample].is_probability,
+    )
+    tied = any(abs(decile.events - round(decile.events)) > 1e-9 for decile in deciles)
+    means = [UNDEFINED if decile.mean_score is None else decile.mean_score for decile in deciles]
+    rows = Column("Cases", [decile.rows for decile in deciles], COUNT)
+    events = Column(
+        f"With {context.event}", [decile.events for decile in deciles], ONE_PLACE if tied else COUNT
+    )
+    all_rows, all_events = SUM(rows.whole), SUM(events.whole)
+    rate = Column("Actual rate", ratio(events, rows), PERCENT)
+    share = Column("Cases so far", SUM(rows.so_far) / all_rows, PERCENT)
+    gain = Column("Found so far (gain)", SUM(events.so_far) / all_events, PERCENT)
+    others = Column(
+        "Others so far", (SUM(rows.so_far) - SUM(events.so_far)) / (all_rows - all_events), PERCENT
+    )
+    lift = Column("Lift", IF(rows > 0, rate / (all_events / all_rows), UNDEFINED), TWO_PLACES)
+    cumulative = Column("Lift so far", ratio(gain, share), TWO_PLACES)
+    mean = Column("Average score", means, PERCENT if is_probability else significant(deciles[-1].mean_score))
+    columns = [Column("Decile", list(range(1, 11)), COUNT), rows, events, rate, mean, share, gain]
+    if origin := context.figures.origin:
+        columns.append(Column("Gain when built", list(origin.baseline.gains), PERCENT))
+    columns += [others, Column("Gap (KS)", gain - others, PERCENT), lift, cumulative]
+    note = (
+        "Cases with equal scores across an edge are shared between the deciles, so counts can be fractions."
+    )
+    table = Table(f"{context.sample(sample)} by decile", columns, note * tied)
+    return DecileTable(table, rows, events, rate, gain, lift, cumulative)
+
+
+def section(context: Context) -> Section | None:
+    if (judged := context.figures.judged) is None:
+        return None
+    (lift, lifts), (ks, gap) = _lift_chart(context), _ks_chart(context)
+    others: list[Block] = [
+        replace(decile_table(context, sample).table, only="workbook" if sample == "train" else None)
+        for sample in context.figures.performance
+        if sample != judged
+    ]
+    return Section(
+        name="Deciles",
+        about="Gain, lift and KS",
+        finding=headline(context),
+        guide=(
+            "Cases are sorted by score and cut into ten equal groups, the deciles; the first has the highest scores. "
+            f"Gain is the share of all {context.event} found so far. "
+            "Lift is how many times better than random that is. KS is the widest gap between the two outcomes."
+        ),
+        blocks=[
+            Row([curves.gain_chart(context), lift, ks], only="workbook"),
+            Row([lift, ks], only="summary"),  # its first page has the gain chart
+            decile_table(context, judged).table,
+            *others,
+        ],
+        workings=[*curves.curve_workings(context), lifts, gap],
+    )
+
+
+def _lift_chart(context: Context) -> tuple[ColumnChart, Table]:
+    table = decile_table(context, context.judged)
+    lines = [at for at, rows in enumerate(table.rows.values) if rows]
+    number = Column("Decile", [at + 1 for at in lines], COUNT)
+    lift, so_far = (
+        Column(c.header, [c.at(at) for at in lines], c.format) for c in (table.lift, table.cumulative_lift)
+    )
+    one = Column("At random", [1] * len(lines), TWO_PLACES)
+    chart = ColumnChart(
+        "Lift: how many times better than random",
+        f"Lift chart. The highest scores have {lift.values[0]:.1f} times the overall rate.",
+        Axis("Decile, highest scores first"),
+        Axis("Times the overall rate", ONE_PLACE, 0),
+        (
+            Series("This decile", number, lift, "bar", "context"),
+            Series("So far", number, so_far, "line-points"),
+            Series("At random", number, one, "dashed", "accent"),
+        ),
+    )
+    return chart, Table("The lift chart", [number, lift, so_far, one])
+
+
+def _ks_chart(context: Context) -> tuple[XYChart, Table]:
+    main, curve = context.figures.main, curves.curve(context, context.judged)
+    top = main.ks_share + main.ks * (1 - main.event_rate)  # the share of events found where the gap is widest
+    gap = points("The widest gap", [main.ks_share] * 2, [top - main.ks, top])
+    chart = XYChart(
+        f"KS: the outcomes are at most {percent(main.ks)} apart",
+        f"KS chart. The gap is widest, {percent(main.ks)}, at {percent(main.ks_share)} of the way down the list.",
+        curves.share_axis("Share of cases, highest scores first"),
+        curves.share_axis("Share of each outcome passed"),
+        (
+            Series(context.event, curve.cases, curve.events),
+            Series(context.non_event, curve.cases, curve.others, "dashed", "second"),
+            through(gap, "Widest gap", "line-points", "accent"),
+        ),
+    )
+    return chart, gap

@@ -1,0 +1,124 @@
+"""Drift: whether the new rows resemble the ones that the model learnt from."""
+
+from reportgen.document import Axis, BarChart, Block, Column, ColumnChart, Row, Section, Series, Table, Tone
+from reportgen.formats import COUNT, PERCENT, THREE_PLACES, TWO_PLACES, WHOLE_PERCENT
+from reportgen.metrics.drift import LEAST_ROWS, SHIFTED_ABOVE, STABLE_BELOW
+from reportgen.results import SCORE, Drift
+from reportgen.sections.parts.context import Context, shared
+from reportgen.sections.sheets.quality import checks_table
+from reportgen.text import clip, count, listed
+
+_MOST_BARS = 16
+
+
+def section(context: Context) -> Section | None:
+    if not (drifts := context.figures.drift):
+        return None
+    ordered = [drifts[0], *sorted(drifts[1:], key=lambda drift: -drift.psi)]
+    judgeable = context.figures.rows.new >= LEAST_ROWS
+    blocks: list[Block] = [_table(context, ordered, judgeable)]
+    workings = [_score_shares(context)]
+    if judgeable:
+        top = ordered[:_MOST_BARS]
+        names = Column("Variable", [clip(_name(context, drift), 40) for drift in top])
+        psi = Column("Shift (PSI)", [drift.psi for drift in top], TWO_PLACES)
+        workings.append(Table("Shift by variable", [names, psi]))
+        alt = f"The shift of each variable since training. {_finding(context, ordered, judgeable)}"
+        axis = Axis(
+            f"Shift (PSI): over {SHIFTED_ABOVE} is large",
+            TWO_PLACES,
+            0,
+            None if max(psi.values) > 0.3 else 0.3,
+        )
+        bars = BarChart(
+            "How far each has shifted", alt, Axis("Variable"), axis, (Series("Shift", names, psi, "bar"),)
+        )
+        blocks.insert(0, Row([bars, score_chart(context)]))
+        blocks += [_shares(context, drift) for drift in ordered[1:4] if drift.psi >= STABLE_BELOW]
+    if context.figures.judged is None:
+        blocks.append(checks_table(context))
+    return Section(
+        name="Drift",
+        about="Whether the cases have changed",
+        finding=_finding(context, ordered, judgeable),
+        guide=(
+            "The population stability index (PSI) compares the mix of values now with the mix in training. "
+            f"Under {STABLE_BELOW} is stable; over {SHIFTED_ABOVE} has shifted."
+        ),
+        blocks=blocks,
+        workings=workings,
+    )
+
+
+def _name(context: Context, drift: Drift) -> str:
+    return "The score" if drift.variable == SCORE else context.label(drift.variable)
+
+
+def _finding(context: Context, ordered: list[Drift], judgeable: bool) -> str:
+    if not judgeable:
+        return f"With {count(context.figures.rows.new, 'row')}, there are too few to judge a shift by."
+    for limit, verb in ((SHIFTED_ABOVE, "shifted"), (STABLE_BELOW, "moved a little")):
+        if names := [
+            _name(context, drift).replace("The score", "the score") for drift in ordered if drift.psi > limit
+        ]:
+            return f"The cases have {verb} in {listed(names, 4)}."
+    return "The new cases look like the ones that the model learnt from."
+
+
+def _status(psi: float) -> tuple[str, Tone]:
+    if psi > SHIFTED_ABOVE:
+        return "Shifted", "warn"
+    return ("Watch", "info") if psi >= STABLE_BELOW else ("Stable", "good")
+
+
+def _table(context: Context, ordered: list[Drift], judgeable: bool) -> Table:
+    statuses: list[tuple[str, Tone]] = [
+        _status(d.psi) if judgeable else ("Too few", "quiet") for d in ordered
+    ]
+    counts = {
+        "Rare or new": "unseen",
+        "Blank": "blanks",
+        "Not a number": "unreadable",
+        "Out of range": "out_of_range",
+    }
+    columns = [
+        Column("Status", [word for word, _ in statuses]),
+        Column("Variable", [_name(context, drift) for drift in ordered]),
+        Column("Shift (PSI)", [drift.psi if judgeable else "–" for drift in ordered], THREE_PLACES),
+        *(
+            Column(h, [None, *(getattr(drift, key) for drift in ordered[1:])], COUNT)
+            for h, key in counts.items()
+        ),
+    ]
+    note = "The last four columns count rows. They are scored all the same."
+    return Table("Each variable", columns, note, tones={at: tone for at, (_, tone) in enumerate(statuses)})
+
+
+def _shares(context: Context, drift: Drift, labels: list[str] | None = None) -> Table:
+    groups = [
+        group for group in zip(labels or drift.groups, drift.then, drift.now, strict=True) if any(group[1:])
+    ]
+    columns = [
+        Column("Value", [clip(label) for label, _, _ in groups]),
+        Column("In training", [then for _, then, _ in groups], PERCENT),
+        Column("Now", [now for _, _, now in groups], PERCENT),
+    ]
+    return Table(f"{_name(context, drift)}, then and now", columns)
+
+
+@shared
+def _score_shares(context: Context) -> Table:
+    assert context.run.model is not None
+    starts = [f"{100 * edge:.3g}%" for edge in (0, *context.run.model.score_cuts)]
+    return _shares(context, context.figures.drift[0], starts)
+
+
+def score_chart(context: Context) -> ColumnChart:
+    bands, then, now = _score_shares(context).columns
+    return ColumnChart(
+        "How the scores are spread, in training and now",
+        f"The share of cases in each band of score, in training and now. PSI is {context.figures.drift[0].psi:.2f}.",
+        Axis("Band of score, by where it starts"),
+        Axis("Share of cases", WHOLE_PERCENT, 0),
+        (Series("In training", bands, then, "bar", "context"), Series("Now", bands, now, "bar")),
+    )

@@ -1,0 +1,215 @@
+"""Drivers: what goes with the outcome, in the data's own words and units."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+
+from reportgen.document import (
+    Axis,
+    BarChart,
+    Column,
+    Operand,
+    Paragraph,
+    Row,
+    RowStyle,
+    Section,
+    Series,
+    Table,
+)
+from reportgen.fitting.drivers import Driver, Effect, Group
+from reportgen.formats import (
+    COUNT,
+    GENERAL,
+    PERCENT,
+    TWO_PLACES,
+    WHOLE_PERCENT,
+    percent,
+    significant,
+)
+from reportgen.metrics.rounding import plain
+from reportgen.model.terms import BLANK, OTHER
+from reportgen.sections.parts.context import Context
+from reportgen.sections.sheets.model import coefficient_table, odds
+from reportgen.text import clip, listed
+
+_MOST_BARS = 14
+_FLIPPED = ". Other drivers explain why the plain rate points the other way"
+_LEADING_NUMBER = re.compile(r"(?i)(<|≤|under|below|less than|up to)?[^\d-]{0,10}(-?\d[\d,]*(?:\.\d+)?)")
+_VAGUE = math.log(10)  # an interval so wide shows nothing either way
+_WIDEST = math.log(1000)  # odds ratios beyond this are drawn at the edge
+
+
+@dataclass(frozen=True)
+class _Line:
+    label: str
+    style: RowStyle
+    group: Group | None = None
+    odds: tuple[Operand, Operand, Operand] = (None, None, None)
+    words: str = ""
+
+
+def section(context: Context) -> Section | None:
+    if (record := context.figures.model) is None:
+        return None
+    about = "What goes with the outcome"
+    if not (drivers := record.drivers):
+        text = "The Model sheet lists each column that was tried, and why it was left out."
+        finding = f"No column has a dependable link with {context.event}."
+        return Section(
+            "Drivers", about, finding, "There is nothing to rank.", [Paragraph(text, only="workbook")]
+        )
+    top = [context.label(driver.name) for driver in drivers[:3]]
+    importance, weights = _importance_chart(context, drivers)
+    ratios, effects = _odds_chart(context, drivers)
+    return Section(
+        name="Drivers",
+        about=about,
+        finding=f"What says most about {context.event}: {listed(top)}.",
+        guide=(
+            "An odds ratio compares cases that are otherwise alike: above 1 means more likely, below 1 less. "
+            "These are links in the training rows, not proven causes."
+        ),
+        blocks=[Row([importance, *ratios]), _table(context, drivers)],
+        workings=[weights, effects],
+    )
+
+
+def _change(effect: Effect) -> str:
+    if not effect.is_clear:
+        return "too few cases to be sure" if effect.high - effect.low > _VAGUE else "no clear difference"
+    ratio = math.exp(min(effect.estimate, _WIDEST))
+    if abs(effect.estimate) >= _WIDEST:
+        change = f"over 1,000 times {'higher' if ratio > 1 else 'lower'}"
+    elif ratio >= 1.9:
+        change = f"{ratio:,.{int(ratio < 10)}f} times as high"
+    else:
+        change = f"{percent(abs(ratio - 1))} {'higher' if ratio > 1 else 'lower'}"
+    return f"odds {change}; on average from {percent(effect.before)} to {percent(effect.after)}"
+
+
+def _step(driver: Driver) -> str:
+    """'20 higher', or '1 rather than 0' for a number that has just those values."""
+    assert driver.step is not None
+    labels = [group.label for group in driver.groups if not group.is_blank]
+    return "1 rather than 0" if labels == ["0", "1"] else f"{plain(driver.step)} higher"
+
+
+def _in_reading_order(driver: Driver) -> list[Group]:
+    """Bands, and levels such as <2, 2-8 and 21+, run upward. Among other levels, the reference comes first."""
+    if driver.form != "levels":
+        return driver.groups
+    named = [group for group in driver.groups if group.label not in (BLANK, OTHER)]
+    starts = {group.label: _LEADING_NUMBER.match(group.label) for group in named}
+    if not all(starts.values()):
+        return sorted(driver.groups, key=lambda group: not group.is_reference)
+    places = {label: (float(m[2].replace(",", "")), not m[1]) for label, m in starts.items() if m}
+    return sorted(driver.groups, key=lambda group: places.get(group.label, (math.inf, True)))
+
+
+def _lines(context: Context, driver: Driver) -> list[_Line]:
+    table, name = coefficient_table(context), context.label(driver.name)
+
+    def ratios(level: str | None, step: float = 1) -> tuple[Operand, Operand, Operand]:
+        line = table.lines[driver.name, level]
+        ends = (column.at(line) for column in (table.estimate, table.low, table.high))
+        value, low, high = (odds(end if step == 1 else end * step) for end in ends)
+        return value, low, high
+
+    if driver.effect and driver.step:
+        words = f"{_step(driver)}: {_change(driver.effect)}{_FLIPPED * driver.against_raw_rates}"
+        lines = [_Line(name, "group", None, ratios(None, driver.step), words)]
+    else:
+        lines = [_Line(name, "group")]
+    for group in _in_reading_order(driver):
+        label = clip(group.label)
+        if group.effect:
+            against = "Against a typical value: " if driver.effect else ""
+            words = f"{against}{_change(group.effect)}{_FLIPPED * group.against_raw_rates}"
+            lines.append(_Line(label, "member", group, ratios(group.label), words[0].upper() + words[1:]))
+        elif group.is_reference:
+            lines.append(_Line(label, "member", group, (1, None, None), "The others are compared with this"))
+        else:
+            others = listed([context.label(other) for other in group.counted_under], 2)
+            lines.append(_Line(label, "member", group, words=f"Counted under {others}" * bool(others)))
+    return lines
+
+
+def _table(context: Context, drivers: list[Driver]) -> Table:
+    lines = [line for driver in drivers for line in _lines(context, driver)]
+    ratios = [
+        Column(header, [line.odds[at] for line in lines], TWO_PLACES)
+        for at, header in enumerate(("Odds ratio", "At least", "At most"))
+    ]
+    for column in ratios:
+        column.formats = [significant(v, 2) if isinstance(v, float) else TWO_PLACES for v in column.values]
+    columns = [
+        Column("Driver", [line.label for line in lines]),
+        Column("Cases", [line.group.rows if line.group else None for line in lines], COUNT),
+        Column(f"With {context.event}", [line.group.rate if line.group else None for line in lines], PERCENT),
+        *ratios,
+        Column("In words, all else equal", [line.words for line in lines]),
+    ]
+    note = (
+        "At least and at most give the 95% interval. Odds are not chances, so each line also says how the "
+        "average chance would move if only that one thing changed."
+    )
+    return Table(
+        "Each driver, strongest first", columns, note, {at: line.style for at, line in enumerate(lines)}
+    )
+
+
+def _importance_chart(context: Context, drivers: list[Driver]) -> tuple[BarChart, Table]:
+    top = drivers[:_MOST_BARS]
+    names = Column("Driver", [clip(context.label(driver.name), 40) for driver in top])
+    weights = Column("Weight", [driver.importance for driver in top], WHOLE_PERCENT)
+    chart = BarChart(
+        "How much each driver moves the score",
+        f"Drivers by weight. The strongest is {names.values[0]}, with {percent(top[0].importance)}.",
+        Axis("Driver"),
+        Axis("Share of the model's weight", WHOLE_PERCENT, 0),
+        (Series("Weight", names, weights, "bar"),),
+    )
+    return chart, Table("Weight of the drivers", [names, weights])
+
+
+def _odds_chart(context: Context, drivers: list[Driver]) -> tuple[list[BarChart], Table]:
+    found: list[tuple[float, str, Effect]] = []
+    for driver in drivers:
+        name, rows = clip(context.label(driver.name), 30), sum(group.rows for group in driver.groups)
+        if driver.effect:
+            found.append((abs(driver.effect.estimate), f"{name}: {_step(driver)}", driver.effect))
+        base = next((f" vs {clip(group.label, 36)}" for group in driver.groups if group.is_reference), "")
+        for group in driver.groups:
+            if group.effect:  # a large effect on a handful of cases matters less
+                weight = abs(group.effect.estimate) * math.sqrt(group.rows / rows)
+                found.append((weight, f"{name}: {clip(group.label, 36)}{base}", group.effect))
+    top = sorted(sorted(found, key=lambda item: -item[0])[:_MOST_BARS], key=lambda item: -item[2].estimate)
+    values, lows, highs = (
+        [math.exp(max(-_WIDEST, min(_WIDEST, getattr(effect, end)))) for _, _, effect in top]
+        for end in ("estimate", "low", "high")
+    )
+    names, ratios = Column("Change", [label for _, label, _ in top]), Column("Odds ratio", values, TWO_PLACES)
+    below = Column(
+        "Whisker below", [value - low for value, low in zip(values, lows, strict=True)], TWO_PLACES
+    )
+    above = Column(
+        "Whisker above", [high - value for value, high in zip(values, highs, strict=True)], TWO_PLACES
+    )
+    ratios.formats = [significant(value, 2) for value in values]
+    chart = BarChart(
+        "The effects that matter most, as odds ratios",
+        f"Odds ratios with 95% intervals, from {names.values[0]} down to {names.values[-1]}.",
+        Axis("Change"),
+        Axis("Odds ratio: left of 1 less likely, right of 1 more", GENERAL, log=True),
+        (Series("Odds ratio", names, ratios, "bar"),),
+        (below, above),
+    )
+    # A native chart cannot set values clear of its whiskers, so there they follow the names.
+    figures = (significant(value, 2).show(value) for value in values)
+    valued = Column(
+        "Change", [f"{label}  ({figure})" for (_, label, _), figure in zip(top, figures, strict=True)]
+    )
+    native = replace(chart, series=(Series("Odds ratio", valued, ratios, "bar"),), only="workbook")
+    return [native, replace(chart, only="summary")], Table(
+        "The odds ratios drawn", [valued, ratios, below, above]
+    )
