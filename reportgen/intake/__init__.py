@@ -5,9 +5,20 @@ table. `frames` come with theirs. `combine` stacks and joins tables, and each Co
 """
 
 from reportgen.intake.column import Column
+from reportgen.intake.notation import Notation
 from reportgen.intake.placeholders import is_placeholder
 from reportgen.intake.reading import Input, fingerprint, read
 from reportgen.intake.records import Repair, Source
 from reportgen.intake.table import Table
 
-__all__ = ["Column", "Input", "Repair", "Source", "Table", "fingerprint", "is_placeholder", "read"]
+__all__ = [
+    "Column",
+    "Input",
+    "Notation",
+    "Repair",
+    "Source",
+    "Table",
+    "fingerprint",
+    "is_placeholder",
+    "read",
+]

@@ -1,7 +1,7 @@
 """A named column, read as text, numbers or dates on demand, with an account of what that took."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,23 +9,55 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from reportgen.errors import Refusal
-from reportgen.intake import dates
+from reportgen.intake import blanks, dates
 from reportgen.intake.cells import Cells, Codes, Floats, Mask, concatenate, look_up, matches, spell_numbers
 from reportgen.intake.contents import MOSTLY_DATES, Contents, Kind
 from reportgen.intake.conventions import Conventions
+from reportgen.intake.notation import Notation
 from reportgen.intake.numbers import PERCENTAGES
 from reportgen.intake.places import Origin
 from reportgen.intake.records import SHOWN, Repair
+from reportgen.intake.scales import Scale, find_scale, has_lost_its_point
 from reportgen.text import clip
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Column:
     name: str
-    contents: Contents
+    raw: Contents  # before declared blanks are emptied, and units and limits are read
     origin: Origin
     conventions: Conventions
     stores_numbers: bool  # the source can tell a number from a text, as a CSV file cannot
+    blanks: tuple[str, ...] = ()  # declared by the settings or by the file
+    imposed: Notation | None = None  # a model's, in place of what the cells would show
+
+    def read_as(self, notation: Notation) -> "Column":
+        """The same cells read as a model says. What is declared blank for this file stays blank too."""
+        return replace(self, imposed=notation, blanks=tuple(dict.fromkeys(notation.blanks + self.blanks)))
+
+    @cached_property
+    def notation(self) -> Notation:
+        """What a model must store to read other files as this column was read."""
+        if self.imposed is not None:
+            return replace(self.imposed, blanks=self.blanks)
+        if self.kind != "number":
+            return Notation(limits=True, blanks=self.blanks)
+        return replace(self._found, decimal=self.conventions.known_mark(self.contents), blanks=self.blanks)
+
+    @cached_property
+    def mixture(self) -> str | None:
+        """Why its numbers are not one quantity, as words to follow its name; None if they are."""
+        if self._scale.mixture or self.kind != "number":
+            return self._scale.mixture
+        if has_lost_its_point(self.contents.numbers(self._point is not False)):
+            return "seems to have lost its decimal point in some rows"
+        return None
+
+    @cached_property
+    def contents(self) -> Contents:
+        if self.imposed is None and not self._kept.may_hold_quantities:
+            return self._kept
+        return self._kept.read_as(self.imposed or self._found)
 
     @property
     def kind(self) -> Kind:
@@ -73,8 +105,33 @@ class Column:
     def repair(self, what: str, rows: Mask) -> Repair:
         first = np.flatnonzero(rows)[:SHOWN]
         places = tuple(self.origin.place(index) for index in first)
-        examples = tuple(dict.fromkeys(clip(text) for text in self.contents.written.spelled(first)))
+        examples = tuple(dict.fromkeys(clip(text) for text in self.raw.written.spelled(first)))
         return Repair(self.name, what, int(rows.sum()), places, examples)
+
+    @cached_property
+    def _declared(self) -> Mask:
+        """The entries that are declared blank."""
+        point = self.conventions.decimal_point(self.raw, self.imposed.decimal if self.imposed else None)
+        return blanks.entries_among(self.raw, self.blanks, point)
+
+    @cached_property
+    def _kept(self) -> Contents:
+        if self.blanks and self._declared.any():
+            return Contents(self.raw.written.keeping(~self._declared))
+        return self.raw
+
+    @cached_property
+    def _scale(self) -> Scale:
+        return find_scale(self._kept)
+
+    @property
+    def _found(self) -> Notation:
+        scale = self._scale
+        return Notation(None, scale.unit, scale.duration, limits=True, short_durations=scale.short_durations)
+
+    @cached_property
+    def _point(self) -> bool | None:
+        return self.conventions.decimal_point(self.contents, self.imposed.decimal if self.imposed else None)
 
     @cached_property
     def _spelled(self) -> Cells:
@@ -89,7 +146,7 @@ class Column:
 
     @cached_property
     def _numbers(self) -> Floats:
-        point = self.conventions.decimal_point(self.contents)
+        point = self._point
         if point is None:
             readings = self.contents.as_numbers.readings
             rows = self.contents.written.where(readings.ambiguous)
@@ -106,7 +163,7 @@ class Column:
 
     def _refuse_mixed_percentages(self, numbers: Floats) -> None:
         """Beside 12%, 0.15 is a fraction, but 15 is probably a percentage that has lost its sign."""
-        if (signs := self.contents.as_numbers.notations.get(PERCENTAGES)) is None:
+        if (signs := self.contents.as_numbers.repairs.get(PERCENTAGES)) is None:
             return
         signed, sizes = self.contents.written.where(signs), np.abs(np.nan_to_num(numbers))
         if not (usual := sizes[signed]).any():
@@ -144,29 +201,37 @@ class Column:
 
     def _repaired(self) -> Iterator[tuple[str, Mask]]:
         contents, cells = self.contents, self.contents.written
+        if self.blanks:
+            yield (
+                "Values declared blank were read as blank",
+                look_up(self._declared, self.raw.written.codes, False),
+            )
         yield "Error cells were read as blank", cells.where(contents.errors)
         if self.kind != "text":
             yield "Placeholders for a missing value were read as blank", cells.where(contents.stand_ins)
         if self.kind == "number":
             yield "Cells that are not a usable number were read as blank", self.unreadable()
-            yield from ((what, cells.where(texts)) for what, texts in self._notations())
+            yield from ((what, cells.where(texts)) for what, texts in self._number_repairs())
         if self.kind == "date":
             entries = np.append(
                 contents.meant & ~contents.as_dates.readable, np.isnan(dates.from_serials(cells.numbers))
             )
             yield "Cells that are not a date were read as blank", look_up(entries, cells.codes, False)
 
-    def _notations(self) -> Iterator[tuple[str, Mask]]:
+    def _number_repairs(self) -> Iterator[tuple[str, Mask]]:
         texts, numbers = self.contents.written.texts, self.contents.as_numbers
         readings = numbers.readings
+        if self.notation.duration:
+            yield from numbers.repairs.items()
+            return
         if self.stores_numbers:
             yield "Numbers stored as text were read as numbers", readings.readable
-        if not numbers.notations and self.conventions.decimal_point(self.contents) is not False:
+        if not numbers.repairs and self._point is not False:
             return  # nothing but plain numbers
-        yield from ((what, found & readings.readable) for what, found in numbers.notations.items())
-        point = self.conventions.decimal_point(self.contents)
+        yield from ((what, found & readings.readable) for what, found in numbers.repairs.items())
+        point = self._point
         by_comma = readings.readable & (np.isnan(readings.first) | (readings.ambiguous & (point is False)))
         by_point = readings.readable & ~by_comma & ~(readings.ambiguous & (point is None))
         grouped = (by_point & matches(texts, r"\d[,'’\pZ]\d")) | (by_comma & matches(texts, r"\d[.'’\pZ]\d"))
         yield "Thousands separators were removed", grouped
-        yield "Commas were read as decimal marks", by_comma & matches(texts, ",")
+        yield "Commas were read as decimal marks", by_comma & matches(texts, r",\d")

@@ -71,7 +71,7 @@ def _stack(tables: Sequence[Table], settings: Settings) -> Table:
         pieces, stretches = [], []
         for table in tables:
             column = table.find(name)
-            pieces.append(column.contents.written if column else empty(table.size))
+            pieces.append(column.raw.written if column else empty(table.size))
             stretch = (column or table.columns[0]).origin.stretches[0]
             stretches.append(stretch if column else replace(stretch, column=None))
         parts.append((name, concatenate(pieces), Origin(tuple(stretches))))
@@ -151,7 +151,7 @@ def _with_loose_partners(exact: Indexes, own: Column, other: Column) -> Indexes:
 def _aligned(column: Column, partners: Indexes) -> Column:
     """The column in the order of the main table's rows."""
     origin = replace(column.origin, order=partners)
-    return replace(column, contents=Contents(column.contents.written.take(partners)), origin=origin)
+    return replace(column, raw=Contents(column.raw.written.take(partners)), origin=origin)
 
 
 def _repeats(column: Column, namesake: Column | None) -> bool:

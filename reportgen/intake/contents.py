@@ -9,15 +9,18 @@ import pyarrow.compute as pc
 from reportgen.intake import placeholders
 from reportgen.intake.cells import Cells, Floats, Mask, look_up, matches
 from reportgen.intake.dates import from_serials, read_dates
-from reportgen.intake.numbers import Numbers, read_numbers
+from reportgen.intake.notation import Notation
+from reportgen.intake.numbers import LIMITS, Numbers, read_numbers
+from reportgen.intake.quantities import Quantities, may_hold_quantities
 from reportgen.intake.readings import Readings
 
 Kind = Literal["number", "text", "date"]
 
 MOSTLY_DATES = 0.8
 _SAMPLE = 1000
-_STRAY_SHARE = 0.05
-_FEW_VALUES = 30  # up to here a column would serve as a category
+STRAY_SHARE = 0.05
+FEW_VALUES = 30  # up to here a column would serve as a category
+FEW_MEASURES = 12  # up to here, values with a unit or beside a limit are labels
 _INFINITE = r"(?i)^[+-]?(inf|infinity|∞)$"
 # <2, 10+ years, 1-3, over 65, A12, 12b
 _LABEL = (
@@ -29,8 +32,15 @@ _LABEL = (
 class Contents:
     """Masks and readings are over the distinct texts."""
 
-    def __init__(self, written: Cells) -> None:
+    def __init__(self, written: Cells, numbers: Numbers | None = None) -> None:
         self.written = written
+        self._numbers = numbers  # where a notation has read more than the plain ones
+
+    def read_as(self, notation: Notation) -> "Contents":
+        if not len(self.written.texts):
+            return self
+        numbers = self.quantities.read(notation)
+        return self if numbers is self.as_numbers else Contents(self.written, numbers)
 
     @cached_property
     def errors(self) -> Mask:
@@ -47,7 +57,18 @@ class Contents:
 
     @cached_property
     def as_numbers(self) -> Numbers:
-        return read_numbers(self.written.texts)
+        return self._numbers or read_numbers(self.written.texts)
+
+    @cached_property
+    def quantities(self) -> Quantities:
+        return Quantities(self.written.texts, self.as_numbers)
+
+    @cached_property
+    def may_hold_quantities(self) -> bool:
+        """A quick look that spares stored numbers, and a million names, the search for units."""
+        if self._sample is not None and self._is_plainly_text():
+            return may_hold_quantities(self._sample.written.texts)
+        return len(self.written.texts) > 0
 
     @cached_property
     def as_dates(self) -> Readings:
@@ -59,13 +80,13 @@ class Contents:
             return "text"
         if self._holds_numbers() and not self._holds_codes():
             return "number"
-        dates = self._rows(self.as_dates.readable)
+        dates = self.rows(self.as_dates.readable)
         serials = np.count_nonzero(~np.isnan(from_serials(self.written.numbers)))
         return "date" if dates and dates + serials >= MOSTLY_DATES * self.filled else "text"
 
     @cached_property
     def filled(self) -> int:
-        return self._rows(self.meant) + self._stored
+        return self.rows(self.meant) + self._stored
 
     def numbers(self, decimal_point: bool) -> Floats:
         """By row."""
@@ -76,21 +97,31 @@ class Contents:
     def _stored(self) -> int:
         return int(self.written.counts[len(self.written.texts) :].sum())
 
-    def _rows(self, among_texts: Mask) -> int:
+    def rows(self, among_texts: Mask) -> int:
         return int(self.written.counts[: len(among_texts)][among_texts].sum())
+
+    @cached_property
+    def _sample(self) -> "Contents | None":
+        """Some of the rows, where there are very many different texts."""
+        cells = self.written
+        if len(cells.texts) < 50 * _SAMPLE or self._numbers:
+            return None
+        return Contents(cells.take(np.random.default_rng(0).integers(len(cells), size=_SAMPLE)))
 
     def _is_plainly_text(self) -> bool:
         """Spares a million names the full search. Numbers or dates would fill over half of any sample."""
-        cells = self.written
-        if len(cells.texts) < 50 * _SAMPLE:
+        if (sample := self._sample) is None:
             return False
-        sample = Contents(cells.take(np.random.default_rng(0).integers(len(cells), size=_SAMPLE)))
         readable = sample.as_numbers.readings.readable | sample.as_dates.readable
-        return sample.filled > _SAMPLE / 2 and sample._rows(readable) + sample._stored < _SAMPLE / 10
+        return sample.filled > _SAMPLE / 2 and sample.rows(readable) + sample._stored < _SAMPLE / 10
 
     def _holds_numbers(self) -> bool:
         readable = self.as_numbers.readings.readable
-        if 2 * (self._rows(readable) + self._stored) <= self.filled:
+        if (limits := self.as_numbers.repairs.get(LIMITS)) is not None:
+            exact = (readable & ~limits).sum() + len(np.unique(self.written.numbers))
+            if exact <= max(FEW_MEASURES, 2 * limits.sum()):
+                readable = readable & ~limits  # among so few numbers, <2 is a label
+        if 2 * (self.rows(readable) + self._stored) <= self.filled:
             return False
         strays = self.meant & ~readable
         strays[strays] = ~matches(self.written.texts.filter(strays), _INFINITE)
@@ -98,19 +129,19 @@ class Contents:
             return True
         labels = strays.copy()
         labels[strays] = matches(self.written.texts.filter(strays), _LABEL)
-        many_values = readable.sum() + len(np.unique(self.written.numbers)) > _FEW_VALUES
+        many_values = readable.sum() + len(np.unique(self.written.numbers)) > FEW_VALUES
         typos = 1 if self.filled >= 20 else 0
-        if self._rows(labels) > max(typos, 0.01 * self.filled if many_values else 0):
+        if self.rows(labels) > max(typos, 0.01 * self.filled if many_values else 0):
             return False
         # Among many different numbers, a recurring word ("refused") is one more way to say blank.
         if many_values and strays.sum() <= 3:
             return True
-        return self._rows(strays) <= max(_STRAY_SHARE * self.filled, min(2, self.filled // 5))
+        return self.rows(strays) <= max(STRAY_SHARE * self.filled, min(2, self.filled // 5))
 
     def _holds_codes(self) -> bool:
         """Postcodes and account numbers: digits that are padded with zeros, or too many for a float."""
         texts = self.written.texts
-        marked = self._rows(matches(texts, r"^(0\d{2,}|\d{16,})$"))
+        marked = self.rows(matches(texts, r"^(0\d{2,}|\d{16,})$"))
         if not marked or (self.as_numbers.readings.readable & ~matches(texts, r"^\d+$")).any():
             return False
         widths = pc.min_max(pc.binary_length(texts.filter(self.as_numbers.readings.readable))).as_py()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from reportgen.intake.cells import matches
 from reportgen.intake.contents import Contents
@@ -18,13 +19,20 @@ class Conventions:
     point_is_usual: bool  # in a data frame, or where commas part the fields
     is_stacked: bool  # then a minority's convention may be a whole file's, not a typo
 
-    def decimal_point(self, column: Contents) -> bool | None:
-        """True for a point, False for a comma, None if it matters and nothing settles it."""
-        readings, told = column.as_numbers.readings, self.settings.decimal
+    def decimal_point(self, column: Contents, learnt: str | None = None) -> bool | None:
+        """True for a point, False for a comma, None if it matters and nothing settles it.
+
+        `learnt` is the mark that a model's training file had. It counts where this file shows none.
+        """
+        readings = column.as_numbers.readings
         if not readings.ambiguous.any():
             return True
-        if (chosen := self._choose(readings, None if told is None else told == ".")) is not None:
+        if (chosen := self._told_or_shown(readings)) is not None:
             return chosen
+        if learnt is not None and not (self.is_stacked and min(readings.votes)):
+            return (
+                learnt == "." if min(readings.votes) or self._decimal_point is None else self._decimal_point
+            )
         if min(readings.votes):
             return None
         texts = column.written.texts
@@ -33,6 +41,14 @@ class Conventions:
             # A column of lists such as "1,2" must not make this one a thousand times larger.
             return None if self._decimal_point is False else True
         return self._decimal_point
+
+    def known_mark(self, column: Contents) -> Literal[".", ","] | None:
+        """The decimal mark of the column's texts, where it is more than an assumption."""
+        readings = column.as_numbers.readings
+        point = self._told_or_shown(readings) if readings.readable.any() else None
+        if point is None and readings.ambiguous.any() and self.decimal_point(column) is not None:
+            point = self._decimal_point
+        return None if point is None else "." if point else ","
 
     def day_first(self, column: Contents) -> bool | None:
         readings = column.as_dates
@@ -45,6 +61,10 @@ class Conventions:
         if self._day_first is None and matches(column.written.texts, r"^\d+\.")[readings.ambiguous].all():
             return True  # wherever dates are written with points, the day comes first
         return self._day_first
+
+    def _told_or_shown(self, numbers: Readings) -> bool | None:
+        told = self.settings.decimal
+        return self._choose(numbers, None if told is None else told == ".")
 
     def _choose(self, readings: Readings, told_first: bool | None) -> bool | None:
         return told_first if self.is_stacked and min(readings.votes) else readings.choose(told_first)

@@ -10,17 +10,18 @@ from reportgen.intake.cells import Floats, Mask, flags, matches
 from reportgen.intake.readings import Readings
 
 PERCENTAGES = "Percentages were read as fractions"
+LIMITS = "Values written as below or above a limit were read at that limit"
 _EXPONENT = r"([eE][+-]?\d+)?"
 _PLAIN = rf"^[+-]?(\d+\.?\d*|\.\d+){_EXPONENT}$"
 _POINT_OR_THOUSANDS = r"^[+-]?[1-9]\d{0,2}\.\d{3}$"
-_CURRENCY = (
+CURRENCY = (
     r"(?:(?:US|AU|CA|NZ|HK|MX|[ACRS])?\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN"
     r"|CZK|HUF|RUB|BRL|MXN|ZAR|SGD|HKD|AED|TRY|KRW|[kK]r\.?|Rs\.?|Fr\.|zł|Kč|Ft|руб\.?|円|元)"
 )
-_WORTH_CLEANING = rf"^(?:[\d０-９．，＋－％（）.,'’\"%()=+\-‐-—−\pZeE]|{_CURRENCY})+$"
+_WORTH_CLEANING = rf"^(?:[\d０-９．，＋－％（）.,'’\"%()=+\-‐-—−\pZeE]|{CURRENCY})+$"
 _SIGNED = (
-    rf"^(?P<before>[-+( ]*)(?P<unit>{_CURRENCY})?(?P<between>[-+( ]*)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?"
-    rf"(?:[eE][+-]?\d+)?)(?P<after>[) ]*)(?P<suffix>%|{_CURRENCY})?(?P<last>[-) ]*)$"
+    rf"^(?P<before>[-+( ]*)(?P<unit>{CURRENCY})?(?P<between>[-+( ]*)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?"
+    rf"(?:[eE][+-]?\d+)?)(?P<after>[) ]*)(?P<suffix>%|{CURRENCY})?(?P<last>[-) ]*)$"
 )
 
 
@@ -36,7 +37,7 @@ class Numbers:
     """What a list of texts says."""
 
     readings: Readings  # first with a decimal point, second with a decimal comma
-    notations: dict[str, Mask]  # the texts that needed each repair
+    repairs: dict[str, Mask]  # the texts that needed each repair
 
 
 def read_numbers(texts: pa.Array) -> Numbers:
@@ -45,13 +46,13 @@ def read_numbers(texts: pa.Array) -> Numbers:
     with_point[plain], with_comma[plain] = _read_plain(texts.filter(plain))
     rest = ~plain
     rest[rest] = matches(texts.filter(rest), _WORTH_CLEANING)
-    notations = {}
+    repairs = {}
     if rest.any():
         with_point[rest], with_comma[rest], found = _read_decorated(texts.filter(rest))
         for what, among_rest in found.items():
-            notations[what] = np.zeros(len(texts), np.bool_)
-            notations[what][rest] = among_rest
-    return Numbers(Readings(with_point, with_comma), notations)
+            repairs[what] = np.zeros(len(texts), np.bool_)
+            repairs[what][rest] = among_rest
+    return Numbers(Readings(with_point, with_comma), repairs)
 
 
 def _read_plain(texts: pa.Array) -> tuple[Floats, Floats]:
@@ -74,14 +75,14 @@ def _read_decorated(texts: pa.Array) -> tuple[Floats, Floats, dict[str, Mask]]:
     valid = matches(signs, r"^([+-]?#|#-|\(#\))$") & matches(digits, r"\d")
     valid &= ~(percent & matches(digits, "[eE]"))
     sign = np.where(matches(signs, r"[-(]"), -1.0, 1.0)
-    notations = {
+    repairs = {
         "Currency signs were removed": matches(unit, ".") | (matches(suffix, ".") & ~percent),
         PERCENTAGES: percent,
         "Brackets or a trailing minus were read as a negative number": matches(signs, "#."),
     }
     with_point = sign * _with_mark(digits, valid, percent, mark=".", separator=",")
     with_comma = sign * _with_mark(digits, valid, percent, mark=",", separator=".")
-    return with_point, with_comma, notations
+    return with_point, with_comma, repairs
 
 
 def _standardised(texts: pa.Array) -> pa.Array:
@@ -91,7 +92,7 @@ def _standardised(texts: pa.Array) -> pa.Array:
     if matches(texts, "-").any():
         # A dash stands for no cents in 12,- and for zero in Excel's accounting format.
         texts = pc.replace_substring_regex(texts, r"(\d[.,])--?( ?\D*)$", r"\100\2")
-        texts = pc.replace_substring_regex(texts, rf"^({_CURRENCY}) *-$|^- *({_CURRENCY})$", r"\1\20")
+        texts = pc.replace_substring_regex(texts, rf"^({CURRENCY}) *-$|^- *({CURRENCY})$", r"\1\20")
     return pc.utf8_trim(texts, "'\"=")  # '12 and ="12" keep Excel from converting a value
 
 

@@ -3,12 +3,12 @@
 import hashlib
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, Union
 
 from reportgen.errors import Refusal, nearest
-from reportgen.intake import frames, workbook
+from reportgen.intake import blanks, frames, workbook
 from reportgen.intake.combine import combine
 from reportgen.intake.delimited import read_text
 from reportgen.intake.grid import Grid
@@ -65,7 +65,7 @@ def read(inputs: Sequence[Input], settings: Settings, wanted: Sequence[str]) -> 
     tables = [_cut(found.pop(0), settings, _prefix(source, sources)) for source in sources]
     if missing := [name for name in wanted if all(table.find(name) is None for table in tables)]:
         raise _missing(tables, missing)
-    return combine(tables, settings, wanted[0] if wanted else None)
+    return _with_blanks(combine(tables, settings, wanted[0] if wanted else None), settings, wanted)
 
 
 def fingerprint(input: Input) -> str:
@@ -157,6 +157,17 @@ def _best_sheet(headers: Sequence[Header], file: _Sheets, sought: Sequence[str])
             "Choose one with --sheet NAME, or repeat --sheet to combine them."
         )
     return best[0]
+
+
+def _with_blanks(table: Table, settings: Settings, wanted: Sequence[str]) -> Table:
+    # Rows to be scored need not have every column that the training file had.
+    may_lack = settings.target not in wanted
+    declared = blanks.by_column(settings.blank, table.names, table.where, may_lack)
+    columns = tuple(
+        replace(column, blanks=tuple(dict.fromkeys([*column.blanks, *values])))
+        for column, values in zip(table.columns, declared, strict=True)
+    )
+    return replace(table, columns=columns)
 
 
 def _missing(tables: Sequence[Table], missing: Sequence[str]) -> Refusal:

@@ -43,10 +43,6 @@ class Table:
             raise no_such_column(self.where, [name], self.names)
         return column
 
-    def place(self, index: int, column: Column) -> str:
-        """The address of a cell, such as "C14"."""
-        return column.origin.place(index)
-
 
 def make_columns(
     parts: Sequence[tuple[str, Cells, Origin]], sources: Sequence[Source], settings: Settings

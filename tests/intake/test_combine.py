@@ -32,7 +32,7 @@ def test_files_stack_whatever_their_column_order(files):
     table = load(*files(CLEAN[:11], second))
     assert content(table) == CLEAN
     assert [source.rows for source in table.sources] == [10, 20]
-    assert [table.place(index, table.column("Churn")) for index in (9, 10)] == ["a.csv E11", "b.csv A2"]
+    assert [table.column("Churn").origin.place(index) for index in (9, 10)] == ["a.csv E11", "b.csv A2"]
 
 
 def test_sheets_stack_when_named(tmp_path):
@@ -40,7 +40,7 @@ def test_sheets_stack_when_named(tmp_path):
     table = load(path, sheet=("North", "South"))
     assert content(table) == CLEAN
     assert repaired(table.repairs, "above") == (1, ("South!row 1",))
-    assert table.place(10, table.column("Tenure")) == "South!B3"
+    assert table.column("Tenure").origin.place(10) == "South!B3"
 
 
 def test_new_rows_need_no_outcome_column(files):
@@ -60,7 +60,7 @@ def test_the_same_file_twice_is_refused(files):
 def test_the_table_with_the_target_keeps_its_rows(files):
     table = load(*files(DETAILS, OUTCOMES), join="customer")
     assert (content(table), table.repairs) == (JOINED, ())
-    assert table.place(0, table.column("Plan")) == "a.csv D31"
+    assert table.column("Plan").origin.place(0) == "a.csv D31"
 
 
 def test_sheets_with_the_key_are_joined(tmp_path):

@@ -74,7 +74,7 @@ def test_an_untidy_table_reads_as_the_clean_one(path, case):
 def test_rows_and_repairs_have_their_addresses(path):
     table = load(save(path, [["Title"], [], HEADER, *ROWS[:2], [], *ROWS[2:], ["Total", *SUMS]]))
     assert table.rows[:3].tolist() == [4, 5, 7]
-    assert table.place(2, table.column("Charge")) == "C7"
+    assert table.column("Charge").origin.place(2) == "C7"
     assert (table.size, table.sources[0].rows, table.sources[0].header_row) == (30, 30, 3)
     found = [repaired(table.repairs, word) for word in ("above", "Empty", "Totals")]
     assert found == [(1, ("row 1",)), (1, ("row 6",)), (1, ("row 35",))]

@@ -1,0 +1,61 @@
+"""Values that were declared blank: which columns they are for, and which cells hold them."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.errors import Refusal, nearest
+from reportgen.intake.cells import Mask, matches
+from reportgen.intake.contents import Contents
+from reportgen.intake.names import position
+from reportgen.intake.numbers import read_numbers
+from reportgen.text import clip, tidy
+
+
+def by_column(entries: Sequence[str], names: Sequence[str], where: str, may_lack: bool) -> list[list[str]]:
+    """Each column's values, from entries of the form [COLUMN=]VALUE."""
+    values: list[list[str]] = [[] for _ in names]
+    for entry in entries:
+        columns, value = _parsed(entry, names)
+        if not columns and not may_lack:
+            name = entry.partition("=")[0]
+            raise Refusal(
+                f'--blank: {where} has no column "{clip(name)}". {nearest(name, names)}\n'
+                f'If all of "{clip(entry)}" is the value, put "=" in front of it.'
+            )
+        if columns and not tidy(value):
+            raise Refusal(f'--blank "{clip(entry)}" names no value. Empty cells are blank already.')
+        for index in columns:
+            values[index].append(tidy(value))
+    return values
+
+
+def _parsed(entry: str, names: Sequence[str]) -> tuple[Sequence[int], str]:
+    """Both a name and a value may hold "=". The longest name wins, and no name means every column."""
+    if entry.startswith("="):
+        return range(len(names)), entry[1:]
+    for sign in reversed(list(re.finditer("=", entry))):
+        if (index := position(entry[: sign.start()], names)) is not None:
+            return [index], entry[sign.end() :]
+    names_a_column = "=" in entry and any(map(str.isalnum, entry.partition("=")[0]))
+    return range(0 if names_a_column else len(names)), entry
+
+
+def entries_among(contents: Contents, values: Sequence[str], decimal_point: bool | None) -> Mask:
+    """The entries that are one of the values: in any case and spacing, or as a number."""
+    cells, declared = contents.written, pa.array(values, pa.string())
+    spelt = (
+        r"[\s\pZ]*".join(map(re.escape, value.split()))
+        for value in pc.utf8_normalize(declared, "NFKD").to_pylist()
+    )
+    found = cells.entries(matches(pc.utf8_normalize(cells.texts, "NFKD"), f"(?i)^({'|'.join(spelt)})$"))
+    sought = read_numbers(declared).readings
+    if sought.readable.any():
+        readings, point = contents.as_numbers.readings, decimal_point is not False
+        unsettled = readings.ambiguous & (decimal_point is None)
+        held = np.append(np.where(unsettled, np.nan, readings.values(point)), cells.numbers)
+        found |= np.isin(held, sought.values(point))
+    return found

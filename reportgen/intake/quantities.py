@@ -1,0 +1,119 @@
+"""Numbers in disguise (<0.3, 12 kg, $5, 1:02:03): takes the texts apart, and reads them by a Notation."""
+
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.intake import durations, units
+from reportgen.intake.cells import Codes, Mask, codes_of, look_up, matches
+from reportgen.intake.notation import Notation
+from reportgen.intake.numbers import CURRENCY, LIMITS, Numbers, read_numbers
+from reportgen.intake.readings import Readings
+
+_UNIT = r"[\pL°℃℉][\pL°/²³.]{0,14}[23]?(?: (?:ft|m)\.?)?"
+_DRESSED = (
+    rf"^(?P<limit>[<>＜＞]=?|=[<>]|[≤≥≦≧⩽⩾])?\pZ*(?P<number>[-+−]?\p{{Sc}}?[.,]?\d(?:[\d.,'’\pZ]*\d)?(?:\pZ?[%\p{{Sc}}])?)"
+    rf"(?P<gap>\pZ*)(?P<unit>{_UNIT})?$"
+)
+_MOST_UNITS = 50  # with more different words than this, they are not units
+
+
+def may_hold_quantities(texts: pa.Array) -> bool:
+    return bool(matches(texts, rf"{_DRESSED}|^[^:]*\d:\d\d(:|$)").any())
+
+
+class Quantities:
+    """Arrays are over a column's distinct texts."""
+
+    def __init__(self, texts: pa.Array, plain: Numbers) -> None:
+        self._texts, self._plain = texts, plain
+        self._unread = np.flatnonzero(~plain.readings.readable)
+        rest = texts.take(self._unread)
+        fits = matches(rest, _DRESSED)
+        self._dressed = self._unread[fits]
+        self._parts = pc.extract_regex(rest.filter(fits), _DRESSED)
+
+    @cached_property
+    def bare(self) -> Numbers:
+        """Each text's number, whatever its limit and unit."""
+        if not len(self._dressed):
+            return self._plain
+        inner = read_numbers(self._parts.field("number"))
+        first, second = self._plain.readings.first.copy(), self._plain.readings.second.copy()
+        first[self._dressed], second[self._dressed] = inner.readings.first, inner.readings.second
+        repairs = {what: found.copy() for what, found in self._plain.repairs.items()}
+        for what, found in inner.repairs.items():
+            repairs.setdefault(what, np.zeros(len(first), np.bool_))[self._dressed] = found
+        return Numbers(Readings(first, second), repairs)
+
+    @cached_property
+    def limited(self) -> Mask:
+        return self._where(matches(self._parts.field("limit"), "."))
+
+    @cached_property
+    def worded(self) -> Mask:
+        """A word follows the number, be it a unit or not."""
+        return self._where(matches(self._parts.field("unit"), "."))
+
+    @cached_property
+    def marks(self) -> tuple[Codes, list[str]]:
+        """Each text's unit, currency or percent sign as an index (-1 for none), and their spellings."""
+        codes = np.full(len(self._texts), -1, np.int32)
+        spellings: list[str] = []
+        if self.bare.repairs:
+            signed = np.flatnonzero(np.any(list(self.bare.repairs.values()), axis=0))
+            signs = pc.extract_regex(self._texts.take(signed), rf"(?P<sign>[%％]|{CURRENCY})").flatten()[0]
+            encoded = signs.dictionary_encode()
+            codes[signed], spellings = codes_of(encoded.indices), encoded.dictionary.to_pylist()
+        gaps = pc.if_else(pc.equal(self._parts.field("gap"), ""), "", " ")
+        words = pc.binary_join_element_wise(gaps, self._parts.field("unit"), "").dictionary_encode()
+        if len(words.dictionary) <= _MOST_UNITS:
+            for index, written in enumerate(words.dictionary.to_pylist()):
+                if (word := written.strip()) and units.is_unit(word, is_attached=word == written):
+                    found = self._dressed[codes_of(words.indices) == index]
+                    codes[found[codes[found] < 0]] = len(spellings)
+                    spellings.append(word)
+        return np.where(self.bare.readings.readable, codes, -1).astype(np.int32), spellings
+
+    @cached_property
+    def durations(self) -> durations.Durations:
+        found = durations.read_durations(self._texts.take(self._unread))
+        long, short = np.full((2, len(self._texts)), np.nan)
+        long[self._unread], short[self._unread] = found.long, found.short
+        return durations.Durations(long, short)
+
+    def in_unit(self, unit: str) -> Mask:
+        codes, spellings = self.marks
+        return look_up(
+            np.array([units.key(word) == units.key(unit) for word in spellings], bool), codes, False
+        )
+
+    def read(self, notation: Notation) -> Numbers:
+        """Each text by itself, so that a row reads the same alone as among others."""
+        if notation.unit is None and not (notation.limits and self.limited.any()):
+            return self._plain
+        accepted = ~self.worded
+        if notation.unit is not None:
+            accepted = (accepted & (self.marks[0] < 0)) | self.in_unit(notation.unit)
+        if not notation.limits:
+            accepted &= ~self.limited
+        first, second = (
+            np.where(accepted, x, np.nan) for x in (self.bare.readings.first, self.bare.readings.second)
+        )
+        repairs = self.bare.repairs | {LIMITS: self.limited, "A unit was removed from numbers": self.worded}
+        if notation.duration:
+            nothing = np.full(len(first), np.nan)
+            long = self.durations.long if notation.unit == durations.MINUTES else nothing
+            lengths = np.fmin(long, self.durations.short if notation.short_durations else nothing)
+            first, second = np.fmin(first, lengths), np.fmin(second, lengths)
+            repairs[f"Times were read as numbers of {notation.unit}"] = ~np.isnan(lengths)
+        readings = Readings(first, second)
+        repairs = {what: found & readings.readable for what, found in repairs.items()}
+        return Numbers(readings, {what: found for what, found in repairs.items() if found.any()})
+
+    def _where(self, among_dressed: Mask) -> Mask:
+        found = np.zeros(len(self._texts), np.bool_)
+        found[self._dressed] = among_dressed
+        return found

@@ -1,0 +1,143 @@
+"""Whether a column is one quantity, and in which unit."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.intake import durations, units
+from reportgen.intake.cells import Floats, Mask, matches
+from reportgen.intake.contents import FEW_MEASURES, FEW_VALUES, STRAY_SHARE, Contents
+from reportgen.text import listed
+
+_TYPOS = 0.01  # a share of rows in another unit that is read as blank, rather than cost the column its use
+
+
+@dataclass(frozen=True)
+class Scale:
+    unit: str | None = None
+    duration: bool = False
+    short_durations: bool = False
+    mixture: str | None = None  # why it is not one quantity, in words that quote no value
+
+
+def find_scale(contents: Contents) -> Scale:
+    """From the units, currencies and colons in its texts."""
+    if not contents.may_hold_quantities:
+        return Scale()
+    return _of_durations(contents) or _of_units(contents)
+
+
+def _of_durations(contents: Contents) -> Scale | None:
+    found = contents.quantities.durations
+    long, short = ~np.isnan(found.long), ~np.isnan(found.short)
+    timed = contents.rows(long | short)
+    if matches(contents.written.texts.filter(long | short), "^1900-").all():
+        return None  # with no shorter time beside them, these are dates that stand for "never"
+    if 2 * timed <= contents.filled - len(_plain_sizes(contents, long | short)):
+        return None
+    if contents.rows(short) <= _TYPOS * timed:
+        scale = Scale(durations.MINUTES, duration=True)
+    elif (long | short).sum() <= FEW_VALUES:
+        return None  # time slots, scores or dilutions
+    elif contents.rows(long) <= _TYPOS * timed:
+        scale = Scale(durations.HOURS_OR_MINUTES, duration=True, short_durations=True)
+    elif found.long[long].min() >= 60 > found.short[short].max() >= 24:  # 59:30 runs on into 1:00:10
+        scale = Scale(durations.MINUTES, duration=True, short_durations=True)
+    else:
+        return Scale(mixture="mixes times in two parts with times in three")
+    plain = np.count_nonzero(_plain_sizes(contents, long | short))
+    if timed <= STRAY_SHARE * contents.filled:
+        return None
+    return Scale(mixture="mixes times with plain numbers") if plain > _TYPOS * timed else scale
+
+
+def _of_units(contents: Contents) -> Scale:
+    quantities = contents.quantities
+    codes, spellings = quantities.marks
+    marked = codes >= 0
+    if not marked.any():
+        return Scale()
+    plain = _plain_sizes(contents, marked | quantities.worded)
+    if 2 * (contents.rows(marked) + len(plain)) <= contents.filled:
+        return Scale()
+    rows = _rows_by_unit(contents)
+    common = [unit for unit, count in rows.most_common() if count > max(_TYPOS * rows.total(), 1)]
+    signs = {spellings[code] for code in np.unique(codes[marked & ~quantities.worded])}
+    if len(common) > 1:
+        if signs.issuperset(common):
+            noun = "units" if any(units.key(unit) == "%" for unit in common) else "currencies"
+            return Scale(mixture=f"mixes the {noun} {listed(common)}")
+        known = [
+            unit for unit in common if unit in signs or units.is_known(unit) or units.may_be_multiple(unit)
+        ]
+        are_codes = len(known) < len(common) and sum(len(unit) > 1 for unit in known) < 2  # 12a, 12b, 12c
+        if marked.sum() > FEW_VALUES and len(known) > 1 and not are_codes:
+            return Scale(mixture=f"mixes the units {listed(known)}")
+        return Scale()
+    unit = rows.most_common(1)[0][0]
+    if unit in signs:
+        return Scale(None if units.key(unit) == "%" else unit)
+    return _of_one_word(contents, unit, plain[plain > 0])
+
+
+def _of_one_word(contents: Contents, unit: str, plain: Floats) -> Scale:
+    """Numbers that lack the word are taken to be in its unit, unless their size says otherwise."""
+    own = contents.quantities.in_unit(unit)
+    sizes = np.abs(contents.quantities.bare.readings.values(_point(contents))[own])
+    is_padded = matches(contents.written.texts.filter(own), r"^0\d\d").any()
+    if len(np.unique(sizes)) <= FEW_MEASURES or is_padded:
+        return Scale()
+    if len(plain) <= _TYPOS * contents.rows(own):
+        return Scale(unit)
+    typical = np.median(np.repeat(sizes, contents.written.counts[: len(own)][own]))
+    low, high = np.quantile(plain, [0.15, 0.85])
+    is_multiple = units.may_be_multiple(unit) and unit != "m"
+    if low <= typical <= high and not is_multiple:
+        return Scale(unit)
+    if contents.rows(own) <= STRAY_SHARE * contents.filled:
+        return Scale()
+    if len(plain) <= STRAY_SHARE * contents.filled and not is_multiple:
+        return Scale(unit)
+    return Scale(mixture=f"mixes numbers in {unit} with numbers of another size that have no unit")
+
+
+def _point(contents: Contents) -> bool:
+    return contents.quantities.bare.readings.shown_first() is not False
+
+
+def _plain_sizes(contents: Contents, dressed: Mask) -> Floats:
+    """Of the rows that hold a number, other than the marked texts."""
+    values = np.where(dressed, np.nan, contents.quantities.bare.readings.values(_point(contents)))
+    values = np.append(values, contents.written.numbers)
+    there = np.isfinite(values)
+    return np.repeat(np.abs(values[there]), contents.written.counts[there])
+
+
+def _rows_by_unit(contents: Contents) -> Counter[str]:
+    """Each unit goes by its commonest spelling."""
+    codes, spellings = contents.quantities.marks
+    counts = np.bincount(codes + 1, contents.written.counts[: len(codes)], len(spellings) + 1)[1:]
+    names: dict[str, str] = {}
+    rows: Counter[str] = Counter()
+    for count, spelling in sorted(zip(counts, spellings, strict=True), reverse=True):
+        rows[names.setdefault(units.key(spelling), spelling)] += int(count)
+    return rows
+
+
+def has_lost_its_point(numbers: Floats) -> bool:
+    """Opened where the point groups thousands, 4.857 becomes 4857, while 4.86 and 0.869 stay."""
+    sizes = np.abs(numbers[np.isfinite(numbers) & (numbers != 0)])
+    large, small = sizes[sizes >= 1000], sizes[sizes < 1000]
+    if not len(large) or (large % 1).any():
+        return False
+    fractional = small[small % 1 != 0]
+    if 2 * len(fractional) <= len(small) or len(np.unique(fractional)) < 5:
+        return False
+    # Codes such as 9998 and 9999 hardly vary, and round amounts never had three decimals.
+    if len(np.unique(large // 10)) < 5 or np.mean(large % 100 == 0) > 0.5:
+        return False
+    # A skewed amount thins out as it grows, so it has more rows just under the large ones than among them.
+    has_gap = 5 * np.count_nonzero(small >= np.quantile(large, 0.1) / 10) < len(large)
+    low, high = np.quantile(large, [0.1, 0.9]) / 1000
+    return bool(has_gap and low <= 2 * small.max() and high >= small.min() / 2)
