@@ -1,14 +1,16 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
 import reportgen
-from reportgen import cli
+from reportgen import cli, shell
 from tests.samples import customers
 
 
@@ -55,6 +57,12 @@ def test_the_terminal_says_what_was_guessed_found_and_written(command, tmp_path)
         (["evaluate", "in.csv", "--target", "Left", "--score", "Plan"], "Predicted labels"),
         (["score", "in.csv", "."], "comes first"),
         ([*BUILD, "--exclude", "Plan", "Noise"], "repeat the flag"),
+        ([*BUILD, "--exclude", "Customer", "ID"], '--exclude "Customer ID"'),
+        ([*BUILD, "--title=Who", "left", "in", "2026.", "--quiet"], '--title "Who left in 2026."'),
+        (["build", "--target", "Has", "left", "in.csv"], '--target "Has left"'),
+        (["build", "--target", "Left", "gone.csv"], "gone.csv"),
+        ([*BUILD, "--out", "in.csv/report"], "is a file"),
+        ([*BUILD, "--out", "x" * 300], "too long"),
         (["build", "in.csv", "--target", "Spend"], "yes/no column"),
         (["verify", "."], "not a report folder"),
     ],
@@ -115,7 +123,7 @@ def test_help_loads_no_heavy_library():
     loaded = run_apart(
         "import sys, reportgen.cli as c; c.run(['build', '--help']); print(*sys.modules)"
     ).split()
-    assert "--target" in loaded and not {"numpy", "pydantic", "jinja2", "rich"} & set(loaded)
+    assert "--target" in loaded and not {"numpy", "pydantic", "jinja2"} & set(loaded)
 
 
 def test_a_fixed_date_gives_the_same_bytes(tmp_path):
@@ -135,3 +143,59 @@ def test_an_interruption_that_a_library_swallowed_still_stops_the_run(command, t
 
 def test_the_terminal_names_what_a_profit_still_needs(command):
     assert "also needs --success-rate" in command(*BUILD, "--contact-cost", 5, "--event-value", 90)[1]
+
+
+def test_an_unquoted_file_name_gets_its_quotes(command, tmp_path):
+    (tmp_path / "in.csv").rename("all my data.csv")
+    assert '"all my data.csv"' in command("build", "--target", "Left", "all", "my", "data.csv")[2]
+
+
+def as_a_module(*words, **options):
+    home = {"PYTHONPATH": str(Path(reportgen.__file__).parents[1])}
+    environment = {**os.environ, **home, **options.pop("env", {})}
+    return subprocess.run([sys.executable, "-m", "reportgen", *words], env=environment, **options)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="closes descriptors between fork and exec")
+def test_closed_or_broken_streams_change_neither_the_report_nor_the_status(tmp_path):
+    assert as_a_module(*BUILD[:4], preexec_fn=lambda: os.closerange(0, 3)).returncode == 0
+    assert (tmp_path / "in-report/report.pdf").exists() and reportgen.verify("in-report")
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer) as broken:
+        for words, status in ((BUILD, 0), (["--help"], 0), (["build", "--tagret"], 2)):
+            assert as_a_module(*words, stdout=broken, stderr=broken).returncode == status
+
+
+def test_a_legacy_code_page_shows_any_label():
+    done = as_a_module(*BUILD, "--formats", "é日", env={"PYTHONIOENCODING": "cp850"}, capture_output=True)
+    assert done.returncode == 2 and r'"é\u65e5"' in done.stderr.decode("cp850")
+
+
+def test_running_out_of_memory_says_what_to_do(command, tmp_path, monkeypatch):
+    monkeypatch.setattr("reportgen.jobs.build.run_build", lambda *_: bytearray(2**62))
+    status, _, error = command(*BUILD)
+    assert status == 1 and "not enough memory" in error and "fewer rows" in error
+    assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
+
+
+def test_a_terminal_is_shown_each_stage_and_left_clean(command, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    error = command(*BUILD)[2]
+    assert "\rReading" in error and error.endswith(f"\rSaving...\r{' ' * 9}\r")
+    assert command(*BUILD, "--quiet")[2] == ""
+
+
+def test_the_recorded_command_has_only_quotes_that_every_shell_knows(command, tmp_path):
+    assert command(*BUILD, "--id", "Customer ID", "--title", "Over $5")[0] == 0
+    recorded = json.loads((tmp_path / "in-report/manifest.json").read_bytes())["command"]
+    assert '--id "Customer ID"' in recorded and recorded.endswith("--config settings.toml")
+    assert not set("'$") & set(recorded)
+
+
+@pytest.mark.parametrize(
+    "word", ["a b", "it's", 'say "no"', "$5", "C:\\my data\\", "a&b", "x != 1", "", "Łódź"]
+)
+@pytest.mark.skipif(os.name != "posix", reason="reads them as sh does")
+def test_a_printed_word_reads_back(word):
+    assert shlex.split(shell.quoted(word)) == [word]

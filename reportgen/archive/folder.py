@@ -1,82 +1,209 @@
-"""Put a report in place whole, or not at all."""
+"""Put a report in place whole or not at all, and never at the cost of someone's file.
 
+Under a lock, the new files are written to a staging folder. The earlier report then moves to `old` inside
+that, and the new one moves out. The new manifest moves last: until it has, `_settle` can undo every step,
+whether in this run after an error or in the next after a kill.
+"""
+
+import errno
+import hashlib
+import json
 import os
+import re
 import shutil
-import tempfile
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
-from itertools import count
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from itertools import chain, count
 from pathlib import Path
 
 from reportgen.errors import OutputFailure, Refusal
-from reportgen.text import listed
+from reportgen.text import clip, listed
 
 # The manifest is last, so a folder that has one is complete.
 FILES = (
     *("report.xlsx", "report.html", "report.pdf", "scores.csv", "results.json"),
     *("model.json", "model.sql", "settings.toml", "manifest.json"),
 )
+_MANIFEST = FILES[-1]
+_SCRATCH = ".reportgen-"  # begins the name of everything that we make and remove again
+_STAGING, _LOCK = f"{_SCRATCH}new", f"{_SCRATCH}lock"
+_LOCK_SECONDS = 120
+_LONGEST_NAME = 255
+_LONGEST_ON_WINDOWS = 259 - len(f"/{_STAGING}/old/{_MANIFEST}")
+_BARRED_ON_WINDOWS = re.compile(
+    r'(con|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\..*)?|.*[<>:"|?*\x00-\x1f].*', re.I | re.S
+)
 
 
 def free_name(source: Path) -> Path:
-    names = (Path(f"{source.stem}-report{f'-{number}' * (number > 1)}") for number in count(1))
-    return next(name for name in names if not os.path.lexists(name))
+    """FILE-report, or else FILE-report-2 and so on. One whose only run was killed is free again."""
+    for suffix in chain([""], (f"-{number}" for number in count(2))):
+        folder = Path(f"{source.stem}-report{suffix}")
+        if not os.path.lexists(folder) or (put_right(folder) and not _holds_files(folder)):
+            break
+    return folder
 
 
 def require_room(folder: Path, force: bool, inputs: Sequence[Path], model: Path | None = None) -> None:
-    """Refuse a folder where writing would lose something."""
+    """Refuse a folder that cannot be written to, or where writing would lose something."""
+    _require_usable_name(folder)
     if model is not None and _belongs_to(folder.resolve(), model.resolve().parent):
         raise Refusal(f"{folder} would be in the model's own folder. Name another with --out.")
-    if not os.path.lexists(folder):
-        return
-    if not folder.is_dir():
-        raise Refusal(f"--out {folder} is a file. Name a folder.")
-    for name in FILES:
-        if (folder / name).is_dir():
+    _require_writable(folder)
+    if folder.exists():
+        with _writing(folder):
+            _require_nothing_lost(folder, force, inputs)
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes], force: bool, inputs: Sequence[Path] = ()) -> None:
+    """Replace the folder's report with these files, of which the manifest lists the others."""
+    staging = folder / _STAGING
+    with _writing(folder):
+        _require_nothing_lost(folder, force, inputs)  # another run may have finished meanwhile
+        staging.mkdir()  # not mkdtemp, whose owner-only permissions the files would keep on Windows
+        for name, content in files.items():
+            _write(staging / name, content)
+        (staging / "old").mkdir()
+        _sync(staging)
+        earlier = [name for name in reversed(FILES) if os.path.lexists(folder / name)]
+        _move(earlier, folder, staging / "old")
+        _move([name for name in FILES[:-1] if name in files], staging, folder)
+        _move([_MANIFEST], staging, folder)
+
+
+def put_right(folder: Path) -> bool:
+    """Clear up after a run that was killed while it saved here. Says whether there was one."""
+    if not any(os.path.lexists(folder / name) for name in (_STAGING, _LOCK)):
+        return False
+    with suppress(OutputFailure), _writing(folder):  # someone who may only read takes it as it is
+        return True
+    return False
+
+
+def _require_usable_name(folder: Path, platform: str = sys.platform) -> None:
+    fix = "Choose another --out."
+    for name in folder.relative_to(folder.anchor).parts:
+        if len(name if platform == "win32" else os.fsencode(name)) > _LONGEST_NAME:
+            raise Refusal(f'The name "{clip(name, 40)}" is too long for a folder. {fix}')
+        if platform == "win32" and _BARRED_ON_WINDOWS.fullmatch(name):
             raise Refusal(
-                f"{folder / name} is a folder, and the report needs that name. Choose another --out."
+                f'Windows allows no folder called "{name}": it bars names such as CON, NUL and COM1, '
+                f'and the signs < > : " | ? *. {fix}'
             )
-        if (folder / name).exists() and any(
-            path.exists() and path.samefile(folder / name) for path in inputs
-        ):
-            raise Refusal(f"The input {folder / name} would be overwritten. Choose another --out.")
-    if not force and any(folder.iterdir()):
-        lost = listed([name for name in FILES if os.path.lexists(folder / name)], len(FILES))
-        what = f"which deletes {lost} there" if lost else "which adds the report and touches nothing else"
-        raise Refusal(f"{folder} is not empty. Choose another --out, or use --force, {what}.")
+    if platform == "win32" and (length := len(str(folder.absolute()))) > _LONGEST_ON_WINDOWS:
+        raise Refusal(
+            f"The full path of {clip(str(folder))} has {length} characters, too long for Windows, "
+            f"where a report's folder can have {_LONGEST_ON_WINDOWS}. {fix}"
+        )
 
 
 def _belongs_to(folder: Path, home: Path) -> bool:
     """A lone model.json may lie anywhere, so only a report's folder has its subfolders barred too."""
-    return folder == home or (home in folder.parents and (home / "manifest.json").exists())
+    return folder == home or (home in folder.parents and os.path.lexists(home / _MANIFEST))
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write everything aside first, then swap by renaming. Any failure undoes each step taken."""
+def _require_writable(folder: Path) -> None:
+    """By trying, since os.access knows nothing of Windows' permissions."""
+    nearest = next((path for path in (folder, *folder.parents) if os.path.lexists(path)), folder)
     try:
-        with ExitStack() as undo:
-            for missing in reversed([path for path in (folder, *folder.parents) if not path.exists()]):
-                missing.mkdir(exist_ok=True)
-                undo.callback(_remove_if_empty, missing)
-            aside = Path(tempfile.mkdtemp(prefix=".reportgen-", dir=folder))
-            undo.callback(_remove_if_empty, aside)
-            for name, content in files.items():
-                undo.callback((aside / name).unlink, missing_ok=True)
-                _write(aside / name, content)
-            for name in reversed(FILES):
-                if os.path.lexists(folder / name):
-                    _move(folder / name, aside / f"earlier-{name}", undo)
-            for name in sorted(files, key=FILES.index):
-                _move(aside / name, folder / name, undo)
-            undo.pop_all()
+        if nearest.is_file():
+            raise Refusal(f"{nearest} is a file. Name a folder with --out.")
+        (probe := nearest / f"{_SCRATCH}{os.urandom(4).hex()}").mkdir()
+        probe.rmdir()
     except OSError as error:
-        hint = " If a file of it is open in Excel or a PDF reader, close it." * isinstance(
-            error, PermissionError
-        )
-        raise OutputFailure(
-            f"The report could not be written to {folder}: {error.strerror}.{hint}"
+        raise Refusal(
+            f"Nothing can be written in {nearest.absolute()}: {error.strerror}. Choose another --out."
         ) from error
-    shutil.rmtree(aside, ignore_errors=True)
+
+
+def _require_nothing_lost(folder: Path, force: bool, inputs: Sequence[Path]) -> None:
+    present = [name for name in FILES if os.path.lexists(folder / name)]
+    recorded = _recorded_hashes(folder)
+    obstacles = [f"  {name} {why}" for name in present if (why := _why_kept(folder / name, recorded, inputs))]
+    if obstacles:
+        opening = f"A report in {folder} needs the names of these files, which even --force never replaces:"
+        raise Refusal("\n".join([opening, *obstacles, "Move or rename them, or choose another --out."]))
+    if not force and _holds_files(folder):
+        what = "adds the report and touches nothing else"
+        if present:
+            what = f"deletes the earlier report there: {listed(present, len(FILES))}"
+        raise Refusal(f"{folder} is not empty. Choose another --out, or use --force, which {what}.")
+
+
+def _holds_files(folder: Path) -> bool:
+    return any(not path.name.startswith(_SCRATCH) for path in folder.iterdir())
+
+
+def _recorded_hashes(folder: Path) -> dict[str, str]:
+    """What the folder's manifest lists. Empty if it has none, or one from some other program."""
+    with suppress(FileNotFoundError, IsADirectoryError, ValueError):
+        match json.loads((folder / _MANIFEST).read_bytes()):
+            case {"run_id": _, "outputs": dict(outputs)}:
+                return outputs
+    return {}
+
+
+def _why_kept(path: Path, recorded: Mapping[str, str], inputs: Sequence[Path]) -> str:
+    """Empty for a file that is just as reportgen wrote it."""
+    if path.is_symlink() or not path.is_file():
+        return "is a folder or a link."
+    if any(source.exists() and source.samefile(path) for source in inputs):
+        return "is an input of this run, and would be overwritten."
+    if path.name == _MANIFEST:
+        return "" if recorded else "is damaged, or is not from reportgen."
+    if path.name not in recorded:
+        return "is not listed in a manifest.json there, so it is not part of a report."
+    return "" if _hash(path) == recorded[path.name] else "has been edited or replaced since it was written."
+
+
+def _hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    """The folder exists, no other run is writing to it, and it holds no half of a report, before or after."""
+    from filelock import FileLock, Timeout
+
+    missing = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / _LOCK, timeout=_LOCK_SECONDS):  # the system frees it if we are killed
+            try:
+                _settle(folder)
+                yield
+            finally:
+                try:
+                    _settle(folder)
+                finally:
+                    _if_possible((folder / _LOCK).unlink)  # on Windows, releasing the lock removes it
+    except Timeout as error:
+        raise OutputFailure(f"Another run is still writing to {folder}. Choose another --out.") from error
+    except OSError as error:
+        message = f"The report could not be written to {folder}: {error.strerror}."
+        if error.errno == errno.EACCES:
+            message += " If a file of it is open in Excel or a PDF reader, close it."
+        raise OutputFailure(message) from error
+    finally:
+        for path in missing:
+            _if_possible(path.rmdir)  # only an empty one goes
+
+
+def _settle(folder: Path) -> None:
+    """Undo a swap that did not finish, then remove the staging folder. It may itself be killed anywhere."""
+    staging, old = folder / _STAGING, folder / _STAGING / "old"
+    if old.is_dir() and (staging / _MANIFEST).exists():
+        recorded = _recorded_hashes(staging)
+        gone = [name for name in FILES if not (staging / name).exists() and (folder / name).is_file()]
+        _move([name for name in gone if _hash(folder / name) == recorded.get(name)], folder, staging)
+        # A name that is still taken holds someone's work since the kill.
+        free = [name for name in FILES if (old / name).exists() and not os.path.lexists(folder / name)]
+        _move(free, old, folder)
+        shutil.rmtree(old)
+    if staging.exists():
+        _if_possible(lambda: shutil.rmtree(staging))  # a virus scanner may hold a file for a moment
 
 
 def _write(path: Path, content: bytes) -> None:
@@ -86,15 +213,23 @@ def _write(path: Path, content: bytes) -> None:
         os.fsync(file.fileno())  # a full disk may show only now
 
 
-def _move(source: Path, target: Path, undo: ExitStack) -> None:
-    @undo.callback  # registered first, since Ctrl-C can fall just after the rename
-    def move_back() -> None:
-        if os.path.lexists(target):
-            target.replace(source)
+def _move(names: Sequence[str], source: Path, target: Path) -> None:
+    """The moves reach the disk before the next step, so that a power cut keeps the steps in order."""
+    for name in names:
+        (source / name).replace(target / name)
+    _sync(target)
+    _sync(source)
 
-    source.replace(target)
+
+def _sync(folder: Path) -> None:
+    with suppress(OSError):  # Windows and some network drives cannot sync a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
-def _remove_if_empty(folder: Path) -> None:
+def _if_possible(action: Callable[[], object]) -> None:
     with suppress(OSError):
-        folder.rmdir()
+        action()

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import platform
-import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -13,7 +12,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from reportgen.archive.folder import FILES
+from reportgen import shell
+from reportgen.archive.folder import FILES, put_right
 from reportgen.configuration import saved_values
 from reportgen.errors import Refusal
 from reportgen.results import Job, Run
@@ -66,25 +66,28 @@ def now() -> datetime:
 
 def command_line(job: Job, files: list[str], settings: Settings) -> str:
     """The command that these settings amount to, with no folders."""
-    words, defaults = (
-        ["reportgen", job, *(["MODEL"] if job == "score" else []), *files],
-        saved_values(Settings(), job),
-    )
-    changed: Mapping[str, Any] = {k: v for k, v in saved_values(settings, job).items() if v != defaults[k]}
-    for name, value in changed.items():
-        if name == "formats":
-            words += ["--formats", ",".join(value) or "none"]
-        elif isinstance(value, bool):
-            words.append(flag(name) if value else "--month-first")
-        elif ABOUT[name].is_flag:
-            words += [
-                word
-                for item in (value if isinstance(value, list) else [value])
-                for word in (flag(name), item)
-            ]
-    if not all(ABOUT[name].is_flag for name in changed):
-        words += ["--config", "settings.toml"]
-    return shlex.join(map(str, words))
+    leading = {"build": [], "evaluate": [], "score": ["MODEL"]}.get(job, ["REPORT_DIR"])
+    words, needs_file = ["reportgen", job, *leading, *files], False
+    defaults = saved_values(Settings(), job)
+    for name, value in saved_values(settings, job).items():
+        if value == defaults[name]:
+            continue
+        flags = _as_flags(name, value)
+        if ABOUT[name].is_flag and all(map(shell.is_portable, flags)):
+            words += flags
+        else:
+            needs_file = True
+    return shell.command([*words, "--config", "settings.toml"] if needs_file else words)
+
+
+def _as_flags(name: str, value: Any) -> list[str]:
+    if name == "formats":
+        return ["--formats", ",".join(value) or "none"]
+    if isinstance(value, bool):
+        return [flag(name) if value else "--month-first"]
+    return [
+        word for item in (value if isinstance(value, list) else [value]) for word in (flag(name), str(item))
+    ]
 
 
 def describe(run: Run, files: Mapping[str, bytes]) -> Manifest:
@@ -105,6 +108,7 @@ def describe(run: Run, files: Mapping[str, bytes]) -> Manifest:
 
 def read_manifest(folder: Path) -> Manifest:
     """Raises ValueError if it is damaged."""
+    put_right(folder)
     path = folder / "manifest.json"
     if not any((folder / name).is_file() for name in FILES):
         raise Refusal(f"{folder} is not a report folder: it has no manifest.json.")

@@ -53,8 +53,7 @@ def save(run: Run, to: Destination, press: Press | None, progress: Callable[[str
             failure = OutputFailure(f"{error}\nThe other files are in {to.folder}.")
     files["manifest.json"] = data_files.as_json(asdict(manifest.describe(run, files)))
     progress("Saving")
-    to.require_room()  # another run may have finished meanwhile
-    write_folder(to.folder, files)
+    write_folder(to.folder, files, to.force, to.inputs)
     if failure:
         raise failure
     return warnings

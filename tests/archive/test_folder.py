@@ -1,6 +1,14 @@
 """Nothing is lost: an earlier report stays whole, and no half-written one is left."""
 
 import errno
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from pathlib import Path
 
 import pandas as pd
@@ -8,22 +16,36 @@ import pytest
 
 import reportgen
 from reportgen.archive import folder as folders
+from reportgen.archive.manifest import sha256
 from reportgen.web import Press
 from tests.samples import customers
 
-OLD = dict.fromkeys(folders.FILES, b"old") | {"notes.txt": b"mine"}
-NEW = dict.fromkeys(("results.json", "scores.csv", "manifest.json"), b"new")
+
+def report(word, names):
+    files = {name: f"{word} {name}".encode() for name in names}
+    manifest = {"run_id": word, "outputs": {name: sha256(content) for name, content in files.items()}}
+    return files | {"manifest.json": json.dumps(manifest).encode()}
+
+
+MINE = {"notes.txt": b"mine"}
+OLD = report("old", folders.FILES[1:-1]) | MINE
+NEW = report("new", ["report.xlsx", "results.json", "scores.csv"])
 
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
+def filled(folder, files):
+    folder.mkdir(exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    return folder
+
+
 @pytest.fixture
 def earlier(tmp_path):
-    for name, content in OLD.items():
-        (tmp_path / name).write_bytes(content)
-    return tmp_path
+    return filled(tmp_path, OLD)
 
 
 def failing_after(calls, real, error):
@@ -40,16 +62,16 @@ def failing_after(calls, real, error):
 
 
 def test_force_replaces_the_report_and_nothing_else(earlier):
-    folders.write_folder(earlier, NEW)
-    assert contents(earlier) == {**NEW, "notes.txt": b"mine"}
+    folders.write_folder(earlier, NEW, force=True)
+    assert contents(earlier) == NEW | MINE
 
 
-@pytest.mark.parametrize("renames", range(12))
+@pytest.mark.parametrize("renames", range(11))
 @pytest.mark.parametrize("error", [PermissionError(errno.EACCES, "held open"), KeyboardInterrupt()], ids=repr)
 def test_a_failure_at_any_rename_restores_the_earlier_report(earlier, monkeypatch, renames, error):
     monkeypatch.setattr(Path, "replace", failing_after(renames, Path.replace, error))
     with pytest.raises((reportgen.OutputFailure, KeyboardInterrupt)):
-        folders.write_folder(earlier, NEW)
+        folders.write_folder(earlier, NEW, force=True)
     assert contents(earlier) == OLD
 
 
@@ -57,8 +79,137 @@ def test_a_failure_at_any_rename_restores_the_earlier_report(earlier, monkeypatc
 def test_a_full_disk_changes_nothing(earlier, monkeypatch, inside):
     monkeypatch.setattr("os.fsync", failing_after(1, lambda _: None, OSError(errno.ENOSPC, "No space left")))
     with pytest.raises(reportgen.OutputFailure, match="No space left"):
-        folders.write_folder(earlier / inside, NEW)
+        folders.write_folder(earlier / inside, NEW, force=True)
     assert contents(earlier) == OLD
+
+
+# Dies, with no clearing up, just before its nth change to the disk.
+KILLED = """
+import ast, os, signal, sys
+from pathlib import Path
+import filelock
+from reportgen.archive import folder
+
+left, place, files = int(sys.argv[1]), Path(sys.argv[2]), ast.literal_eval(sys.argv[3])
+def die(event, arguments):
+    global left
+    if event in ("open", "os.mkdir", "os.rename", "os.remove", "os.rmdir") and ".py" not in str(arguments[0]):
+        if event != "open" or arguments[2] & os.O_CREAT:
+            left -= 1
+            if left < 0:
+                os.kill(os.getpid(), signal.SIGKILL)
+sys.addaudithook(die)
+folder.write_folder(place, files, force=True) if files else folder.put_right(place)
+"""
+posix = pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL or symbolic links")
+
+
+def killed(step, folder, files):
+    status = subprocess.run([sys.executable, "-c", KILLED, str(step), folder, repr(files)]).returncode
+    assert status in (0, -signal.SIGKILL)
+    return status != 0
+
+
+@posix
+def test_after_a_kill_at_any_step_the_next_run_finds_one_whole_report(tmp_path):
+    found = []
+    for step in count():
+        folder = filled(tmp_path / str(step), OLD)
+        if not killed(step, folder, NEW):
+            break
+        folders.require_room(folder, True, [])
+        found.append([OLD, NEW | MINE].index(contents(folder)))
+    assert found == sorted(found) and found.count(0) > 12 and found.count(1) > 1
+
+
+def half_swapped(folder, files):
+    """Killed when all but the new manifest is in place."""
+    for step in count(len(NEW) + len(files)):
+        assert killed(step, filled(folder, files), NEW)
+        if (folder / "results.json").exists() and (folder / "results.json").read_bytes().startswith(b"new"):
+            break
+        shutil.rmtree(folder)
+    return folder
+
+
+@posix
+def test_putting_right_can_be_killed_too(tmp_path):
+    broken = half_swapped(tmp_path / "broken", OLD)
+    for step in count():
+        folder = shutil.copytree(broken, tmp_path / str(step))
+        was_killed = killed(step, folder, {})
+        folders.put_right(folder)
+        assert contents(folder) == OLD
+        if not was_killed:
+            break
+    assert step > 12
+
+
+@posix
+def test_work_done_since_a_kill_is_kept(tmp_path):
+    typed = {"report.xlsx": b"typed in", "report.pdf": b"signed"}
+    folders.put_right(filled(half_swapped(tmp_path / "out", OLD), typed))
+    assert contents(tmp_path / "out") == OLD | typed
+
+
+@posix
+def test_the_name_of_a_killed_first_run_is_used_again(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(Path(reportgen.__file__).parents[1]))
+    half_swapped(tmp_path / "in-report", {})
+    assert folders.free_name(Path("in.csv")) == Path("in-report")
+
+
+@pytest.mark.parametrize("force", [True, False])
+def test_runs_at_once_do_not_mix_their_files(tmp_path, force):
+    reports = [report(str(number), folders.FILES[number:-1]) for number in range(6)]
+    with ThreadPoolExecutor(6) as pool:
+        runs = [pool.submit(folders.write_folder, tmp_path / "out", files, force) for files in reports]
+    refused = [isinstance(run.exception(), reportgen.Refusal) for run in runs if run.exception()]
+    assert refused == ([] if force else [True] * 5)
+    assert contents(tmp_path / "out") in reports
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        {"report.pdf": b"signed", "settings.toml": b"edited", "report.xlsx": b"unlisted"},
+        {"manifest.json": b'{"name": "a web app"}'},
+        {"manifest.json": b"\xff"},
+    ],
+)
+def test_force_names_all_that_is_not_as_it_was_written(earlier, theirs):
+    with pytest.raises(reportgen.Refusal) as refusal:
+        folders.write_folder(filled(earlier, theirs), NEW, force=True)
+    named = {line.split()[0] for line in str(refusal.value).splitlines()[1:-1]}
+    assert named == (set(OLD) - set(MINE) if "manifest.json" in theirs else set(theirs))
+    assert contents(earlier) == OLD | theirs
+
+
+def test_a_report_can_be_remade_from_its_own_settings_until_they_are_edited(tmp_path, command):
+    customers().to_csv(source := tmp_path / "in.csv", index=False)
+    settings = reportgen.build(source, "Left", formats="none").save(tmp_path / "out") / "settings.toml"
+    again = ("build", source, "--config", settings, "--out", settings.parent, "--force")
+    assert command(*again)[0] == 0
+    settings.write_bytes(edited := settings.read_bytes() + b"# agreed with Finance\n")
+    status, _, error = command(*again)
+    assert status == 2 and "settings.toml has been edited" in error and settings.read_bytes() == edited
+
+
+def test_a_folder_that_denies_writing_is_refused_before_any_work(tmp_path, monkeypatch, command):
+    def deny(*_, **__):
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    monkeypatch.setattr(Path, "mkdir", deny)  # permissions would not stop root
+    status, _, error = command("build", "unread.csv", "--target", "Left", "--out", tmp_path / "a/b")
+    assert status == 2 and f"Nothing can be written in {tmp_path}: Access is denied" in error
+
+
+@pytest.mark.parametrize("name", ["con", "a/NUL.txt/b", "Com1", "what?", "12:30", "long/" * 50, "x" * 256])
+def test_a_name_that_windows_bars_is_refused_there(name):
+    folders._require_usable_name(Path("../console/com10 (final).v2"), "win32")
+    with pytest.raises(reportgen.Refusal, match="another --out"):
+        folders._require_usable_name(Path(name), "win32")
 
 
 def test_an_input_or_a_model_is_never_overwritten(tmp_path, command):
