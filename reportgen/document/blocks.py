@@ -62,6 +62,7 @@ class Table(Block):
     tones: Mapping[int, Tone] = field(default_factory=dict)  # of a row's first cell
     heat: bool = False  # shade the numbers, which run from -1 to 1
     names: Mapping[str, tuple[Column, Column]] = field(default_factory=dict)  # defined: two adjacent columns
+    listing: bool = False  # a sheet's one long list: even rows, a frozen header and a filter in the workbook
 
     @property
     def size(self) -> int:

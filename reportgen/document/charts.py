@@ -1,9 +1,10 @@
 """Charts. A series names columns of a table, which may stand in any section or among its workings."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
-from reportgen.document.blocks import Block
+from reportgen.document.blocks import Block, Row
 from reportgen.document.theme import Ink
 from reportgen.formats import GENERAL, Format
 from reportgen.formula.expressions import Column, Operand
@@ -29,6 +30,13 @@ class Series:
     y: Column  # numbers only
     mark: Mark = "line"
     ink: Ink = "main"
+    # How far a whisker reaches below and above each value of an XYChart or a ColumnChart.
+    interval: tuple[Column, Column] | None = None
+
+    @property
+    def is_highlight(self) -> bool:
+        """A point or two that the chart singles out, drawn larger than the points of a crowd."""
+        return self.mark == "point" and self.y.size <= 2 and self.interval is None
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +46,7 @@ class Chart(Block):
     x: Axis  # the categories, in the charts that have them
     y: Axis
     series: tuple[Series, ...]  # drawn in order; a legend appears where there are several
+    small: bool = field(default=False, kw_only=True)  # shorter, and a third of the page wide in a Row of such
 
 
 class XYChart(Chart):
@@ -45,7 +54,7 @@ class XYChart(Chart):
 
 
 class ColumnChart(Chart):
-    """Upright bars, side by side if there are several series, and lines over the same categories."""
+    """Upright bars, side by side if there are several series, and lines or points over the same categories."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,3 +65,10 @@ class BarChart(Chart):
     """
 
     interval: tuple[Column, Column] | None = None  # how far the whisker reaches below and above each value
+
+
+def gallery(row: Row) -> list[Sequence[Block]]:
+    """A Row of small charts alone stands in lines of three. Empty for any other Row."""
+    if not all(isinstance(block, Chart) and block.small for block in row.blocks):
+        return []
+    return [row.blocks[start : start + 3] for start in range(0, len(row.blocks), 3)]

@@ -3,12 +3,13 @@
 import math
 from typing import NamedTuple
 
-from reportgen.document import BarChart, Block, Chart, Expr, Operand
+from reportgen.document import BarChart, Block, Chart, ColumnChart, Expr, Operand
 from reportgen.excel.measure import line_count, longest_text, text_height, text_width
 from reportgen.excel.styles import SMALL, Style
 
 TITLE = Style(size=10, bold=True)
-_HEIGHT, _PLOT_WIDTH = 310, 360
+_HEIGHT, _SMALL_HEIGHT, _PLOT_WIDTH = 310, 230, 360
+_LEAST_PLOT, _LEAST_SMALL_PLOT = 170, 110
 _TICK_HEIGHT, _RIGHT_MARGIN = 26, 26
 _LEGEND_LINE, _LEGEND_KEY = 18, 62
 _LABEL_GAP = 14
@@ -24,7 +25,7 @@ class Margins(NamedTuple):
     bottom: int
 
 
-def _bar_labels(chart: BarChart) -> list[str]:
+def _bar_labels(chart: Chart) -> list[str]:
     column = chart.series[0].x
     return [column.format.show(value) for value in column.values]
 
@@ -60,10 +61,27 @@ def _legend_height(chart: Chart, width: int) -> int:
     return _LEGEND_LINE * lines + 4
 
 
+class Labels(NamedTuple):
+    extra_height: int = 0
+    are_slanted: bool = False
+
+
+def category_labels(chart: Chart, plot_width: int) -> Labels:
+    """Names under upright bars wrap at their spaces, or slant if a word is wider than its category."""
+    if not isinstance(chart, ColumnChart) or not (labels := _bar_labels(chart)):
+        return Labels()
+    each = max(plot_width // len(labels), 40)  # Excel skips some of many short labels by itself
+    if max(text_width(word, SMALL) for label in labels for word in label.split(" ")) <= each:
+        return Labels(15 * (min(max(line_count(label, SMALL, each) for label in labels), 4) - 1))
+    return Labels(min(max(text_width(label, SMALL) for label in labels), 150) * 7 // 10, are_slanted=True)
+
+
 def margins(chart: Chart, width: int) -> Margins:
     side, foot = (chart.x, chart.y) if isinstance(chart, BarChart) else (chart.y, chart.x)
-    left = _label_width(chart, width) + _LABEL_GAP + _axis_title_depth(side.title, _HEIGHT - 60)
-    bottom = _TICK_HEIGHT + _axis_title_depth(foot.title, width) + _legend_height(chart, width)
+    height = _SMALL_HEIGHT if chart.small else _HEIGHT
+    left = _label_width(chart, width) + _LABEL_GAP + _axis_title_depth(side.title, height - 60)
+    ticks = _TICK_HEIGHT + category_labels(chart, width - left - _RIGHT_MARGIN).extra_height
+    bottom = ticks + _axis_title_depth(foot.title, width) + _legend_height(chart, width)
     # Excel wraps a title well short of the chart's edges.
     top = text_height(longest_text(chart.title), TITLE, width * 17 // 20) + 24
     return Margins(min(left, width * 3 // 4), top, _RIGHT_MARGIN, bottom)
@@ -72,11 +90,36 @@ def margins(chart: Chart, width: int) -> Margins:
 def chart_height(chart: Chart, width: int) -> int:
     around = margins(chart, width)
     if not isinstance(chart, BarChart):
-        return max(_HEIGHT, around.top + 170 + around.bottom)
+        height, plot = (_SMALL_HEIGHT, _LEAST_SMALL_PLOT) if chart.small else (_HEIGHT, _LEAST_PLOT)
+        return max(height, around.top + plot + around.bottom)
     labels = _bar_labels(chart)
     lines = max(line_count(label, SMALL, _label_width(chart, width)) for label in labels)
     bar = max(24, 15 * lines)
     return around.top + max(len(labels) * bar, 90) + around.bottom
+
+
+def whisker_scale(chart: Chart) -> tuple[float, float, float] | None:
+    """The ends and step of an upright axis with whiskers, which LibreOffice's own scale would cut off."""
+    if chart.y.log or chart.y.high is not None or not any(series.interval for series in chart.series):
+        return None
+    ends = [0.0] if any(series.mark == "bar" for series in chart.series) else []
+    for series in chart.series:
+        reaches = [column.values for column in series.interval or ()] or [[0] * series.y.size] * 2
+        for y, down, up in zip(series.y.values, *reaches, strict=True):
+            ends += [] if y is None else [y - (down or 0), y + (up or 0)]
+    low = min(ends, default=0) if chart.y.low is None else chart.y.low
+    if (reach := max(ends, default=low) - low) <= 0:
+        return None
+    # No finer than the axis's format can show, or two ticks would read the same.
+    finest = (
+        0
+        if chart.y.format.decimals is None
+        else 10.0 ** -(chart.y.format.decimals + 2 * chart.y.format.percent)
+    )
+    power = 10.0 ** math.floor(math.log10(reach) - 1)
+    step = max(next(power * digit for digit in (1, 2, 5, 10, 20, 50) if reach <= 5 * power * digit), finest)
+    first = math.floor(low / step) * step if chart.y.low is None else low
+    return first, round(first + math.ceil((max(ends) - first) / step) * step, 12), step
 
 
 def log_scale(chart: BarChart, width: int) -> tuple[int, float, float]:

@@ -8,7 +8,7 @@ from typing import Any
 from reportgen.document import Axis, BarChart, Chart, Column, Expr, Operand, Scalar, Series, Theme, XYChart
 from reportgen.document.theme import FONT, MUTED_COLOUR, RULE_COLOUR, TEXT_COLOUR, mix
 from reportgen.excel.addresses import Addresses
-from reportgen.excel.chart_geometry import TITLE, Margins, log_scale, margins
+from reportgen.excel.chart_geometry import TITLE, Margins, category_labels, log_scale, margins, whisker_scale
 from reportgen.excel.guards import Unwritable, shortened, storable
 from reportgen.excel.styles import WHITE, number_code
 
@@ -37,11 +37,15 @@ class ChartMaker:
         if isinstance(chart, BarChart):
             native = self._level_bars(chart, width)
         else:
-            native = self._points(chart) if isinstance(chart, XYChart) else self._upright_bars(chart)
+            native = self._points(chart) if isinstance(chart, XYChart) else self._upright_bars(chart, width)
             side: Options = self._number_axis(chart.y) | {"line": _NONE}
+            if scale := whisker_scale(chart):
+                side |= dict(zip(("min", "max", "major_unit"), scale, strict=True))
             if isinstance(chart.y.title, str) and "name" in side:
                 # Left to wrap by itself, a long one runs up into the chart's title.
-                side["name"] = textwrap.fill(side["name"], 32, max_lines=4, placeholder="…")
+                side["name"] = textwrap.fill(
+                    side["name"], 22 if chart.small else 32, max_lines=4, placeholder="…"
+                )
             native.set_y_axis(side)
         font = _font(TITLE.size, self._theme.strong, bold=True)
         native.set_title(
@@ -83,7 +87,7 @@ class ChartMaker:
         line = {"color": colour, "width": width, "dash_type": _DASHES.get(series.mark, "solid")}
         dot = {"type": marker, "fill": {"color": colour}, "border": {"color": WHITE}}
         if series.mark == "point":
-            return {"line": _NONE, "marker": dot | {"size": 10}}
+            return {"line": _NONE, "marker": dot | {"size": 10 if series.is_highlight else 7}}
         return {
             "line": line,
             "marker": dot | {"size": 6} if series.mark == "line-points" else {"type": "none"},
@@ -93,7 +97,17 @@ class ChartMaker:
         markers = cycle(_MARKERS)
         for series in lines:
             marker = next(markers) if "point" in series.mark else "none"
-            native.add_series(self._series(series, has_categories) | self._line(series, marker))
+            whiskers = self._whiskers(series.interval, self._theme.inks[series.ink])
+            native.add_series(self._series(series, has_categories) | self._line(series, marker) | whiskers)
+
+    def _whiskers(self, interval: tuple[Column, Column] | None, colour: str = TEXT_COLOUR) -> Options:
+        if interval is None:
+            return {}
+        whiskers: Options = {"type": "custom", "end_style": 0, "line": {"color": colour, "width": 1}}
+        for side, column in zip(("minus", "plus"), interval, strict=True):
+            whiskers[f"{side}_values"] = "=" + self._addresses.span(column)
+            whiskers[f"{side}_data"] = self._cached(column)
+        return {"y_error_bars": whiskers}
 
     def _axis(self, axis: Axis) -> Options:
         return self._name(axis.title) | {
@@ -124,21 +138,23 @@ class ChartMaker:
         native.set_x_axis(self._number_axis(chart.x) | {"major_gridlines": {"visible": False}})
         return native
 
-    def _upright_bars(self, chart: Chart) -> Any:
+    def _upright_bars(self, chart: Chart, width: int) -> Any:
         bars = [series for series in chart.series if series.mark == "bar"]
         lines = [series for series in chart.series if series.mark != "bar"]
         native = self._book.add_chart({"type": "column" if bars else "line"})
         for series in bars:
-            native.add_series(
-                self._series(series) | {"fill": {"color": self._theme.inks[series.ink]}, "gap": 50}
-            )
+            fill = {"fill": {"color": self._theme.inks[series.ink]}, "gap": 50}
+            native.add_series(self._series(series) | fill | self._whiskers(series.interval))
         if bars and lines:
             overlay = self._book.add_chart({"type": "line"})
             self._add_lines(overlay, lines, has_categories=True)
             native.combine(overlay)
         else:
             self._add_lines(native, lines, has_categories=True)
-        native.set_x_axis(self._axis(chart.x) | {"text_axis": True})
+        around, font = margins(chart, width), _font()
+        if category_labels(chart, width - around.left - around.right).are_slanted:
+            font["rotation"] = -45
+        native.set_x_axis(self._axis(chart.x) | {"text_axis": True, "num_font": font})
         return native
 
     def _level_bars(self, chart: BarChart, width: int) -> Any:
@@ -168,8 +184,6 @@ class ChartMaker:
         if not chart.interval:
             code = number_code(series.y.format)
             return bars | {"data_labels": {"value": True, "num_format": code, "font": _font(9, TEXT_COLOUR)}}
-        whiskers: Options = {"type": "custom", "end_style": 0, "line": {"color": TEXT_COLOUR, "width": 1}}
-        for side, column in zip(("minus", "plus"), chart.interval, strict=True):
-            whiskers[f"{side}_values"] = "=" + self._addresses.span(column)
-            whiskers[f"{side}_data"] = self._cached(column)
-        return bars | {"y_error_bars": whiskers}  # with no values, which the whiskers would strike through
+        return bars | self._whiskers(
+            chart.interval
+        )  # with no values, which the whiskers would strike through

@@ -24,6 +24,7 @@ from reportgen.document import (
     Table,
     leaves,
 )
+from reportgen.document.charts import gallery
 from reportgen.excel import panels
 from reportgen.excel.canvas import PAGE, UNIT, Canvas, Edge, Frame, Item, Span
 from reportgen.excel.chart_geometry import chart_height, claim
@@ -39,6 +40,7 @@ _WIDEST_UNIT = 120
 _WIDEST_CHART = 9  # units
 _TALLEST_STRETCH = 440  # of a chart that grows to match its neighbour
 _CHART_WIDTH, _BAR_CHART_WIDTH, _TEXT_WIDTH = Width(6, 6), Width(7, 8), Width(3, 6)
+_SMALL_CHART_WIDTH = Width(5, 5)
 
 
 def lay_out(document: Document, section: Section, sections: Sequence[Section]) -> Canvas:
@@ -97,6 +99,12 @@ class _Layout:
             return Span(0, PAGE)
         units = max((self._width(block).wanted for block in on_grid), default=1)
         units = min(max(units, -(-PAGE // _WIDEST_UNIT)), PAGE // UNIT)
+        for block in on_grid:
+            if isinstance(block, Table) and block.listing:
+                # Text that ended within a column would merge that column's cells, and Excel sorts no merged cells.
+                edges = list(accumulate(width.wanted for width in self._columns(block, ())))
+                if edges[-1] > units:
+                    return Span(0, UNIT * max(edge for edge in edges if edge <= units))
         return Span(0, PAGE // units * units, PAGE // units)
 
     def _width(self, block: Block, siblings: Sequence[Block] = ()) -> Width:
@@ -109,8 +117,10 @@ class _Layout:
                 return side_by_side(panels.field_widths(_aligned(block, siblings)))
             case Matrix():
                 return panels.MATRIX_WIDTH
+            case BarChart():
+                return _BAR_CHART_WIDTH
             case Chart():
-                return _BAR_CHART_WIDTH if isinstance(block, BarChart) else _CHART_WIDTH
+                return _SMALL_CHART_WIDTH if block.small else _CHART_WIDTH
             case KeyFigures():
                 return Width(2 * len(block.figures), 4 * len(block.figures))
             case Row():
@@ -162,6 +172,8 @@ class _Layout:
             case Chart():
                 (place,) = self._places([block], span) if span is self.page else [span]
                 return self._frame(block, place, top, chart_height(block, place.width))
+            case Row() if len(lines := gallery(block)) > 1:
+                return self.stack([Row(line) for line in lines], span, top)
             case Row():
                 return self._row(block.blocks, span, top)
             case Stack():
@@ -194,7 +206,10 @@ class _Layout:
     def _places(self, blocks: Sequence[Block], span: Span) -> list[Span]:
         if all(map(_floats, blocks)):
             claims = [max(map(claim, leaves([block]))) for block in blocks]
-            claims += claims if len(blocks) == 1 else []  # a lone chart takes half
+            if span is self.page and gallery(Row(blocks)):
+                claims = [1, 1, 1]
+            elif len(blocks) == 1:
+                claims *= 2  # a lone chart takes half
             scale = (span.width + _BLOCK_GAP) / sum(claims)
             lefts = [span.left + round(scale * total) for total in accumulate(claims, initial=0)]
             return [Span(left, right - _BLOCK_GAP) for left, right in pairwise(lefts[: len(blocks) + 1])]

@@ -14,7 +14,7 @@ _PAPERS = {"A4": (9, 8.27, 11.69), "Letter": (1, 8.5, 11.0)}
 _MARGIN, _BOTTOM_MARGIN = 0.4, 0.7
 _LONG_TABLE = 20
 _SQUEEZE = 1.25  # a sheet up to this many pages long is shrunk onto one
-_MOST_FROZEN = 300  # pixels; more would leave little of a screen to scroll
+_MOST_FROZEN = 360  # pixels; more would leave little of a screen to scroll
 
 
 def set_up_pages(sheet: Any, canvas: Canvas, document: Document, width: int) -> None:
@@ -23,7 +23,7 @@ def set_up_pages(sheet: Any, canvas: Canvas, document: Document, width: int) -> 
     sheet.set_margins(_MARGIN, _MARGIN, _MARGIN, _BOTTOM_MARGIN)
     sheet.set_footer(_footer(document), {"scale_with_doc": False})
     header, longest = _lasting_header(canvas), max((table.size for table, _ in canvas.headers), default=0)
-    is_list = header is not None and not canvas.frames
+    is_list = header is not None and (not canvas.frames or any(table.listing for table, _ in canvas.headers))
     if header:
         sheet.repeat_rows(header.row)
         if is_list and canvas.top.distance(header) + header.height <= _MOST_FROZEN:
@@ -59,7 +59,7 @@ def _lasting_header(canvas: Canvas) -> Edge | None:
         return None
     table, header = max(canvas.headers, key=lambda entry: entry[0].size)
     is_last = all(other.row <= header.row + table.size for _, other in canvas.headers)
-    return header if table.size >= _LONG_TABLE and is_last else None
+    return header if (table.listing or table.size >= _LONG_TABLE) and is_last else None
 
 
 def _page_breaks(canvas: Canvas, page: float) -> list[int]:

@@ -64,6 +64,10 @@ class SheetWriter:
             self._write_box(box)
         for strip in self.canvas.strips:
             self._write_strip(strip)
+        for table, header in self.canvas.headers:
+            if table.listing:
+                first, last = (self._addresses[table.columns[end]].column for end in (0, -1))
+                sheet.autofilter(header.row, first, header.row + table.size, last)
         for scalar, address in self._addresses.scalars():
             if scalar.input and address.sheet == self.canvas.name:
                 cell = (address.row, address.column)

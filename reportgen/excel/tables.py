@@ -12,7 +12,9 @@ from reportgen.excel.widths import Width, prose_width, share, units_for, widest_
 from reportgen.formats import Format
 
 _HEADER = Style(size=9, bold=True, colour=WHITE, indent=1)
-_LISTING = 100  # rows; so long a table is scanned, and had better be wide than wrap
+_LONG_TABLE = 100  # rows; so long a table is scanned, and had better be wide than wrap
+_WIDEST_LISTED = 8  # units; longer text in a listing is set smaller
+_FILTER_BUTTON = 16
 _CELL = BODY.but(bottom=HAIRLINE, indent=1)
 
 
@@ -24,6 +26,8 @@ class _ColumnLayout:
             raise Unwritable(f"The column {self.column.header!r} is not as long as the rest of its table")
         self.is_text = self.column.format.is_text
         self.header = _HEADER.but(ground=theme.strong, align="left" if self.is_text else "right")
+        if table.listing:
+            self.header = self.header.but(valign="top")  # clear of the filter's button
 
     @cached_property
     def texts(self) -> dict[int, str]:
@@ -88,12 +92,16 @@ class _ColumnLayout:
         if self.texts:
             pixels = sorted(text_width(text, self.styles[row]) for row, text in self.texts.items())
             # One long text elsewhere should not make every row of this column wrap.
-            usual = units_for(pixels[len(pixels) * (9 if len(pixels) > _LISTING else 5) // 10])
+            usual = units_for(pixels[len(pixels) * (9 if len(pixels) > _LONG_TABLE else 5) // 10])
             widths.append(wrapping_width(pixels[-1], least=max(2, min(usual, 3))))
-        return widest_of(widths)
+        width = widest_of(widths)
+        return Width(*[min(width.wanted, _WIDEST_LISTED)] * 2) if self.table.listing else width
 
     def fit(self, span: Span, heights: list[int]) -> list[Style]:
         """The styles at this width. Rows whose words wrap are made taller."""
+        if self.table.listing:
+            unwrapped = {style: style.but(wrap=False) for style in set(self.styles)}
+            return [unwrapped[style] for style in self.styles]
         styles = self.styles.copy()
         for row, text in self.texts.items():
             if text_width(text, styles[row]) > span.width:
@@ -133,7 +141,7 @@ class TableLayout:
         canvas.headers.append((table, top))
         pairs = list(zip(self.columns, spans, strict=True))
         headers = [Item(place, layout.column.header, layout.header) for layout, place in pairs]
-        top = canvas.line(top, *headers, padding=10, whole=True)
+        top = canvas.line(top, *headers, padding=10 + _FILTER_BUTTON if table.listing else 10, whole=True)
         heights = [ROW_HEIGHT] * table.size
         canvas.strips += [
             Strip(layout.column, place, top, layout.fit(place, heights)) for layout, place in pairs

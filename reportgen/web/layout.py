@@ -12,6 +12,7 @@ from reportgen.document import (
     Bundle,
     Callout,
     Chart,
+    ColumnChart,
     Contents,
     Document,
     Fields,
@@ -24,13 +25,16 @@ from reportgen.document import (
     SignOff,
     Table,
     Theme,
+    XYChart,
 )
+from reportgen.document.charts import gallery
 from reportgen.web.measure import lines_of, show, width_of
 from reportgen.web.plots import least_chart_width, plot
 from reportgen.web.tables import grid, least_width, listing
 
 PAGE_WIDTH, GAP = 56.0, 2.0
 _PLOT_BESIDE_CAPTION, _PLOT_HEIGHT, _ROOMY_PLOT_HEIGHT = 37.0, 11.5, 16.0
+_THIRD, _SMALL_PLOT_HEIGHT = (PAGE_WIDTH - 2 * GAP) / 3, 7.5
 _MOST_BLOCKS_WHEN_ROOMY = 5
 _MOST_ROWS_BESIDE = 16  # what stands side by side is not split between pages, so it must be short
 _CAPTION_SIZE, _KEY_LABEL_SIZE, _KEY_FIGURE_SIZE = 0.95, 0.85, 2.3
@@ -107,6 +111,8 @@ class _Layout:
         return [part for block in blocks for part in self._place(block, width)]
 
     def _place(self, block: Block, width: float) -> list[Part]:
+        if isinstance(block, Row) and width == PAGE_WIDTH and (lines := gallery(block)):
+            return [self._panes(line, [_THIRD] * len(line), width) for line in lines]
         if isinstance(block, Row):
             return [part for line in _wrap(block.blocks, width) for part in self._beside(line, width)]
         if isinstance(block, Bundle):
@@ -116,7 +122,8 @@ class _Layout:
     def _view(self, block: Block, width: float) -> object:
         match block:
             case Chart():
-                return plot(block, min(width, _PLOT_BESIDE_CAPTION), self._plot_height)
+                height = _SMALL_PLOT_HEIGHT if block.small else self._plot_height
+                return plot(block, min(width, _PLOT_BESIDE_CAPTION), height)
             case Table():
                 return grid(block, width, self._theme)
             case Fields():
@@ -135,7 +142,9 @@ class _Layout:
     def _beside(self, blocks: list[Block], width: float) -> list[Part]:
         if len(blocks) == 1:
             return self._place(blocks[0], width)
-        widths = _widths(blocks, width - GAP * (len(blocks) - 1))
+        return [self._panes(blocks, _widths(blocks, width - GAP * (len(blocks) - 1)), width)]
+
+    def _panes(self, blocks: Sequence[Block], widths: list[float], width: float) -> Part:
         stacks = list(map(self._place, blocks, widths))
         captions = [_caption_lines(parts[0], own) for parts, own in zip(stacks, widths, strict=True)]
         lines = max(captions) if all(captions) else 0  # only charts and matrices need to line up
@@ -143,7 +152,9 @@ class _Layout:
             Pane(round(100 * own / width, 2), [replace(parts[0], caption_lines=lines), *parts[1:]])
             for parts, own in zip(stacks, widths, strict=True)
         ]
-        return [Part(Row(blocks), panes)]
+        if (spare := width - sum(widths) - GAP * len(widths)) > 0:
+            panes.append(Pane(round(100 * spare / width, 2), []))
+        return Part(Row(blocks), panes)
 
 
 def _least_width(block: Block) -> float:
@@ -162,6 +173,8 @@ def _least_width(block: Block) -> float:
 
 
 def _wrap(blocks: Sequence[Block], width: float) -> list[list[Block]]:
+    if width == PAGE_WIDTH and [isinstance(b, XYChart | ColumnChart) for b in blocks] == [True] * 3:
+        return [list(blocks)]
     lines: list[list[Block]] = []
     used = width
     for block in blocks:

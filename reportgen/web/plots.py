@@ -5,17 +5,20 @@ Lengths are in ems of the chart's type; the SVG has ten units to the em.
 
 import math
 import statistics
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, groupby
 
 from reportgen.document import Axis, BarChart, Chart, Ink, Series, XYChart
+from reportgen.text import clip
 from reportgen.web.measure import lines_of, widest_word, width_of
 from reportgen.web.scales import Scale, fit, is_drawable
 
 TYPE_SIZE = 0.8  # of the body text; as .plot in the style sheet
 _UNITS, _INSET = 10, 5  # the inset leaves room for a point on the edge
 _LINE_HEIGHT, _WIDEST_BAR_LABEL = 1.15, 18.0
+_DOT, _HIGHLIGHT = 2.8, 4.0  # radii
+_LONGEST_SLANTED, _SMALLEST_LABEL = 26, 0.8  # characters; ems
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # x, y, width, height
 
@@ -35,6 +38,8 @@ class Trace:
     variant: int = 0  # earlier series with the same mark: it picks a point's shape and a bar's fill
     points: list[Point] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)
+    whiskers: list[Box] = field(default_factory=list)  # upright, with no width
+    radius: float = _DOT
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,8 @@ class Plot:
     traces: list[Trace]
     base: float  # the line that bars stand on, in SVG units
     slot: float = 0  # percent of the width for each category's label
+    label_size: float = 1  # of the categories' labels
+    slant: float = 0  # the height of the categories' labels, if they are too wide to stand level
     level: bool = False  # the bars lie level, with y_ticks as their labels
     values: list[Tick] = field(default_factory=list)  # beside level bars
     whiskers: list[Box] = field(default_factory=list)
@@ -84,7 +91,9 @@ def plot(chart: Chart, width: float, height: float) -> Plot:
 
 def least_chart_width(chart: Chart) -> float:
     """In ems of the body text."""
-    return 22 if not isinstance(chart, BarChart) else 15 + _label_room(chart) * TYPE_SIZE
+    if isinstance(chart, BarChart):
+        return 15 + _label_room(chart) * TYPE_SIZE
+    return 17 if chart.small else 22
 
 
 def _label_room(chart: BarChart) -> float:
@@ -111,13 +120,13 @@ def _ticks(scale: Scale, place: Callable[[str, float], Tick]) -> list[Tick]:
     return [place(text, scale.clamped(value)) for value, text in scale.ticks.items()]
 
 
-def _trace(chart: Chart, index: int, points: list[Point], boxes: list[Box]) -> Trace:
+def _trace(chart: Chart, index: int, points: list[Point], boxes: list[Box], whiskers: list[Box]) -> Trace:
     series = chart.series[index]
     # Grey is light enough to be told from any other ink as it is.
     variant = sum(other.mark == series.mark and other.ink != "context" for other in chart.series[:index])
-    return Trace(
-        series.name, series.mark, series.ink, variant, [point for point, _ in groupby(points)], boxes
-    )
+    distinct = [point for point, _ in groupby(points)]
+    radius = _HIGHLIGHT if series.is_highlight else _DOT
+    return Trace(series.name, series.mark, series.ink, variant, distinct, boxes, whiskers, radius)
 
 
 def _near(share: float) -> float:
@@ -125,20 +134,37 @@ def _near(share: float) -> float:
     return min(max(share, -100), 100)
 
 
+def _heights(chart: Chart) -> list[float]:
+    """What the upright axis has to cover."""
+    ends = [end for series in chart.series for pair in _intervals(series, chart.y).values() for end in pair]
+    return [*(y for series in chart.series for _, y in _drawable(series, chart.y)), *ends]
+
+
+def _whiskers(series: Series, axis: Axis, across: Mapping[int, float], up: Scale, frame: Frame) -> list[Box]:
+    return [
+        frame.box(across[row], across[row], up.clamped(low), up.clamped(high))
+        for row, (low, high) in _intervals(series, axis).items()
+        if row in across
+    ]
+
+
 def _lines(chart: Chart, room: float, height: float) -> Plot:
     data = [
-        [
-            (x, y)
-            for x, y in zip(series.x.values, series.y.values, strict=True)
-            if is_drawable(x, chart.x) and is_drawable(y, chart.y)
-        ]
+        {
+            row: (series.x.values[row], y)
+            for row, y in _drawable(series, chart.y)
+            if is_drawable(series.x.values[row], chart.x)
+        }
         for series in chart.series
     ]
-    up = fit(chart.y, [y for pairs in data for _, y in pairs], 6)
-    across = _across(chart.x, [x for pairs in data for x, _ in pairs], room - _widest(up) - 3)
+    up = fit(chart.y, _heights(chart), 4 if chart.small else 6)
+    across = _across(chart.x, [x for pairs in data for x, _ in pairs.values()], room - _widest(up) - 3)
     frame = _frame(room, height, _widest(up) + 0.3, max(_widest(across) / 2 - 0.4, 0))
-    points = [[(frame.x(_near(across.share(x))), frame.y(_near(up.share(y)))) for x, y in xy] for xy in data]
-    traces = [_trace(chart, index, line, []) for index, line in enumerate(points)]
+    traces = []
+    for index, (series, pairs) in enumerate(zip(chart.series, data, strict=True)):
+        shares = {row: _near(across.share(x)) for row, (x, _) in pairs.items()}
+        points = [(frame.x(shares[row]), frame.y(_near(up.share(y)))) for row, (_, y) in pairs.items()]
+        traces.append(_trace(chart, index, points, [], _whiskers(series, chart.y, shares, up, frame)))
     return Plot(frame, _ticks(across, frame.across), _ticks(up, frame.up), traces, frame.y(up.base))
 
 
@@ -153,24 +179,33 @@ def _drawable(series: Series, axis: Axis) -> Iterator[tuple[int, float]]:
 
 def _columns(chart: Chart, room: float, height: float) -> Plot:
     labels = _categories(chart)
-    up = fit(chart.y, [float(chart.y.log), *(y for series in chart.series for y in series.y.values)], 6)
+    bars = [index for index, series in enumerate(chart.series) if series.mark == "bar"]
+    base = [float(chart.y.log)] if bars else []
+    up = fit(chart.y, [*base, *_heights(chart)], 4 if chart.small else 6)
     frame = _frame(room, height, _widest(up) + 0.3, 0)
     slot = 1 / max(len(labels), 1)
-    bars = [index for index, series in enumerate(chart.series) if series.mark == "bar"]
+    thickness = min(0.76 * slot, 0.2) / max(len(bars), 1)
     traces = []
     for index, series in enumerate(chart.series):
-        shares = [((row + 0.5) * slot, up.clamped(y)) for row, y in _drawable(series, chart.y)]
+        shift = (bars.index(index) + 0.5 - len(bars) / 2) * thickness if index in bars else 0
+        across = {row: (row + 0.5) * slot + shift for row in range(series.y.size)}
+        shares = [(across[row], up.clamped(y)) for row, y in _drawable(series, chart.y)]
+        whiskers = _whiskers(series, chart.y, across, up, frame)
         if index in bars:
-            thickness = min(0.76 * slot, 0.2) / len(bars)
-            shift = (bars.index(index) - len(bars) / 2) * thickness
-            boxes = [frame.box(x + shift, x + shift + thickness, up.base, y) for x, y in shares]
-            traces.append(_trace(chart, index, [], boxes))
+            boxes = [frame.box(x - thickness / 2, x + thickness / 2, up.base, y) for x, y in shares]
+            traces.append(_trace(chart, index, [], boxes, whiskers))
         else:
-            traces.append(_trace(chart, index, [(frame.x(x), frame.y(y)) for x, y in shares], []))
-    stride = _stride(labels, slot * frame.width / _UNITS)
+            traces.append(_trace(chart, index, [(frame.x(x), frame.y(y)) for x, y in shares], [], whiskers))
+    each, slant, size = slot * (frame.width - 2 * _INSET) / _UNITS, 0.0, 1.0
+    stride, widest = _stride(labels, each), max(map(widest_word, labels), default=0) + 0.2
+    if widest > max(each, 3):  # a reader can fill in skipped numbers, but not skipped names
+        size, stride = round(max(each / widest, _SMALLEST_LABEL), 2), math.ceil(1.1 / each)
+        if each / widest < _SMALLEST_LABEL:
+            labels = [clip(label, _LONGEST_SLANTED) for label in labels]
+            slant = round(size * max(map(width_of, labels)) * math.sin(math.radians(50)) + 0.8, 1)
     ticks = [frame.across(label, (row + 0.5) * slot) for row, label in enumerate(labels)][::stride]
     label_width = round(slot * stride * 100 * (1 - 2 * _INSET / frame.width), 2)
-    return Plot(frame, ticks, _ticks(up, frame.up), traces, frame.y(up.base), label_width)
+    return Plot(frame, ticks, _ticks(up, frame.up), traces, frame.y(up.base), label_width, size, slant)
 
 
 def _stride(labels: list[str], room: float) -> int:
@@ -179,21 +214,22 @@ def _stride(labels: list[str], room: float) -> int:
     return max(math.ceil((min(typical, 5) + 0.3) / room), 1)
 
 
-def _intervals(chart: BarChart) -> dict[int, tuple[float, float]]:
-    if chart.interval is None:
+def _intervals(series: Series, axis: Axis) -> dict[int, tuple[float, float]]:
+    if series.interval is None:
         return {}
-    below, above = (column.values for column in chart.interval)
+    below, above = (column.values for column in series.interval)
     return {
         row: (value - below[row], value + above[row])
-        for row, value in _drawable(chart.series[0], chart.y)
-        if isinstance(below[row], int | float) and isinstance(above[row], int | float)
+        for row, value in _drawable(series, axis)
+        if all(isinstance(reach, int | float) and math.isfinite(reach) for reach in (below[row], above[row]))
     }
 
 
 def _level_bars(chart: BarChart, room: float) -> Plot:
-    series, labels, intervals = chart.series[0], _categories(chart), _intervals(chart)
+    series, labels = chart.series[0], _categories(chart)
+    intervals = _intervals(replace(series, interval=chart.interval), chart.y)
     texts = [series.y.format_at(row).show(value) for row, value in enumerate(series.y.values)]
-    left = _label_room(chart)
+    left = min(_label_room(chart), room / 2)
     right = max(map(width_of, texts), default=0) + 1
     ends = [end for interval in intervals.values() for end in interval]
     across = _across(chart.y, [float(chart.y.log), *series.y.values, *ends], room - left - right - 1)

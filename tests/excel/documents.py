@@ -115,6 +115,40 @@ def _summary(deciles, word):
     )
 
 
+def effects(word="Tenure"):
+    """Small charts of observed rates with intervals, and the tables that they read."""
+    x = d.Column("Value", [6.0 * step for step in range(12)], COUNT)
+    rate = d.Column("Observed", [0.5 / (1 + step / 3) + step % 2 / 50 for step in range(12)], PERCENT)
+    model = d.Column("Model", [0.51 / (1 + step / 3) for step in range(12)], PERCENT)
+    below, above = d.Column("Below", rate * 0.2, PERCENT), d.Column("Above", rate * 0.3, PERCENT)
+    level = d.Column("Level", [word, "Bank transfer (automatic)", "Electronic check", "Mailed check"])
+    share, reach = d.Column("Rate", [0.15, 0.17, 0.45, 0.19], PERCENT), d.Column("Reach", [0.04] * 4, PERCENT)
+    up = d.Axis("Share who left", WHOLE_PERCENT, 0)
+
+    def number(title, small=True):
+        series = d.Series("Model", x, model), d.Series("Observed", x, rate, "point", "accent", (below, above))
+        return d.XYChart(title, "Rates fall.", d.Axis(word, COUNT), up, series, small=small)
+
+    def levels(mark):
+        series = (d.Series("Observed", level, share, mark, "accent", (reach, reach)),)
+        return d.ColumnChart("Paid by", "One level stands out.", d.Axis(""), up, series, small=True)
+
+    return section_of(
+        d.Row([number(word), levels("point"), number("Age"), levels("bar")]),
+        d.Row([d.Table("Levels", [level, share, reach]), levels("line-points")]),
+        d.Row([number(title, small=False) for title in "ABC"]),
+        d.Table("Points", [x, rate, model, below, above]),
+        name="Effects",
+    )
+
+
+def listing(word="Plan", reasons=3):
+    columns = [d.Column("Rank", list(range(1, 41)), COUNT), d.Column("Probability", [0.5] * 40, PERCENT)]
+    texts = [word, *(f"Contract is month to month, for {row} months" for row in range(39))]
+    columns += [d.Column(f"Reason {number}", texts) for number in range(reasons)]
+    return section_of(d.Paragraph("Start at the top."), d.Table("", columns, listing=True), name="List")
+
+
 def every_block(word="Churn = Yes"):
     """Every kind of block, with `word` wherever a user's text can stand."""
     deciles, levels = _deciles(), d.Column("Levels", [word, "Other"])
@@ -127,4 +161,4 @@ def every_block(word="Churn = Yes"):
         d.Row([lookups[0], fields, d.Table("", [levels], "A note"), *lookups[1:]]), name="Workings"
     )
     sections = _summary(deciles, word), plan, _drivers(word), _calculator(deciles, levels, word), workings
-    return document_of(*sections, title=word, theme=d.Theme(logo=logo()))
+    return document_of(*sections, effects(word), listing(word), title=word, theme=d.Theme(logo=logo()))

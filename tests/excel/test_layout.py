@@ -9,7 +9,7 @@ from reportgen.excel.measure import line_count, text_width
 from reportgen.excel.styles import BODY
 from reportgen.formats import COUNT, P_VALUE, PERCENT, TEXT
 from reportgen.formula.functions import IF
-from tests.excel.documents import every_block, single_sheet
+from tests.excel.documents import document_of, effects, every_block, listing, single_sheet
 from tests.excel.recalculation import filled_cells, opened
 
 SENTENCE = "A sentence of some length, which has to wrap in a narrow place. "
@@ -45,7 +45,7 @@ def overlap(first, second):
 @pytest.mark.parametrize("word", ["Yes", SENTENCE, "W" * 1000], ids=["short", "sentence", "unbroken"])
 def test_no_chart_covers_a_cell_or_another_chart(word):
     book = opened(workbook_bytes(every_block(word)))
-    assert sum(len(sheet._charts) for sheet in book) == 5
+    assert sum(len(sheet._charts) for sheet in book) == 13
     for sheet in book:
         charts = [corners(chart) for chart in sheet._charts]
         assert not any(overlap(*pair) for pair in combinations(charts, 2))
@@ -119,3 +119,24 @@ def test_pages_are_one_wide_and_break_between_charts():
     breaks = [entry.id for entry in sheet.row_breaks.brk]
     assert len(breaks) == 3
     assert not any(c.anchor._from.row < row <= c.anchor.to.row for c in sheet._charts for row in breaks)
+
+
+@pytest.mark.parametrize("reasons", [1, 6])
+def test_a_listing_has_even_rows_that_can_be_filtered_and_sorted(reasons):
+    sheet = opened(workbook_bytes(document_of(listing(SENTENCE * 3, reasons)))).active
+    header, cells = cell_with(sheet, "Rank").row, CellRange(sheet.auto_filter.ref)
+    assert (cells.min_row, cells.size) == (header, {"rows": 41, "columns": 2 + reasons})
+    assert sheet.freeze_panes == f"A{header + 1}"
+    assert all(cells.isdisjoint(merged) for merged in sheet.merged_cells.ranges)
+    assert len({sheet.row_dimensions[header + row].height for row in range(1, 41)}) == 1
+
+
+def test_small_charts_stand_in_threes_with_native_whiskers():
+    charts = opened(workbook_bytes(document_of(effects()))).active._charts
+    rows = [chart.anchor._from.row for chart in charts]
+    assert rows[0] == rows[1] == rows[2] < rows[3]
+    assert corners(charts[0])[1][0] == corners(charts[3])[1][0]  # the odd one out is no wider
+    whiskers = charts[0].series[1].errBars
+    reaches = [float(side.numRef.numCache.pt[0].v) for side in (whiskers.minus, whiskers.plus)]
+    assert reaches == pytest.approx([0.1, 0.15]) and charts[1].series[0].errBars
+    assert charts[0].y_axis.scaling.max >= 0.65

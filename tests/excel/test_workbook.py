@@ -86,13 +86,13 @@ def test_inputs_are_marked_and_validated(workbook):
 def test_contents_link_to_the_other_sheets(workbook):
     cells = filled_cells([opened(workbook)["Summary"]])
     links = [cell.hyperlink.location for cell in cells if cell.hyperlink]
-    assert links == ["Plan!A1", "Drivers!A1", "'Reader''s case'!A1", "Workings!A1"]
+    assert links == ["Plan!A1", "Drivers!A1", "'Reader''s case'!A1", "Workings!A1", "Effects!A1", "List!A1"]
     assert "For the pages alone" not in [cell.value for cell in cells]
 
 
 def test_charts_carry_their_values_titles_and_alt_text(workbook):
     charts = parts(workbook, "xl/charts/chart")
-    assert len(charts) == 5
+    assert len(charts) == 13
     for chart in charts:
         references = chart.findall(".//{*}numRef") + chart.findall(".//{*}strRef")
         assert references and all(reference.findall(".//{*}v") for reference in references)

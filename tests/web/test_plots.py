@@ -4,7 +4,9 @@ import pytest
 
 from reportgen.document import Axis, BarChart, Column, ColumnChart, Series, XYChart
 from reportgen.web import render_html
+from reportgen.web.layout import chapters
 from reportgen.web.plots import plot
+from tests.excel.documents import document_of, effects
 from tests.web.samples import bars, columns, curve, document, numbers
 
 
@@ -49,3 +51,22 @@ def test_degenerate_data_is_drawn_inside_the_frame(kind, log, values):
             assert 0 <= left <= drawn.frame.width and 0 <= top <= drawn.frame.height
     [svg] = re.findall("<svg.*?</svg>", render_html(document(chart)), re.DOTALL)
     assert 'aria-label="What it shows"' in svg and not re.search("nan|inf", svg)
+
+
+def test_whiskers_span_the_interval_and_the_axis_makes_room():
+    number, levels, *_ = effects().blocks[0].blocks
+    for chart, low, high in ((number, 0.4, 0.65), (levels, 0.11, 0.19)):
+        drawn = plot(chart, 17, 8)
+        trace, zero, top = drawn.traces[-1], drawn.y_ticks[0], drawn.y_ticks[-1]
+        per_unit = float(top.text[:-1]) / 100 / (zero.at - top.at)
+        x, y, _, height = trace.whiskers[0]
+        assert x == trace.points[0][0] and trace.radius < plot(curve(), 27, 12).traces[2].radius
+        ends = [(zero.at - end) * per_unit for end in (y + height, y)]
+        assert ends == pytest.approx([low, high], abs=0.003)
+
+
+def test_charts_stand_in_threes_and_every_name_is_shown():
+    full, odd, beside, large, _ = chapters(document_of(effects()))[0].parts
+    assert [len(part.view) for part in (full, beside, large)] == [3, 2, 3]
+    assert odd.view[0].percent == full.view[0].percent
+    assert len(full.view[1].parts[0].view.x_ticks) == 4
