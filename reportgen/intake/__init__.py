@@ -1,12 +1,12 @@
 """Files and data frames in; a Table of typed columns out, with its addresses and repairs.
 
-A file becomes a Grid of Cells (`delimited`, `workbook`), in which `header` and `body` find the
-table. `frames` come with theirs. `combine` stacks and joins tables, and each Column types itself.
+`formats` turns a file into cells, `layout` finds the table among them, `combine` stacks and joins
+tables, and `columns` reads each column as numbers, dates or text. `reading` calls them in that order.
 """
 
-from reportgen.intake.column import Column
-from reportgen.intake.notation import Notation
-from reportgen.intake.placeholders import is_placeholder
+from reportgen.intake.columns.column import Column
+from reportgen.intake.columns.notation import Notation
+from reportgen.intake.columns.placeholders import is_placeholder
 from reportgen.intake.reading import Input, fingerprint, read
 from reportgen.intake.records import Repair, Source
 from reportgen.intake.table import Table

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from reportgen.errors import Refusal
 from reportgen.intake import limits
 from reportgen.intake.cells import Indexes, codes_of, concatenate, empty, look_up
-from reportgen.intake.column import Column
-from reportgen.intake.contents import Contents
+from reportgen.intake.columns.column import Column
+from reportgen.intake.columns.contents import Contents
 from reportgen.intake.names import position, unique
 from reportgen.intake.places import Origin
 from reportgen.intake.records import Repair

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, Union
 
 from reportgen.errors import Refusal, nearest
-from reportgen.intake import blanks, frames, workbook
+from reportgen.intake.columns import blanks
 from reportgen.intake.combine import combine
-from reportgen.intake.delimited import read_text
+from reportgen.intake.formats import frames, workbook
+from reportgen.intake.formats.delimited import read_text
 from reportgen.intake.grid import Grid
-from reportgen.intake.header import Header, find_header, no_header
-from reportgen.intake.layout import cut_table
+from reportgen.intake.layout.cut import cut_table
+from reportgen.intake.layout.header import Header, find_header, no_header
 from reportgen.intake.names import no_such_column, position
 from reportgen.intake.places import describe
 from reportgen.intake.records import Source

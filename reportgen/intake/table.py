@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reportgen.intake.cells import Cells, Indexes
-from reportgen.intake.column import Column
-from reportgen.intake.contents import Contents
-from reportgen.intake.conventions import Conventions
+from reportgen.intake.columns.column import Column
+from reportgen.intake.columns.contents import Contents
+from reportgen.intake.columns.conventions import Conventions
 from reportgen.intake.names import no_such_column, position
 from reportgen.intake.places import Origin, describe
 from reportgen.intake.records import Repair, Source

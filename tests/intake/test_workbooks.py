@@ -4,7 +4,7 @@ import struct
 import openpyxl
 import pytest
 
-from reportgen.intake import package, survey_xlsx
+from reportgen.intake.formats.survey import package, xlsx
 from tests.intake.samples import (
     HEADER,
     content,
@@ -156,7 +156,7 @@ def test_a_file_that_unpacks_hugely_is_refused(path, monkeypatch):
 
 
 def test_a_long_text_counts_once_for_each_cell(path, monkeypatch):
-    monkeypatch.setattr(survey_xlsx, "_MOST_TEXT_BYTES", 100_000)
+    monkeypatch.setattr(xlsx, "_MOST_TEXT_BYTES", 100_000)
     assert "more text" in refusal(save_xlsx(path, [["Churn"], *[["x" * 30_000]] * 4]))
 
 

@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 
 from reportgen.errors import Refusal, nearest
 from reportgen.intake.cells import Mask, matches
-from reportgen.intake.contents import Contents
+from reportgen.intake.columns.contents import Contents
+from reportgen.intake.columns.numbers import read_numbers
 from reportgen.intake.names import position
-from reportgen.intake.numbers import read_numbers
 from reportgen.text import clip, tidy
 
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.intake.cells import Floats, Mask, flags, matches
-from reportgen.intake.readings import Readings
+from reportgen.intake.columns.ambiguity import Readings
 
 PERCENTAGES = "Percentages were read as fractions"
 LIMITS = "Values written as below or above a limit were read at that limit"

@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.intake import durations, units
 from reportgen.intake.cells import Codes, Mask, codes_of, look_up, matches
-from reportgen.intake.notation import Notation
-from reportgen.intake.numbers import CURRENCY, LIMITS, Numbers, read_numbers
-from reportgen.intake.readings import Readings
+from reportgen.intake.columns import durations, units
+from reportgen.intake.columns.ambiguity import Readings
+from reportgen.intake.columns.notation import Notation
+from reportgen.intake.columns.numbers import CURRENCY, LIMITS, Numbers, read_numbers
 
 _UNIT = r"[\pL°℃℉][\pL°/²³.]{0,14}[23]?(?: (?:ft|m)\.?)?"
 _DRESSED = (

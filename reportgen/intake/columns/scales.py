@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.intake import durations, units
 from reportgen.intake.cells import Floats, Mask, matches
-from reportgen.intake.contents import FEW_MEASURES, FEW_VALUES, STRAY_SHARE, Contents
+from reportgen.intake.columns import durations, units
+from reportgen.intake.columns.contents import FEW_MEASURES, FEW_VALUES, STRAY_SHARE, Contents
 from reportgen.text import listed
 
 _TYPOS = 0.01  # a share of rows in another unit that is read as blank, rather than cost the column its use

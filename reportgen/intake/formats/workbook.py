@@ -22,13 +22,13 @@ from python_calamine import (
 )
 
 from reportgen.errors import Refusal
-from reportgen.intake import package, survey_others, survey_xlsx
 from reportgen.intake.cells import Cells, concatenate, empty, from_values
+from reportgen.intake.formats.survey import ods, package, xlsb, xlsx
+from reportgen.intake.formats.survey.findings import Survey
 from reportgen.intake.grid import Grid
 from reportgen.intake.names import position
 from reportgen.intake.places import describe
 from reportgen.intake.records import Source
-from reportgen.intake.survey import Survey
 
 ZIP = b"PK\x03\x04"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # xls, and any encrypted Excel workbook
@@ -76,15 +76,15 @@ class Workbook:
         if any(part.flag_bits & 1 for part in archive.infolist()):
             raise PasswordError
         package.check_unpacked_size(archive, self._source.file)
-        if package.find_part(archive, survey_xlsx.BOOK):
-            surveyor = survey_xlsx.Surveyor(archive, self._source.file)
+        if package.find_part(archive, xlsx.BOOK):
+            surveyor = xlsx.Surveyor(archive, self._source.file)
             return lambda sheet: surveyor.survey(sheet, self._where(sheet))
-        if package.find_part(archive, survey_others.XLSB_BOOK):
-            return lambda sheet: survey_others.survey_xlsb(archive, sheet, self._where(sheet))
-        if package.find_part(archive, survey_others.ODS_CONTENT):
+        if package.find_part(archive, xlsb.BOOK):
+            return lambda sheet: xlsb.survey_xlsb(archive, sheet, self._where(sheet))
+        if package.find_part(archive, ods.CONTENT):
             if b"encryption-data" in package.read_part(archive, "META-INF/manifest.xml"):
                 raise PasswordError
-            return survey_others.survey_ods(archive, self._where).__getitem__
+            return ods.survey_ods(archive, self._where).__getitem__
         if package.find_part(archive, "encrypted-package"):
             raise PasswordError
         raise Refusal(

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.errors import Refusal
-from reportgen.intake import body, limits
+from reportgen.intake import limits
 from reportgen.intake.cells import Cells, Indexes
 from reportgen.intake.grid import Grid
-from reportgen.intake.header import Header
+from reportgen.intake.layout import body
+from reportgen.intake.layout.header import Header
 from reportgen.intake.names import position, unique
 from reportgen.intake.places import Origin, Stretch, address, describe, letters
 from reportgen.intake.records import SHOWN, Repair

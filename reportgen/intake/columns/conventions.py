@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Literal
 
 from reportgen.intake.cells import matches
-from reportgen.intake.contents import Contents
-from reportgen.intake.numbers import point_may_group
-from reportgen.intake.readings import Readings
+from reportgen.intake.columns.ambiguity import Readings
+from reportgen.intake.columns.contents import Contents
+from reportgen.intake.columns.numbers import point_may_group
 from reportgen.settings import Settings
 
 

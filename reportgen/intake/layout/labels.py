@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from reportgen.intake.columns.placeholders import is_placeholder
 from reportgen.intake.grid import Row
-from reportgen.intake.placeholders import is_placeholder
 
 SAMPLE_ROWS = 50  # of data, to compare a row with
 

@@ -9,15 +9,15 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from reportgen.errors import Refusal
-from reportgen.intake import blanks, dates
 from reportgen.intake.cells import Cells, Codes, Floats, Mask, concatenate, look_up, matches, spell_numbers
-from reportgen.intake.contents import MOSTLY_DATES, Contents, Kind
-from reportgen.intake.conventions import Conventions
-from reportgen.intake.notation import Notation
-from reportgen.intake.numbers import PERCENTAGES
+from reportgen.intake.columns import blanks, dates
+from reportgen.intake.columns.contents import MOSTLY_DATES, Contents, Kind
+from reportgen.intake.columns.conventions import Conventions
+from reportgen.intake.columns.notation import Notation
+from reportgen.intake.columns.numbers import PERCENTAGES
+from reportgen.intake.columns.scales import Scale, find_scale, has_lost_its_point
 from reportgen.intake.places import Origin
 from reportgen.intake.records import SHOWN, Repair
-from reportgen.intake.scales import Scale, find_scale, has_lost_its_point
 from reportgen.text import clip
 
 

@@ -13,10 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.errors import Refusal
-from reportgen.intake import package
 from reportgen.intake.cells import Indexes
+from reportgen.intake.formats.survey import package
+from reportgen.intake.formats.survey.findings import Survey
 from reportgen.intake.places import column_index, letters
-from reportgen.intake.survey import Survey
 
 BOOK = "xl/workbook.xml"
 _STRINGS = "xl/sharedStrings.xml"

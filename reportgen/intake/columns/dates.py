@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.intake.cells import Floats, codes_of, look_up, matches
-from reportgen.intake.readings import Readings
+from reportgen.intake.columns.ambiguity import Readings
 
 _DAY = 86_400
 _SERIAL_OF_1970 = 25_569

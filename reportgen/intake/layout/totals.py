@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from reportgen.intake.cells import Cells, Floats, Indexes, Mask, matches
-from reportgen.intake.contents import Contents
+from reportgen.intake.columns.contents import Contents
 
 _TOTAL = (
     r"(grand |sub[- ]?|sous-)?tota(ls?|le|al|ux|les)( g[ée]n[ée]ral| geral)?|(zwischen|gesamt)?summe|gesamt"

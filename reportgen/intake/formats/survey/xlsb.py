@@ -1,15 +1,13 @@
-"""Surveys xlsb and ods workbooks. An xls sheet is too small to pass the limits."""
+"""Surveys an xlsb sheet, record by record. See [MS-XLSB]."""
 
 import struct
-from collections.abc import Callable, Iterable, Iterator
-from xml.parsers import expat
+from collections.abc import Iterable, Iterator
 from zipfile import ZipFile
 
-from reportgen.intake import package
-from reportgen.intake.survey import Survey
+from reportgen.intake.formats.survey import package
+from reportgen.intake.formats.survey.findings import Survey
 
-XLSB_BOOK = "xl/workbook.bin"
-ODS_CONTENT = "content.xml"
+BOOK = "xl/workbook.bin"
 
 # Record types of the xlsb format.
 _ROW = 0
@@ -29,8 +27,8 @@ def survey_xlsb(archive: ZipFile, sheet: str, where: str) -> Survey:
 
 
 def _xlsb_parts(archive: ZipFile) -> dict[str, str]:
-    targets, parts = package.targets(archive, XLSB_BOOK), {}
-    for kind, body in _records([package.read_part(archive, XLSB_BOOK)]):
+    targets, parts = package.targets(archive, BOOK), {}
+    for kind, body in _records([package.read_part(archive, BOOK)]):
         if kind == _SHEET:
             link, end = _wide_text(body, 8)
             parts[_wide_text(body, end)[0]] = targets.get(link, "")
@@ -69,33 +67,3 @@ def _seven_bit_number(data: bytes, at: int) -> tuple[int, int]:
         if data[at + length] < 128:
             break
     return number, at + length + 1
-
-
-def survey_ods(archive: ZipFile, where: Callable[[str], str]) -> dict[str, Survey]:
-    """Every sheet, since calamine loads them all as it opens the file."""
-    surveys: dict[str, Survey] = {}
-    survey = Survey("")
-    row = next_row = column = 0
-
-    def opened(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal survey, row, next_row, column
-        if tag in ("table:table-cell", "table:covered-table-cell"):
-            first, column = column, column + int(attributes.get("table:number-columns-repeated", 1))
-            if "office:value-type" in attributes:
-                survey.include(next_row - 1, column - 1)
-            elif "table:formula" in attributes and "calcext:value-type" not in attributes:
-                survey.uncalculated.setdefault(first, []).append(row)
-        elif tag == "table:table-row":
-            row, column = next_row, 0
-            next_row += int(attributes.get("table:number-rows-repeated", 1))
-        elif tag == "table:table":
-            name, next_row = attributes.get("table:name", ""), 0
-            survey = surveys[name] = Survey(
-                where(name), package.part_size(archive, ODS_CONTENT), has_merges=False
-            )
-
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = opened
-    for block in package.blocks(archive, ODS_CONTENT, b">"):
-        parser.Parse(block)
-    return surveys

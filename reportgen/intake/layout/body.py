@@ -8,13 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.errors import Refusal
-from reportgen.intake import placeholders
 from reportgen.intake.cells import Cells, Indexes, Mask, flags, look_up, matches
-from reportgen.intake.header import Header
-from reportgen.intake.labels import SAMPLE_ROWS, holds_labels
+from reportgen.intake.columns import placeholders
+from reportgen.intake.layout.header import Header
+from reportgen.intake.layout.labels import SAMPLE_ROWS, holds_labels
+from reportgen.intake.layout.totals import totals_rows
 from reportgen.intake.names import position
 from reportgen.intake.places import describe
-from reportgen.intake.totals import totals_rows
 
 EMPTY = "Empty rows were skipped"
 

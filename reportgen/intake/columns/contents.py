@@ -6,13 +6,13 @@ from typing import Literal
 import numpy as np
 import pyarrow.compute as pc
 
-from reportgen.intake import placeholders
 from reportgen.intake.cells import Cells, Floats, Mask, look_up, matches
-from reportgen.intake.dates import from_serials, read_dates
-from reportgen.intake.notation import Notation
-from reportgen.intake.numbers import LIMITS, Numbers, read_numbers
-from reportgen.intake.quantities import Quantities, may_hold_quantities
-from reportgen.intake.readings import Readings
+from reportgen.intake.columns import placeholders
+from reportgen.intake.columns.ambiguity import Readings
+from reportgen.intake.columns.dates import from_serials, read_dates
+from reportgen.intake.columns.notation import Notation
+from reportgen.intake.columns.numbers import LIMITS, Numbers, read_numbers
+from reportgen.intake.columns.quantities import Quantities, may_hold_quantities
 
 Kind = Literal["number", "text", "date"]
 

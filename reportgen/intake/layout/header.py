@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from reportgen.errors import Refusal
 from reportgen.intake.grid import Grid, Row
-from reportgen.intake.labels import SAMPLE_ROWS, filled, holds_labels, is_figure
+from reportgen.intake.layout.labels import SAMPLE_ROWS, filled, holds_labels, is_figure
 from reportgen.intake.limits import SEARCHED_ROWS
 from reportgen.intake.names import position, squeezed, unique
 from reportgen.intake.places import describe

@@ -1,7 +1,4 @@
-"""What must be known of a sheet before calamine loads it.
-
-calamine allocates the whole rectangle out to the farthest cell, and aborts the process if it cannot.
-"""
+"""What the survey of a sheet found, and the limits that it is held to."""
 
 from dataclasses import dataclass, field
 

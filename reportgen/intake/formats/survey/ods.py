@@ -1,0 +1,40 @@
+"""Surveys an OpenDocument spreadsheet."""
+
+from collections.abc import Callable
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from reportgen.intake.formats.survey import package
+from reportgen.intake.formats.survey.findings import Survey
+
+CONTENT = "content.xml"
+
+
+def survey_ods(archive: ZipFile, where: Callable[[str], str]) -> dict[str, Survey]:
+    """Every sheet, since calamine loads them all as it opens the file."""
+    surveys: dict[str, Survey] = {}
+    survey = Survey("")
+    row = next_row = column = 0
+
+    def opened(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal survey, row, next_row, column
+        if tag in ("table:table-cell", "table:covered-table-cell"):
+            first, column = column, column + int(attributes.get("table:number-columns-repeated", 1))
+            if "office:value-type" in attributes:
+                survey.include(next_row - 1, column - 1)
+            elif "table:formula" in attributes and "calcext:value-type" not in attributes:
+                survey.uncalculated.setdefault(first, []).append(row)
+        elif tag == "table:table-row":
+            row, column = next_row, 0
+            next_row += int(attributes.get("table:number-rows-repeated", 1))
+        elif tag == "table:table":
+            name, next_row = attributes.get("table:name", ""), 0
+            survey = surveys[name] = Survey(
+                where(name), package.part_size(archive, CONTENT), has_merges=False
+            )
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = opened
+    for block in package.blocks(archive, CONTENT, b">"):
+        parser.Parse(block)
+    return surveys
