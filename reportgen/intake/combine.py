@@ -78,7 +78,13 @@ def _stack(tables: Sequence[Table], settings: Settings) -> Table:
     sources = tuple(source for table in tables for source in table.sources)
     repairs = tuple(repair for table in tables for repair in table.repairs)
     rows = np.concatenate([table.rows for table in tables])
-    return Table(make_columns(parts, sources, settings), rows, sources, repairs)
+    columns = make_columns(parts, sources, settings)
+    for table in tables:
+        columns = tuple(
+            column.with_blanks(own.blanks) if (own := table.find(column.name)) else column
+            for column in columns
+        )
+    return Table(columns, rows, sources, repairs)
 
 
 def _join(main: Table, other: Table, key: str) -> Table:

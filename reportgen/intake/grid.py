@@ -19,8 +19,10 @@ class Grid:
     columns: list[Cells]
     merged: list[Area] = field(default_factory=list)
     uncalculated: dict[int, list[int]] = field(default_factory=dict)  # by column, rows with such a formula
+    hidden: list[int] = field(default_factory=list)  # rows, by a filter or by hand
     fields: Indexes | None = None  # in a text file, how many each row has
     ends_mid_line: bool = False
+    has_row_names: bool = False  # its header was one name short, and has been moved to the right
 
     @property
     def height(self) -> int:

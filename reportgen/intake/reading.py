@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, TypeAlias, Union
 from reportgen.errors import Refusal, nearest
 from reportgen.intake.columns import blanks
 from reportgen.intake.combine import combine
-from reportgen.intake.formats import frames, workbook
+from reportgen.intake.formats import frames, statistical, workbook
 from reportgen.intake.formats.delimited import read_text
+from reportgen.intake.formats.frames import Frame
 from reportgen.intake.grid import Grid
-from reportgen.intake.layout.cut import cut_table
+from reportgen.intake.layout.cut import HIDDEN, cut_table
 from reportgen.intake.layout.header import Header, find_header, no_header
 from reportgen.intake.names import no_such_column, position
 from reportgen.intake.places import describe
@@ -38,12 +39,6 @@ _OTHER_FORMATS = {
 
 
 @dataclass(frozen=True)
-class _Frame:
-    source: Source
-    columns: frames.Named
-
-
-@dataclass(frozen=True)
 class _Sheets:
     """The grids of one file. Unless the user named them, one is to be chosen."""
 
@@ -53,7 +48,10 @@ class _Sheets:
 
 
 def read(inputs: Sequence[Input], settings: Settings, wanted: Sequence[str]) -> Table:
-    """`wanted` are the columns that must be there. They identify the sheet and the header row."""
+    """`wanted` are the columns that must be there. They identify the sheet and the header row.
+
+    Without any, the largest sheet is read from its first full row.
+    """
     if not inputs:
         raise Refusal("There is nothing to read. Give a workbook, a CSV file or a Parquet file.")
     sought = list(dict.fromkeys([*wanted, *([settings.join] if settings.join else [])]))
@@ -61,12 +59,14 @@ def read(inputs: Sequence[Input], settings: Settings, wanted: Sequence[str]) -> 
     _check_sheet_names([item for item in opened if isinstance(item, _Sheets)], settings)
     found = _locate(opened, settings, sought)
     del opened
-    sources = [item.source if isinstance(item, _Frame) else item.grid.source for item in found]
+    sources = [item.source if isinstance(item, Frame) else item.grid.source for item in found]
     _check_distinct(sources)
     tables = [_cut(found.pop(0), settings, _prefix(source, sources)) for source in sources]
     if missing := [name for name in wanted if all(table.find(name) is None for table in tables)]:
         raise _missing(tables, missing)
-    return _with_blanks(combine(tables, settings, wanted[0] if wanted else None), settings, wanted)
+    table = _with_blanks(combine(tables, settings, wanted[0] if wanted else None), settings, wanted)
+    # Only the first few repairs are printed, and a reader who cannot see some rows least expects this one.
+    return replace(table, repairs=tuple(sorted(table.repairs, key=lambda repair: repair.what != HIDDEN)))
 
 
 def fingerprint(input: Input) -> str:
@@ -87,15 +87,17 @@ def fingerprint(input: Input) -> str:
         raise Refusal(f"{name} cannot be opened ({error.strerror}). Is it open elsewhere?") from None
 
 
-def _open(item: Input, settings: Settings, sought: Sequence[str]) -> _Frame | _Sheets:
+def _open(item: Input, settings: Settings, sought: Sequence[str]) -> Frame | _Sheets:
     if not isinstance(item, Path):
         columns = frames.frame_columns(item)
-        return _Frame(Source(frames.FRAME, frames.content_hash(columns)), columns)
+        return Frame(Source(frames.FRAME, frames.content_hash(columns)), columns)
     source = Source(printable(os.fsencode(item.name).decode(errors="replace")), fingerprint(item))
     with item.open("rb") as file:
-        start = file.read(16)
+        start = file.read(64)
     if start.startswith(frames.PARQUET):
-        return _Frame(source, frames.parquet_columns(item, source.file))
+        return Frame(source, frames.parquet_columns(item, source.file))
+    if reader := statistical.reader_for(start):
+        return statistical.read_statistical(item, source, reader)
     if start.startswith((workbook.ZIP, workbook.COMPOUND_FILE)):
         book = workbook.Workbook(item, source)
         named = book.among(settings.sheet)
@@ -118,12 +120,12 @@ def _check_sheet_names(files: Sequence[_Sheets], settings: Settings) -> None:
 
 
 def _locate(
-    opened: Sequence[_Frame | _Sheets], settings: Settings, sought: Sequence[str]
-) -> list[_Frame | Header]:
+    opened: Sequence[Frame | _Sheets], settings: Settings, sought: Sequence[str]
+) -> list[Frame | Header]:
     joins_sheets = settings.join is not None and len(opened) == 1
-    found: list[_Frame | Header] = []
+    found: list[Frame | Header] = []
     for item in opened:
-        if isinstance(item, _Frame):
+        if isinstance(item, Frame):
             found.append(item)
             continue
         headers = [find_header(grid, sought, settings.header_row) for grid in item.grids]
@@ -142,11 +144,13 @@ def _locate(
 
 
 def _best_sheet(headers: Sequence[Header], file: _Sheets, sought: Sequence[str]) -> Header:
+    if not sought:
+        return max(headers, key=lambda header: sum(int(cells.counts.sum()) for cells in header.grid.columns))
     top = max(header.rank for header in headers)
     best = [header for header in headers if header.rank == top]
     name = best[0].grid.source.file
     hidden = len(file.all_names) > len(file.grids)
-    if sought and not best[0].found and (len(best) > 1 or hidden):
+    if not best[0].found and (len(best) > 1 or hidden):
         refusal = no_such_column(name, sought, [name for header in best for name in header.names if name])
         raise Refusal(
             f"{refusal}\nA hidden sheet is read only if --sheet names it." if hidden else str(refusal)
@@ -165,8 +169,7 @@ def _with_blanks(table: Table, settings: Settings, wanted: Sequence[str]) -> Tab
     may_lack = settings.target not in wanted
     declared = blanks.by_column(settings.blank, table.names, table.where, may_lack)
     columns = tuple(
-        replace(column, blanks=tuple(dict.fromkeys([*column.blanks, *values])))
-        for column, values in zip(table.columns, declared, strict=True)
+        column.with_blanks(values) for column, values in zip(table.columns, declared, strict=True)
     )
     return replace(table, columns=columns)
 
@@ -200,7 +203,7 @@ def _prefix(source: Source, sources: Sequence[Source]) -> str:
     return file + (f"{clip(source.sheet or '', 40)}!" if shares_file else "")
 
 
-def _cut(found: _Frame | Header, settings: Settings, prefix: str) -> Table:
-    if isinstance(found, _Frame):
-        return frames.as_table(found.columns, found.source, settings, prefix)
+def _cut(found: Frame | Header, settings: Settings, prefix: str) -> Table:
+    if isinstance(found, Frame):
+        return frames.as_table(found, settings, prefix)
     return cut_table(found, settings, prefix)

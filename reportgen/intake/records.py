@@ -1,12 +1,14 @@
 """What a report keeps about its input, as plain data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 SHOWN = 5  # addresses and examples kept for each repair
 
 
 @dataclass(frozen=True)
 class Repair:
+    """One kind of change that reading made, or of thing that it passed over."""
+
     column: str | None
     what: str  # never quotes a cell, since it goes into files that get passed around
     count: int
@@ -16,6 +18,8 @@ class Repair:
 
 @dataclass(frozen=True)
 class Source:
+    """A file, or a sheet of one, and how it was read. What does not apply to its format is None."""
+
     file: str
     sha256: str
     sheet: str | None = None
@@ -23,3 +27,5 @@ class Source:
     encoding: str | None = None
     delimiter: str | None = None
     rows: int = 0
+    # Where a legacy encoding was guessed. They are quoted from cells, so they are for the terminal alone.
+    sample_words: tuple[str, ...] = field(default=(), compare=False, repr=False)

@@ -38,6 +38,8 @@ def test_separators_and_line_ends(path, delimiter, ending):
         *[("Première", encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")],
         *[(word, "utf-8") for word in ("Łódź", "苞赣扮理", "Teë Vâsö-Fiçtölô", "👩‍🔬 ✅", "≥65")],
         ("Базовый тариф для всех", "cp1251"),
+        *[("Łódź Śródmieście", "cp1250"), ("İstanbul Beyoğlu", "cp1254"), ("Θεσσαλονίκη", "cp1253")],
+        *[("서울특별시 똠", "cp949"), ("東京都の髙島屋", "cp932"), ("20°C", "cp1252")],
     ],
 )
 def test_encodings(path, word, encoding):
@@ -45,6 +47,13 @@ def test_encodings(path, word, encoding):
     table = load(save_csv(path, rows, encoding))
     assert content(table) == rows
     assert load(path, encoding=table.sources[0].encoding).sources == table.sources
+
+
+def test_a_guess_is_shown_by_its_words_however_late_they_come(path):
+    rows = [HEADER, *[ROWS[0]] * 15_000, ["K", 1, 2, "Kraków Podgórze, Łódź", "No"]]
+    assert load(save_csv(path, rows, "cp1250")).sources[0].sample_words == ("Kraków", "Podgórze", "Łódź")
+    assert load(path, encoding="cp1250").sources[0].sample_words == ()
+    assert load(save_csv(path, rows)).sources[0].sample_words == ()
 
 
 def test_a_named_encoding(path):
@@ -142,5 +151,5 @@ def test_the_limits(path, monkeypatch, limit, most):
 
 
 def test_importing_leaves_the_heavy_libraries_alone():
-    code = "import sys, reportgen.intake; print({'pandas', 'openpyxl'} & set(sys.modules))"
+    code = "import sys, reportgen.intake; print({'pandas', 'pyreadstat'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

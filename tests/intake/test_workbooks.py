@@ -186,7 +186,7 @@ def test_repeated_ods_cells_count_towards_the_limit(path):
     assert "CV1000000" in refusal(save_ods(path, rows))
 
 
-def save_xlsb(path, cells):
+def save_xlsb(path, cells, hidden=None):
     def record(kind, body=b""):
         return bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(body)]) + body
 
@@ -196,7 +196,7 @@ def save_xlsb(path, cells):
     sheet = record(129) + record(148, bytes(16)) + record(145)
     for row, column, value in cells:
         kind, body = (6, wide(value)) if isinstance(value, str) else (5, struct.pack("<d", value))
-        sheet += record(0, struct.pack("<I", row) + bytes(13)) + record(
+        sheet += record(0, struct.pack("<I7xB5x", row, 0x10 if row == hidden else 0)) + record(
             kind, struct.pack("<II", column, 0) + body
         )
     link = '<Relationship Id="rId1" Target="worksheets/sheet1.bin"/>'
@@ -221,3 +221,34 @@ def test_uncalculated_ods_formulas_are_refused(path):
     rows = [cell("Churn") + cell("Fee"), cell("Yes") + '<table:table-cell table:formula="of:=1+1"/>']
     save_ods(path, "".join(f"<table:table-row>{row}</table:table-row>" for row in rows))
     assert '"Fee" (from B2)' in refusal(path)
+
+
+def with_hidden_rows(path):
+    def edit(sheet):
+        for row in (0, 3, 4, 20, 40):  # a title and an empty row are not data
+            sheet.set_row(row, options={"hidden": True})
+        sheet.set_column("B:B", None, None, {"hidden": True})
+
+    return save_xlsx(path, [["Title"], *CLEAN], edit)
+
+
+def test_hidden_rows_are_read_and_reported_first(path, tmp_path):
+    (converted,) = libreoffice([with_hidden_rows(path)], "ods", tmp_path)
+    for table in (load(path), load(converted)):
+        assert content(table) == CLEAN
+        assert repaired(table.repairs[:1], "hidden") == (3, ("row 4", "row 5", "row 21"))
+    plain = save_xlsx(tmp_path / "plain.xlsx", [["Title"], *CLEAN])
+    assert repaired(load(plain, path).repairs[:1], "hidden")[0] == 3
+    assert not [repair for repair in load(plain).repairs if "hidden" in repair.what]
+
+
+def test_hidden_rows_of_a_binary_workbook(path):
+    cells = [(0, 0, "Churn"), (1, 0, 1), (2, 0, 0)]
+    assert repaired(load(save_xlsb(path, cells, hidden=2)).repairs, "hidden") == (1, ("row 3",))
+
+
+@pytest.mark.parametrize(
+    "above", [[], [["Extract"], ["Made on", "Monday"], []], [[None, "X1", "X2", "X3", "Y"]]]
+)
+def test_the_table_is_found_without_a_name_to_look_for(path, above):
+    assert content(load(save_xlsx(path, {"Notes": DICTIONARY, "Data": above + CLEAN}), wanted=[])) == CLEAN

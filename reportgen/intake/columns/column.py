@@ -1,6 +1,6 @@
 """A named column, read as text, numbers or dates on demand, with an account of what that took."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -33,7 +33,10 @@ class Column:
 
     def read_as(self, notation: Notation) -> "Column":
         """The same cells read as a model says. What is declared blank for this file stays blank too."""
-        return replace(self, imposed=notation, blanks=tuple(dict.fromkeys(notation.blanks + self.blanks)))
+        return replace(self, imposed=notation).with_blanks(notation.blanks)
+
+    def with_blanks(self, values: Iterable[str]) -> "Column":
+        return replace(self, blanks=tuple(dict.fromkeys([*self.blanks, *values])))
 
     @cached_property
     def notation(self) -> Notation:

@@ -1,18 +1,13 @@
-"""CSV and other delimited text -> Grid."""
+"""CSV and other text -> Grid."""
 
-import codecs
-import csv
-import io
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from pathlib import Path
 
-import charset_normalizer
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
@@ -20,14 +15,12 @@ import pyarrow.csv
 from reportgen.errors import Refusal
 from reportgen.intake import limits
 from reportgen.intake.cells import Cells, Indexes, concatenate, empty, from_dictionary, from_values, matches
+from reportgen.intake.formats import dialect, encoding
+from reportgen.intake.formats.aligned import aligned_columns
 from reportgen.intake.grid import Grid, Row
 from reportgen.intake.records import Source
 from reportgen.settings import Settings
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp932", "gb18030"]
-_ANY_MESS = 100.0  # codes and symbols are at home in a table, but look like a wrong encoding
-_DELIMITERS = ",;\t|"
-_NO_DELIMITER = "\x1f"  # for a file of one column, whose commas are part of its values
 _HEAD_BYTES = 1 << 18
 _BLOCK_BYTES = 1 << 24
 _SAVE_AS = "Open it in Excel and save it as .xlsx or CSV."
@@ -36,20 +29,56 @@ _SAVE_AS = "Open it in Excel and save it as .xlsx or CSV."
 def read_text(path: Path, source: Source, settings: Settings, names: Sequence[str]) -> Grid:
     lines = _count_lines(path) - 1
     limits.check_size(source.file, lines, 1)
-    data, encoding = _as_utf8(path.read_bytes(), source.file, settings.encoding)
-    head = data[:_HEAD_BYTES].decode(errors="ignore")
-    _refuse_other_formats(head, source.file)
-    delimiter = _delimiter(head, names, settings.header_row)
-    width = _usual_width(head, delimiter)
+    data, name = encoding.as_utf8(path.read_bytes(), source.file, settings.encoding)
+    is_doubtful = settings.encoding is None and not name.startswith("utf")
+    source = replace(source, encoding=name, sample_words=encoding.sample_words(data) if is_doubtful else ())
+    _refuse_other_formats(_head(data), source.file)
+    header = dialect.spaced_header(_head(data), names, settings.header_row)
+    if header is not None and (grid := _spaced(data, header, source, names, lines)):
+        return grid
+    delimiter = dialect.find_delimiter(_head(data), names, settings.header_row)
+    return _delimited(data, delimiter, source, names, lines)
+
+
+def _head(data: bytes) -> str:
+    return data[:_HEAD_BYTES].decode(errors="ignore")
+
+
+def _spaced(data: bytes, header: int, source: Source, names: Sequence[str], lines: int) -> Grid | None:
+    """Columns that are lined up, or else parted by one space, or by any number of them."""
+    first = dialect.LINE_END.split(_head(data))
+    may_be_aligned = aligned_columns(first[:-1], header)  # the head is quicker to rule out
+    if may_be_aligned and (
+        columns := aligned_columns(dialect.LINE_END.split(data.decode().rstrip()), header)
+    ):
+        return Grid(replace(source, delimiter=" "), columns)
+    table = "\n".join(first[header:])
+    if dialect.is_evenly_spaced(table) and not re.search(r"(?m)   |^ ", table):
+        return _delimited(data, " ", source, names, lines)
+    if dialect.is_evenly_spaced(_single_spaced(table.encode()).decode()):
+        return _delimited(_single_spaced(data), " ", source, names, lines)
+    return None
+
+
+def _single_spaced(data: bytes) -> bytes:
+    return re.sub(rb'(?m)("[^"\r\n]*")|^ +| +(?=[\r\n]|\Z)|( ) +', rb"\1\2", data)
+
+
+def _delimited(data: bytes, delimiter: str, source: Source, names: Sequence[str], lines: int) -> Grid:
+    head = _head(data)
+    width = dialect.usual_width(head, delimiter)
     limits.check_size(source.file, lines, width)
     ends_mid_line = not data.endswith((b"\n", b"\r"))
     if ends_mid_line:
         data += b"\n"
-    if f'{delimiter} "' in head:
+    if delimiter != " " and f'{delimiter} "' in head:
         data = _without_spaces_before_quotes(data, delimiter)
+    if (short := dialect.short_header(head, delimiter, width, names)) is not None:
+        start = sum(map(len, data[:_HEAD_BYTES].splitlines(keepends=True)[:short]))
+        data = data[:start] + delimiter.encode() + data[start:]
     columns, fields = _parse(data, source.file, delimiter, width)
-    source = replace(source, encoding=encoding, delimiter=None if delimiter == _NO_DELIMITER else delimiter)
-    return Grid(source, columns, fields=fields, ends_mid_line=ends_mid_line)
+    source = replace(source, delimiter=None if delimiter == dialect.NO_DELIMITER else delimiter)
+    return Grid(source, columns, fields=fields, ends_mid_line=ends_mid_line, has_row_names=short is not None)
 
 
 def _count_lines(path: Path) -> int:
@@ -57,33 +86,6 @@ def _count_lines(path: Path) -> int:
     with path.open("rb") as file:
         blocks = iter(lambda: file.read(_BLOCK_BYTES), b"")
         return sum(block.count(b"\n") or block.count(b"\r") for block in blocks)
-
-
-def _encoding(data: bytes, file: str) -> str:
-    found = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_MESS)
-    # Of the encodings that fit, UTF-8 never does so by chance, yet "Łódź" scores better as Cyrillic.
-    best = min(found, key=lambda match: match.encoding != "utf_8", default=None)
-    if best is None:
-        raise Refusal(
-            f"{file} is not a workbook, and not text in a common encoding.\n"
-            "If it is text, name its encoding, as in --encoding cp1250."
-        )
-    return best.encoding
-
-
-def _as_utf8(data: bytes, file: str, encoding: str | None) -> tuple[bytes, str]:
-    try:
-        encoding = codecs.lookup(encoding or _encoding(data, file)).name
-        if not (encoding == "utf-8" and data.isascii()):  # which saves two copies of a large file
-            data = data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
-        return data, encoding
-    except LookupError:
-        raise Refusal(f'--encoding "{encoding}" is unknown. Try utf-8, cp1252 or cp1250.') from None
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise Refusal(
-            f"{file} is not {encoding} text: line {line:,} cannot be read. Name another --encoding."
-        ) from None
 
 
 def _refuse_other_formats(head: str, file: str) -> None:
@@ -96,33 +98,6 @@ def _refuse_other_formats(head: str, file: str) -> None:
         raise Refusal(f"{file} is JSON, not a table. Export it as CSV, Parquet or .xlsx.")
     if len(re.findall(r"[\0-\x08\x0e-\x19]", start)) > len(start) / 16:
         raise Refusal(f"{file} is not a workbook or plain text. If it is UTF-16, add --encoding utf-16-le.")
-
-
-def _delimiter(head: str, names: Sequence[str], header_row: int | None) -> str:
-    if declared := re.match(r'(?i)"?sep=([\t -~])"?[,;\t]*[\r\n]', head):
-        return declared[1]
-    # Titles and decimal commas mislead the sniffer, so it gets the header alone where that is known.
-    lines = re.split(r"\r\n?|\n", head)[: max(limits.SEARCHED_ROWS, header_row or 0)]
-    any_name = "|".join(map(re.escape, names))
-    named = re.compile(rf'(?i)(^|[{_DELIMITERS}"]) *({any_name}) *($|[{_DELIMITERS}"])')
-    header = max(filter(named.search, lines), key=len, default="") if names else ""
-    sniffer = csv.Sniffer()
-    sniffer.preferred = ["\t"] if header else ["\t", ";"]
-    sample = header or "\n".join(lines[(header_row or 1) - 1 :])
-    try:
-        return sniffer.sniff(sample[:10_000], _DELIMITERS).delimiter
-    except csv.Error:
-        return _NO_DELIMITER if header else ","
-
-
-def _records(text: str, delimiter: str) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-
-
-def _usual_width(head: str, delimiter: str) -> int:
-    widths = Counter(map(len, islice(filter(None, _records(head, delimiter)), 1000)))
-    return max(widths, key=lambda width: width * widths[width])
 
 
 def _without_spaces_before_quotes(data: bytes, delimiter: str) -> bytes:
@@ -142,7 +117,7 @@ def _split(data: bytes, delimiter: str, width: int) -> tuple[pa.Table, dict[int,
     odd: dict[int, Row] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        odd[row.number - 1] = next(_records(row.text, delimiter), [])
+        odd[row.number - 1] = next(dialect.records(row.text, delimiter), [])
         return "skip"
 
     with suppress(pa.ArrowInvalid):

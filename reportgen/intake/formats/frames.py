@@ -1,7 +1,7 @@
 """Data frames and Parquet files, whose names and rows need no finding."""
 
 import hashlib
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -38,14 +38,24 @@ PARQUET = b"PAR1\x15"  # with the byte that follows, since a CSV header could st
 Named = list[tuple[str, Cells]]
 
 
+@dataclass(frozen=True)
+class Frame:
+    """A source that comes with its names and rows."""
+
+    source: Source
+    columns: Named
+    blanks: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by column, what the file declares
+    repairs: tuple[Repair, ...] = ()
+
+
 def frame_columns(frame: "pd.DataFrame") -> Named:
     limits.check_size(f"The {FRAME}", *frame.shape)
     named = [
-        (_label(name), _from_pandas(frame.index.get_level_values(level)))
+        (_label(name), from_pandas(frame.index.get_level_values(level)))
         for level, name in enumerate(frame.index.names)
         if name is not None and name not in frame.columns
     ]
-    return named + [(_label(name), _from_pandas(values)) for name, values in frame.items()]
+    return named + [(_label(name), from_pandas(values)) for name, values in frame.items()]
 
 
 def content_hash(columns: Named) -> str:
@@ -66,7 +76,7 @@ def parquet_columns(path: Path, file: str) -> Named:
     try:
         with path.open("rb") as stream:
             schema = pyarrow.parquet.read_schema(stream)
-            flat = [field.name for field in schema if not pa.types.is_nested(field.type)]
+            flat = [entry.name for entry in schema if not pa.types.is_nested(entry.type)]
             parquet = pyarrow.parquet.ParquetFile(stream, read_dictionary=flat)
             limits.check_size(file, parquet.metadata.num_rows, len(schema))
             table = parquet.read()
@@ -87,7 +97,8 @@ def parquet_columns(path: Path, file: str) -> Named:
     ]
 
 
-def as_table(columns: Named, source: Source, settings: Settings, prefix: str) -> Table:
+def as_table(frame: Frame, settings: Settings, prefix: str) -> Table:
+    columns, source = frame.columns, frame.source
     size = len(columns[0][1]) if columns else 0
     if not size:
         raise Refusal(f"{source.file} has no rows. Give a table with a row for each case.")
@@ -97,17 +108,22 @@ def as_table(columns: Named, source: Source, settings: Settings, prefix: str) ->
     names = unique([name or f"Column {number}" for number, name in enumerate(written, 1)])
     renamed = [f"{prefix}column {index + 1}" for index, name in enumerate(names) if name != written[index]]
     what = "Columns with a blank or repeated name were renamed"
-    repairs = (Repair(None, what, len(renamed), tuple(renamed[:SHOWN])),) if renamed else ()
+    repairs = [Repair(None, what, len(renamed), tuple(renamed[:SHOWN]))] if renamed else []
     origin = Origin((Stretch(prefix, None, rows),))
     parts = [(name, cells, origin) for name, (_, cells) in zip(names, columns, strict=True)]
-    return Table(make_columns(parts, [source], settings), rows, (source,), repairs)
+    made = make_columns(parts, [source], settings)
+    made = tuple(column.with_blanks(frame.blanks.get(index, ())) for index, column in enumerate(made))
+    repairs += tuple(
+        replace(repair, places=tuple(prefix + place for place in repair.places)) for repair in frame.repairs
+    )
+    return Table(made, rows, (source,), tuple(repairs))
 
 
 def _label(name: object) -> str:
     return " ".join(map(str, name)) if isinstance(name, tuple) else "" if name is None else str(name)
 
 
-def _from_pandas(values: "pd.Series[Any] | pd.Index[Any]") -> Cells:
+def from_pandas(values: "pd.Series[Any] | pd.Index[Any]") -> Cells:
     if values.dtype != object:
         try:
             array = pa.array(values, from_pandas=True)

@@ -64,7 +64,9 @@ class Workbook:
             survey = self._survey(name)
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=survey.has_merges)
             merged = sheet.merged_cell_ranges if survey.has_merges else []
-            return Grid(replace(self._source, sheet=name), _columns(sheet), merged, survey.uncalculated)
+            return Grid(
+                replace(self._source, sheet=name), _columns(sheet), merged, survey.uncalculated, survey.hidden
+            )
 
     def _where(self, sheet: str) -> str:
         return describe(replace(self._source, sheet=sheet))

@@ -18,6 +18,8 @@ from reportgen.intake.table import Table, make_columns
 from reportgen.settings import Settings
 from reportgen.text import clip, count, fold, listed
 
+HIDDEN = "Rows hidden in the sheet, by a filter or by hand, were read like the others"
+
 
 def cut_table(header: Header, settings: Settings, prefix: str) -> Table:
     grid = header.grid
@@ -32,7 +34,8 @@ def cut_table(header: Header, settings: Settings, prefix: str) -> Table:
         )
     limits.check_size(describe(grid.source), len(rows), len(kept))
     _check_target(header, rows, settings.target)
-    skipped = {
+    noted = {
+        HIDDEN: np.intersect1d(np.array(grid.hidden, np.int64), rows) if grid.hidden else rows[:0],
         "Rows above the header were skipped": _filled_rows(grid, header.row),
         "Units or further headings under the header were not read as data": (
             header.row + 1 + np.arange(header.extra_rows)
@@ -41,7 +44,7 @@ def cut_table(header: Header, settings: Settings, prefix: str) -> Table:
         "Rows with fewer fields than the header were filled up with blanks": _short_rows(header, rows),
     }
     repairs = [
-        *(_row_repair(grid, what, found, prefix) for what, found in skipped.items() if len(found)),
+        *(_row_repair(grid, what, found, prefix) for what, found in noted.items() if len(found)),
         *_column_repairs(header, names, beside, prefix),
     ]
     numbers, parts = rows + 1, []
@@ -73,8 +76,10 @@ def _column_repairs(
     written = header.grid.rows(header.row, header.row + 1)[0]
     blank = [index for index in names if not header.names[index]]
     repeated = [index for index, name in names.items() if header.names[index] not in ("", name)]
+    row_names = [0] if header.grid.has_row_names else []
     composed = [index for index in names if fold(header.names[index]) != fold(written[index])]
     for what, columns in (
+        ("The header was one name short, so the first column was taken for row names", row_names),
         ("Columns without a name were named by their letter", blank),
         ("Columns with a repeated name were numbered", repeated),
         ("Column names were taken from two rows", composed),
@@ -120,9 +125,15 @@ def _short_rows(header: Header, rows: Indexes) -> Indexes:
         raise Refusal(
             f"{file}: row {spilling[0] + 1:,} has {grid.fields[spilling[0]]} fields, but the header has "
             f"{expected} ({count(len(spilling), 'such row')} in all).\n"
-            "Put quotes around any value that holds the separator, or give every column a name."
+            "Put quotes around any value that holds the separator, or give every column a name, "
+            "that of any row names too."
         )
     short = rows[fields < named]
+    if len(short) and grid.source.delimiter == " ":
+        raise Refusal(
+            f"{file}: row {short[0] + 1:,} has {grid.fields[short[0]]} fields, but the header has {expected}, and "
+            "spaces do not show which is missing.\nWrite NA for each blank, or export the table as CSV."
+        )
     if grid.ends_mid_line and short.tolist() == [grid.height - 1]:
         raise Refusal(
             f"{file} seems to be cut off: its last row, {grid.height:,}, stops after {fields[-1]} of "

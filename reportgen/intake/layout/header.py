@@ -46,7 +46,10 @@ def find_header(grid: Grid, wanted: Sequence[str], header_row: int | None) -> He
     headers = [_header(grid, rows, 0, index, wanted) for index in (naming or used)[:_MOST_CANDIDATES]]
     headers = [header for header in headers if header.found and not _is_entry(header, rows)]
     if not headers:
-        return _header(grid, rows, 0, _first_full_row(rows, used), wanted)
+        first = _header(grid, rows, 0, _first_full_row(rows, used), wanted)
+        lower = rows[first.row + 1] if first.extra_rows else []
+        is_fuller = filled(lower) > filled(rows[first.row]) and len(set(lower)) == len(lower)
+        return _header(grid, rows, 0, first.row + 1, wanted) if is_fuller else first
     most = max(len(header.found) for header in headers)
     headers = [header for header in headers if len(header.found) == most]
     # A title can hold the name too, but it is narrower; a row of data can, but it comes later.

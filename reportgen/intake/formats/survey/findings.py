@@ -11,12 +11,15 @@ _MOST_EMPTY_CELLS = 12_000_000  # each takes calamine 32 bytes
 
 @dataclass
 class Survey:
+    """Of one sheet. Rows and columns count from 0."""
+
     where: str
     stored_bytes: int = 0  # of the sheet in its file, unpacked
-    lowest: tuple[int, int] = (0, 0)  # the row and column of the filled cell farthest down, from 0
+    lowest: tuple[int, int] = (0, 0)  # the row and column of the filled cell farthest down
     rightmost: tuple[int, int] = (0, 0)
     has_merges: bool = True
-    uncalculated: dict[int, list[int]] = field(default_factory=dict)
+    uncalculated: dict[int, list[int]] = field(default_factory=dict)  # by column, rows with such a formula
+    hidden: list[int] = field(default_factory=list)  # rows
 
     def include(self, row: int, column: int) -> None:
         """Takes note of a filled cell, and refuses as soon as the sheet is past the limits."""

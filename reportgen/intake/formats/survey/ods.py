@@ -15,17 +15,22 @@ def survey_ods(archive: ZipFile, where: Callable[[str], str]) -> dict[str, Surve
     surveys: dict[str, Survey] = {}
     survey = Survey("")
     row = next_row = column = 0
+    is_hidden = False
 
     def opened(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal survey, row, next_row, column
+        nonlocal survey, row, next_row, column, is_hidden
         if tag in ("table:table-cell", "table:covered-table-cell"):
             first, column = column, column + int(attributes.get("table:number-columns-repeated", 1))
             if "office:value-type" in attributes:
                 survey.include(next_row - 1, column - 1)
+                if is_hidden:  # only now, since a million empty rows are often hidden too
+                    survey.hidden += range(row, next_row)
+                    is_hidden = False
             elif "table:formula" in attributes and "calcext:value-type" not in attributes:
                 survey.uncalculated.setdefault(first, []).append(row)
         elif tag == "table:table-row":
             row, column = next_row, 0
+            is_hidden = attributes.get("table:visibility") in ("collapse", "filter")
             next_row += int(attributes.get("table:number-rows-repeated", 1))
         elif tag == "table:table":
             name, next_row = attributes.get("table:name", ""), 0

@@ -14,6 +14,8 @@ _ROW = 0
 _FILLED_CELLS = range(2, 12)
 _SHEET = 156
 
+_ZERO_HEIGHT = 1 << 12  # among the flags of a row
+
 
 def survey_xlsb(archive: ZipFile, sheet: str, where: str) -> Survey:
     part = _xlsb_parts(archive)[sheet]
@@ -21,6 +23,8 @@ def survey_xlsb(archive: ZipFile, sheet: str, where: str) -> Survey:
     for kind, body in _records(package.blocks(archive, part, b"")):
         if kind == _ROW:
             row = int.from_bytes(body[:4], "little")
+            if int.from_bytes(body[10:12], "little") & _ZERO_HEIGHT:
+                survey.hidden.append(row)
         elif kind in _FILLED_CELLS:
             survey.include(row, int.from_bytes(body[:4], "little"))
     return survey

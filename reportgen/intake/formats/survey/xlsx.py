@@ -5,6 +5,7 @@ The sheet's own <dimension> can be wrong, so only the cells count.
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -24,10 +25,12 @@ _MOST_TEXT_BYTES = 1 << 30
 
 _TAG = r"<(?:\w+:)?"
 _REFERENCE = re.compile(rb"""\sr=["']([A-Za-z]+)(\d+)""")
+_ROW_NUMBER = re.compile(rb"""[^>]*\sr=["'](\d+)""")
 _UNADDRESSED_CELL = rf"""{_TAG}c(?:\s+[^r\s/>][\w:]*=["'][^"']*["'])*\s*>"""
 _FORMULA_CELL = re.compile(
     rf"{_TAG}c\s([^>]*)>\s*{_TAG}f\b(?:[^>]*/>|[^<]*<[^>]*>)\s*(?:{_TAG}(v|is)\b[^>]*>([^<]*))?".encode()
 )
+_HIDDEN = r"""\shidden=["'][1t]"""
 _SHARED_TEXT = re.compile(rf"""t=["']s["'][^>]*>\s*{_TAG}v>(\d+)""".encode())
 
 
@@ -54,11 +57,14 @@ class Surveyor:
         last_row, text_bytes = -1, 0
         longest_text = int(self._text_sizes.max(initial=0))
         for block in package.blocks(self._archive, self._parts[sheet], b"row>"):
+            row_before = last_row
             _measure(block, survey)
             if _find(block, _UNADDRESSED_CELL) >= 0:
                 last_row = _measure_by_counting(block, survey, last_row)
             if _find(block, rf"{_TAG}f[\s/>]") >= 0:
                 formulas.scan(block)
+            if _find(block, _HIDDEN) >= 0:
+                survey.hidden += _hidden_rows(block, row_before)
             survey.has_merges |= _find(block, "mergeCell") >= 0
             if longest_text > 500:
                 used = np.array(_SHARED_TEXT.findall(block), np.int64)
@@ -127,12 +133,21 @@ def _measure(block: bytes, survey: Survey) -> None:
 def _measure_by_counting(block: bytes, survey: Survey, row: int) -> int:
     """A cell without an address follows the one before it. Returns the last row."""
     for cells in re.split(rf"{_TAG}row\b".encode(), block)[1:]:
-        numbered = re.match(rb"""[^>]*\sr=["'](\d+)""", cells)
+        numbered = _ROW_NUMBER.match(cells)
         row = int(numbered[1]) - 1 if numbered else row + 1
         last_value = max(cells.rfind(b"v>"), cells.rfind(b"is>"), 0)
         if width := len(re.findall(rf"{_TAG}c[\s/>]".encode(), cells[:last_value])):
             survey.include(row, width - 1)
     return row
+
+
+def _hidden_rows(block: bytes, row: int) -> Iterator[int]:
+    """A row without a number follows `row`, or the one before it."""
+    for attributes in re.findall(rf"{_TAG}row\b([^>]*)".encode(), block):
+        numbered = _ROW_NUMBER.match(attributes)
+        row = int(numbered[1]) - 1 if numbered else row + 1
+        if re.search(_HIDDEN.encode(), attributes):
+            yield row
 
 
 class _Formulas:
