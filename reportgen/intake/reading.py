@@ -180,7 +180,8 @@ def _missing(tables: Sequence[Table], missing: Sequence[str]) -> Refusal:
     if len(known) == 1 and fold(missing[0]) in fold(known[0]):
         return Refusal(
             f'{where} has no column "{clip(missing[0])}": all of it is in one column, "{clip(known[0])}".\n'
-            'Split it with Text to Columns in Excel, or start a text file with a line like "sep=;".'
+            "Split it with Text to Columns in Excel. If a text file has an unusual separator, "
+            'name it in a first line such as "sep=:".'
         )
     return no_such_column(where, missing, known)
 

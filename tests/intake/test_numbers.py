@@ -144,7 +144,9 @@ def test_the_kind_comes_from_all_cells(tmp_path, values, kind):
     assert column_of(tmp_path, values).kind == kind
 
 
-@pytest.mark.parametrize(("pattern", "kind"), [("C{}", "text"), ("{}.5", "number")])
+@pytest.mark.parametrize(
+    ("pattern", "kind"), [("C{}", "text"), ("{}.5", "number"), ("{} kg", "number"), ("{}:00:00", "number")]
+)
 def test_the_kind_of_a_long_column(tmp_path, pattern, kind):
     assert column_of(tmp_path, [pattern.format(number) for number in range(51_000)]).kind == kind
 

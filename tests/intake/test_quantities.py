@@ -63,6 +63,8 @@ def test_one_unit_throughout(tmp_path, patterns, unit):
         [f"{number}th" for number in range(4, 21)],
         [f"{day} {month}" for day in range(1, 29) for month in ("Jan", "Feb")],
         [f"{number} {street}" for number in range(1, 40) for street in ("Elm", "Oak")],
+        written("{}K", "{}M"),
+        written("${}k", "${}"),
         ["<2", "2-8", "9-20", "21+"] * 15,
         ["<2", "2", "3", "4", ">4"] * 12,
         ["09:00", "12:30", "17:00"] * 20,
@@ -95,16 +97,19 @@ def test_a_slip_into_another_unit_is_blank(tmp_path):
         (["10 EUR", "10 EUR", "10 GBP"] * 9, "mixes the currencies EUR and GBP"),
         (written("{} kg", "{} kg", "{} lb"), "mixes the units kg and lb"),
         (written("${}", "${}", "{}%"), "mixes the units $ and %"),
-        (written("{}K", "{}K", "{}M"), None),
         (written("{}k", "{}"), "mixes numbers in k with numbers of another size that have no unit"),
         ([*SIZES, *(f"{2.2 * size + 99:.0f} lb" for size in SIZES)], "mixes numbers in lb"),
         ([*SIZES, *map(clock, SECONDS)], "mixes times with plain numbers"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_mixtures(tmp_path, values, mixture):
-    column = column_of(tmp_path, values)
-    assert column.mixture.startswith(mixture) if mixture else column.kind == "text"
+    assert column_of(tmp_path, values).mixture.startswith(mixture)
+
+
+def test_a_few_stray_signs_are_neither_a_unit_nor_a_mixture(tmp_path):
+    column = column_of(tmp_path, ["$1", "$2", "€1", "€2", *SIZES * 5])
+    assert (column.notation.unit, column.mixture) == (None, None)
 
 
 def test_a_lost_decimal_point():
@@ -163,7 +168,7 @@ def test_times_in_two_parts(tmp_path):
     assert "two parts" in column_of(tmp_path, of_day).mixture
 
 
-NEW = ["12 kg", "12", "12 lb", "$12", "¥12", "<12", "0:12:00", "12:00", "Select"]
+NEW = ["12 kg", "12", "12 lb", "$12", "¥12", "$12k", "<12", "0:12:00", "12:00", "Select"]
 
 
 @pytest.mark.parametrize(

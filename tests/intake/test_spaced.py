@@ -49,7 +49,8 @@ def test_columns_lined_up_with_spaces(saved, header, labels, layout, wanted):
 def test_titles_rules_row_numbers_and_a_footer(saved):
     names, *lines = frame(CLEAN).to_string().splitlines()
     text = "\n".join(["Churn extract", "", names, *lines, "", "[30 rows x 5 columns]", ""])
-    assert [row[1:] for row in content(load(saved(text)))] == CLEAN
+    for header_row in (None, 3):
+        assert [row[1:] for row in content(load(saved(text), header_row=header_row))] == CLEAN
     names, *lines = flush_left(CLEAN).splitlines()
     rule = " ".join("-" * width for width in (8, 6, 7, 8, 5))
     assert content(load(saved("\n".join([names, rule, *lines])))) == CLEAN

@@ -48,7 +48,7 @@ def entries_among(contents: Contents, values: Sequence[str], decimal_point: bool
     """The entries that are one of the values: in any case and spacing, or as a number."""
     cells, declared = contents.written, pa.array(values, pa.string())
     spelt = (
-        r"[\s\pZ]*".join(map(re.escape, value.split()))
+        r"[\s\pZ]+".join(map(re.escape, value.split()))
         for value in pc.utf8_normalize(declared, "NFKD").to_pylist()
     )
     found = cells.entries(matches(pc.utf8_normalize(cells.texts, "NFKD"), f"(?i)^({'|'.join(spelt)})$"))

@@ -65,10 +65,11 @@ class Contents:
 
     @cached_property
     def may_hold_quantities(self) -> bool:
-        """A quick look that spares stored numbers, and a million names, the search for units."""
-        if self._sample is not None and self._is_plainly_text():
-            return may_hold_quantities(self._sample.written.texts)
-        return len(self.written.texts) > 0
+        """A quick look that spares plain numbers, labels and dates the search for units."""
+        if self._sample is not None and self._sample.kind != "number":
+            return self._sample.may_hold_quantities
+        unread = self.written.texts.filter(~self.as_numbers.readings.readable)
+        return bool(self.as_numbers.repairs) or may_hold_quantities(unread)
 
     @cached_property
     def as_dates(self) -> Readings:

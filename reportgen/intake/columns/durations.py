@@ -1,5 +1,6 @@
 """Lengths of time written with colons: 1:02:03, "2 days, 1:02:03" and 12:30."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,7 @@ _SIXTIETHS = r"[0-5]\d(?:[.,]\d+)?"
 _LONG = rf"^{_DAYS}(?P<sign>-?)(?P<whole>\d{{1,6}}):(?P<minutes>[0-5]\d):(?P<sixtieths>{_SIXTIETHS})$"
 _SHORT = rf"^(?P<sign>-?)(?P<whole>\d{{1,4}}):(?P<sixtieths>{_SIXTIETHS})$"
 _WHOLE_DAYS = r"^1900-01-\d\d$"
+ANY = re.sub(r"\?P<\w+>", "?:", f"{_LONG}|{_SHORT}")
 
 
 @dataclass(frozen=True)

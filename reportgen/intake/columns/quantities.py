@@ -12,16 +12,18 @@ from reportgen.intake.columns.ambiguity import Readings
 from reportgen.intake.columns.notation import Notation
 from reportgen.intake.columns.numbers import CURRENCY, LIMITS, Numbers, read_numbers
 
-_UNIT = r"[\pL°℃℉][\pL°/²³.]{0,14}[23]?(?: (?:ft|m)\.?)?"
+_UNIT = r"[\pL°℃℉][\pL°/²³.]*[23]?(?: (?:ft|m)\.?)?"
 _DRESSED = (
     rf"^(?P<limit>[<>＜＞]=?|=[<>]|[≤≥≦≧⩽⩾])?\pZ*(?P<number>[-+−]?\p{{Sc}}?[.,]?\d(?:[\d.,'’\pZ]*\d)?(?:\pZ?[%\p{{Sc}}])?)"
     rf"(?P<gap>\pZ*)(?P<unit>{_UNIT})?$"
 )
+_NOTHING = "(?P<limit>)(?P<number>)(?P<gap>)(?P<unit>)"  # the same parts, and far quicker to compile
 _MOST_UNITS = 50  # with more different words than this, they are not units
 
 
 def may_hold_quantities(texts: pa.Array) -> bool:
-    return bool(matches(texts, rf"{_DRESSED}|^[^:]*\d:\d\d(:|$)").any())
+    with_digits = texts.filter(matches(texts, r"\d"))  # most labels have none, and the patterns are costly
+    return bool(matches(with_digits, rf"{_DRESSED}|{durations.ANY}").any())
 
 
 class Quantities:
@@ -33,7 +35,7 @@ class Quantities:
         rest = texts.take(self._unread)
         fits = matches(rest, _DRESSED)
         self._dressed = self._unread[fits]
-        self._parts = pc.extract_regex(rest.filter(fits), _DRESSED)
+        self._parts = pc.extract_regex(rest.filter(fits), _DRESSED if fits.any() else _NOTHING)
 
     @cached_property
     def bare(self) -> Numbers:
@@ -62,8 +64,9 @@ class Quantities:
         """Each text's unit, currency or percent sign as an index (-1 for none), and their spellings."""
         codes = np.full(len(self._texts), -1, np.int32)
         spellings: list[str] = []
-        if self.bare.repairs:
-            signed = np.flatnonzero(np.any(list(self.bare.repairs.values()), axis=0))
+        has_sign = np.any([np.zeros(len(codes), np.bool_), *self.bare.repairs.values()], axis=0)
+        if has_sign.any():
+            signed = np.flatnonzero(has_sign & ~self.worded)
             signs = pc.extract_regex(self._texts.take(signed), rf"(?P<sign>[%％]|{CURRENCY})").flatten()[0]
             encoded = signs.dictionary_encode()
             codes[signed], spellings = codes_of(encoded.indices), encoded.dictionary.to_pylist()
@@ -73,7 +76,7 @@ class Quantities:
             for index, written in enumerate(words.dictionary.to_pylist()):
                 if (word := written.strip()) and units.is_unit(word, is_attached=word == written):
                     found = self._dressed[codes_of(words.indices) == index]
-                    codes[found[codes[found] < 0]] = len(spellings)
+                    codes[found[~has_sign[found]]] = len(spellings)  # $12k is in neither $ nor k
                     spellings.append(word)
         return np.where(self.bare.readings.readable, codes, -1).astype(np.int32), spellings
 

@@ -62,7 +62,7 @@ def _of_units(contents: Contents) -> Scale:
     if 2 * (contents.rows(marked) + len(plain)) <= contents.filled:
         return Scale()
     rows = _rows_by_unit(contents)
-    common = [unit for unit, count in rows.most_common() if count > max(_TYPOS * rows.total(), 1)]
+    common = [unit for unit, count in rows.most_common() if count > max(_TYPOS * contents.filled, 1)]
     signs = {spellings[code] for code in np.unique(codes[marked & ~quantities.worded])}
     if len(common) > 1:
         if signs.issuperset(common):
@@ -77,7 +77,8 @@ def _of_units(contents: Contents) -> Scale:
         return Scale()
     unit = rows.most_common(1)[0][0]
     if unit in signs:
-        return Scale(None if units.key(unit) == "%" else unit)
+        is_usual = rows[unit] > _TYPOS * contents.filled and units.key(unit) != "%"
+        return Scale(unit if is_usual else None)
     return _of_one_word(contents, unit, plain[plain > 0])
 
 
