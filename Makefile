@@ -27,5 +27,4 @@ lock:
 .venv/ready: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.lock -e .
-	$(BIN)/python -c "import weasyprint" >/dev/null 2>&1 || sh scripts/install-pango.sh
 	touch $@

@@ -1,5 +1,6 @@
 """Outside programs that some tests need."""
 
+import importlib
 import os
 import shutil
 import subprocess
@@ -15,6 +16,11 @@ def need(program):
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
     return path
+
+
+def need_module(name):
+    """Likewise for a package that has no wheel on some systems."""
+    return importlib.import_module(name) if os.environ.get("CI") else pytest.importorskip(name)
 
 
 def _preference(path, name, value):

@@ -23,7 +23,7 @@ from reportgen.version import RECIPE, __version__
 FORMAT = 1
 _LIBRARIES = (
     *("numpy", "scipy", "pandas", "statsmodels", "pyarrow", "python-calamine", "chardetng-py"),
-    *("xlsxwriter", "jinja2", "weasyprint"),
+    *("xlsxwriter", "jinja2"),
 )
 
 
@@ -44,6 +44,7 @@ class Manifest:
     outputs: dict[str, str]  # SHA-256 by file name
     versions: dict[str, str]
     recipe: int = 1  # the first release recorded none
+    pdf_engine: str | None = None
 
 
 def sha256(content: bytes) -> str:
@@ -90,7 +91,7 @@ def _as_flags(name: str, value: Any) -> list[str]:
     ]
 
 
-def describe(run: Run, files: Mapping[str, bytes]) -> Manifest:
+def describe(run: Run, files: Mapping[str, bytes], pdf_engine: str | None) -> Manifest:
     # Several sheets of one workbook are one input.
     inputs = list(dict.fromkeys(InputFile(source.file, source.sha256) for source in run.sources))
     return Manifest(
@@ -103,6 +104,7 @@ def describe(run: Run, files: Mapping[str, bytes]) -> Manifest:
         outputs={name: sha256(files[name]) for name in FILES if name in files},
         versions=run.versions,
         recipe=RECIPE,
+        pdf_engine=pdf_engine,
     )
 
 

@@ -13,7 +13,7 @@ from reportgen.excel.charts import ChartMaker
 from reportgen.excel.guards import Unwritable, check_defined_names, check_sheet_names, shortened, succeeded
 from reportgen.excel.layout import lay_out
 from reportgen.excel.printing import set_up_pages
-from reportgen.excel.sheets import MARGIN, SheetWriter
+from reportgen.excel.sheets import MARGIN, CalmSheet, SheetWriter
 from reportgen.excel.styles import BASE_FONT
 
 _OPTIONS = {
@@ -50,7 +50,7 @@ def _write(document: Document, writers: list[SheetWriter], addresses: Addresses)
     format_of = cache(lambda style: book.add_format(style.properties()))
     charts = ChartMaker(book, addresses, document.theme)
     for writer in writers:
-        sheet = book.add_worksheet(writer.canvas.name)
+        sheet = book.add_worksheet(writer.canvas.name, CalmSheet)
         try:
             writer.write(sheet, format_of, charts)
         except Unwritable as fault:

@@ -167,7 +167,8 @@ class ChartMaker:
         if chart.y.log:
             base, low, high = log_scale(chart, width)
             scale |= {"log_base": base, "major_unit": base, "min": low, "max": high, "crossing": 1}
-            scale["num_format"] = "0E+00" if low < 1e-4 or high > 1e5 else "General"
+            # Not General, which XlsxWriter links to the cells' format, nor 0.###, which shows 2 as "2.".
+            scale["num_format"] = "0E+00" if low < 1e-4 or high > 1e5 else "[<1]0.0###;#,##0"
         native.set_x_axis(scale)
         return native
 

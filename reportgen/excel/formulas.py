@@ -20,6 +20,8 @@ _BINDING = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT}
 _MOVING = "\x00"
 # In a file, Excel reads _x000D_ as the character with that number.
 _INSIDE_ESCAPE = re.compile("(?<=_)(?=x[0-9A-Fa-f]{4}_)")
+# The reader's own marks: what is left of a number without its digits.
+_DECIMAL_MARK, _THOUSANDS_MARK = 'SUBSTITUTE(FIXED(0,1),"0","")', 'SUBSTITUTE(FIXED(11111,0),"1","")'
 
 
 class _Spelt(NamedTuple):
@@ -52,6 +54,8 @@ class Formula:
                 left, right = self._spell(term.left, level), self._spell(term.right, level)
                 # a+(b+c) keeps its brackets too: the order of the steps decides the last digit.
                 return _Spelt(left.within(binding) + term.symbol + right.within(binding + 1), binding)
+            case Call(name="FIXED"):
+                return _in_english(self._call("FIXED", term.arguments, level + 4), term.arguments[1])
             case Call():
                 return self._call(term.name, term.arguments, level + 1)
             case If():
@@ -98,6 +102,17 @@ class Formula:
     def _same_row(self, column: Column) -> str:
         first = self._addresses[column]
         return f"{first.letters}{_MOVING}{first.row + 1}{_MOVING}"
+
+
+def _in_english(number: _Spelt, decimals: Operand) -> _Spelt:
+    """FIXED writes 1.234,5 for a German reader, beside words that may hold a 0.5 or a 2,113 of their own.
+
+    Those words may be the user's, and must stay as they are. So it is FIXED's marks that are put back.
+    """
+    if isinstance(decimals, int) and decimals <= 0:
+        return _Spelt(f'SUBSTITUTE({number.text},{_THOUSANDS_MARK},",")')
+    parked = f'SUBSTITUTE({number.text},{_DECIMAL_MARK},"d")'
+    return _Spelt(f'SUBSTITUTE(SUBSTITUTE({parked},{_THOUSANDS_MARK},","),"d",".")')
 
 
 def _flattened(joined: Joined) -> Iterator[Operand]:

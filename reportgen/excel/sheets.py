@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from xlsxwriter.image import Image
+from xlsxwriter.worksheet import Worksheet
 
 from reportgen.document import Expr, Input, Operand, Scalar, value_of
 from reportgen.excel.addresses import Address, Addresses
@@ -20,6 +21,19 @@ from reportgen.excel.tables import placed_scalars
 MARGIN = 16  # the width of column A
 _LOGO_HEIGHT, _LOGO_TOP = 56, 10
 _NO_LIMIT = 1e300
+
+
+class CalmSheet(Worksheet):  # type: ignore[misc]
+    """No green triangles for what is meant: labels such as 007, running sums, neighbours that differ.
+
+    `ignore_errors` writes an element for each kind, and where their ranges overlap Excel heeds only the last.
+    """
+
+    def _write_ignored_errors(self) -> None:
+        kinds = ("numberStoredAsText", "twoDigitTextYear", "formula", "formulaRange")
+        self._xml_start_tag("ignoredErrors")
+        self._xml_empty_tag("ignoredError", [("sqref", "A1:XFD1048576"), *((kind, 1) for kind in kinds)])
+        self._xml_end_tag("ignoredErrors")
 
 
 class SheetWriter:
@@ -81,7 +95,6 @@ class SheetWriter:
     def _size_grid(self) -> None:
         sheet = self._sheet
         sheet.hide_gridlines(2)
-        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # labels such as 007 are meant
         for column, (left, right) in enumerate(pairwise([-MARGIN, *self.cuts])):
             succeeded(sheet.set_column_pixels(column, column, right - left))
         sheet.set_default_row(ROW_HEIGHT * 0.75)

@@ -8,7 +8,8 @@ from reportgen.formats import Format
 
 WHITE = "#FFFFFF"
 INPUT_TEXT, INPUT_GROUND, INPUT_BORDER = "#0B3FBF", "#FFF8DC", "#C9A227"
-BASE_FONT = {"font_name": FONT, "font_size": 10}
+# With a scheme, Excel would show the theme's font instead, for which no width was measured.
+BASE_FONT = {"font_name": FONT, "font_size": 10, "font_scheme": "none"}
 
 Border = tuple[int, str]  # XlsxWriter's kind of line, and its colour
 THIN, THICK = 1, 5

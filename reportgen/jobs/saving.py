@@ -32,7 +32,7 @@ def save(run: Run, to: Destination, press: Press | None, progress: Callable[[str
     to.require_room()
     progress("Writing the report")
     formats, files = run.settings.formats, data_files.small_files(run)
-    warnings, failure = [], None
+    pdf, failure = None, None
     document = compose(run) if formats else None
     if document and {"html", "pdf"} & set(formats):
         page = render_html(document, run.settings.templates)
@@ -48,12 +48,14 @@ def save(run: Run, to: Destination, press: Press | None, progress: Callable[[str
     if press:
         try:
             pdf = press.result()
-            files["report.pdf"], warnings = pdf.content, [pdf.warning] if pdf.warning else []
+            files["report.pdf"] = pdf.content
         except OutputFailure as error:
             failure = OutputFailure(f"{error}\nThe other files are in {to.folder}.")
-    files["manifest.json"] = data_files.as_json(asdict(manifest.describe(run, files)))
+    files["manifest.json"] = data_files.as_json(
+        asdict(manifest.describe(run, files, pdf.engine if pdf else None))
+    )
     progress("Saving")
     write_folder(to.folder, files, to.force, to.inputs)
     if failure:
         raise failure
-    return warnings
+    return [pdf.warning] if pdf and pdf.warning else []

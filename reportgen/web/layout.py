@@ -30,7 +30,7 @@ from reportgen.document import (
 from reportgen.document.charts import gallery
 from reportgen.web.measure import lines_of, show, width_of
 from reportgen.web.plots import least_chart_width, plot
-from reportgen.web.tables import grid, least_width, listing
+from reportgen.web.tables import Grid, Listing, grid, least_width, listing
 
 PAGE_WIDTH, GAP = 56.0, 2.0
 _PLOT_BESIDE_CAPTION, _PLOT_HEIGHT, _ROOMY_PLOT_HEIGHT = 37.0, 11.5, 16.0
@@ -67,6 +67,24 @@ class Part:
             f"blocks/{name}.html" for kind, name in _TEMPLATES.items() if isinstance(self.block, kind)
         )
 
+    @property
+    def splits(self) -> bool:
+        """Whether it may run on to the next page."""
+        return isinstance(self.view, Grid | Listing) and not self.view.whole
+
+
+@dataclass(frozen=True)
+class Passage:
+    """From one heading to the next."""
+
+    lead: list[Part]  # the heading, and what must share its page
+    rest: list[Part]
+
+    @property
+    def is_open(self) -> bool:
+        """The heading is followed by a long table, whose first lines belong on its page."""
+        return bool(self.rest) and all(isinstance(part.block, Heading) for part in self.lead)
+
 
 @dataclass(frozen=True)
 class Pane:
@@ -88,6 +106,20 @@ class Chapter:
     guide: str
     parts: list[Part]
     roomy: bool  # a first page with little on it is set more generously
+
+    @property
+    def passages(self) -> list[Passage]:
+        """The first is led by the chapter's own heading."""
+        passages = [Passage([], [])]
+        for part in self.parts:
+            lead, rest = passages[-1].lead, passages[-1].rest
+            if not rest and all(isinstance(other.block, Heading) for other in lead) and not part.splits:
+                lead.append(part)
+            elif isinstance(part.block, Heading):
+                passages.append(Passage([part], []))
+            else:
+                rest.append(part)
+        return passages
 
 
 def chapters(document: Document) -> list[Chapter]:

@@ -68,8 +68,14 @@ def _environment(templates: Path | None) -> SandboxedEnvironment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(show=show, clip=clip, mix=theme.mix)
+    environment.filters.update(show=show, clip=clip, mix=theme.mix, css_text=_css_text)
     return environment
+
+
+def _css_text(text: str) -> Markup:
+    """A CSS string, in which nothing can end the string or the style element."""
+    escaped = "".join(c if c.isalnum() or not c.isascii() else f"\\{ord(c):06x} " for c in printable(text))
+    return Markup(f'"{escaped}"')
 
 
 def _printable(value: object) -> object:

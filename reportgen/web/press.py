@@ -1,4 +1,4 @@
-"""Prints the page in a second process, which loads WeasyPrint while this one reads and fits."""
+"""Prints the page in a second process, which loads its engine while this one reads and fits."""
 
 import os
 import pickle
@@ -7,18 +7,33 @@ import sys
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from reportgen.errors import OutputFailure
+from reportgen.web.printing.engine import Filing
 
-_PRINTER = Path(__file__).resolve().with_name("printer.py")
+_HERE = Path(__file__).resolve().parent
+# The child takes this very copy of reportgen, however it was found, and nothing else from beside it.
+_PROGRAM = (
+    "import sys; sys.path.insert(0, sys.argv[1]); import reportgen; del sys.path[0]; "
+    "from reportgen.web.printing.process import main; main()"
+)
 
 
 class Pdf(NamedTuple):
     content: bytes
     warning: str | None
+    engine: str  # its name and version
+
+
+def _environment(platform: str) -> dict[str, str]:
+    environment = {**os.environ, "PYTHONHASHSEED": "0"}
+    if platform == "darwin":  # Homebrew on Apple Silicon keeps Pango off the search path
+        usual = os.environ.get("DYLD_FALLBACK_LIBRARY_PATH", "/usr/local/lib:/usr/lib")
+        environment["DYLD_FALLBACK_LIBRARY_PATH"] = f"{usual}:/opt/homebrew/lib"
+    return environment
 
 
 class Press:
@@ -27,9 +42,9 @@ class Press:
     def __init__(self) -> None:
         # -P and the change of folder keep the user's directory off the import path.
         self._child = subprocess.Popen(
-            [sys.executable, "-P", _PRINTER],
-            cwd=_PRINTER.parent,
-            env={**os.environ, "PYTHONHASHSEED": "0"},
+            [sys.executable, "-P", "-c", _PROGRAM, _HERE.parents[1]],
+            cwd=_HERE / "printing",
+            env=_environment(sys.platform),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -49,7 +64,8 @@ class Press:
 
     def submit(self, html: str, attachments: Mapping[str, bytes], created: datetime) -> None:
         assert self._reply is None, "a Press makes one PDF"
-        self._reply = self._courier.submit(self._exchange, pickle.dumps((html, dict(attachments), created)))
+        request = html, Filing(dict(attachments), created.astimezone(UTC))
+        self._reply = self._courier.submit(self._exchange, pickle.dumps(request))
 
     def result(self) -> Pdf:
         assert self._reply is not None, "nothing was submitted"
@@ -61,10 +77,10 @@ class Press:
             self._child.stdin.write(request)
             self._child.stdin.flush()
         try:
-            content, message = pickle.load(self._child.stdout)
+            reply: Pdf | str = pickle.load(self._child.stdout)
         except (EOFError, pickle.UnpicklingError):
             self._child.kill()
-            content, message = None, f"The process that prints it ended with status {self._child.wait()}."
-        if content is None:
-            raise OutputFailure(f"report.pdf could not be made. {message}")
-        return Pdf(content, message)
+            reply = f"The process that prints it ended with status {self._child.wait()}."
+        if isinstance(reply, str):
+            raise OutputFailure(f"report.pdf could not be made. {reply}")
+        return reply

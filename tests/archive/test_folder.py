@@ -16,7 +16,7 @@ import pytest
 
 import reportgen
 from reportgen.archive import folder as folders
-from reportgen.archive.manifest import sha256
+from reportgen.archive.manifest import read_manifest, sha256
 from reportgen.web import Press
 from tests.samples import customers
 
@@ -231,6 +231,14 @@ def test_without_a_pdf_the_other_files_are_still_written(tmp_path, monkeypatch, 
         plain.save(tmp_path)
     assert set(contents(tmp_path)) == set(folders.FILES) - {"report.pdf"}
     assert reportgen.verify(tmp_path)
+
+
+def test_the_manifest_names_the_pdf_engine_and_is_read_without_one(tmp_path, plain):
+    assert read_manifest(plain.save(tmp_path)).pdf_engine.split()[0] in ("WeasyPrint", "PlutoPrint")
+    fields = json.loads((tmp_path / "manifest.json").read_bytes())
+    del fields["pdf_engine"]
+    (tmp_path / "manifest.json").write_text(json.dumps(fields))
+    assert read_manifest(tmp_path).pdf_engine is None
 
 
 def test_identifiers_stay_text_in_scores_csv(tmp_path):

@@ -5,7 +5,6 @@ takes all its cases at once.
 """
 
 import math
-import re
 import tempfile
 from io import BytesIO
 from pathlib import Path
@@ -74,11 +73,7 @@ def typed_into(workbook, *cases, locale="en-US"):
 def _agree(stored, fresh):
     if all(type(value) in (int, float) for value in (stored, fresh)):
         return math.isclose(stored, fresh, rel_tol=1e-9, abs_tol=1e-9)
-    # Numbers within a sentence take the separators of the locale.
-    return (
-        len({re.sub(r"(?<=\d)[,.](?=\d)", "_", repr(v if v is not None else "")) for v in (stored, fresh)})
-        == 1
-    )
+    return len({repr("" if value is None else value) for value in (stored, fresh)}) == 1
 
 
 def stale_formulas(workbook, locale="en-US"):

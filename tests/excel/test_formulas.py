@@ -43,7 +43,10 @@ def spelt(expression, row=0):
         (A * np.float64(1e-7), "=$A$1*1E-07"),
         (IF(A.equals(True), "", 'a "b"'), '=IF($A$1=TRUE,"","a ""b""")'),
         (CUTOFF + FAR, "=Cutoff+'Reader''s list'!$AB$1"),
-        (words("At ", shown(CUTOFF), "", " or more"), '="At "&FIXED(Cutoff*100,1)&"% or more"'),
+        (
+            words("At ", shown(CUTOFF, Format(0, percent=True)), "", " or more"),
+            '="At "&SUBSTITUTE(FIXED(Cutoff*100,0),SUBSTITUTE(FIXED(11111,0),"1",""),",")&"% or more"',
+        ),
         (words(A + 1), '=$A$1+1&""'),
         (words("n", A < B), '="n"&($A$1<$A$2)'),
         (words("a\nb_x000D_"), '="a b_"&"x000D_"'),

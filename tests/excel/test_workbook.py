@@ -12,10 +12,20 @@ from openpyxl.utils.escape import unescape
 
 from reportgen import document as d
 from reportgen.excel import workbook_bytes
+from reportgen.formats import COUNT, TEXT, TWO_PLACES
 from reportgen.formula.expressions import Call
+from reportgen.formula.functions import shown, words
 from reportgen.text import printable
 from tests.excel.documents import every_block, single_sheet
-from tests.excel.recalculation import error_cells, filled_cells, named, opened, stale_formulas, typed_into
+from tests.excel.recalculation import (
+    error_cells,
+    filled_cells,
+    named,
+    opened,
+    recalculated,
+    stale_formulas,
+    typed_into,
+)
 from tests.programs import need
 
 AWKWARD = [
@@ -105,10 +115,14 @@ def test_charts_carry_their_values_titles_and_alt_text(workbook):
 def test_odds_ratios_start_from_one_with_their_labels_at_the_edge(workbook):
     chart = parts(workbook, "xl/charts/chart4")[0]
 
-    def setting(axis, name):
-        return chart.find(f".//{{*}}{axis}//{{*}}{name}").get("val")
+    def setting(axis, name, key="val"):
+        return chart.find(f".//{{*}}{axis}//{{*}}{name}").get(key)
 
     assert [float(setting("valAx", name)) for name in ("logBase", "min", "max")] == [2, 0.125, 4]
+    assert (setting("valAx", "numFmt", "formatCode"), setting("valAx", "numFmt", "sourceLinked")) == (
+        "[<1]0.0###;#,##0",
+        "0",
+    )
     assert [setting("catAx", name) for name in ("crossesAt", "tickLblPos")] == ["1", "low"]
     assert [point.get("val") for point in chart.findall(".//{*}dPt/{*}idx")] == ["1", "3"]
 
@@ -136,3 +150,21 @@ def test_the_open_xml_sdk_finds_no_fault(tmp_path):
     path.write_bytes(workbook_bytes(every_block(" ".join(AWKWARD))))
     outcome = subprocess.run([need("ooxml-validator"), path], capture_output=True, text=True)
     assert (outcome.returncode, json.loads(outcome.stdout)["errors"]) == (0, [])
+
+
+def test_excel_is_left_no_reason_to_change_the_font_or_to_flag_a_cell(workbook):
+    fonts = parts(workbook, "xl/styles")[0].findall(".//{*}font")
+    assert {(font.find("{*}name").get("val"), font.find("{*}scheme")) for font in fonts} == {("Arial", None)}
+    for sheet in parts(workbook, "xl/worksheets/sheet"):
+        (ignored,) = sheet.findall(".//{*}ignoredError")
+        assert {"formula", "formulaRange", "numberStoredAsText"} <= set(ignored.attrib)
+        assert "evalError" not in ignored.attrib
+
+
+@pytest.mark.parametrize("locale", ["de-DE", "fr-FR", "de-CH"])
+def test_a_live_sentence_has_one_decimal_mark_in_any_locale(locale):
+    amount = d.Scalar(-1234567.891, TWO_PLACES, "Amount")
+    sentence = words("Plan 2.0: ", shown(amount), " or ", shown(amount, COUNT), " of 2,113")
+    fields = d.Fields("Figures", [amount, d.Scalar(sentence, TEXT, "Sentence", name="Sentence")])
+    (book,) = recalculated(workbook_bytes(single_sheet(fields)), locale=locale)
+    assert named(book, "Sentence").value == "Plan 2.0: -1,234,567.89 or -1,234,568 of 2,113"

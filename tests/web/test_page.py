@@ -52,7 +52,9 @@ def test_users_words_change_no_markup():
     word = "</style><i x='1'>\"{{ 7 }}&amp;\x00\x1b"
     plain, marked = render_html(report("a word of about the same length..")), render_html(report(word))
     assert re.findall(r"<[/\w]+", marked) == re.findall(r"<[/\w]+", plain)
-    assert marked.partition("<style>")[2].partition("</style>")[0] in plain
+    # The footer's title is the one string in the styles, and holds nothing but letters and escapes.
+    styles = [re.sub(r'content: "[\w\\ ]+";', "", page.partition("</style>")[0]) for page in (plain, marked)]
+    assert styles[0].partition("<style>")[2] == styles[1].partition("<style>")[2]
     assert word[:-2] in text_of(marked) and not re.search("[\x00\x1b]", marked)
     assert "<text" not in marked  # WeasyPrint would reverse right-to-left words in an SVG
 

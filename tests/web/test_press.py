@@ -5,22 +5,38 @@ import re
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 from PIL import Image
 from pypdf import PdfReader
 
-from reportgen.document import Theme
+from reportgen.document import Column, Heading, Paragraph, Section, Table, Theme
 from reportgen.errors import OutputFailure
 from reportgen.web import Press
-from reportgen.web.printer import without_pango
-from tests.programs import need
-from tests.web.samples import ATTACHMENTS, CREATED, document, pages, printed, report
+from reportgen.web.press import _environment
+from reportgen.web.printing.process import without_engine
+from tests.programs import need, need_module
+from tests.web.samples import ATTACHMENTS, CREATED, curve, document, long_table, pages, printed, report
+
+NO_PANGO = "print('a banner'); raise OSError('cannot load library')"
+
+
+@pytest.fixture(scope="module", params=["WeasyPrint", "PlutoPrint"])
+def engine(request, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        if request.param == "PlutoPrint":
+            need_module("plutoprint")
+            (folder := tmp_path_factory.mktemp("no-pango")).joinpath("weasyprint.py").write_text(NO_PANGO)
+            patch.setenv("PYTHONPATH", str(folder))
+        yield request.param
 
 
 @pytest.fixture(scope="module")
-def pdf():
-    return printed(report('Who "leaves" </style> \\A'))
+def pdf(engine):
+    pdf = printed(report('Who "leaves" </style> \\A'))
+    assert pdf.engine.startswith(engine)
+    return pdf
 
 
 def reader(pdf):
@@ -59,7 +75,8 @@ def test_it_carries_its_attachments_and_date(pdf):
 def test_every_footer_has_the_title_run_and_page(pdf):
     texts = pages(pdf)
     for number, text in enumerate(texts, 1):
-        assert text.endswith(f'Who "leaves" </style> \\A Run 0a1b2c3d4e5f · page {number} of {len(texts)}')
+        title, run = 'Who "leaves" </style> \\A', f"Run 0a1b2c3d4e5f · page {number} of {len(texts)}"
+        assert text.endswith((f"{title} {run}", run + title))  # in the order in which the engine draws them
 
 
 def test_bookmarks_and_contents_lead_to_the_chapters(pdf):
@@ -77,14 +94,14 @@ def test_a_long_table_repeats_its_header(pdf):
     assert len(with_rows) > 1 and all("Level name Count 0" in text for text in with_rows)
 
 
-def test_a_crowded_first_section_still_takes_one_letter_page():
+def test_a_crowded_first_section_still_takes_one_letter_page(engine):
     crowded = printed(report(theme=Theme(paper="Letter"), warnings=7))
     first, second, *_ = pages(crowded)
     assert first.count("Warning") == 7 and "Contents" in first and second.startswith("1 Drivers")
     assert list(reader(crowded).pages[0].mediabox) == [0, 0, 612, 792]
 
 
-def test_line_separators_and_direction_marks_print():
+def test_line_separators_and_direction_marks_print(engine):
     assert pages(printed(document(title="One \u2028 two \u2029 three \u202b")))[0].startswith("One two three")
 
 
@@ -108,25 +125,69 @@ def test_characters_without_a_font_void_the_claim_and_say_so(pdf):
     [
         '<img src="own.css">',
         '<link rel="stylesheet" href="URL">',
-        '<link rel="attachment" href="URL">',
         '<style>@import "URL";</style>',
         '<svg viewBox="0 0 9 9"><image href="URL" width="9" height="9"/></svg>',
     ],
 )
-def test_nothing_is_fetched(tmp_path, markup):
+def test_nothing_is_fetched(engine, tmp_path, markup):
     (tmp_path / "own.css").write_text("p { color: red }")
     with pytest.raises(OutputFailure, match=r"own\.css.*data: URI"):
         press_page(markup.replace("URL", (tmp_path / "own.css").as_uri()))
 
 
-def test_without_pango_the_message_gives_the_install_command(tmp_path, monkeypatch):
-    (tmp_path / "weasyprint.py").write_text("print('a banner'); raise OSError('cannot load library')")
+def test_a_page_cannot_attach_a_file(engine, tmp_path):
+    (tmp_path / "own.txt").write_text("private")
+    with suppress(OutputFailure):  # one engine refuses it, and the other has no such feature
+        pdf = press_page(f'<link rel="attachment" href="{(tmp_path / "own.txt").as_uri()}"><p>Text')
+        assert not reader(pdf).attachments
+
+
+def test_no_heading_or_caption_ends_a_page(engine):
+    def chapter(number):
+        filler = [Paragraph("A line.")] * (7 + 3 * number % 17)
+        after = curve() if number % 2 else long_table(rows=14, width=1)
+        blocks = [after, *filler, Heading(f"Heading {number}"), after, *filler, after]
+        return Section(f"Part {number}", "", f"Finding {number}", "", blocks)
+
+    pdf = printed(document(later=[chapter(number) for number in range(14)]))
+    layout = subprocess.check_output([need("pdftotext"), "-layout", "-", "-"], input=pdf.content).decode()
+    texts = [re.sub(r"\n\s*", "\n", page.strip()) for page in layout.split("\f")[:-1]]
+    ends = [text.splitlines()[-2].strip() for text in texts[1:]]
+    assert len(ends) > 15
+    assert [end for end in ends if re.search(r"((Heading|Finding) \d+|Rows by Level|Count 0)$", end)] == []
+
+
+def test_a_few_lines_do_not_get_a_page_to_themselves(engine):
+    def page_count(rows):
+        table = Table("", [Column("Row", list(map(str, range(rows))))])
+        return len(pages(printed(document(later=[Section("Long", "", "Long", "", [table])]))))
+
+    assert [page_count(rows) for rows in (56, 90)] == [2, 3]  # about 52 rows fill a page
+
+
+def test_without_either_engine_the_message_says_what_to_install(tmp_path, monkeypatch):
+    (tmp_path / "weasyprint.py").write_text(NO_PANGO)
+    (tmp_path / "plutoprint.py").write_text("raise ImportError")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    with pytest.raises(OutputFailure) as failure:
+    with pytest.raises(OutputFailure, match="install"):
         press_page("<p>longer than a pipe holds" * 50_000)
-    assert without_pango(sys.platform) in str(failure.value)
-    for platform, command in {"linux": "apt install", "darwin": "brew install", "win32": "pacman -S"}.items():
-        assert command in without_pango(platform)
+    assert "pip install plutoprint" in without_engine("linux", "x86_64")
+    assert "brew install pango" in without_engine("darwin", "x86_64")
+
+
+def test_a_system_without_fonts_gets_a_message_rather_than_empty_pages(tmp_path, monkeypatch):
+    need_module("plutoprint")
+    (tmp_path / "weasyprint.py").write_text(NO_PANGO)
+    (tmp_path / "fonts.conf").write_text("<fontconfig/>")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
+    with pytest.raises(OutputFailure, match="has no font"):
+        press_page("<p>Text")
+
+
+def test_macos_also_looks_in_homebrew(monkeypatch):
+    monkeypatch.setenv("DYLD_FALLBACK_LIBRARY_PATH", "/own")
+    assert _environment("darwin")["DYLD_FALLBACK_LIBRARY_PATH"] == "/own:/opt/homebrew/lib"
 
 
 def test_a_crash_is_reported(tmp_path, monkeypatch):
@@ -148,12 +209,11 @@ def test_modules_in_the_current_directory_are_not_imported(tmp_path, monkeypatch
     "ending", ["pass", "os._exit(0)", f"os.killpg(0, {signal.SIGINT:d}); time.sleep(60)"]
 )
 def test_the_child_ends_silently_with_its_parent(tmp_path, ending):
-    # This stand-in for WeasyPrint never finishes loading, and holds a pipe open for as long as it lives.
+    # This stand-in for WeasyPrint holds a pipe open for as long as the child lives.
     os.mkfifo(pipe := tmp_path / "alive")
     started = tmp_path / "started"
     (tmp_path / "weasyprint.py").write_text(
-        f"import time; pipe = open({str(pipe)!r}, 'w'); open({str(started)!r}, 'w'); time.sleep(60); "
-        "print('outlived', file=pipe, flush=True)"
+        f"import os; os.open({str(pipe)!r}, os.O_WRONLY); open({str(started)!r}, 'w'); {NO_PANGO}"
     )
     parent = f"""import contextlib, os, time, reportgen.web
 with contextlib.suppress(KeyboardInterrupt), reportgen.web.Press():

@@ -1,0 +1,72 @@
+"""What is asked of a PDF engine, and the fitting of pages that is the same for both."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple, Protocol
+
+FIRST_PAGE_END, REPORT_END = "end-of-first-page", "end-of-report"  # ids in report.html
+_FIRST_PAGE_SCALES = (0.92, 0.84, 0.76, 0.68)
+_LEAST_LAST_PAGE = 0.5
+_TIGHTER = """
+.chapter td, .chapter th { padding-top: .13em !important; padding-bottom: .13em !important }
+.chapter .table, .chapter figure { margin-bottom: 1em !important }
+.chapter + .chapter { margin-top: 1.3em !important }"""
+
+
+class Unprintable(Exception):
+    """Says why, in words for the user."""
+
+
+class Place(NamedTuple):
+    page: int  # from 0
+    down: float  # as a share of the paper's height
+
+
+@dataclass(frozen=True)
+class Filing:
+    """What the PDF carries besides its pages."""
+
+    attachments: Mapping[str, bytes]
+    created: datetime
+
+
+class Printed(NamedTuple):
+    content: bytes
+    missing: list[int]  # code points that no font has; with any, the PDF does not claim to be PDF/A
+
+
+class Pages(Protocol):
+    @property
+    def places(self) -> Mapping[str, Place]:
+        """By id. At least those of FIRST_PAGE_END and REPORT_END, if the page has them."""
+
+    def write(self, filing: Filing) -> Printed: ...
+
+
+class Engine(Protocol):
+    name: str  # with its version
+    refused: list[str]  # the addresses that the page asked for
+
+    def lay_out(self, html: str, css: str) -> Pages: ...
+
+
+def fitted(engine: Engine, html: str) -> Pages:
+    """The first section stays on one page, and the last page is not a stub, if a little squeezing will do."""
+    css, pages = "", engine.lay_out(html, "")
+    if _spills(pages):
+        for scale in _FIRST_PAGE_SCALES:
+            smaller = f".first {{ font-size: {scale}em !important }}"
+            if not _spills(engine.lay_out(html, smaller + ".chapter { display: none !important }")):
+                css, pages = smaller, engine.lay_out(html, smaller)
+                break
+    end = pages.places.get(REPORT_END)
+    if end and end.page > 1 and end.down < _LEAST_LAST_PAGE:
+        tighter = engine.lay_out(html, css + _TIGHTER)
+        if tighter.places[REPORT_END].page < end.page:
+            return tighter
+    return pages
+
+
+def _spills(pages: Pages) -> bool:
+    return FIRST_PAGE_END in pages.places and pages.places[FIRST_PAGE_END].page > 0
