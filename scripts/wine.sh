@@ -38,7 +38,15 @@ exits 0 score "my report" churn.xlsx --out scored
 exits 0 evaluate scored/scores.csv --target actual --score probability --out judged
 exits 2 build churn.xlsx --target 解約
 exits 2 build churn.xlsx --target Churn --out NUL.report
+echo "== a workbook that is held open keeps its whole report"
+before=$(sha256sum scored/*)
+wine ../python/python.exe -c "
+import sys, reportgen.cli
+with open('scored/report.xlsx'):
+    sys.exit(reportgen.cli.run(['score', 'my report', 'churn.xlsx', '--out', 'scored', '--force']) != 1)
+" 2>&1 </dev/null | cat
+[ "$(sha256sum scored/*)" = "$before" ]
 echo "== pythonw, which has no console"
-wine ../python/pythonw.exe -m reportgen build churn.xlsx --target Churn --out unseen <&- >&- 2>&-
+wine start /wait '..\python\pythonw.exe' -m reportgen build churn.xlsx --target Churn --out unseen
 [ -s unseen/report.pdf ]
 echo "All passed under Wine."

@@ -19,6 +19,7 @@ from reportgen.web.printing.process import without_engine
 from tests.programs import need, need_module
 from tests.web.samples import ATTACHMENTS, CREATED, curve, document, long_table, pages, printed, report
 
+SCRIPTS = "Łódź − Αθήνα ≥ Київ, עברית, العربية, office"
 NO_PANGO = "print('a banner'); raise OSError('cannot load library')"
 
 
@@ -55,10 +56,10 @@ def press_page(html):
         return press.result()
 
 
-def test_it_is_pdf_a_with_any_logo(pdf, tmp_path):
+def test_it_is_pdf_a_with_any_logo_and_script(pdf, tmp_path):
     verapdf = need("verapdf")
     kinds = [("RGBA", "png"), ("P", "png"), ("RGB", "jpeg"), ("CMYK", "jpeg")]
-    pdfs = [printed(document(theme=Theme(logo=logo(*kind)))) for kind in kinds]
+    pdfs = [printed(document(title=SCRIPTS, theme=Theme(logo=logo(*kind)))) for kind in kinds]
     assert [len(reader(each).pages[0].images) for each in pdfs] == [1] * 4
     for number, each in enumerate([pdf, *pdfs]):
         assert each.warning is None

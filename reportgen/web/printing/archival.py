@@ -44,7 +44,7 @@ def archival(pdf: PdfReader, bookmarks: Sequence[Bookmark], filing: Filing, clai
     for page in writer.pages:
         for link in page.annotations or ():
             _set(link.get_object(), F=NumberObject(_PRINTABLE))  # 6.3.2
-        _stop_smoothing(page)
+        _conform(page)
     stamp = f"D:{filing.created:%Y%m%d%H%M%S}Z"
     writer.add_metadata({"/CreationDate": stamp, "/ModDate": stamp, "/Creator": "reportgen"})
     _set(writer.root_object, Lang=TextStringObject("en"))
@@ -109,15 +109,20 @@ def _declare_srgb(writer: PdfWriter) -> None:
     _set(writer.root_object, OutputIntents=ArrayObject([intent]))
 
 
-def _stop_smoothing(drawing: Any) -> None:
-    """6.2.8: no image may ask to be interpolated."""
+def _conform(drawing: Any) -> None:
+    """A page, with the images and fonts in it."""
     if "/Interpolate" in drawing:
-        _set(drawing, Interpolate=BooleanObject(False))
-    if "/SMask" in drawing:
-        _stop_smoothing(drawing["/SMask"])
-    if "/Resources" in drawing and "/XObject" in drawing["/Resources"]:
-        for inner in drawing["/Resources"]["/XObject"].values():
-            _stop_smoothing(inner.get_object())
+        _set(drawing, Interpolate=BooleanObject(False))  # 6.2.8
+    if drawing.get("/Subtype") == "/CIDFontType2" and "/CIDToGIDMap" not in drawing:
+        _set(drawing, CIDToGIDMap=NameObject("/Identity"))  # 6.2.11.3.2: the default must be spelt out
+    parts = [drawing["/SMask"]] if "/SMask" in drawing else []
+    if "/DescendantFonts" in drawing:
+        parts += drawing["/DescendantFonts"]
+    for kind in ("/XObject", "/Font"):
+        if "/Resources" in drawing and kind in drawing["/Resources"]:
+            parts += drawing["/Resources"][kind].values()
+    for part in parts:
+        _conform(part.get_object())
 
 
 def _claim(title: str | None, created: datetime) -> XmpInformation:
