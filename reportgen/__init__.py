@@ -3,13 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from reportgen.errors import OutputFailure, Refusal
+from reportgen.errors import GuessedValues, OutputFailure, Refusal
 from reportgen.version import __version__
 
 if TYPE_CHECKING:
     from reportgen.api import Model, Report, Verification, build, evaluate, load_model, score, verify
 
 __all__ = [
+    "GuessedValues",
     "Model",
     "OutputFailure",
     "Refusal",

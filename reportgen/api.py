@@ -11,7 +11,7 @@ from reportgen.intake import Input
 from reportgen.jobs.build import run_build
 from reportgen.jobs.evaluate import run_evaluate
 from reportgen.jobs.report import Report
-from reportgen.jobs.score import run_score, unaltered_model
+from reportgen.jobs.score import recognising, run_score, unaltered_model
 from reportgen.jobs.verify import Verification, run_verify
 from reportgen.model.stored import Model, load_model, model_file
 from reportgen.results import Run
@@ -34,15 +34,18 @@ def build(data: Data, target: str | None = None, **settings: Any) -> Report:
 
 def score(model: Model | Report | Location, data: Data, **settings: Any) -> Report:
     """Apply a model, or the one in a report or its folder, to new rows."""
-    inputs, path = _inputs(data), None
+    inputs, path, recognise = _inputs(data), None, None
     if isinstance(model, Report):
         if model.model is None:
             raise Refusal("That report has no model: it judged scores made elsewhere.")
+        recognise = recognising(model.run.scored) if model.run.job == "build" else None
         model = model.model
     elif not isinstance(model, Model):
         path = model_file(Path(model)).resolve()
         model = unaltered_model(path)
-    return _report(run_score(model, inputs, _settings("score", **settings), _silently), inputs, path)
+    return _report(
+        run_score(model, inputs, _settings("score", **settings), _silently, recognise), inputs, path
+    )
 
 
 def evaluate(

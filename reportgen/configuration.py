@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 from reportgen.errors import Refusal, nearest
+from reportgen.ignored import overruled, refuse_ignored
 from reportgen.settings import ABOUT, FORMATS, REPEATABLE, Settings, flag
-from reportgen.text import clip, fold
+from reportgen.text import clip, fold, listed
 
 NOT_SAVED = ("out", "quiet", "templates")  # they name folders, or change no file
+_RIVALS = ({"test_size", "folds"},)  # a flag for one of these replaces the file's choice of another
 _MOST_LOGO_BYTES = 1_000_000
 _LIMITS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 
@@ -23,18 +25,26 @@ def settings_for(command: str, given: Mapping[str, Any], config: Path | None = N
     """What is `given` wins over the file. One file may serve every command, so its other keys are skipped."""
     values = {} if config is None else _read_file(config)
     values = {name: value for name, value in values.items() if command in ABOUT[name].commands}
-    for name, value in _named(given, "").items():
+    typed = _named(given, "")
+    for name in typed:
         if command not in ABOUT[name].commands:
             raise Refusal(f'The setting "{name}" does not apply to {command}.')
-        values[name] = value
-    settings = Settings(**{name: _checked(name, value) for name, value in values.items()})
-    if command != "score" and settings.target is None:
-        raise Refusal("Name the column that holds the outcome with --target COLUMN.")
+    for rivals in _RIVALS:
+        if rivals & typed.keys():
+            values = {name: value for name, value in values.items() if name not in rivals}
+    checked = {name: _checked(name, value) for name, value in (values | typed).items()}
+    settings = Settings(**checked, typed=frozenset(typed))
     if command == "evaluate" and not settings.score:
         raise Refusal("Name the column that holds the scores with --score COLUMN.")
-    if settings.split is not None and settings.date is not None:
-        raise Refusal("--split and --date each choose the test rows. Give one of them.")
+    _refuse_together(settings, "split", "date", why="each choose the test rows")
+    _refuse_together(settings, "count", "trials", "weight", why="each say what a row stands for")
+    refuse_ignored(settings, overruled(settings))
     return settings
+
+
+def _refuse_together(settings: Settings, *names: str, why: str) -> None:
+    if len(given := [flag(name) for name in names if getattr(settings, name) is not None]) > 1:
+        raise Refusal(f"{listed(given)} {why}. Give one of them.")
 
 
 def _read_file(path: Path) -> dict[str, Any]:
@@ -96,8 +106,11 @@ def _shaped(name: str, value: Any, kind: object) -> Any:
     if name == "formats":
         words = re.findall(r"[^,\s]+", value.lower()) if isinstance(value, str) else value
         return () if words in (["none"], ("none",)) else words
-    if name == "reference" and isinstance(value, Mapping):
-        return [f"{column}={level}" for column, level in value.items()]
+    if name in ("reference", "cuts", "blank") and isinstance(value, Mapping):
+        lists = {column: each if isinstance(each, list | tuple) else [each] for column, each in value.items()}
+        if name == "cuts":
+            return [f"{column}={','.join(map(str, cuts))}" for column, cuts in lists.items()]
+        return [f"{column}={item}" for column, items in lists.items() for item in items]
     if name in REPEATABLE:
         several = hasattr(value, "__iter__") and not isinstance(value, str | Mapping)
         return [str(item) for item in value] if several else [str(value)]
@@ -130,7 +143,7 @@ def saved_values(settings: Settings, command: str) -> dict[str, Any]:
     return {
         name: list(value) if isinstance(value, tuple) else value
         for name, value in asdict(settings).items()
-        if command in ABOUT[name].commands and name not in NOT_SAVED
+        if name in ABOUT and command in ABOUT[name].commands and name not in NOT_SAVED
     }
 
 

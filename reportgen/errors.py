@@ -1,4 +1,4 @@
-"""The two ways in which a job ends early, each with a message meant for the user."""
+"""What a job raises, each with a message meant for the user."""
 
 import difflib
 from collections.abc import Iterable
@@ -10,6 +10,10 @@ class Refusal(Exception):
 
 class OutputFailure(Exception):
     """A requested file could not be made."""
+
+
+class GuessedValues(UserWarning):
+    """Some rows were scored on a value that the model does not know."""
 
 
 def nearest(name: str, known: Iterable[str]) -> str:

@@ -2,27 +2,31 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import ClassVar, Literal
 
 import pyarrow as pa
 
 from reportgen.arrays import Floats, Ints
+from reportgen.fitting.questions import Benchmark, OverTime
 from reportgen.fitting.training import Record
+from reportgen.ignored import Ignored
 from reportgen.intake import Repair, Source
 from reportgen.metrics.cutoffs import Cutoff
 from reportgen.metrics.discrimination import Comparison
+from reportgen.metrics.drift import Shift
 from reportgen.metrics.lookup import Lookup
-from reportgen.metrics.performance import Performance, Segment
+from reportgen.metrics.performance import Performance, Scores, Segment
 from reportgen.metrics.plan import Plan
-from reportgen.metrics.ranking import Ranking
-from reportgen.model.stored import Baseline, Model, Verdict
-from reportgen.prepare.outcome import Target
-from reportgen.prepare.profile import ColumnProfile
+from reportgen.model.stored import Baseline, Model, Nouns, RowMeaning, Target, Verdict
+from reportgen.prepare.cases import Repeats
+from reportgen.prepare.drops import Drop
+from reportgen.prepare.samples import Split
 from reportgen.settings import Settings
-from reportgen.text import clip
 
 Job = Literal["build", "score", "evaluate"]
 Status = Literal["pass", "note", "warn", "fail", "skipped"]
+# What the judged scores are: of held-back rows, held out in turn, in-sample, of a later file, or made elsewhere.
+Basis = Literal["test", "folds", "train", "new", "outside"]
 SAMPLES = ("train", "test", "new", "excluded")
 SCORE = "(Score)"
 MOST_LISTED = 10_000
@@ -37,35 +41,96 @@ class RowCounts:
     excluded: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class DataFigures:
-    events: int  # among the rows that were used
+    events: int  # among the cases that were used
     non_events: int
-    exclusions: dict[str, int] = field(default_factory=dict)
-    split: str | None = None
-    duplicates: int | None = None
-    straddling: int = 0
-    strange_outcomes: int = 0  # rows to be scored whose outcome is neither of the model's
-    outcomes_misspelt: bool = False  # those values could be the outcomes that are missing
-    expected_events: float | None = None  # by a stored model, among the rows with an outcome
-    unjudged: int = 0  # rows with an outcome but no outside score
-    unjudged_events: int = 0
+    event_rate: float | None  # weighted, where the rows are
+    exclusions: dict[str, int]
+    repeats: Repeats | None
+    meaning: RowMeaning
+    population_rate: float | None
+    rate_in_doubt: bool  # the file seems balanced on purpose, and nobody has stated the true rate
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.meaning.weight is not None or self.population_rate is not None
+
+    @property
+    def is_counted(self) -> bool:
+        return (self.meaning.count or self.meaning.trials) is not None
 
 
 @dataclass(frozen=True)
-class Benchmark:
-    """The strongest single column, judged on the same rows as the model."""
+class Shape:
+    """The form in which a column is in the model."""
 
-    column: str
-    auc: float
-    auc_low: float
-    auc_high: float
+    form: str
+    groups: int  # bands or levels
+    pooled: bool = False
+    floor: float | None = None
+    ceiling: float | None = None
+    heaps: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
-class Drift:
+class ColumnProfile:
+    name: str
+    kind: str  # number, category, date or text
+    fate: Shape | Drop
+    unit: str | None
+    blanks: int
+    outliers: int | None
+
+    @property
+    def drop(self) -> Drop | None:
+        return self.fate if isinstance(self.fate, Drop) else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assessment:
+    """What every job finds, in one way."""
+
+    job: ClassVar[Job]
+    target: Target
+    rows: RowCounts
+    data: DataFigures
+    cutoff: Cutoff
+    named_cutoffs: list[Cutoff]
+    performance: dict[str, Performance]
+    judged: str | None  # the key in `performance` that the report stands on
+    basis: Basis
+    plan: Plan
+    segments: list[Segment]
+
+    @property
+    def main(self) -> Performance:
+        assert self.judged is not None
+        return self.performance[self.judged]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figures(Assessment):
+    nouns: Nouns = field(default_factory=Nouns)
+    columns: list[ColumnProfile]
+    labels: dict[str, str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Built(Figures):
+    job: ClassVar[Job] = "build"
+    model: Record
+    split: Split
+    duplicates: int | None
+    benchmark: Benchmark | None
+    shifts: dict[str, Shift]  # of the other samples' scores, against training
+    over_time: OverTime | None
+    dated_drivers: dict[str, float]  # the dates that predict, and their AUC
+
+
+@dataclass(frozen=True)
+class Drift(Shift):
     variable: str
-    psi: float
     groups: list[str]
     then: list[float]
     now: list[float]
@@ -73,10 +138,11 @@ class Drift:
     blanks: int = 0
     unreadable: int = 0
     out_of_range: int = 0
+    codes: int = 0
 
 
 @dataclass(frozen=True)
-class Origin:
+class Provenance:
     """The build that made the model which a scoring run applies."""
 
     run_id: str
@@ -86,47 +152,23 @@ class Origin:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Figures:
-    job: Job
-    target: Target
-    rows: RowCounts
-    data: DataFigures
-    columns: list[ColumnProfile]
-    cutoff: Cutoff
-    named_cutoffs: list[Cutoff]
-    performance: dict[str, Performance]
-    judged: str | None  # the key in `performance` that the report stands on
-    plan: Plan
-    model: Record | None = None
-    benchmark: Benchmark | None = None
-    segments: list[Segment] = field(default_factory=list)
-    comparisons: list[Comparison] = field(default_factory=list)
-    label_like: list[str] = field(default_factory=list)  # score columns that hold only predicted labels
-    score_psi: dict[str, float] = field(default_factory=dict)  # of a build's samples, against training
-    drift: list[Drift] = field(default_factory=list)
-    origin: Origin | None = None
-    labels: dict[str, str] = field(default_factory=dict)
+class Scored(Figures):
+    job: ClassVar[Job] = "score"
+    origin: Provenance
+    drift: list[Drift]
+    seen: int | None  # rows that the model learnt from; None if its folder was not there to tell
+    strange_outcomes: int  # rows whose outcome is neither of the model's
+    outcomes_misspelt: bool  # those values could be the outcomes that are missing
+    expected_events: float  # among the cases with an outcome
 
-    @property
-    def main(self) -> Performance:
-        assert self.judged is not None
-        return self.performance[self.judged]
 
-    def label(self, column: str) -> str:
-        return clip(self.labels.get(column, column))
-
-    @property
-    def event(self) -> str:
-        return f"{clip(self.label(self.target.column), 40)} = {clip(self.target.event, 30)}"
-
-    @property
-    def non_event(self) -> str:
-        column, others = clip(self.label(self.target.column), 40), self.target.non_events
-        return (
-            f"{column} = {clip(others[0], 30)}"
-            if len(others) == 1
-            else f"{column} ≠ {clip(self.target.event, 30)}"
-        )
+@dataclass(frozen=True, kw_only=True)
+class Evaluated(Figures):
+    job: ClassVar[Job] = "evaluate"
+    comparisons: list[Comparison]
+    label_like: list[str]  # score columns that hold only predicted labels
+    unjudged: int  # rows with an outcome but no score
+    unjudged_events: int
 
 
 @dataclass(frozen=True)
@@ -144,11 +186,11 @@ class ScoredRows:
     numbers: Ints
     ids: pa.Array
     samples: Ints  # indexes into SAMPLES
-    actual: Floats  # 1, 0 or NaN
+    actual: Floats  # 1 or 0, or under --trials the events; NaN if not known
     scores: Floats  # NaN where excluded
     deciles: Ints  # within the row's sample; 0 where excluded
     notes: pa.Array
-    reasons: list[pa.Array] = field(default_factory=list)
+    more: dict[str, pa.Array] = field(default_factory=dict)  # further columns of scores.csv, by their headers
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,15 +203,23 @@ class Priorities:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Workings:
+    """The scores and tables behind an Assessment, which the charts and live formulas need."""
+
+    scores: dict[str, Scores]  # by the keys of `performance`
+    lookup: Lookup | None  # of the judged scores
+    plan_lookup: Lookup
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Run:
     figures: Figures
     findings: list[Finding]
     verdict: Verdict
     settings: Settings  # as resolved
+    ignored: Ignored  # keys of the settings file
     model: Model | None
-    rankings: dict[str, Ranking]  # by the keys of Figures.performance
-    lookup: Lookup | None  # of the judged ranking
-    plan_lookup: Lookup
+    workings: Workings
     scored: ScoredRows
     priorities: Priorities
     sources: tuple[Source, ...]

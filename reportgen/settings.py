@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 BUILD = ("build",)
 EVERY = ("build", "score", "evaluate")
 FORMATS = ("xlsx", "html", "pdf")
+TEST_SIZE, MOST_COMBINATIONS = 0.3, 8
+Dialect = Literal["standard", "spark"]
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,18 @@ class Settings:
     reference: tuple[str, ...] = _setting(
         (), "Columns", "COLUMN=LEVEL", "Level that the others are compared with.", BUILD)
 
-    test_size: float = _setting(0.3, "Samples", "SHARE", "Share of rows held back.", BUILD, ge=0, le=0.9)
+    count: str | None = _setting(None, "Rows", "COLUMN", "Each row stands for that many identical cases.")
+    trials: str | None = _setting(None, "Rows", "COLUMN", "The target counts events out of that many cases.")
+    weight: str | None = _setting(None, "Rows", "COLUMN", "Column of sampling weights.")
+    population_rate: float | None = _setting(
+        None, "Rows", "SHARE", "The true event rate, where the file has more or fewer events.", gt=0, lt=1)
+
+    test_size: float | None = _setting(
+        None, "Samples", "SHARE", f"Share of rows held back. Default: {TEST_SIZE}, above 2,000 cases.", BUILD,
+        ge=0, le=0.9)
+    folds: int | None = _setting(
+        None, "Samples", "N", "Cross-validate, and fit on every row. Default: 5, up to 2,000 cases.", BUILD,
+        ge=2, le=20)
     seed: int = _setting(0, "Samples", "N", "Seed of the random split.", BUILD, ge=0, le=2**32 - 1)
     split: str | None = _setting(None, "Samples", "COLUMN", "Column that says train or test.", BUILD)
     date: str | None = _setting(None, "Samples", "COLUMN", "Test on the latest rows by this column.", BUILD)
@@ -68,6 +81,11 @@ class Settings:
         "fill", "Model", "fill|drop", "Fill blanks, or exclude the rows that have one.", BUILD)
     shape: Literal["auto", "line"] = _setting(
         "auto", "Model", "auto|line", "Allow bands, or keep every number a straight line.", BUILD)
+    cuts: tuple[str, ...] = _setting((), "Model", "COLUMN=A,B,C", "Band this number at exactly these values.", BUILD)
+    monotone: tuple[str, ...] = _setting((), "Model", "COLUMN", "This number's effect only rises or falls.", BUILD)
+    max_combinations: int | None = _setting(
+        None, "Model", "N", f"Most two-variable combinations to add. Default: {MOST_COMBINATIONS}.", BUILD,
+        ge=0, le=50)
     firth: bool = _setting(False, "Model", "", "Use Firth's method even without separation.", BUILD)
     max_correlation: float = _setting(
         0.9, "Model", "R", "Of two numbers correlated above this, drop the weaker.", BUILD, gt=0, le=1)
@@ -92,8 +110,9 @@ class Settings:
     no_rows: bool = _setting(False, "Output", "", "Keep single rows out of the workbook.")
     title: str | None = _setting(None, "Output", "TEXT", "Title of the report.")
     templates: Path | None = _setting(None, "Output", "DIR", "Folder of templates that override ours.")
-    sql_dialect: Literal["standard", "spark"] = _setting(
-        "standard", "Output", "standard|spark", "How model.sql quotes names and text.", BUILD)
+    sql_dialect: Dialect | None = _setting(
+        None, "Output", "NAME", f"Database that model.sql is for: {', '.join(get_args(Dialect))}.",
+        ("build", "score"))
     quiet: bool = _setting(False, "Output", "", "Print nothing but problems.")
 
     purpose: str | None = _setting(None, "File only", "TEXT", "What the model is for.")
@@ -105,10 +124,15 @@ class Settings:
     colour: str = _setting("#12436D", "File only", "#RRGGBB", "Main colour.")
     paper: Literal["A4", "Letter"] = _setting("A4", "File only", "A4|Letter", "Paper size.")
     currency: str = _setting("", "File only", "SIGN", "Shown before money, such as $ or CHF.")
+
+    # No setting, but the names of those given as flags or keywords. A settings file may serve other runs too.
+    typed: frozenset[str] = field(default=frozenset(), compare=False)
 # fmt: on
 
 
-ABOUT: dict[str, About] = {setting.name: setting.metadata["about"] for setting in fields(Settings)}
+ABOUT: dict[str, About] = {
+    setting.name: setting.metadata["about"] for setting in fields(Settings) if setting.metadata
+}
 REPEATABLE = frozenset(setting.name for setting in fields(Settings) if setting.default == ())
 
 

@@ -1,21 +1,27 @@
 """What a finished run prints: what was guessed, what was found, and where the files are."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from reportgen.assessment.checks import VERDICTS, advice, problems
+from reportgen.assessment.checks.variables import proviso
 from reportgen.formats import percent
-from reportgen.results import Run
-from reportgen.sections.parts.wording import LEFT_OUT, describe_source
+from reportgen.results import Built, Run, Scored
 from reportgen.settings import flag
 from reportgen.text import clip, count, listed
+from reportgen.wording import LEFT_OUT, Words, describe_repeats, describe_source, describe_split
 
+Facts = Iterator[tuple[str, str]]
 _MONEY = ("contact_cost", "event_value", "success_rate")
+_GUESSES = ("odd-values", "dated-driver", "seen-rows")  # notes that the analyst can act on
+_MOST_REPAIRS = 3
 
 
 def lines(run: Run, folder: Path) -> list[str]:
-    facts = [("Read", f"{source.file}: {describe_source(source)}") for source in run.sources]
-    facts += [*_data(run), *_model(run), *_results(run), ("Verdict", VERDICTS[run.verdict])]
-    return [*(_line(*fact) for fact in facts), *problem_lines(run), _line("Report", str(folder))]
+    words = Words(run.figures)
+    facts = [*_input(run), *_rows(run, words), *_model(run), *_results(run, words)]
+    notes = [_line("Note", f.message) for f in run.findings if f.status == "note" and f.code in _GUESSES]
+    return [*(_line(*fact) for fact in facts), *problem_lines(run), *notes, _line("Report", str(folder))]
 
 
 def problem_lines(run: Run) -> list[str]:
@@ -26,57 +32,75 @@ def _line(label: str, text: str) -> str:
     return f"{label:<11}{text}"
 
 
-def _data(run: Run) -> list[tuple[str, str]]:
-    figures, facts = run.figures, []
+def _input(run: Run) -> Facts:
+    for source in run.sources:
+        yield "Read", f"{source.file}: {describe_source(source)}"
+        if source.sample_words:
+            shown = ", ".join(clip(word, 30) for word in source.sample_words)
+            yield "Encoding", f"{source.encoding} is a guess. If these look wrong, give --encoding: {shown}"
     if run.repairs:
         repairs = [
             f"{r.what} ({r.count:,}{f' in {clip(r.column, 30)}' if r.column else ''})" for r in run.repairs
         ]
-        more = f"; {len(repairs) - 3} more on the Data sheet" * (len(repairs) > 3)
-        facts.append(("Repaired", "; ".join(repairs[:3]) + more))
-    if known := figures.data.events + figures.data.non_events:
-        share = percent(figures.data.events / known)
-        facts.append(("Event", f"{figures.event} in {figures.data.events:,} of {known:,} rows ({share})"))
-    rows = figures.rows
-    samples = {"train": rows.train, "test": rows.test, "new": rows.new, "excluded": rows.excluded}
-    split = f"; split {figures.data.split}" if figures.data.split else ""
-    facts.append(("Rows", ", ".join(f"{size:,} {name}" for name, size in samples.items() if size) + split))
-    return [
-        *facts,
-        ("Identifier", clip(run.settings.id) if run.settings.id else "none; rows go by their number"),
-    ]
+        if (more := len(repairs) - _MOST_REPAIRS) > 0:
+            repairs[_MOST_REPAIRS:] = [f"{more} more on the Data sheet"]
+        yield "Repaired", "; ".join(repairs)
+    for name, why in run.ignored.items():
+        yield "Not used", f"the settings file's {flag(name)[2:]}, since {why}"
 
 
-def _model(run: Run) -> list[tuple[str, str]]:
-    if (record := run.figures.model) is None:
-        return []
+def _rows(run: Run, words: Words) -> Facts:
+    figures = run.figures
+    data, rows = figures.data, figures.rows
+    if known := data.events + data.non_events:
+        weighted = f"; {percent(data.event_rate or 0)} once weighted" if data.is_weighted else ""
+        found = f"{data.events:,} of {known:,} {'cases' if data.is_counted else 'rows'}"
+        yield "Event", f"{words.event} in {found} ({percent(data.events / known)}{weighted})"
+    for role, column in vars(data.meaning).items():
+        if column:
+            yield role.capitalize(), clip(column)
+    if data.repeats:
+        yield "Repeats", describe_repeats(data.repeats)
+    sizes = {"train": rows.train, "test": rows.test, "new": rows.new, "excluded": rows.excluded}
+    if data.is_counted and figures.basis == "test":
+        sizes |= {name: found.rows for name, found in figures.performance.items()}
+    split = f"; split {describe_split(figures.split, data.repeats)}" if isinstance(figures, Built) else ""
+    yield "Rows", ", ".join(f"{size:,} {name}" for name, size in sizes.items() if size) + split
+    yield "Identifier", clip(run.settings.id) if run.settings.id else "none; rows go by their number"
+
+
+def _model(run: Run) -> Facts:
+    if not isinstance(run.figures, Built):
+        return
+    record = run.figures.model
     dropped: dict[str, list[str]] = {}
     for drop in record.drops:
         if drop.reason != "target":
             dropped.setdefault(LEFT_OUT[drop.reason].lower(), []).append(clip(drop.column, 40))
-    left_out = [f"{why}: {listed(names, 8)}" for why, names in dropped.items()]
-    names = listed([clip(driver.name, 40) for driver in record.drivers])
-    method = ", by Firth's method" * (record.method == "firth")
-    facts = [("" if at else "Left out", text) for at, text in enumerate(left_out)]
-    return [
-        *facts,
-        ("Model", f"{count(len(record.drivers), 'variable')}{method}{f': {names}' if names else ''}"),
-    ]
+    for at, (why, names) in enumerate(dropped.items()):
+        yield "" if at else "Left out", f"{why}: {listed(names, 8)}"
+    names = [clip(driver.name, 40) for driver in record.drivers if driver.form != "combination"]
+    size = count(len(names), "variable")
+    if record.combinations:
+        size += f" and {count(len(record.combinations), 'combination')}"
+    method = ", by Firth's method" if record.method == "firth" else ""
+    yield "Model", f"{size}{method}: {listed(names)}".removesuffix(": ")
 
 
-def _results(run: Run) -> list[tuple[str, str]]:
-    figures, facts = run.figures, []
+def _results(run: Run, words: Words) -> Facts:
+    figures = run.figures
     for name, found in figures.performance.items():
-        if name == figures.judged or figures.job == "evaluate":
+        if name == figures.judged or figures.basis == "outside":
             area = (
                 f"AUC {found.auc:.3f} ({found.auc_low:.3f} to {found.auc_high:.3f}), KS {percent(found.ks)}"
             )
             gain = f"the top 20% hold {percent(found.deciles[1].gain)} of the events"
-            facts.append(("Result", f"{clip(name)}: {area}; {gain}"))
-    facts.append(("Cutoff", f"{figures.cutoff.value:g} ({figures.cutoff.rule})"))
+            yield "Result", f"{'held out' if figures.basis == 'folds' else clip(name)}: {area}; {gain}"
+    yield "Cutoff", f"{figures.cutoff.value:g} ({figures.cutoff.rule})"
     missing = [flag(name) for name in _MONEY if getattr(run.settings, name) is None]
     if 0 < len(missing) < len(_MONEY):
-        facts.append(("Profit", f"not stated: it also needs {listed(missing)}"))
-    if figures.origin and figures.judged:
-        facts.append(("Advice", f"{advice(run.findings)} the model"))
-    return facts
+        yield "Profit", f"not stated: it also needs {listed(missing)}"
+    if isinstance(figures, Scored) and figures.judged:
+        yield "Advice", f"{advice(run.findings, figures.seen is not None)} the model"
+    condition = proviso(figures, words) if isinstance(figures, Built) and run.verdict != "stop" else None
+    yield "Verdict", f"{VERDICTS[run.verdict]}, {condition}" if condition else VERDICTS[run.verdict]

@@ -22,6 +22,11 @@ def fold(text: str) -> str:
     return tidy(unicodedata.normalize("NFKC", text)).casefold()
 
 
+def name_words(name: str) -> list[str]:
+    """customerID and customer_id both give customer, id."""
+    return re.findall(r"[^\W\d_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
 def clip(text: str, most: int = 80) -> str:
     """Shorten in the middle, since long names often differ only at the end."""
     text = tidy(text)

@@ -11,7 +11,7 @@ def plain():
     import reportgen
     from tests.samples import customers
 
-    return reportgen.build(customers(), "Left")
+    return reportgen.build(customers(), "Left", test_size=0.3)
 
 
 @pytest.fixture

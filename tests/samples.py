@@ -64,7 +64,7 @@ def awkward(rows=2500, seed=0):
     table.loc[3::300, "Age"] = np.nan
     table.loc[5::12, "Plan"] = None
     table.loc[1::7, "Plan"] = table.Plan.str.upper() + " "
-    table.loc[10:15, "Months"] = 99_999
+    table.loc[10:15, "Months"] = 88_000
     return table
 
 

@@ -15,7 +15,8 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Each may import only from those before it.
 LAYERS = """
-    version errors text shell arrays formats settings configuration formula intake metrics model prepare fitting results
+    version errors text shell arrays formats settings ignored configuration formula
+    intake order metrics model prepare fitting results
     wording assessment document sections excel web archive jobs api terminal app console slips cli __main__ __init__
 """.split()  # noqa: SIM905
 

@@ -2,81 +2,82 @@
 
 import io
 import math
+import re
 from collections.abc import Iterator, Set
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.csv
 
+from reportgen.archive.scores_file import scores_table
+from reportgen.model.equation import Equation
+from reportgen.model.expression import Scaled
+from reportgen.results import ScoredRows
 from reportgen.text import clip
 
 # Far above what another processor or library version changes, and far below what a reader could see.
 RELATIVE, ABSOLUTE = 1e-6, 1e-9
-# Sentences, which another release may word differently.
-WORDING = frozenset(
-    {
-        "message",
-        "title",
-        "detail",
-        "what",
-        "split",
-        "verdict_reason",
-        "note",
-        "reason_1",
-        "reason_2",
-        "reason_3",
-    }
-)
 
 
-def _same(stored: Any, fresh: Any) -> bool:
+def _same(stored: Any, fresh: Any, relative: float = RELATIVE) -> bool:
     if {type(stored), type(fresh)} <= {int, float} and float in (type(stored), type(fresh)):
-        return math.isclose(stored, fresh, rel_tol=RELATIVE, abs_tol=ABSOLUTE)
+        return math.isclose(stored, fresh, rel_tol=relative, abs_tol=ABSOLUTE * relative / RELATIVE)
     return bool(stored == fresh)
 
 
-def json_differences(stored: Any, fresh: Any, skip: Set[str], path: str = "") -> Iterator[str]:
-    if isinstance(stored, dict) and isinstance(fresh, dict):
-        for key in dict.fromkeys([*stored, *fresh]):
-            if key not in skip and key != "run_id":  # a hash, which the least difference would change
-                yield from json_differences(
-                    stored.get(key), fresh.get(key), skip, f"{path}.{key}".lstrip(".")
+@dataclass(frozen=True)
+class Comparer:
+    skip: Set[str] = frozenset()  # keys and columns
+    stored_only: bool = False  # a later release writes more of them
+    relative: float = RELATIVE
+
+    def json(self, stored: Any, fresh: Any, path: str = "") -> Iterator[str]:
+        if isinstance(stored, dict) and isinstance(fresh, dict):
+            for key in stored if self.stored_only else {**stored, **fresh}:
+                if (
+                    key not in self.skip and key != "run_id"
+                ):  # a hash, which the least difference would change
+                    yield from self.json(stored.get(key), fresh.get(key), f"{path}.{key}".lstrip("."))
+        elif isinstance(stored, list) and isinstance(fresh, list) and len(stored) == len(fresh):
+            for at, pair in enumerate(zip(stored, fresh, strict=True)):
+                yield from self.json(pair[0], pair[1], f"{path}[{at}]")
+        elif not _same(stored, fresh, self.relative):
+            yield f"{path} is {_shown(stored)}, but comes out as {_shown(fresh)}"
+
+    def scores(self, stored_rows: ScoredRows, fresh_rows: ScoredRows) -> Iterator[str]:
+        stored, fresh = scores_table(stored_rows), scores_table(fresh_rows)
+        names = [name for name in stored.column_names if name not in self.skip]
+        is_whole = self.stored_only or stored.column_names == fresh.column_names
+        if stored.num_rows != fresh.num_rows or not is_whole or not set(names) <= set(fresh.column_names):
+            yield f"it has {stored.num_rows:,} rows of {stored.num_columns} columns, unlike the rerun"
+            return
+        for name in names:
+            old, new = (table[name].to_numpy() for table in (stored, fresh))
+            if pa.types.is_floating(stored[name].type):
+                same = np.isclose(old, new, RELATIVE, ABSOLUTE, equal_nan=True)
+            else:
+                old, new = (
+                    table[name].cast(pa.string()).fill_null("").to_numpy() for table in (stored, fresh)
                 )
-    elif isinstance(stored, list) and isinstance(fresh, list) and len(stored) == len(fresh):
-        for at, pair in enumerate(zip(stored, fresh, strict=True)):
-            yield from json_differences(pair[0], pair[1], skip, f"{path}[{at}]")
-    elif not _same(stored, fresh):
-        yield f"{path} is {_shown(stored)}, and the rerun gives {_shown(fresh)}"
+                same = old == new
+            if len(wrong := np.flatnonzero(~same)):
+                yield f"{name} differs in {len(wrong):,} of its rows, first in row {fresh['row'][int(wrong[0])]}"
 
 
 def _shown(value: Any) -> str:
     return f"a list of {len(value):,}" if isinstance(value, list | dict) else clip(str(value), 120)
 
 
-def _read_scores(content: bytes) -> pa.Table:
-    names = content.partition(b"\n")[0].decode("utf-8-sig").split(",")
-    types = {name: pa.float64() if name == "probability" else pa.string() for name in names}
-    return pyarrow.csv.read_csv(
-        io.BytesIO(content),
-        parse_options=pyarrow.csv.ParseOptions(newlines_in_values=True),
-        convert_options=pyarrow.csv.ConvertOptions(column_types=types),
-    )
-
-
-def score_differences(stored_csv: bytes, fresh_csv: bytes, skip: Set[str]) -> Iterator[str]:
-    stored, fresh = _read_scores(stored_csv), _read_scores(fresh_csv)
-    if (stored.num_rows, stored.column_names) != (fresh.num_rows, fresh.column_names):
-        yield f"it has {stored.num_rows:,} rows of {stored.num_columns} columns, unlike the rerun"
-        return
-    for name in (name for name in fresh.column_names if name not in skip):
-        old, new = stored[name].to_numpy(), fresh[name].to_numpy()
-        same = (
-            np.isclose(old, new, RELATIVE, ABSOLUTE, equal_nan=True) if name == "probability" else old == new
-        )
-        if len(wrong := np.flatnonzero(~same)):
-            yield f"{name} differs in {len(wrong):,} of its rows, first in row {fresh['row'][int(wrong[0])]}"
+def has_the_effects(sql: str, equation: Equation) -> bool:
+    """For SQL that another release spelt: it holds every coefficient of the equation."""
+    written = {float(text) for text in re.findall(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?", sql)}
+    values = [branch.value for term in equation.variables for branch in term.expression()]
+    return {
+        equation.intercept,
+        *(value.slope if isinstance(value, Scaled) else value for value in values),
+    } <= written
 
 
 def _numbers_and_formulas(sheet: Any) -> dict[str, Any]:

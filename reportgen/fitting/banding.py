@@ -1,139 +1,149 @@
-"""Round cut points for a number, and whether bands describe it clearly better than a line."""
+"""Whether bands describe a number clearly better than a line, and where to cut them."""
 
 import math
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import expit, xlogy
+from scipy.special import xlogy
 
 from reportgen.arrays import Floats, Mask
+from reportgen.metrics.cuts import cut, round_cuts
+from reportgen.metrics.newton import fit_groups
 from reportgen.metrics.ranking import Ranking
-from reportgen.metrics.rounding import roundest
-from reportgen.model.terms import cut
 
 MOST_BANDS = 8
-CLEAR_BIC_GAIN = 2.0
+CLEAR_BIC_GAIN = (
+    8.0  # the cuts are searched for, so the usual 2 finds bands in half of all small straight lines
+)
 _FINE_EDGES = np.array([0, 0.005, 0.0125, *np.linspace(0.025, 0.975, 39), 0.9875, 0.995, 1])
+_STEP_WORTH_KEEPING = 4.0  # of deviance, for each further band of a monotone number
+
+Cuts = tuple[float, ...]
 
 
-def _round_cuts(ranking: Ranking, windows: list[tuple[float, float]]) -> tuple[float, ...]:
-    """The roundest value within each window, given as shares of the rows."""
-    cuts = set()
-    for window in windows:
-        high, low = (float(ranking.scores[ranking.position(part * ranking.size)]) for part in window)
-        if low < high:
-            # Whole numbers stay whole: the next one up divides the rows the same way.
-            found = roundest(low, high)
-            cuts.add(float(math.ceil(found)) if low % 1 == high % 1 == 0 else found)
-    return tuple(sorted(cuts))
-
-
-def even_cuts(ranking: Ranking, parts: int, least_rows: float) -> tuple[float, ...]:
-    """Cuts into about equal groups, none under `least_rows` unless the number has only two values."""
-    if len(ranking.scores) == 2:
-        return _round_cuts(ranking, [(0, 1)])
-    if len(ranking.scores) <= parts:
-        wanted = tuple(ranking.scores[-2::-1].tolist())
-    else:
-        wanted = _round_cuts(ranking, [((k - 0.3) / parts, (k + 0.3) / parts) for k in range(1, parts)])
-        wanted = wanted or _round_cuts(ranking, list(pairwise(np.linspace(0, 1, parts + 1))))
-    cuts, above = [], float(ranking.size)
-    for edge in wanted:
-        rows = ranking.flagged(edge)[0]
-        if min(rows, above - rows) >= least_rows:
-            cuts.append(edge)
-            above = rows
-    return tuple(cuts)
-
-
-def band_penalty(bands: int, rows: int) -> float:
+def band_penalty(bands: int, rows: float) -> float:
     """BIC's charge for so many bands over a line: each has a level, and all but one a cut point."""
     return (2 * bands - 3) * math.log(rows) + CLEAR_BIC_GAIN
 
 
-def best_bands(ranking: Ranking, least_rows: float) -> tuple[float, ...] | None:
-    """The cuts of the best bands by BIC, if they beat a straight line when the number stands alone."""
-    if not _can_bend(ranking):
-        return None
-    cuts, rows, events = _spans(ranking)
-    allowed = _allowed(rows, events, least_rows)
-    fit = np.full(rows.shape, -np.inf)
-    fit[allowed] = sum(
-        2 * xlogy(part[allowed], part[allowed] / rows[allowed]) for part in (events, rows - events)
-    )
-    best, merit = _segment(cuts, fit, ranking.size)
-    return best if merit > 2 * _line_likelihood(ranking) else None
+def levels_penalty(levels: int, rows: float) -> float:
+    return (levels - 2) * math.log(rows) + CLEAR_BIC_GAIN
 
 
-def promising_bands(
-    ranking: Ranking, least_rows: float, values: Floats, weights: Floats, pulls: Floats
-) -> tuple[float, ...] | None:
-    """The best cuts beside the other variables, if they come near enough to a line to deserve a refit.
-
-    It fits a model's working response, `pulls` over `weights`, by weighted least squares.
-    """
-    if not _can_bend(ranking):
-        return None
-    cuts, rows, events = _spans(ranking)
-    bins = cut(values, cuts)
-    totals = (np.append(0, np.cumsum(np.bincount(bins, part, len(cuts) + 1))) for part in (weights, pulls))
-    weight, pull = (total[None, :] - total[:, None] for total in totals)
-    allowed = _allowed(rows, events, least_rows) & (weight > 1e-6)
-    fit = np.full(rows.shape, -np.inf)
-    fit[allowed] = pull[allowed] ** 2 / weight[allowed]
-    best, merit = _segment(cuts, fit, ranking.size)
-    scaled = values / np.abs(values).max()
-    scaled -= weights @ scaled / weights.sum()
-    line = pulls.sum() ** 2 / weights.sum() + (pulls @ scaled) ** 2 / (weights @ scaled**2)
-    # The others are held still here, and would give way in a refit, so allow half the penalty.
-    return best if merit + band_penalty(len(best) + 1, ranking.size) / 2 > line else None
+def _fit_of(rows: Floats, events: Floats) -> Floats:
+    """Twice the log-likelihood of each group at its own rate."""
+    parts = (events.clip(0), (rows - events).clip(0))
+    return np.asarray(sum(2 * xlogy(part, part / rows) for part in parts))
 
 
-def _can_bend(ranking: Ranking) -> bool:
-    return len(ranking.scores) > 2 and 0 < ranking.total_events < ranking.size
+class Scale:
+    """A number's training values with their outcomes, and the cuts that bands could have."""
+
+    def __init__(self, ranking: Ranking, least_rows: float) -> None:
+        self.ranking, self.least_rows = ranking, least_rows
+        self.can_bend = len(ranking.scores) > 2 and ranking.has_both_outcomes
+        self.cuts = round_cuts(ranking, list(pairwise(_FINE_EDGES))) if self.can_bend else ()
+
+    def _spans(self, cuts: Cuts, least_rows: float) -> tuple[Floats, Floats, Mask]:
+        """The rows and events between any two cuts or the ends, and whether that could be a band."""
+        rows, events = (
+            totals[:, None] - totals[None, :]
+            for totals in self.ranking.flagged(np.array([-np.inf, *cuts, np.inf]))
+        )
+        # A band of one outcome would have infinite odds.
+        return rows, events, (rows >= least_rows - 1e-6) & (events > 1e-6) & (rows - events > 1e-6)
+
+    def _band_fits(self, cuts: Cuts, least_rows: float) -> Floats:
+        rows, events, allowed = self._spans(cuts, least_rows)
+        fits = np.full(rows.shape, -np.inf)
+        fits[allowed] = _fit_of(rows[allowed], events[allowed])
+        return fits
+
+    def _by_bic(self, fits: Floats) -> tuple[Cuts, float]:
+        return _segment(self.cuts, fits, [band_penalty(n, self.ranking.size) for n in range(MOST_BANDS + 1)])
+
+    def line_fit(self) -> float:
+        ranking = self.ranking
+        values = ranking.scores / np.abs(ranking.scores).max()
+        features = np.array([np.ones_like(values), (values - values.mean()) / values.std()])
+        return 2 * fit_groups(features, ranking.rows, ranking.events, tolerance=1e-2).log_likelihood
+
+    def best_bands(self) -> Cuts | None:
+        """The cuts of the best bands by BIC, if they beat a straight line when the number stands alone."""
+        if not self.can_bend:
+            return None
+        best, score = self._by_bic(self._band_fits(self.cuts, self.least_rows))
+        flat = float(_fit_of(np.array(self.ranking.size), np.array(self.ranking.total_events)))
+        return best if score > flat and score > self.line_fit() else None
+
+    def promising_bands(self, values: Floats, weights: Floats, responses: Floats) -> Cuts | None:
+        """The best cuts beside the other variables, if they come near enough to a line to deserve a refit.
+
+        `responses` are a fit's working responses times their `weights`, and are fitted by least squares.
+        """
+        if not self.can_bend:
+            return None
+        bins = cut(values, self.cuts)
+        totals = (
+            np.append(0, np.cumsum(np.bincount(bins, part, len(self.cuts) + 1)))
+            for part in (weights, responses)
+        )
+        weight, response = (total[None, :] - total[:, None] for total in totals)
+        allowed = self._spans(self.cuts, self.least_rows)[2] & (weight > 1e-6)
+        fits = np.full(weight.shape, -np.inf)
+        fits[allowed] = response[allowed] ** 2 / weight[allowed]
+        best, score = self._by_bic(fits)
+        scaled = values / np.abs(values).max()
+        scaled -= weights @ scaled / weights.sum()
+        line = responses.sum() ** 2 / weights.sum() + (responses @ scaled) ** 2 / (weights @ scaled**2)
+        # The others are held still here, and would give way in a refit, so allow half the penalty.
+        return best if score + band_penalty(len(best) + 1, self.ranking.size) / 2 > line else None
+
+    def _steady_fits(self, rows: Floats, events: Floats) -> tuple[float, Floats]:
+        """The fit and the rates of the best curve that only rises or only falls (isotonic regression)."""
+        from scipy.optimize import isotonic_regression
+
+        options = []
+        for rising in (True, False):
+            rates = isotonic_regression(events / rows, weights=rows, increasing=rising).x.clip(0, 1)
+            options.append((float(_fit_of(rows, rates * rows).sum()), rates))
+        return max(options, key=lambda option: option[0])
+
+    def reads_as_codes(self) -> bool:
+        """Whether a level for each value beats a line, any bands and any steady curve, by BIC."""
+        if not self.can_bend:
+            return False
+        rows, events, size = self.ranking.rows, self.ranking.events, self.ranking.size
+        own = float(_fit_of(rows, events).sum())
+        score = own - levels_penalty(len(rows), size)
+        if score <= max(self.line_fit(), self._by_bic(self._band_fits(self.cuts, self.least_rows))[1]):
+            return False
+        return own - self._steady_fits(rows, events)[0] > len(rows) + math.log(size) + CLEAR_BIC_GAIN
+
+    def monotone_bands(self, least_rows: float) -> Cuts:
+        """Bands whose rates only rise or only fall, with each step large enough to be real. May be none."""
+        if not self.can_bend:
+            return round_cuts(self.ranking, [(0, 1)])
+        rows, events = (
+            -np.diff(totals) for totals in self.ranking.flagged(np.array([-np.inf, *self.cuts, np.inf]))
+        )
+        rates = self._steady_fits(rows, events)[1]
+        steps = tuple(edge for edge, change in zip(self.cuts, np.diff(rates), strict=True) if change)
+        charges = [_STEP_WORTH_KEEPING * bands for bands in range(MOST_BANDS + 1)]
+        return _segment(steps, self._band_fits(steps, max(least_rows, self.least_rows)), charges)[0]
 
 
-def _spans(ranking: Ranking) -> tuple[tuple[float, ...], Floats, Floats]:
-    """The possible cuts, and the rows and events between any two of them or the ends."""
-    cuts = _round_cuts(ranking, list(pairwise(_FINE_EDGES)))
-    rows, events = ranking.flagged(np.array([-np.inf, *cuts, np.inf]))
-    return cuts, rows[:, None] - rows[None, :], events[:, None] - events[None, :]
-
-
-def _allowed(rows: Floats, events: Floats, least_rows: float) -> Mask:
-    """A band of one outcome would have infinite odds."""
-    return (rows >= least_rows) & (events >= 1) & (rows - events >= 1)
-
-
-def _segment(cuts: tuple[float, ...], fit: Floats, rows: int) -> tuple[tuple[float, ...], float]:
-    """By dynamic programming, the cuts whose bands have the greatest total fit less the penalty, and that."""
-    best = fit[0]
-    paths: list[list[int]] = [[] for _ in fit]
-    options = []
+def _segment(cuts: Cuts, fits: Floats, charges: list[float]) -> tuple[Cuts, float]:
+    """By dynamic programming, the cuts whose bands have the greatest total fit less their charge, and that."""
+    best, steps = fits[0], []
+    chosen, score = 0, -np.inf
     for bands in range(2, MOST_BANDS + 1):
-        totals = best[:, None] + fit
-        best, paths = totals.max(axis=0), [[*paths[last], int(last)] for last in totals.argmax(axis=0)]
-        if best[-1] > -np.inf:
-            options.append(
-                (tuple(cuts[edge - 1] for edge in paths[-1]), best[-1] - band_penalty(bands, rows))
-            )
-    return max(options, key=lambda option: option[1], default=((), -np.inf))
-
-
-def _line_likelihood(ranking: Ranking) -> float:
-    values = ranking.scores / np.abs(ranking.scores).max()
-    terms = np.array([np.ones_like(values), (values - values.mean()) / values.std()])
-    rate = ranking.total_events / ranking.size
-    beta, step, best = np.array([math.log(rate / (1 - rate)), 0]), np.zeros(2), -np.inf
-    for _ in range(40):
-        log_odds = (beta + step) @ terms
-        likelihood = float(ranking.events @ log_odds - ranking.rows @ np.logaddexp(0, log_odds))
-        if likelihood < best - 1e-3:
-            step /= 2
-            continue
-        if likelihood < best + 1e-2:
-            break
-        beta, best, fitted = beta + step, likelihood, expit(log_odds)
-        information = (terms * (ranking.rows * fitted * (1 - fitted))) @ terms.T + 1e-9 * np.eye(2)
-        step = np.linalg.solve(information, terms @ (ranking.events - ranking.rows * fitted))
-    return best
+        totals = best[:, None] + fits
+        best = totals.max(axis=0)
+        steps.append(totals.argmax(axis=0))
+        if best[-1] - charges[bands] > score:
+            chosen, score = len(steps), float(best[-1] - charges[bands])
+    edges = [len(cuts) + 1]
+    for step in reversed(steps[:chosen]):
+        edges.append(int(step[edges[-1]]))
+    return tuple(cuts[edge - 1] for edge in edges[:0:-1]), score

@@ -1,209 +1,159 @@
-"""Turn a column into something that a regression can take, learning only from the training rows."""
+"""Turn a column into the terms that it could enter the model as, learning only from the training rows."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints, Mask
-from reportgen.errors import Refusal, nearest
-from reportgen.fitting.banding import best_bands, even_cuts
+from reportgen.arrays import Floats
+from reportgen.errors import Refusal
+from reportgen.fitting.banding import Scale
+from reportgen.fitting.categories import MOST_LEVELS, levels_of
+from reportgen.fitting.heaps import find_heaps, unknowns
+from reportgen.fitting.rows import Rows
 from reportgen.intake import Column
+from reportgen.metrics.cuts import even_cuts
 from reportgen.metrics.ranking import Ranking
-from reportgen.metrics.rounding import outward
-from reportgen.model.terms import BLANK, OTHER, Bands, Levels, Line, cut, small_below, spelt
-from reportgen.prepare.roles import Drop, Roles
-from reportgen.text import clip, fold, tidy
-
-MOST_LEVELS = 30
-MOST_EXACT_LEVELS = 200
-_MOST_SPELLINGS = 20
-
-
-@dataclass(frozen=True, eq=False)
-class Straight:
-    """A number as a line: a slope, and an indicator if blanks are listed."""
-
-    variable: Line
-    values: Floats  # of the training rows, blanks as NaN
-    ranking: Ranking  # of the values that are there
-
-    @property
-    def labels(self) -> list[str | None]:
-        return [None, BLANK] if self.variable.blank_listed else [None]
-
-    def features(self) -> list[Floats | Mask]:
-        filled = self.variable.filled(self.values)
-        return [filled, np.isnan(self.values)] if self.variable.blank_listed else [filled]
-
-    def fitted(self, effects: Floats) -> Line:
-        return replace(self.variable, slope=float(effects[0]), blank_effect=float(effects[1:].sum()))
-
-
-@dataclass(frozen=True, eq=False)
-class Grouped:
-    """Levels or bands: an indicator for each group that is large enough to have its own effect."""
-
-    variable: Bands | Levels
-    term_of_group: Ints  # -1 for a group that takes the average effect
-    terms: Ints  # of the training rows
-    labels: list[str | None]
-    preferred: int | None = None  # the reference that the analyst asked for
-
-    @property
-    def rows(self) -> Ints:
-        return np.bincount(self.terms, minlength=len(self.labels))
-
-    def features(self) -> list[Floats | Mask]:
-        return [self.terms == term for term in range(len(self.labels))]
-
-    def fitted(self, effects: Floats) -> Bands | Levels:
-        by_group = np.append(effects, np.average(effects, weights=self.rows))[self.term_of_group].tolist()
-        if isinstance(self.variable, Bands):
-            return replace(self.variable, effects=tuple(by_group[:-1]), blank_effect=by_group[-1])
-        *listed, blank, other = by_group
-        return replace(self.variable, effects=tuple(listed), blank_effect=blank, other_effect=other)
-
-
-Encoding = Straight | Grouped
+from reportgen.metrics.rounding import outward, plain
+from reportgen.metrics.sample import FEWEST_NAMED, small_below, tally
+from reportgen.model.expression import Field
+from reportgen.model.terms import Bands, Line, Number, Term
+from reportgen.prepare.drops import Drop
+from reportgen.prepare.identifiers import is_named_like_a_code
+from reportgen.prepare.roles import Roles
+from reportgen.settings import Settings
+from reportgen.text import clip
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    column: Column
-    plain: Encoding  # a number's line, or a category's levels
-    banded: Grouped | None = None
+    plain: Term  # a number's line, or a category's levels
+    shaped: Term | None = None  # the bands or codes that a number starts as instead
+    scale: Scale | None = None  # of a number
+    is_fixed: bool = False  # the analyst chose its form
+    codes: tuple[float, ...] = ()  # among a number's training values
 
     @property
     def name(self) -> str:
-        return self.column.name
+        return self.plain.name
+
+    @property
+    def line(self) -> Line | None:
+        return self.plain if isinstance(self.plain, Line) else None
 
 
-def encode(column: Column, train: Ints, event: Mask, roles: Roles, allow_bands: bool) -> Candidate | Drop:
-    if column.kind == "number" and column.name not in roles.categorical:
-        return _number(column, train, event, roles.exact, allow_bands)
-    return _category(column, train, roles)
+def encode(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Candidate | Drop:
+    name = column.name
+    is_number = column.kind == "number"
+    is_code = (
+        is_number and name not in {*roles.cuts, *roles.monotone} and not roles.exact and _is_code(column)
+    )
+    if is_number and name not in roles.categorical and not is_code:
+        return _number(column, rows, roles, settings)
+    return _category(column, rows, roles, numeric=is_number and not column.unreadable().any())
 
 
-def _number(column: Column, train: Ints, event: Mask, exact: bool, allow_bands: bool) -> Candidate | Drop:
-    values = column.numbers()[train]
-    there = ~np.isnan(values)
-    present, small = values[there], small_below(len(values))
-    blank_listed = len(values) - len(present) >= small
-    if len(present) == 0 or present.min() == present.max():
-        if len(present) and blank_listed:  # a tick box: 1 or blank
-            return _levels(column, train, numeric=True, pool=False, reference=None)
-        return Drop(column.name, "constant", "The same in every training row")
-    floor, ceiling = (None, None) if exact else _stray_limits(present)
+def _is_code(column: Column) -> bool:
+    return is_named_like_a_code(column) and not np.nan_to_num(column.numbers() % 1).any()
+
+
+def _category(column: Column, rows: Rows, roles: Roles, numeric: bool) -> Candidate | Drop:
+    found = levels_of(column, rows, roles, numeric)
+    return found if isinstance(found, Drop) else Candidate(found)
+
+
+def _number(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Candidate | Drop:
+    name, sample = column.name, rows.sample
+    values = rows.reader.numbers(Field(name, "number", column.notation))
+    counted = Ranking.expected(
+        values[there := ~np.isnan(values)], None if sample.heads is None else sample.heads[there]
+    )
+    distinct, cases = counted.scores[::-1], counted.rows[::-1]
+    small = small_below(sample.headcount())
+    if len(distinct) < 2:
+        if len(distinct) and sample.headcount(~there) >= small:  # a tick box: 1 or blank
+            return _category(column, rows, roles, numeric=True)
+        return Drop(name, "same")
+    if len(distinct) == 2 and cases.min() < FEWEST_NAMED - 1e-6 and name not in roles.kept:
+        return Drop(name, "nearly-same")
+
+    codes = [] if roles.exact else find_heaps(distinct, cases)
+    heaps = [code for code in codes if cases[distinct == code] >= FEWEST_NAMED]
+    measured = distinct[~np.isin(distinct, codes)]
+    blank_codes = {*unknowns(measured[0], measured[-1], heaps), *(set(codes) - set(heaps))}
+    is_blank = ~there | np.isin(values, list(set(codes) - set(heaps)))
+    there &= ~np.isin(values, codes)
+    mass = None if sample.mass is None else sample.mass[there]
+    ranking = Ranking.of(values[there], sample.event[there], mass)
+    floor, ceiling = (None, None) if roles.exact else _stray_limits(ranking)
     if floor is not None or ceiling is not None:
-        present = np.clip(present, floor, ceiling)
-    ranking = Ranking.of(present, event[there])
+        ranking = Ranking.of(np.clip(values[there], floor, ceiling), sample.event[there], mass)
     low, high = outward(ranking.scores[-1], ranking.scores[0])
     line = Line(
-        name=column.name,
-        blank_listed=bool(blank_listed),
-        cuts=even_cuts(ranking, 10, small),
+        name=name,
+        notation=column.notation,
+        blank_listed=sample.headcount(is_blank) >= small,
+        cuts=even_cuts(ranking, 10, small_below(rows.size)),
         low=low,
         high=high,
         whole=not (ranking.scores % 1).any(),
-        typical=float(np.median(present)),
+        typical=_median(ranking),
+        heaps=tuple(heaps),
+        unknowns=tuple(sorted(blank_codes)),
         floor=floor,
         ceiling=ceiling,
     )
-    cuts = best_bands(ranking, small) if allow_bands and not exact else None
-    return Candidate(column, Straight(line, values, ranking), in_bands(line, cuts, values) if cuts else None)
+    scale = Scale(ranking, small_below(rows.size))
+    shaped: Term | None = None
+    is_fixed = roles.exact or settings.shape == "line" or name in roles.cuts
+    if name in roles.cuts:
+        shaped = _as_cut(line, roles.cuts[name], rows)
+    elif not is_fixed:
+        may_be_codes = line.whole and len(distinct) <= MOST_LEVELS and name not in roles.monotone
+        coded = may_be_codes and scale.reads_as_codes() and not column.unreadable().any()
+        if coded and isinstance(levels := levels_of(column, rows, roles, numeric=True), Term):
+            shaped = levels
+        elif cuts := scale.best_bands():
+            shaped = line.in_bands(cuts)
+    return Candidate(line, shaped, scale, is_fixed, tuple(codes))
 
 
-def _stray_limits(values: Floats) -> tuple[float | None, float | None]:
+def scale_of(term: Term, rows: Rows) -> Scale | None:
+    """The training values of a number that is already a term."""
+    if not isinstance(term, Number):
+        return None
+    values, sample = rows.reader.numbers(term.measured), rows.sample
+    there = ~np.isnan(values)
+    values = term.filled(rows.reader) if isinstance(term, Line) else values
+    mass = None if sample.mass is None else sample.mass[there]
+    return Scale(Ranking.of(values[there], sample.event[there], mass), small_below(rows.size))
+
+
+def _at_rank(ranking: Ranking, from_top: float) -> float:
+    return float(ranking.scores[ranking.position(from_top)])
+
+
+def _median(ranking: Ranking) -> float:
+    return (_at_rank(ranking, ranking.size / 2) + _at_rank(ranking, ranking.size / 2 + 1e-6)) / 2
+
+
+def _stray_limits(ranking: Ranking) -> tuple[float | None, float | None]:
     """Limits for a line, on a side where a few values lie five times the usual range beyond it."""
-    few = max(1, len(values) // 100)
-    ordered = np.sort(values)
-    start, end = ordered[few], ordered[-1 - few]
+    few = max(1, ranking.size // 100)
+    start, end = _at_rank(ranking, ranking.size - few), _at_rank(ranking, few + 1)
     if start >= end:
         return None, None
-    usual = ordered[(ordered >= start - 5 * (end - start)) & (ordered <= end + 5 * (end - start))]
-    low, high = outward(usual[0], usual[-1])
-    return (low if ordered[0] < low else None), (high if ordered[-1] > high else None)
+    values: Floats = ranking.scores
+    usual = values[(values >= start - 5 * (end - start)) & (values <= end + 5 * (end - start))]
+    low, high = outward(usual[-1], usual[0])
+    return (low if values[-1] < low else None), (high if values[0] > high else None)
 
 
-def in_bands(line: Line, cuts: tuple[float, ...], values: Floats) -> Grouped:
-    shared = {
-        key: value for key, value in asdict(line).items() if key not in ("form", "slope", "floor", "ceiling")
-    }
-    bands = Bands(**{**shared, "cuts": cuts})
-    term_of_group = np.arange(len(cuts) + 2, dtype=np.int16)
-    if not line.blank_listed:
-        term_of_group[-1] = np.searchsorted(cuts, line.typical, side="right")
-    labels: list[str | None] = [*bands.group_labels[: len(cuts) + 1 + line.blank_listed]]
-    return Grouped(bands, term_of_group, term_of_group[cut(values, cuts)], labels)
-
-
-def _category(column: Column, train: Ints, roles: Roles) -> Candidate | Drop:
-    numeric = column.kind == "number" and not column.unreadable().any()
-    return _levels(column, train, numeric, not roles.exact, roles.references.get(column.name))
-
-
-def tally_levels(column: Column, rows: Ints, numeric: bool) -> dict[str, tuple[int, list[str]]]:
-    """By key, commonest first: a level's rows, and its spellings, commonest first. Blank has the key ""."""
-    codes, spellings = spelt(column, numeric)
-    counts = np.bincount(codes[rows] + 1, minlength=len(spellings) + 1)
-    seen = sorted((-int(n), text) for n, text in zip(counts, ["", *spellings], strict=True) if n)
-    levels: dict[str, tuple[int, list[str]]] = {}
-    for minus_rows, text in seen:
-        total, written = levels.get(key := fold(text), (0, []))
-        levels[key] = total - minus_rows, [*written, text][:_MOST_SPELLINGS]
-    return dict(sorted(levels.items(), key=lambda item: (-item[1][0], item[0])))
-
-
-def _levels(
-    column: Column, train: Ints, numeric: bool, pool: bool, reference: str | None
-) -> Candidate | Drop:
-    found, small = tally_levels(column, train, numeric), small_below(len(train))
-    wanted = None if reference is None else _reference_key(column, reference, found)
-    keys = list(found)
-    if pool and len(keys) > 2:
-        keys = [
-            key
-            for at, key in enumerate(keys)
-            if key == wanted or (at < MOST_LEVELS and found[key][0] >= small)
-        ]
-    elif len(keys) > min(MOST_EXACT_LEVELS, max(2, len(train) / 2)):
+def _as_cut(line: Line, cuts: tuple[float, ...], rows: Rows) -> Bands:
+    bands = replace(line, whole=line.whole and not any(edge % 1 for edge in cuts)).in_bands(cuts)
+    cases = tally(bands.groups(rows.reader), len(bands.group_labels))
+    if rows.is_final and not cases[: len(cuts) + 1].all():
         raise Refusal(
-            f'--feature "{clip(column.name)}" has {len(keys):,} different values, too many to give each an effect. '
-            "Leave it out, turn it into a number, or use --keep, which pools the rare ones."
+            f'--cuts leaves no training row of "{clip(line.name)}" in the band "{bands.group_labels[cases.argmin()]}". '
+            f"Its values run from about {plain(line.low)} to {plain(line.high)}. Remove a cut there."
         )
-    pooled_rows = len(train) - sum(found[key][0] for key in keys)
-    if len(keys) + (pooled_rows >= small) < 2:
-        why = "The same in every training row" if len(found) < 2 else "Too few rows share a second value"
-        return Drop(column.name, "constant", why)
-
-    named = sorted(filter(None, keys), key=float if numeric else str)
-    variable = Levels(
-        name=column.name,
-        blank_listed="" in keys,
-        labels=tuple(tidy(found[key][1][0]) for key in named),
-        numeric=numeric,
-        spellings=tuple(tuple(found[key][1]) for key in named),
-    )
-    terms = [*named, *([""] * variable.blank_listed)]
-    labels: list[str | None] = [*variable.group_labels[: len(terms)]]
-    if pooled_rows >= small:
-        other = len(labels)
-        labels.append(OTHER)
-    else:
-        other = terms.index(keys[0] if wanted is None else wanted) if pooled_rows else -1
-    term_of_group = np.array(
-        [*range(len(named)), len(named) if variable.blank_listed else other, other], np.int16
-    )
-    preferred = None if wanted is None else terms.index(wanted)
-    rows = term_of_group[variable.groups(column)[train]]
-    return Candidate(column, Grouped(variable, term_of_group, rows, labels, preferred))
-
-
-def _reference_key(column: Column, reference: str, found: dict[str, tuple[int, list[str]]]) -> str:
-    key = "" if fold(reference) == BLANK else fold(reference)
-    if key not in found:
-        options = nearest(reference, (written[0] or BLANK for _, written in found.values()))
-        raise Refusal(
-            f'--reference: no training row of "{clip(column.name)}" is "{clip(reference)}". {options}'
-        )
-    return key
+    return bands

@@ -1,35 +1,46 @@
 """The standardised training matrix, and which of its columns can be estimated together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from reportgen.arrays import Floats, Ints, Mask
-from reportgen.fitting.candidates import Encoding, Grouped
+from reportgen.arrays import Floats, Ints
+from reportgen.fitting.rows import Rows
+from reportgen.metrics.newton import Block, climb, derivatives
+from reportgen.model.terms import Feature, Term
+from reportgen.text import fold
 
 _DEPENDENT = 1e-9  # the share of a column's variance that earlier columns leave unexplained
 _CELLS_PER_BLOCK = 200_000  # stays in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
-class Slot:
-    """An encoding's place in one model. Terms count within the encoding."""
+class Fit:
+    columns: Ints  # lines of the design
+    beta: Floats  # on the standardised scale
+    covariance: Floats
+    log_likelihood: float
 
-    encoding: Encoding
-    start: int  # its first row in the design
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """A term's place in one model. Features are counted within the term."""
+
+    term: Term
+    start: int  # its first line in the design
     estimated: list[int]
     reference: int | None
-    repeats: dict[int, list[str]]  # terms that earlier variables already account for, and which
+    repeats: dict[int, list[str]]  # features that earlier terms already account for, and which terms
 
     @property
     def name(self) -> str:
-        return self.encoding.variable.name
+        return self.term.name
 
     @property
     def columns(self) -> list[int]:
-        return [self.start + term for term in self.estimated]
+        return [self.start + feature for feature in self.estimated]
 
     @property
     def is_redundant(self) -> bool:
@@ -37,7 +48,7 @@ class Slot:
 
 
 def columns_of(slots: Sequence[Slot]) -> Ints:
-    """The design rows of a model, the intercept first."""
+    """The design lines of a model, the intercept first."""
     return np.array([0, *(column for slot in slots for column in slot.columns)])
 
 
@@ -49,60 +60,99 @@ def spans(slots: Sequence[Slot]) -> Iterator[tuple[Slot, slice]]:
 
 
 class Design:
-    """One row per term of every encoding, references included, so that any model is a choice of rows."""
+    """A line for each feature of every term, references included, so that any model is a choice of lines."""
 
-    def __init__(self, encodings: Sequence[Encoding], event: Mask, spare: int = 0) -> None:
-        """`spare` rows are for encodings added later. They take no memory until then."""
-        self.event, self.size = event, len(event)
-        room = 1 + sum(len(encoding.labels) for encoding in encodings) + spare
-        self.matrix = np.empty((room, self.size))
+    def __init__(
+        self, rows: Rows, terms: Sequence[Term], references: Mapping[str, str], spare: int = 0
+    ) -> None:
+        """`spare` lines are for terms added later. They take no memory until then."""
+        self.rows, self.event, self.mass, self.size = rows, rows.sample.event, rows.sample.mass, rows.size
+        self._references = references
+        room = 1 + sum(len(term.levels) for term in terms) + spare
+        self.matrix = np.empty((room, len(self.event)))
         self.matrix[0] = 1
         self.means, self.scales, self.reach = np.zeros(room), np.ones(room), np.ones(room)
         self.correlation: Floats = np.eye(room)
-        self.starts: dict[Encoding, int] = {}
+        self.starts: dict[Term, int] = {}
         self._filled = 1
-        self.add(encodings)
+        self.add(terms)
 
-    def add(self, encodings: Sequence[Encoding]) -> None:
+    def add(self, terms: Sequence[Term]) -> None:
         first = self._filled
-        for encoding in encodings:
-            self.starts[encoding] = self._filled
-            for feature in encoding.features():
-                self._standardise(self._filled, feature)
-                self._filled += 1
+        for term in terms:
+            if term not in self.starts:
+                self._make_room(len(term.levels))
+                self.starts[term] = self._filled
+                for feature in term.features(self.rows.reader):
+                    self._standardise(self._filled, feature)
+                    self._filled += 1
         old, new = slice(1, first), slice(first, self._filled)
-        rows = self.matrix[new]
-        self.correlation[new, new] = rows @ rows.T / self.size
-        self.correlation[new, old] = rows @ self.matrix[old].T / self.size
+        lines = self.matrix[new]
+        weighted = lines if self.mass is None else lines * self.mass
+        self.correlation[new, new] = weighted @ lines.T / self.size
+        self.correlation[new, old] = weighted @ self.matrix[old].T / self.size
         self.correlation[old, new] = self.correlation[new, old].T
 
-    def _standardise(self, at: int, feature: Floats | Mask) -> None:
-        row = self.matrix[at]
-        row[:] = feature
-        low, high = row.min(), row.max()
-        self.means[at] = row.mean()
-        row -= self.means[at]
-        row /= high - low  # first, so that squaring cannot overflow
-        spread = np.sqrt(row @ row / self.size)
-        row /= spread
-        self.scales[at], self.reach[at] = spread * (high - low), 1 / spread
+    def _make_room(self, lines: int) -> None:
+        if (short := self._filled + lines - len(self.means)) > 0:
+            self.matrix = np.pad(self.matrix, ((0, more := short + 16), (0, 0)))
+            self.correlation = np.pad(self.correlation, (0, more))
+            self.means, self.scales, self.reach = (
+                np.pad(v, (0, more)) for v in (self.means, self.scales, self.reach)
+            )
 
-    def blocks(self, columns: Ints) -> Iterator[tuple[Floats, Mask]]:
+    def _standardise(self, at: int, feature: Feature) -> None:
+        """A feature that never varies becomes zeros, and so is never estimated."""
+        line = self.matrix[at]
+        line[:] = feature
+        width = (line.max() - line.min()) or np.inf
+        self.means[at] = self.mean(line)
+        line -= self.means[at]
+        line /= width  # first, so that squaring cannot overflow
+        spread = np.sqrt(line @ (line if self.mass is None else line * self.mass) / self.size) or 1.0
+        line /= spread
+        self.scales[at], self.reach[at] = spread * width, 1 / spread
+
+    def mean(self, values: Feature) -> float:
+        return float(values.mean() if self.mass is None else values @ self.mass / self.size)
+
+    def blocks(self, columns: Ints) -> Iterator[Block]:
         """Copies of a few rows at a time, free for the caller to overwrite."""
         step = max(2000, _CELLS_PER_BLOCK // len(columns))
-        for start in range(0, self.size, step):
-            yield self.matrix[columns, start : start + step], self.event[start : start + step]
+        for start in range(0, len(self.event), step):
+            some = slice(start, start + step)
+            yield self.matrix[columns, some], self.event[some], None if self.mass is None else self.mass[some]
 
     def log_odds(self, columns: Ints, beta: Floats) -> Floats:
-        return np.concatenate([beta @ block for block, _ in self.blocks(columns)])
+        return np.concatenate([beta @ block for block, _, _ in self.blocks(columns)])
+
+    def start(self, columns: Ints, near: Fit | None = None) -> Floats:
+        """The point among these columns whose log-odds are closest to an earlier fit's, or else to no effects."""
+        if near is None:
+            rate = self.mean(self.event)
+            return np.array([np.log(rate / (1 - rate)), *np.zeros(len(columns) - 1)])
+        shared = self.correlation[np.ix_(columns, near.columns)]
+        return np.asarray(np.linalg.solve(self.among(columns), shared @ near.beta), dtype=float)
+
+    def fit(self, columns: Ints, start: Floats, ridge: float, tolerance: float) -> Fit:
+        """The ridge never touches the intercept."""
+        penalty = np.array([1e-12 * self.size, *[ridge] * (len(columns) - 1)])
+        peak = climb(lambda beta: derivatives(self.blocks(columns), beta), start, penalty, tolerance)
+        return Fit(columns, peak.beta, peak.covariance, peak.log_likelihood)
 
     def among(self, columns: Sequence[int] | Ints) -> Floats:
         at = np.asarray(columns, dtype=int)
         return np.asarray(self.correlation[np.ix_(at, at)])
 
-    def resolve(self, encodings: Sequence[Encoding]) -> list[Slot]:
-        """In order, give each variable the terms that add something to those before it (Gram-Schmidt)."""
-        most = sum(len(encoding.labels) for encoding in encodings)
+    def _reference_order(self, term: Term) -> list[int]:
+        """The level that the analyst asked for, then the commonest."""
+        start, wanted = self.starts[term], self._references.get(term.name)
+        asked = [wanted is not None and fold(str(level)).strip("“”") == fold(wanted) for level in term.levels]
+        return sorted(range(len(asked)), key=lambda at: (not asked[at], -self.means[start + at].round(12)))
+
+    def resolve(self, terms: Sequence[Term]) -> list[Slot]:
+        """In order, give each term the features that add something to those before it (Gram-Schmidt)."""
+        most = sum(len(term.levels) for term in terms)
         factor = np.zeros((most, most))
         taken: list[int] = []
         owners: list[str] = []
@@ -110,7 +160,7 @@ class Design:
         def project(column: int) -> tuple[Floats, float]:
             known = factor[: len(taken), : len(taken)]
             weights = solve_triangular(known, self.correlation[taken, column], lower=True, check_finite=False)
-            return weights, float(1 - weights @ weights)
+            return weights, float(self.correlation[column, column] - weights @ weights)
 
         def sources(weights: Floats) -> list[str]:
             known = factor[: len(weights), : len(weights)]
@@ -118,33 +168,31 @@ class Design:
             return list(dict.fromkeys(owners[at] for at in np.flatnonzero(used)))
 
         slots = []
-        for encoding in encodings:
-            start, name = self.starts[encoding], encoding.variable.name
-            terms, reference = list(range(len(encoding.labels))), None
-            if isinstance(encoding, Grouped):
+        for term in terms:
+            start, name = self.starts[term], term.name
+            features, reference = list(range(len(term.levels))), None
+            if term.has_reference:
                 # The reference must be a level of this variable's own, not one that repeats another's.
-                order = sorted(
-                    terms, key=lambda t: (t != encoding.preferred, -self.means[start + t].round(12))
-                )
-                reference = next((term for term in order if project(start + term)[1] > _DEPENDENT), order[0])
-                terms.remove(reference)
+                order = self._reference_order(term)
+                reference = next((at for at in order if project(start + at)[1] > _DEPENDENT), order[0])
+                features.remove(reference)
             estimated, repeats, before = [], {}, len(taken)
-            for term in terms:
-                weights, rest = project(start + term)
+            for feature in features:
+                weights, rest = project(start + feature)
                 if rest > _DEPENDENT:
                     factor[len(taken), : len(taken) + 1] = [*weights, np.sqrt(rest)]
-                    taken.append(start + term)
+                    taken.append(start + feature)
                     owners.append(name)
-                    estimated.append(term)
+                    estimated.append(feature)
                 else:
-                    repeats[term] = [source for source in sources(weights) if source != name]
-            slots.append(slot := Slot(encoding, start, estimated, reference, repeats))
+                    repeats[feature] = [source for source in sources(weights) if source != name]
+            slots.append(slot := Slot(term, start, estimated, reference, repeats))
             if slot.is_redundant:
                 del taken[before:], owners[before:]
         return slots
 
     def inflation(self, slots: Sequence[Slot]) -> dict[str, float]:
-        """Centred VIF of each number's slope; GVIF^(1/df) of each category."""
+        """Centred VIF of each number's slope; GVIF^(1/df) of each category (Fox and Monette 1992)."""
         correlation = self.among(columns_of(slots))
         inverse = np.linalg.inv(correlation)
         found = {}

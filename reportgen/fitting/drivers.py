@@ -1,24 +1,24 @@
-"""Each variable of a fitted model as a reader meets it: its groups, their rates, and its weight."""
+"""Each term of a fitted model as a reader meets it: its groups, their rates, and its weight."""
 
-import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.special import expit
 
 from reportgen.arrays import Floats, Ints, Mask
-from reportgen.fitting.banding import even_cuts
-from reportgen.fitting.candidates import Grouped, Straight, in_bands
 from reportgen.fitting.design import Slot, spans
 from reportgen.fitting.estimates import Coefficient, Estimates
-from reportgen.fitting.leaks import SUSPECT_AUC, Strength
-from reportgen.fitting.trial import Trial, spreads
+from reportgen.fitting.pictures import Picture, picture
+from reportgen.fitting.selection import Selection
+from reportgen.fitting.trial import spreads
+from reportgen.metrics.cuts import even_cuts
 from reportgen.metrics.discrimination import auc
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import readable_step
-from reportgen.model.terms import BLANK, small_below
+from reportgen.metrics.sample import small_below, tally
+from reportgen.model.equation import Equation
+from reportgen.model.terms import BLANK, Grouped, Line, Number
 
-DOMINANT_AUC_LOSS = 0.10
 _ROWS_FOR_AVERAGES = 100_000
 
 
@@ -31,6 +31,7 @@ class Effect:
     high: float
     before: float
     after: float
+    coefficient: int  # its place among the model's coefficients
 
     @property
     def is_clear(self) -> bool:
@@ -42,14 +43,12 @@ class Group:
     label: str
     rows: int
     events: int
+    rate: float  # weighted, where the rows are
     effect: Effect | None = None
     is_reference: bool = False
     counted_under: list[str] = field(default_factory=list)
     against_raw_rates: bool = False
-
-    @property
-    def rate(self) -> float:
-        return self.events / self.rows
+    is_apart: bool = False  # blanks or a code, which lie outside a number's scale
 
     @property
     def is_blank(self) -> bool:
@@ -62,114 +61,138 @@ class Driver:
     form: str
     importance: float  # its share of the spread of all contributions
     p_value: float
+    could_be_chance: bool
     vif: float | None
-    auc_alone: float
-    auc_without: float | None  # refitted only for a variable that might dominate
+    auc_alone: float | None
     against_raw_rates: bool
     groups: list[Group]
-    step: float | None = None  # a line's readable step, and that step's effect
-    effect: Effect | None = None
+    step: float | None  # a line's readable step
+    effect: Effect | None  # of that step, or of a combination
+    picture: Picture | None
+    auc_without: float | None = None  # on held-out rows; only for a variable that the model might lean on
 
 
 def describe(
-    trial: Trial, estimates: Estimates, strengths: dict[str, Strength], vifs: dict[str, float]
+    selection: Selection, estimates: Estimates, equation: Equation, vifs: dict[str, float]
 ) -> list[Driver]:
     """Most important first."""
-    design, fit = trial.design, estimates.fit
-    some = slice(None, None, math.ceil(design.size / _ROWS_FOR_AVERAGES))
-    log_odds = design.log_odds(fit.columns, fit.beta)
-    weights = spreads(design, trial.slots, fit.beta)
-    drivers = []
-    for slot, span in spans(trial.slots):
-        found = dict(zip(slot.estimated, estimates.coefficients[span], strict=True))
-        encoding, step, effect = slot.encoding, None, None
-        if isinstance(encoding, Straight):
-            step = _step(encoding, float(design.scales[slot.start]))
-            effect, groups = _line(encoding, slot, found, step, log_odds, design.event)
-            raw = (
-                auc(encoding.ranking) - 0.5
-                if 0 < encoding.ranking.total_events < encoding.ranking.size
-                else 0
-            )
+    trial = selection.trial
+    weights = spreads(trial.design, trial.slots, estimates.fit.beta)
+    view, drivers = _View(selection, estimates), []
+    for (slot, span), term in zip(spans(trial.slots), equation.variables, strict=True):
+        places = dict(zip(slot.estimated, range(span.start, span.stop), strict=True))
+        candidate, alone = selection.candidates.get(slot.name), selection.strengths.get(slot.name)
+        ranking = candidate.scale.ranking if candidate and candidate.scale else None
+        step = effect = None
+        if isinstance(term, Line) and ranking:
+            step = _step(term, ranking, float(trial.design.scales[slot.start]))
+            effect, groups = view.of_line(term, ranking, slot, places, step)
+            raw = auc(ranking) - 0.5 if ranking.has_both_outcomes else 0
             flipped = abs(raw) > 0.02 and raw * effect.estimate < 0 and effect.is_clear
-        else:
-            groups = _groups(encoding, slot, found, log_odds, design.event)
+        elif isinstance(term, Grouped) and term.has_reference:
+            groups = view.of_levels(term, slot, places)
             flipped = any(group.against_raw_rates for group in groups)
-        # Leaving it out with no refit loses at least as much, so this finds the few worth a refit.
-        rest = log_odds[some] - fit.beta[span] @ design.matrix[slot.columns, some]
-        alone = strengths[slot.name].auc
-        refit = alone >= SUSPECT_AUC or trial.auc - _auc(rest, design.event[some]) > DOMINANT_AUC_LOSS - 0.02
+        else:
+            assert isinstance(term, Grouped)
+            members = term.groups(view.rows.reader)
+            groups, flipped = view.tallied(members, term.group_labels), False
+            effect = view.effect(places[0], members == 1)
         drivers.append(
             Driver(
-                name=slot.name,
-                form=encoding.variable.form,
-                importance=weights[slot.name] / (sum(weights.values()) or 1),
-                p_value=estimates.p_values[slot.name],
-                vif=vifs.get(slot.name),
-                auc_alone=alone,
-                auc_without=trial.without(slot.name).auc if refit else None,
+                name=term.name,
+                form=term.form,
+                importance=weights[term.name] / (sum(weights.values()) or 1),
+                p_value=estimates.p_values[term.name],
+                could_be_chance=term.could_be_chance,
+                vif=vifs.get(term.name),
+                auc_alone=alone.auc if alone else None,
                 against_raw_rates=bool(flipped),
                 groups=groups,
                 step=step,
                 effect=effect,
+                picture=picture(term, ranking, equation, view.rows)
+                if isinstance(term, Number) and ranking
+                else None,
             )
         )
     return sorted(drivers, key=lambda driver: -driver.importance)
 
 
-def _auc(scores: Floats, event: Mask) -> float:
-    return auc(Ranking.of(scores, event)) if 0 < event.sum() < len(event) else 0.5
+def _step(line: Line, ranking: Ranking, spread: float) -> float:
+    if len(ranking.scores) == 2:
+        return float(f"{np.ptp(ranking.scores):.12g}")
+    return max(readable_step(spread), 1.0 if line.whole else 0.0)
 
 
-def _step(line: Straight, spread: float) -> float:
-    if len(line.ranking.scores) == 2:
-        return float(f"{np.ptp(line.ranking.scores):.12g}")
-    return max(readable_step(spread), 1.0 * line.variable.whole)
+class _View:
+    """The training rows as the fitted model sees them."""
 
-
-def _effect(coefficient: Coefficient, log_odds: Floats, step: float = 1.0) -> Effect:
-    some = log_odds[:: math.ceil(len(log_odds) / _ROWS_FOR_AVERAGES)]
-    change = coefficient.estimate * step
-    before, after = (float(expit(some + shift).mean()) for shift in (0, change))
-    return Effect(change, coefficient.low * step, coefficient.high * step, before, after)
-
-
-def _tally(grouped: Grouped, event: Mask) -> list[tuple[str, int, int]]:
-    events: Ints = np.bincount(grouped.terms[event], minlength=len(grouped.labels))
-    return list(zip(map(str, grouped.labels), grouped.rows.tolist(), events.tolist(), strict=True))
-
-
-def _line(
-    line: Straight, slot: Slot, found: dict[int, Coefficient], step: float, log_odds: Floats, event: Mask
-) -> tuple[Effect, list[Group]]:
-    cuts = even_cuts(line.ranking, 4, small_below(len(event)))
-    groups = [Group(*counts) for counts in _tally(in_bands(line.variable, cuts, line.values), event)]
-    there = ~np.isnan(line.values)
-    if line.variable.blank_listed:
-        blank, effect = groups.pop(), _effect(found[1], log_odds[there]) if 1 in found else None
-        groups.append(Group(blank.label, blank.rows, blank.events, effect, False, slot.repeats.get(1, [])))
-    starting = line.values == line.ranking.scores[-1] if len(line.ranking.scores) == 2 else there
-    return _effect(found[0], log_odds[starting if starting.any() else there], step), groups
-
-
-def _groups(
-    grouped: Grouped, slot: Slot, found: dict[int, Coefficient], log_odds: Floats, event: Mask
-) -> list[Group]:
-    of_reference = log_odds[grouped.terms == slot.reference]
-    groups = [
-        Group(
-            *counts,
-            effect=_effect(found[term], of_reference) if term in found else None,
-            is_reference=term == slot.reference,
-            counted_under=slot.repeats.get(term, []),
+    def __init__(self, selection: Selection, estimates: Estimates) -> None:
+        self.rows, self.coefficients = selection.design.rows, estimates.coefficients
+        fit = estimates.fit
+        self.log_odds: Floats = selection.design.log_odds(fit.columns, fit.beta) + np.log(
+            self.rows.sample.tilt
         )
-        for term, counts in enumerate(_tally(grouped, event))
-    ]
-    base = next(group.rate for group in groups if group.is_reference)
-    return [replace(group, against_raw_rates=_flips(group, base)) for group in groups]
 
+    def effect(self, place: int, starting: Mask, step: float = 1.0) -> Effect:
+        """On the rows that the change starts from."""
+        coefficient: Coefficient = self.coefficients[place]
+        some = np.flatnonzero(starting if starting.any() else ~starting)
+        some = some[:: -(-len(some) // _ROWS_FOR_AVERAGES)]
+        change, amounts = coefficient.estimate * step, self.rows.sample.each[some]
+        before, after = (
+            float(np.average(expit(self.log_odds[some] + shift), weights=amounts)) for shift in (0, change)
+        )
+        return Effect(change, coefficient.low * step, coefficient.high * step, before, after, place)
 
-def _flips(group: Group, base: float) -> bool:
-    """Whether a clear effect points one way and the plain rates clearly the other."""
-    gap, effect = group.rate - base, group.effect
-    return bool(effect and effect.is_clear and abs(gap) > 0.1 * base and gap * effect.estimate < 0)
+    def tallied(self, members: Ints, labels: list[str]) -> list[Group]:
+        sample, size = self.rows.sample, len(labels)
+        rows, events = (tally(members, size, sample.counts, only) for only in (None, sample.event))
+        amounts, hits = (rows, events)
+        if sample.is_weighted:
+            amounts, hits = (tally(members, size, sample.amounts, only) for only in (None, sample.event))
+        rates = hits / amounts.clip(1e-300)
+        return [
+            Group(label, int(rows[at]), int(events[at]), float(rates[at])) for at, label in enumerate(labels)
+        ]
+
+    def of_line(
+        self, line: Line, ranking: Ranking, slot: Slot, places: dict[int, int], step: float
+    ) -> tuple[Effect, list[Group]]:
+        """Quarters show its plain rates."""
+        quarters = line.in_bands(even_cuts(ranking, 4, small_below(self.rows.size)))
+        groups = self.tallied(quarters.feature_numbers(self.rows.reader), list(map(str, quarters.levels)))
+        values = self.rows.reader.numbers(line.measured)
+        there = ~np.isnan(values)
+        for feature, at in enumerate(range(quarters.blank_group, len(groups)), 1):
+            effect = self.effect(places[feature], there) if feature in places else None
+            groups[at] = replace(
+                groups[at], effect=effect, counted_under=slot.repeats.get(feature, []), is_apart=True
+            )
+        starting = values == ranking.scores[-1] if len(ranking.scores) == 2 else there
+        return self.effect(places[0], starting, step), groups
+
+    def of_levels(self, term: Grouped, slot: Slot, places: dict[int, int]) -> list[Group]:
+        members = term.feature_numbers(self.rows.reader)
+        groups = self.tallied(members, list(map(str, term.levels)))
+        assert slot.reference is not None
+        of_reference, base = members == slot.reference, groups[slot.reference].rate
+        apart = term.apart if isinstance(term, Number) else []
+        described = []
+        for at, group in enumerate(groups):
+            effect = self.effect(places[at], of_reference) if at in places else None
+            gap = group.rate - base
+            described.append(
+                replace(
+                    group,
+                    effect=effect,
+                    is_reference=at == slot.reference,
+                    counted_under=slot.repeats.get(at, []),
+                    # A clear effect points one way, and the plain rates clearly the other.
+                    against_raw_rates=bool(
+                        effect and effect.is_clear and abs(gap) > 0.1 * base and gap * effect.estimate < 0
+                    ),
+                    is_apart=group.label in apart,
+                )
+            )
+        return described

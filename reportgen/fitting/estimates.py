@@ -2,19 +2,19 @@
 
 import math
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
 from scipy.special import chdtrc
 
 from reportgen.arrays import Floats, Mask
-from reportgen.fitting.design import Design, spans
+from reportgen.fitting.design import Design, Fit, spans
 from reportgen.fitting.firth import Firth
-from reportgen.fitting.newton import Fit, newton
 from reportgen.fitting.trial import Trial, wald_statistic
 from reportgen.metrics.confusion import Z_95
 from reportgen.metrics.discrimination import two_sided_p
+from reportgen.model.equation import Equation
 
 INTERCEPT = "(Intercept)"
 _PROFILE_ALL_UP_TO = 500_000  # rows times coefficients squared
@@ -45,10 +45,22 @@ class Estimates:
     separating: list[str]
 
 
+def settle(trial: Trial) -> tuple[Fit, Mask]:
+    """The maximum of the likelihood, and the coefficients that have none."""
+    design = trial.design
+    fit = design.fit(trial.fit.columns, trial.fit.beta, ridge=1e-12 * design.size, tolerance=1e-8)
+    return fit, _runaway(design, fit)
+
+
+def quick_equation(trial: Trial, force_firth: bool) -> Equation:
+    """The estimates of `estimate` without their errors, for a model that only scores."""
+    fit, runaway = settle(trial)
+    return equation_of(trial, Firth(trial.design, fit.columns).fit() if force_firth or runaway.any() else fit)
+
+
 def estimate(trial: Trial, force_firth: bool) -> Estimates:
     design, columns = trial.design, trial.fit.columns
-    settled = newton(design, columns, trial.fit.beta, ridge=1e-12 * design.size, tolerance=1e-8)
-    runaway = _runaway(design, settled)
+    settled, runaway = settle(trial)
     fit = None if force_firth or runaway.any() else _statsmodels(design, settled)
     firth = None
     if fit is None:
@@ -60,21 +72,29 @@ def estimate(trial: Trial, force_firth: bool) -> Estimates:
     p_values, separating = {}, []
     for slot, span in spans(trial.slots):
         places = list(range(span.start, span.stop))
-        separating += [slot.name] * bool(runaway[span].any())
-        for at, term in zip(places, slot.estimated, strict=True):
-            level = slot.encoding.labels[term]
+        if runaway[span].any():
+            separating.append(slot.name)
+        for at, feature in zip(places, slot.estimated, strict=True):
+            coefficient = _wald(slot.name, slot.term.levels[feature], beta[at], errors[at])
             if firth and (profile_all or runaway[at]):
                 low, high = (firth.limit(at, side) / float(design.scales[columns[at]]) for side in (-1, 1))
                 p_value = float(chdtrc(1, firth.ratio_statistic([at])))
-                coefficients.append(
-                    Coefficient(slot.name, level, beta[at], errors[at], p_value, low, high, True)
-                )
-            else:
-                coefficients.append(_wald(slot.name, level, beta[at], errors[at]))
-        by_ratio = firth and (profile_all or runaway[span].any())
+                coefficient = replace(coefficient, p_value=p_value, low=low, high=high, profiled=True)
+            coefficients.append(coefficient)
+        by_ratio = profile_all or runaway[span].any()
         statistic = firth.ratio_statistic(places) if firth and by_ratio else wald_statistic(fit, span)
-        p_values[slot.name] = float(chdtrc(len(places), statistic))
+        p_values[slot.name] = float(chdtrc(len(places), max(0.0, statistic)))
     return Estimates("firth" if firth else "ml", fit, coefficients, p_values, separating)
+
+
+def equation_of(trial: Trial, fit: Fit) -> Equation:
+    design, terms = trial.design, []
+    beta = _in_original_units(design, fit)[0]
+    for slot, span in spans(trial.slots):
+        effects = np.zeros(len(slot.term.levels))
+        effects[slot.estimated] = beta[span]
+        terms.append(slot.term.fitted(effects, design.means[slot.start : slot.start + len(effects)]))
+    return Equation(intercept=beta[0], variables=tuple(terms))  # type: ignore[arg-type]
 
 
 def _runaway(design: Design, fit: Fit) -> Mask:
@@ -95,20 +115,38 @@ def load_statsmodels() -> Any:
 
 
 def _statsmodels(design: Design, near: Fit) -> Fit | None:
-    """None unless it converges with finite errors: its own flag proves neither."""
-    logit = load_statsmodels()
+    """None unless it converges with finite errors: its own flag proves neither.
+
+    Weighted or repeated cases get the sandwich's errors, times n / (n - 1) as in R's svyglm.
+    """
+    sample, features = design.rows.sample, design.matrix[near.columns].T
+    options: dict[str, Any] = {"start_params": near.beta, "method": "newton", "tol": 1e-6, "disp": False}
+    units = len(sample.rows) if sample.cases is None else int(sample.cases.max()) + 1
+    # With hardly more cases than coefficients the sandwich is singular, and the scaled likelihood serves.
+    is_robust = (sample.cases is not None or sample.weights is not None) and units > 2 * len(near.columns)
+    if is_robust and sample.cases is not None:
+        options |= {"cov_type": "cluster", "cov_kwds": {"groups": sample.cases, "use_correction": False}}
+    elif is_robust:
+        options["cov_type"] = "HC0"
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        model = logit(
-            design.event.astype(float), design.matrix[near.columns].T, check_rank=False, hasconst=True
-        )
+        if design.mass is None or (is_robust and sample.weights is None):
+            model = load_statsmodels()(design.event.astype(float), features, check_rank=False, hasconst=True)
+        else:
+            from statsmodels.genmod.families import Binomial
+            from statsmodels.genmod.generalized_linear_model import GLM
+
+            model = GLM(
+                design.event.astype(float), features, Binomial(), var_weights=design.mass, hasconst=True
+            )
+            options["max_start_irls"] = 0
         try:
-            result = model.fit(start_params=near.beta, method="newton", tol=1e-6, disp=False)
-        except np.linalg.LinAlgError:
+            result = model.fit(**options)
+            covariance = result.cov_params() * (units / (units - 1) if is_robust else 1)
+        except (np.linalg.LinAlgError, ValueError):
             return None
-        covariance = result.normalized_cov_params
-    if covariance is None or not (np.diag(covariance) > 0).all():
+    if not (np.diag(covariance) > 0).all():
         return None
-    agrees = np.abs(result.params - near.beta) < 1e-3 * np.sqrt(np.diag(covariance))
+    agrees = np.abs(result.params - near.beta) < 1e-3 * np.sqrt(np.diag(near.covariance))
     return Fit(near.columns, result.params, covariance, near.log_likelihood) if agrees.all() else None
 
 
@@ -116,13 +154,20 @@ def _in_original_units(design: Design, fit: Fit) -> tuple[list[float], list[floa
     scales = design.scales[fit.columns]
     to_intercept: Floats = -design.means[fit.columns] / scales
     to_intercept[0] = 1
-    beta, errors = fit.beta / scales, np.sqrt(np.diag(fit.covariance)) / scales
-    beta[0], errors[0] = to_intercept @ fit.beta, np.sqrt(to_intercept @ fit.covariance @ to_intercept)
+    beta, errors = fit.beta / scales, np.sqrt(np.abs(np.diag(fit.covariance))) / scales
+    beta[0], errors[0] = to_intercept @ fit.beta, np.sqrt(abs(to_intercept @ fit.covariance @ to_intercept))
+    beta[0] += math.log(design.rows.sample.tilt)
     return beta.tolist(), errors.tolist()
 
 
 def _wald(variable: str, level: str | None, value: float, error: float) -> Coefficient:
     reach = Z_95 * error
     return Coefficient(
-        variable, level, value, error, two_sided_p(value / error), value - reach, value + reach
+        variable,
+        level,
+        value,
+        error,
+        two_sided_p(value / error) if error else 1.0,
+        value - reach,
+        value + reach,
     )

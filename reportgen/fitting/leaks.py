@@ -5,22 +5,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import bdtr, chdtrc
+from scipy.special import betainc, chdtrc
 
 from reportgen.arrays import Ints, Mask
-from reportgen.fitting.banding import even_cuts
-from reportgen.fitting.candidates import Candidate, Grouped, Straight, in_bands
-from reportgen.formats import percent
-from reportgen.intake import Column, is_placeholder
+from reportgen.fitting.candidates import Candidate
+from reportgen.fitting.rows import Rows
+from reportgen.intake import is_placeholder
+from reportgen.metrics.cuts import even_cuts
 from reportgen.metrics.discrimination import auc, two_sided_p
 from reportgen.metrics.ranking import Ranking
-from reportgen.model.terms import BLANK, Variable, small_below
-from reportgen.prepare.identifiers import name_words
-from reportgen.prepare.roles import Drop
-from reportgen.prepare.samples import blanks
+from reportgen.metrics.sample import Sample, small_below, tally
+from reportgen.model.terms import BLANK, Grouped, Line, Term
+from reportgen.prepare.drops import Drop
+from reportgen.text import name_words
 
 CERTAIN_AUC, LEAK_AUC, SUSPECT_AUC = 0.995, 0.97, 0.90
 _NEARLY_NEVER = 50  # times rarer than usual
+_LEAST_OF_AN_OUTCOME = 0.1  # what a leak's filled rows cover; fewer may be a rare good or bad history
 _FILLERS = {"has", "had", "was", "did", "the", "flag", "value", "label", "status", "next", "month", "year"}
 
 
@@ -28,93 +29,116 @@ _FILLERS = {"has", "had", "was", "did", "the", "flag", "value", "label", "status
 class Strength:
     auc: float
     p_value: float  # of so strong a link arising by chance
-    scorer: Variable  # ranks rows by this column alone
+    term: Term  # the form in which it does best alone
 
 
-def strength(candidate: Candidate, event: Mask) -> Strength:
-    plain = candidate.plain
-    if isinstance(plain, Grouped):
-        return _of_groups(plain, event)
-    options = [_of_line(plain, event)]
-    if candidate.banded:
-        options.append(_of_groups(candidate.banded, event))
-    elif plain.variable.blank_listed:
-        cuts = even_cuts(plain.ranking, 4, small_below(len(event)))
-        options.append(_of_groups(in_bands(plain.variable, cuts, plain.values), event))
+def strength(candidate: Candidate, rows: Rows) -> Strength:
+    forms, line, scale = [candidate.shaped or candidate.plain], candidate.line, candidate.scale
+    options = []
+    if line and scale:
+        options.append(_of_line(line, scale.ranking, rows))
+        if line.apart and not candidate.shaped:
+            forms.append(line.in_bands(even_cuts(scale.ranking, 4, small_below(rows.size))))
+    options += [
+        Strength(*strength_of_groups(form.feature_numbers(rows.reader), rows.sample), form)
+        for form in forms
+        if isinstance(form, Grouped)
+    ]
     return max(options, key=lambda option: option.auc)
 
 
-def _of_line(line: Straight, event: Mask) -> Strength:
-    complete = line.ranking.size == len(event)
-    area = auc(line.ranking if complete else Ranking.of(line.variable.filled(line.values), event))
-    events = int(event.sum())
-    by_chance = math.sqrt((len(event) + 1) / (12 * events * (len(event) - events)))
-    scorer = line.fitted(np.array([1.0 if area >= 0.5 else -1.0]))
-    return Strength(max(area, 1 - area), two_sided_p((area - 0.5) / by_chance), scorer)
+def _of_line(line: Line, ranking: Ranking, rows: Rows) -> Strength:
+    if abs(ranking.size - rows.size) > 1e-6:
+        ranking = Ranking.of(line.filled(rows.reader), rows.sample.event, rows.sample.mass)
+    area, events = auc(ranking), ranking.total_events
+    by_chance = math.sqrt((rows.size + 1) / (12 * events * (rows.size - events)))  # Mann and Whitney's
+    return Strength(max(area, 1 - area), two_sided_p((area - 0.5) / by_chance), line)
 
 
-def _of_groups(grouped: Grouped, event: Mask) -> Strength:
-    rows = grouped.rows.astype(float)
-    events = np.bincount(grouped.terms[event], minlength=len(rows)).astype(float)
-    rates, overall = events / rows, event.mean()
+def strength_of_groups(groups: Ints, sample: Sample) -> tuple[float, float]:
+    """The AUC of ranking the groups by their rates, and Pearson's test that those differ."""
+    size = int(groups.max()) + 1
+    cases, events = tally(groups, size, sample.mass), tally(groups, size, sample.mass, sample.event)
+    cases, events = cases[cases > 0], events[cases > 0]
+    rates, overall = events / cases, events.sum() / cases.sum()
     order = np.argsort(-rates)
-    statistic = rows @ (rates - overall) ** 2 / (overall * (1 - overall))
-    area = auc(Ranking(rates[order], rows[order], events[order]))
-    return Strength(area, float(chdtrc(len(rows) - 1, statistic)), grouped.fitted(rates))
+    statistic = cases @ (rates - overall) ** 2 / (overall * (1 - overall))
+    return auc(Ranking(rates[order], cases[order], events[order])), float(
+        chdtrc(max(1, len(cases) - 1), statistic)
+    )
 
 
-def find_leak(
-    candidate: Candidate, alone: Strength, target: str, train: Ints, event: Mask, tried: int
-) -> Drop | None:
+def find_leak(candidate: Candidate, alone: Strength, target: str, rows: Rows, tried: int) -> Drop | None:
     """`tried` is the number of columns: among many, one will look good by luck."""
     if alone.p_value * tried < 0.01:
         if alone.auc >= LEAK_AUC:
-            return Drop(
-                candidate.name, "leak", f"Gives the outcome away: AUC {alone.auc:.2f} alone", alone.auc
-            )
+            return Drop(candidate.name, "gives-away", alone.auc)
         if alone.auc >= SUSPECT_AUC and _shares_a_word(candidate.name, target):
-            detail = f"Named after the outcome, and has AUC {alone.auc:.2f} alone"
-            return Drop(candidate.name, "leak", detail, alone.auc)
-    for word, empty, rarity in _kinds_of_empty(candidate.column, train):
-        if empty.mean() > 0.5 and (share := _one_outcome(event[~empty], event, rarity, 1e-4 / tried)):
-            detail = f"Mostly {word}, and {percent(share)} of its other rows have one outcome"
-            return Drop(candidate.name, "leak", detail, share)
+            return Drop(candidate.name, "named-after", alone.auc)
+    for cause, share, covered in _one_sided_fills(candidate, rows, 1e-4 / tried):
+        if covered >= _LEAST_OF_AN_OUTCOME:
+            return Drop(candidate.name, cause, share)
     return None
 
 
-def _kinds_of_empty(column: Column, train: Ints) -> Iterator[tuple[str, Mask, float]]:
+def _one_sided_fills(candidate: Candidate, rows: Rows, chance: float) -> Iterator[tuple[str, float, float]]:
+    """Where a column is mostly empty: the share of its filled rows with one outcome, and of that outcome."""
+    sample = rows.sample
+    for cause, empty, rarity in _kinds_of_empty(candidate, rows):
+        if sample.headcount(empty) > sample.headcount() / 2 and (
+            found := _one_outcome(~empty, sample, rarity, chance)
+        ):
+            yield cause, *found
+
+
+def _kinds_of_empty(candidate: Candidate, rows: Rows) -> Iterator[tuple[str, Mask, float]]:
     """Exports write 0 or n/a for "nothing yet". Those can also be real values, so they need a clearer case."""
-    blank = blanks(column)[train]
-    yield "blank", blank, 10
-    if column.kind != "number":
-        stand_ins = [is_placeholder(text) for text in column.spellings.to_pylist()]
-        yield "blank", np.array([*stand_ins, True])[column.codes[train]], _NEARLY_NEVER
+    (field,) = candidate.plain.fields
+    if field.reads == "label":
+        codes, spellings = rows.reader.spellings(field)
+        yield "filled-later", codes < 0, 10
+        if any(stand_ins := [len(text) < 12 and is_placeholder(text) for text in spellings]):
+            yield "filled-later", np.array([*stand_ins, True])[codes], _NEARLY_NEVER
         return
-    values = column.numbers()[train]
-    zero = blank | (values == 0)
+    values = rows.reader.written_numbers(field)
+    yield "filled-later", np.isnan(values), 10
+    zero = np.isnan(values) | (values == 0)
     if zero.mean() > 0.5 and len(np.unique(values[~zero])) >= 10:  # an amount, not a flag or a count
-        yield "zero", zero, _NEARLY_NEVER
+        yield "zero-until-later", zero, _NEARLY_NEVER
 
 
-def _one_outcome(part: Mask, event: Mask, rarity: float, chance: float) -> float | None:
-    """The share of `part` with one outcome, if the other is `rarity` times rarer than usual, beyond `chance`."""
-    for side in (True, False):
-        others, usual = int((part != side).sum()), float((event != side).mean())
-        if others <= min(0.05, usual / rarity) * len(part) > 0 and bdtr(others, len(part), usual) < chance:
-            return 1 - others / len(part)
+def _one_outcome(part: Mask, sample: Sample, rarity: float, chance: float) -> tuple[float, float] | None:
+    """If one outcome is `rarity` times rarer than usual in `part`, beyond `chance`: the other's two shares."""
+    size, total = sample.headcount(part), sample.headcount()
+    events, all_events = sample.headcount(part & sample.event), sample.headcount(sample.event)
+    for rare, all_rare in ((size - events, total - all_events), (events, all_events)):
+        usual = all_rare / total
+        if (
+            rare <= min(0.05, usual / rarity) * size > 0
+            and betainc(size - rare, rare + 1, 1 - usual) < chance
+        ):
+            return 1 - rare / size, (size - rare) / (total - all_rare)
     return None
 
 
-def one_sided_group(candidate: Candidate, event: Mask) -> str | None:
-    """The largest level that all but settles the outcome. A number has only its blanks, or a flag's 0 and 1."""
-    plain = candidate.plain
-    if isinstance(plain, Grouped):
-        groups = {str(label): plain.terms == term for term, label in enumerate(plain.labels)}
-    else:
-        flags = (0, 1) if plain.variable.is_flag else ()
-        groups = {BLANK: np.isnan(plain.values)} | {str(value): plain.values == value for value in flags}
-    found = [label for label, rows in groups.items() if _one_outcome(event[rows], event, _NEARLY_NEVER, 1e-8)]
-    return max(found, key=lambda label: groups[label].sum(), default=None)
+def one_sided_group(candidate: Candidate, rows: Rows) -> str | None:
+    """The largest level that all but settles the outcome. A number has its blanks, codes, and 0 against the rest."""
+    term, sample = candidate.plain, rows.sample
+    groups = {
+        str(level): feature > 0
+        for level, feature in zip(term.levels, term.features(rows.reader), strict=True)
+        if level
+    }
+    if line := candidate.line:
+        values = rows.reader.numbers(line.field)
+        groups |= {BLANK: np.isnan(values)} | {
+            str(value): values == value for value in (0, 1) if line.is_flag
+        }
+    found = [label for label, part in groups.items() if _one_outcome(part, sample, _NEARLY_NEVER, 1e-8)]
+    if found:
+        return max(found, key=lambda label: groups[label].sum())
+    fills = [cause for cause, _, _ in _one_sided_fills(candidate, rows, 1e-6)]
+    return {"filled-later": "any value", "zero-until-later": "any value but 0"}[fills[0]] if fills else None
 
 
 def _shares_a_word(name: str, target: str) -> bool:

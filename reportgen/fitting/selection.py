@@ -2,52 +2,54 @@
 
 import numpy as np
 
-from reportgen.fitting.candidates import Candidate, Encoding, Straight
+from reportgen.fitting.candidates import Candidate
 from reportgen.fitting.design import Design, Slot, columns_of
 from reportgen.fitting.leaks import Strength
-from reportgen.fitting.newton import newton, warm_start
 from reportgen.fitting.shaping import reshape
 from reportgen.fitting.trial import Trial, spreads
-from reportgen.formats import P_VALUE
-from reportgen.prepare.roles import Drop, Reason
+from reportgen.model.terms import Term
+from reportgen.prepare.drops import Drop
 from reportgen.settings import Settings
-from reportgen.text import clip, listed
 
 MOST_AUC_LOST = 0.01
 _ONE_AT_A_TIME = 40  # variables over the limit; beyond that, the weakest tenth go together
 
 
 class Selection:
-    def __init__(self, design: Design, candidates: list[Candidate], kept: set[str]) -> None:
-        self.design, self.kept = design, kept
+    def __init__(
+        self, design: Design, candidates: list[Candidate], strengths: dict[str, Strength], kept: set[str]
+    ) -> None:
+        self.design, self.strengths, self.kept = design, strengths, kept
         self.candidates = {candidate.name: candidate for candidate in candidates}
         self.drops: list[Drop] = []
         self.correlated: list[tuple[str, str]] = []  # pairs whose difference carries the signal
         # Of two columns that say the same, the first stays, unless the analyst kept the second.
         by_claim = sorted(candidates, key=lambda candidate: candidate.name not in kept)
         distinct = {slot.name for slot in self._distinct([candidate.plain for candidate in by_claim])}
-        encodings = [c.banded or c.plain for c in candidates if c.name in distinct]
-        self.trial = Trial.of(design, self._distinct(encodings))
+        self.trial = Trial.of(
+            design, self._distinct([c.shaped or c.plain for c in candidates if c.name in distinct])
+        )
 
-    def _distinct(self, encodings: list[Encoding]) -> list[Slot]:
-        slots = self.design.resolve(encodings)
+    def _distinct(self, terms: list[Term]) -> list[Slot]:
+        slots = self.design.resolve(terms)
         for slot in slots:
             if slot.is_redundant:
-                sources = list(dict.fromkeys(clip(name) for names in slot.repeats.values() for name in names))
-                self.drops.append(Drop(slot.name, "duplicate", f"Follows exactly from {listed(sources, 3)}"))
+                sources = tuple(dict.fromkeys(name for names in slot.repeats.values() for name in names))
+                self.drops.append(Drop(slot.name, "follows" if sources else "same", others=sources))
         return [slot for slot in slots if not slot.is_redundant]
 
-    def run(self, settings: Settings, strengths: dict[str, Strength]) -> None:
-        self._drop_correlated(settings.max_correlation, strengths)
+    def run(self, settings: Settings) -> None:
+        self._drop_correlated(settings.max_correlation)
         self._eliminate(settings.max_variables)
         self._drop_inflated(settings.max_vif)
-        if settings.shape == "auto":
-            self.trial = reshape(self.trial, self.candidates)
-        self._drop_insignificant(settings.max_p)
+        self.trial = reshape(self.trial, self.candidates)
+        self.drop_insignificant(settings.max_p)
 
     def inflation(self) -> dict[str, float]:
         """With each number as a line, even if banded: bands of close numbers would hide or invent overlap."""
-        slots = self.design.resolve([self.candidates[name].plain for name in self.trial.names])
+        slots = self.design.resolve(
+            [self.candidates[name].plain for name in self.trial.names if name in self.candidates]
+        )
         return self.design.inflation([slot for slot in slots if not slot.is_redundant])
 
     def _droppable(self, figures: dict[str, float]) -> list[tuple[str, float]]:
@@ -55,32 +57,30 @@ class Selection:
         allowed = [(name, figure) for name, figure in figures.items() if name not in self.kept]
         return sorted(allowed, key=lambda item: (-float(f"{item[1]:.9g}"), item[0]))
 
-    def _drop_if_cheap(self, name: str, reason: Reason, detail: str, figure: float) -> bool:
-        smaller = self.trial.without(name)
+    def _drop_if_cheap(self, drop: Drop) -> bool:
+        smaller = self.trial.without(drop.column)
         if self.trial.auc - smaller.auc > MOST_AUC_LOST:
             return False
         self.trial = smaller
-        self.drops.append(Drop(name, reason, detail, figure))
+        self.drops.append(drop)
         return True
 
-    def _drop_correlated(self, limit: float, strengths: dict[str, Strength]) -> None:
-        lines = [
-            c.plain for name in self.trial.names if isinstance((c := self.candidates[name]).plain, Straight)
-        ]
-        matrix = (
-            self.design.among([self.design.starts[line] for line in lines]) if lines else np.empty((0, 0))
-        )
+    def _drop_correlated(self, limit: float) -> None:
+        lines = [line for name in self.trial.names if (line := self.candidates[name].line)]
+        matrix = self.design.among([self.design.starts[line] for line in lines])
         pairs = sorted(
             np.argwhere(np.triu(np.abs(matrix) > limit, 1)), key=lambda at: -abs(matrix[tuple(at)])
         )
         for first, second in pairs:
-            names = [lines[at].variable.name for at in (first, second)]
-            weaker, stronger = sorted(names, key=lambda name: (name in self.kept, strengths[name].auc, name))
+            names = [lines[first].name, lines[second].name]
+            weaker, stronger = sorted(
+                names, key=lambda name: (name in self.kept, self.strengths[name].auc, name)
+            )
             if weaker in self.kept or not set(names) <= set(self.trial.names):
                 continue
-            figure = float(matrix[first, second])
-            detail = f"Moves with {clip(stronger)}, which is stronger (correlation {figure:.2f})"
-            if not self._drop_if_cheap(weaker, "correlation", detail, figure):
+            if not self._drop_if_cheap(
+                Drop(weaker, "correlation", float(matrix[first, second]), (stronger,))
+            ):
                 self.correlated.append((weaker, stronger))
 
     def _eliminate(self, limit: int) -> None:
@@ -88,32 +88,28 @@ class Selection:
         while (excess := len(slots) - limit) > 0:
             # A light ridge, or a tiny level of one outcome would pass for the strongest variable.
             columns = columns_of(slots)
-            fit = newton(
-                self.design, columns, warm_start(self.design, columns, fit), ridge=1.0, tolerance=1e-3
-            )
+            fit = self.design.fit(columns, self.design.start(columns, fit), ridge=1.0, tolerance=1e-3)
             weakest = self._droppable(spreads(self.design, slots, fit.beta))[::-1]
             batch = dict(weakest[: max(1, (excess - _ONE_AT_A_TIME) // 10)])
             if not batch:
                 break
-            for name, spread in batch.items():
-                detail = f"Not among the {limit} strongest (moves the log-odds by {spread:.3f})"
-                self.drops.append(Drop(name, "rfe", detail, spread))
+            self.drops += [Drop(name, "weak-together", spread) for name, spread in batch.items()]
             slots = [slot for slot in slots if slot.name not in batch]
             if any(slot.repeats for slot in slots):
-                slots = self.design.resolve([slot.encoding for slot in slots])
+                slots = self.design.resolve([slot.term for slot in slots])
+        if fit is not None:
             self.trial = Trial.of(self.design, slots, fit)
 
     def _drop_inflated(self, limit: float) -> None:
         while any(
-            self._drop_if_cheap(name, "vif", f"Largely follows from the others (VIF {vif:,.1f})", vif)
+            self._drop_if_cheap(Drop(name, "vif", vif))
             for name, vif in self._droppable(self.inflation())
             if vif > limit
         ):
             pass
 
-    def _drop_insignificant(self, limit: float) -> None:
+    def drop_insignificant(self, limit: float) -> None:
         while (ranked := self._droppable(self.trial.p_values())) and ranked[0][1] > limit:
             name, p_value = ranked[0]
-            detail = f"Adds no more than chance could (p-value {P_VALUE.show(p_value)})"
-            self.drops.append(Drop(name, "p-value", detail, p_value))
+            self.drops.append(Drop(name, "p-value", p_value))
             self.trial = self.trial.without(name)

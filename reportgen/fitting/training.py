@@ -1,24 +1,22 @@
-"""From training rows to a equation: encode, remove leaks, select, fit, describe."""
+"""The final model: its equation, and the record of how it was found."""
 
-from dataclasses import dataclass, field, replace
+import math
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from scipy.special import chdtrc, xlogy
 
-from reportgen.arrays import Ints
-from reportgen.fitting.banding import MOST_BANDS
-from reportgen.fitting.candidates import Candidate, Straight, encode
-from reportgen.fitting.design import Design, spans
 from reportgen.fitting.drivers import Driver, describe
-from reportgen.fitting.estimates import Coefficient, Estimates, estimate
-from reportgen.fitting.leaks import Strength, find_leak, one_sided_group, strength
-from reportgen.fitting.newton import derivatives, null_start
+from reportgen.fitting.estimates import Coefficient, Estimates, equation_of, estimate
+from reportgen.fitting.leaks import one_sided_group
+from reportgen.fitting.rows import Rows
 from reportgen.fitting.selection import Selection
 from reportgen.metrics.drift import shares
 from reportgen.model.equation import Equation
-from reportgen.model.terms import Variable
-from reportgen.prepare.outcome import Outcome
-from reportgen.prepare.roles import Drop, Roles
+from reportgen.model.terms import Term
+from reportgen.prepare.drops import Drop
+from reportgen.prepare.roles import Roles
 from reportgen.settings import Settings
 
 MOST_IN_HEAT_MAP = 11
@@ -31,128 +29,139 @@ class Correlations:
 
 
 @dataclass(frozen=True)
-class Record:
+class Pairing:
+    name: str
+    variables: list[str]
+
+
+@dataclass(frozen=True)
+class Goodness:
+    """How closely the model fits its training rows. The tests count independent cases."""
+
+    log_likelihood: float
+    deviance: float
+    null_deviance: float
+    aic: float
+    bic: float
+    lr_p_value: float | None
+    nagelkerke: float
+    independent_cases: float
+
+
+@dataclass(frozen=True)
+class Record(Goodness):
     """What training found. Aggregates only."""
 
     method: Literal["ml", "firth"]
-    log_likelihood: float
-    null_deviance: float
     coefficients: list[Coefficient]
     drivers: list[Driver]
+    combinations: list[Pairing]
     drops: list[Drop]  # in the order in which they happened
     separating: list[str]
     collinear: list[str]  # kept in spite of a high correlation or VIF
     one_sided: dict[str, str]  # by variable, a level whose rows nearly all have one outcome
+    codes: dict[str, list[float]]  # by number, the values that training took for codes
     confirmed: list[str]  # by --keep
     selected: bool
     correlations: Correlations
-    deviance: float = field(init=False)
-    aic: float = field(init=False)
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "deviance", -2 * self.log_likelihood)
-        object.__setattr__(self, "aic", self.deviance + 2 * len(self.coefficients))
 
 
 @dataclass(frozen=True, eq=False)
 class Training:
     equation: Equation
     record: Record
-    best_single: Variable | None  # the strongest column on its own, as a benchmark
+    best_single: Term | None  # the strongest column on its own, as a benchmark
 
 
 def train_model(
-    roles: Roles, outcome: Outcome, rows: Ints, settings: Settings, confirmed: set[str]
+    selection: Selection, roles: Roles, target: str, settings: Settings, confirmed: set[str]
 ) -> Training:
-    candidates, strengths, drops = _screen(roles, outcome, rows, settings)
-    encodings = [encoding for c in candidates for encoding in (c.plain, c.banded) if encoding]
-    lines = sum(isinstance(candidate.plain, Straight) for candidate in candidates)
-    reshaped = min(lines, settings.max_variables + len(roles.kept))
-    design = Design(encodings, outcome.event[rows], spare=reshaped * (MOST_BANDS + 1))
-    selection = Selection(design, candidates, roles.kept)
-    if not roles.exact:
-        selection.run(settings, strengths)
+    rows = selection.design.rows
     estimates, vifs = estimate(selection.trial, settings.firth), selection.inflation()
+    equation = _described(equation_of(selection.trial, estimates.fit), rows, _lucky(selection, estimates))
     close = {name for pair in selection.correlated if set(pair) <= set(vifs) for name in pair}
+    used = [selection.candidates[name] for name in selection.trial.names if name in selection.candidates]
     record = Record(
+        **vars(goodness(rows, estimates.fit.log_likelihood, len(estimates.coefficients))),
         method=estimates.method,
-        log_likelihood=estimates.fit.log_likelihood,
-        null_deviance=-2 * derivatives(design, np.array([0]), null_start(design, 1))[0],
         coefficients=estimates.coefficients,
-        drivers=describe(selection.trial, estimates, strengths, vifs),
-        drops=[*roles.drops, *drops, *selection.drops],
+        drivers=describe(selection, estimates, equation, vifs),
+        combinations=[
+            Pairing(term.name, [field.name for field in term.fields])
+            for term in equation.variables
+            if term.fields[1:]
+        ],
+        drops=[*roles.drops, *selection.drops],
         separating=estimates.separating,
         collinear=[name for name, vif in vifs.items() if vif > settings.max_vif or name in close],
-        one_sided={
-            name: level
-            for name in selection.trial.names
-            if (level := one_sided_group(selection.candidates[name], design.event))
-        },
+        one_sided={c.name: level for c in used if (level := one_sided_group(c, rows))},
+        codes={c.name: list(c.codes) for c in selection.candidates.values() if c.codes},
         confirmed=sorted(confirmed),
         selected=not roles.exact,
-        correlations=_correlations(selection, strengths, outcome.target.column),
+        correlations=_correlations(selection, target),
     )
-    best = max((strengths[c.name] for c in candidates), key=lambda alone: alone.auc, default=None)
-    return Training(_equation(selection, estimates, rows), record, best.scorer if best else None)
+    best = max(
+        (selection.strengths[name] for name in selection.candidates), key=lambda s: s.auc, default=None
+    )
+    return Training(equation, record, best.term if best else None)
 
 
-def _screen(
-    roles: Roles, outcome: Outcome, rows: Ints, settings: Settings
-) -> tuple[list[Candidate], dict[str, Strength], list[Drop]]:
-    """Judge each column alone."""
-    event, candidates, strengths, drops = outcome.event[rows], [], {}, []
-    for column in roles.candidates:
-        found = encode(column, rows, event, roles, allow_bands=settings.shape == "auto")
-        if isinstance(found, Candidate):
-            strengths[column.name] = alone = strength(found, event)
-            if column.name not in roles.kept:
-                found = (
-                    find_leak(found, alone, outcome.target.column, rows, event, len(roles.candidates))
-                    or found
-                )
-        if isinstance(found, Drop):
-            drops.append(found)
-        else:
-            candidates.append(found)
-
-    # A joint fit means nothing with nearly as many terms as rows, and must fit in memory.
-    room = min(1000, max(10, len(rows) // 4), max(100, 10**9 // len(rows)))
-    for candidate in sorted(
-        candidates, key=lambda c: (c.name not in roles.kept, strengths[c.name].p_value, c.name)
-    ):
-        if room <= 0 and candidate.name not in roles.kept:
-            area = strengths[candidate.name].auc
-            detail = f"Too many columns to fit together, and among the weakest alone (AUC {area:.2f})"
-            drops.append(Drop(candidate.name, "rfe", detail, area))
-            candidates.remove(candidate)
-        room -= len(candidate.plain.labels) - (not isinstance(candidate.plain, Straight))
-    return candidates, strengths, drops
+def goodness(rows: Rows, log_likelihood: float, coefficients: int) -> Goodness:
+    """From the likelihood over independent cases. Nagelkerke's R² is that of his 1991 note."""
+    sample, cases = rows.sample, rows.size
+    rate = float(np.average(sample.event, weights=sample.mass))
+    null, fitted = -2 * cases * float(xlogy(rate, rate) + xlogy(1 - rate, 1 - rate)), -2 * log_likelihood
+    per_row = sample.size / cases  # the deviances are those of the rows, as R's glm prints them
+    return Goodness(
+        log_likelihood=log_likelihood * per_row,
+        deviance=fitted * per_row,
+        null_deviance=null * per_row,
+        aic=fitted * per_row + 2 * coefficients,
+        bic=fitted + coefficients * math.log(cases),
+        lr_p_value=float(chdtrc(coefficients - 1, max(0.0, null - fitted))) if coefficients > 1 else None,
+        nagelkerke=max(0.0, math.expm1((fitted - null) / cases) / math.expm1(-null / cases)),
+        independent_cases=cases,
+    )
 
 
-def _equation(selection: Selection, estimates: Estimates, rows: Ints) -> Equation:
-    variables = []
-    for slot, span in spans(selection.trial.slots):
-        effects = np.zeros(len(slot.encoding.labels))
-        effects[slot.estimated] = [coefficient.estimate for coefficient in estimates.coefficients[span]]
-        variable = slot.encoding.fitted(effects)
-        average = float(effects @ selection.design.means[slot.start : slot.start + len(effects)])
-        groups = variable.groups(selection.candidates[slot.name].column)[rows]
-        variables.append(
-            replace(variable, average=average, shares=tuple(shares(groups, len(variable.group_labels))))
+def _lucky(selection: Selection, estimates: Estimates) -> set[str]:
+    """The variables that fail the test of Holm (1979) at 0.05, over all the columns tried.
+
+    A combination passed a stricter test of its own, which also vouches for its two variables.
+    """
+    ranked = sorted((p, name) for name, p in estimates.p_values.items() if name in selection.candidates)
+    tried = len(selection.strengths)
+    passed = next((at for at, (p, _) in enumerate(ranked) if p > 0.05 / (tried - at)), len(ranked))
+    combined = {field.name for term in selection.trial.terms if term.fields[1:] for field in term.fields}
+    return {name for _, name in ranked[passed:]} - combined
+
+
+def _described(equation: Equation, rows: Rows, lucky: set[str]) -> Equation:
+    """With what reasons and drift need to know of the training rows."""
+    reader, amounts = rows.reader, rows.sample.amounts
+    terms = [
+        replace(
+            term,
+            average=float(np.average(term.contributions(reader), weights=amounts)),
+            shares=tuple(shares(term.groups(reader), len(term.group_labels), amounts)),
+            could_be_chance=term.name in lucky,
         )
-    return Equation(intercept=estimates.coefficients[0].estimate, variables=tuple(variables))
+        for term in equation.variables
+    ]
+    return replace(equation, variables=tuple(terms))
 
 
-def _correlations(selection: Selection, strengths: dict[str, Strength], target: str) -> Correlations:
+def _correlations(selection: Selection, target: str) -> Correlations:
     design = selection.design
-    lines = [c for c in selection.candidates.values() if isinstance(c.plain, Straight)]
+    lines = [line for candidate in selection.candidates.values() if (line := candidate.line)]
     close = {drop.column for drop in selection.drops if drop.reason in ("correlation", "vif")}
     telling = close | set(selection.trial.names)
-    shown = sorted(lines, key=lambda c: (c.name not in telling, -strengths[c.name].auc))[:MOST_IN_HEAT_MAP]
-    lines = [candidate for candidate in lines if candidate in shown]
-    at = np.array([design.starts[candidate.plain] for candidate in lines], dtype=int)
-    outcome = (design.event - design.event.mean()) / design.event.std()
+    shown = sorted(lines, key=lambda line: (line.name not in telling, -selection.strengths[line.name].auc))
+    lines = [line for line in lines if line in shown[:MOST_IN_HEAT_MAP]]
+    at = [design.starts[line] for line in lines]
+    rate = design.mean(design.event)
+    outcome = (design.event - rate) / math.sqrt(rate * (1 - rate))
     values = np.ones((len(at) + 1, len(at) + 1))
     values[:-1, :-1] = design.among(at)
-    values[-1, :-1] = values[:-1, -1] = [design.matrix[row] @ outcome / design.size for row in at]
-    return Correlations([*(candidate.name for candidate in lines), target], values.round(10).tolist())
+    values[-1, :-1] = values[:-1, -1] = [design.mean(design.matrix[line] * outcome) for line in at]
+    return Correlations([*(line.name for line in lines), target], values.round(10).tolist())

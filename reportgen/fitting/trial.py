@@ -7,11 +7,10 @@ import numpy as np
 from scipy.special import chdtrc
 
 from reportgen.arrays import Floats
-from reportgen.fitting.candidates import Encoding
-from reportgen.fitting.design import Design, Slot, columns_of, spans
-from reportgen.fitting.newton import Fit, newton, warm_start
+from reportgen.fitting.design import Design, Fit, Slot, columns_of, spans
 from reportgen.metrics.discrimination import auc
 from reportgen.metrics.ranking import Ranking
+from reportgen.model.terms import Term
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,11 +23,11 @@ class Trial:
 
     @classmethod
     def of(cls, design: Design, slots: list[Slot], near: Fit | None = None) -> "Trial":
-        return cls(design, slots, warm_start(design, columns_of(slots), near))
+        return cls(design, slots, design.start(columns_of(slots), near))
 
     @cached_property
     def fit(self) -> Fit:
-        return newton(self.design, columns_of(self.slots), self.start, ridge=1e-4, tolerance=1e-3)
+        return self.design.fit(columns_of(self.slots), self.start, ridge=1e-4, tolerance=1e-3)
 
     @cached_property
     def log_odds(self) -> Floats:
@@ -36,20 +35,29 @@ class Trial:
 
     @cached_property
     def auc(self) -> float:
-        return auc(Ranking.of(self.log_odds, self.design.event))
+        return auc(Ranking.of(self.log_odds, self.design.event, self.design.mass))
 
     @property
     def names(self) -> list[str]:
         return [slot.name for slot in self.slots]
 
-    def using(self, encodings: list[Encoding]) -> "Trial":
-        slots = [slot for slot in self.design.resolve(encodings) if not slot.is_redundant]
+    @property
+    def terms(self) -> list[Term]:
+        return [slot.term for slot in self.slots]
+
+    def replacing(self, term: Term) -> "Trial":
+        """With another form of one of its variables."""
+        return self.using([term if other.name == term.name else other for other in self.terms])
+
+    def using(self, terms: list[Term]) -> "Trial":
+        self.design.add(terms)
+        slots = [slot for slot in self.design.resolve(terms) if not slot.is_redundant]
         return Trial.of(self.design, slots, self.fit)
 
     def without(self, *names: str) -> "Trial":
         rest = [slot for slot in self.slots if slot.name not in names]
         if any(set(sources) & set(names) for slot in rest for sources in slot.repeats.values()):
-            return self.using([slot.encoding for slot in rest])
+            return self.using([slot.term for slot in rest])
         # The quadratic approximation's best point with the dropped coefficients at zero.
         gone = ~np.isin(self.fit.columns, columns_of(rest))
         beta, covariance = self.fit.beta, self.fit.covariance
@@ -76,7 +84,7 @@ class Trial:
 
 
 def wald_statistic(fit: Fit, span: slice) -> float:
-    return float(fit.beta[span] @ np.linalg.solve(fit.covariance[span, span], fit.beta[span]))
+    return float(fit.beta[span] @ np.linalg.lstsq(fit.covariance[span, span], fit.beta[span], 1e-15)[0])
 
 
 def spreads(design: Design, slots: list[Slot], beta: Floats) -> dict[str, float]:

@@ -23,6 +23,7 @@ def _numbers(*values: Any) -> Iterator[float]:
 
 
 IF = If
+NOT = _function("NOT", lambda test: not test)
 AND = _function("AND", lambda *tests: all(tests))
 OR = _function("OR", lambda *tests: any(tests))
 ISNUMBER = _function("ISNUMBER", _is_number)
@@ -33,8 +34,10 @@ MIN = _function("MIN", lambda *values: min(_numbers(*values)))
 MAX = _function("MAX", lambda *values: max(_numbers(*values)))
 SUMPRODUCT = _function("SUMPRODUCT", sum)
 INDEX = _function("INDEX", lambda values, position: values[int(position) - 1])
+MATCH = _function("MATCH", lambda value, values, exactly: values.index(value) + 1)
 ABS = _function("ABS", abs)
 EXP = _function("EXP", math.exp)
+LN = _function("LN", math.log)
 LOG10 = _function("LOG10", math.log10)
 INT = _function("INT", math.floor)
 ROUND = _function("ROUND", lambda value, decimals: float(round_half_up(value, decimals)))

@@ -166,7 +166,7 @@ def _best_sheet(headers: Sequence[Header], file: _Sheets, sought: Sequence[str])
 
 def _with_blanks(table: Table, settings: Settings, wanted: Sequence[str]) -> Table:
     # Rows to be scored need not have every column that the training file had.
-    may_lack = settings.target not in wanted
+    may_lack = settings.target not in wanted and "blank" not in settings.typed
     declared = blanks.by_column(settings.blank, table.names, table.where, may_lack)
     columns = tuple(
         column.with_blanks(values) for column, values in zip(table.columns, declared, strict=True)

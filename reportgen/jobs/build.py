@@ -5,144 +5,192 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 
-from reportgen.arrays import Floats, Mask
+from reportgen.arrays import Floats
+from reportgen.assessment.assess import assess
 from reportgen.assessment.checks import reason
-from reportgen.fitting.banding import even_cuts
+from reportgen.assessment.profile import profiles
+from reportgen.assessment.scored_rows import oddity_notes, scored_rows
+from reportgen.fitting import questions
 from reportgen.fitting.estimates import load_statsmodels
-from reportgen.fitting.training import train_model
-from reportgen.intake import Column, Input, Table, read
-from reportgen.jobs import stages
-from reportgen.metrics import cutoffs, drift
-from reportgen.metrics.discrimination import auc, auc_interval
-from reportgen.metrics.lookup import lookup
-from reportgen.metrics.performance import performance
-from reportgen.metrics.plan import plan
-from reportgen.metrics.ranking import Ranking
+from reportgen.fitting.held_out import cross_validate
+from reportgen.fitting.procedure import choose_terms
+from reportgen.fitting.rows import Rows
+from reportgen.fitting.training import Record, Training, train_model
+from reportgen.intake import Input
+from reportgen.jobs.closing import conclude
+from reportgen.jobs.opening import Opened, Progress, column_labels, open_inputs, require_target
+from reportgen.metrics import cutoffs
+from reportgen.metrics.cuts import cut, even_cuts
+from reportgen.metrics.drift import Shift, shares, shift
+from reportgen.metrics.performance import Performance, Scores
+from reportgen.metrics.sample import tally
 from reportgen.model.equation import Equation
+from reportgen.model.reader import Reader
 from reportgen.model.stored import Baseline, Model
-from reportgen.model.terms import Variable, cut
-from reportgen.prepare.outcome import read_outcome
-from reportgen.prepare.profile import duplicate_rows, profiles
-from reportgen.prepare.roles import assign_roles, names
-from reportgen.prepare.samples import split_rows
-from reportgen.results import Benchmark, DataFigures, Figures, Run
+from reportgen.prepare.cases import duplicate_rows
+from reportgen.prepare.drops import Drop
+from reportgen.prepare.known import Known, gather, require_enough, stated_outcome
+from reportgen.prepare.roles import Roles, assign_roles, names
+from reportgen.prepare.samples import Pair, Samples, split_cases, unusable_rows
+from reportgen.results import Basis, Built, Run, ScoredRows
 from reportgen.settings import Settings
+from reportgen.wording import Words
 
 
-def run_build(inputs: Sequence[Input], settings: Settings, progress: stages.Progress) -> Run:
-    assert settings.target is not None
+def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -> Run:
     cutoffs.wanted_rule(settings)  # a misspelt rule should not wait for the fit
     progress("Reading")
+    target = require_target(inputs, settings)
     with ThreadPoolExecutor(1) as pool:
         pool.submit(load_statsmodels)  # while the readers, which release the interpreter, do their work
-        table = read(inputs, settings, [settings.target])
-    target = table.column(settings.target)
-    labels = stages.column_labels(table, settings)
-    outcome = read_outcome(target, settings.event, settings.non_event)
-    roles = assign_roles(table, target, settings)
-    samples = split_rows(table, outcome, roles, settings)
+        opened = open_inputs(inputs, settings, [target])
+    table, settings = opened.table, opened.settings
+    labels, (known, roles) = column_labels(table, settings), _prepare(opened)
+    target, samples = known.outcome.target.column, split_cases(known, settings)
 
     progress("Fitting the model")
-    training = train_model(
-        roles, outcome, np.flatnonzero(samples.train), settings, names(table, settings.keep)
-    )
+    reader = Reader(table, as_written=True)
+    selection = choose_terms(Rows(reader, samples.train), roles, target, settings)
+    training = train_model(selection, roles, target, settings, names(table, settings.keep))
     equation = training.equation
+    probabilities = equation.probabilities(reader)
+    scores = {"train": Scores(samples.train, probabilities[samples.train.rows])}
+    pairs: list[Pair] = [(samples.train, samples.test or samples.train)]
+    if samples.repeats:
+        progress("Testing on each part in turn")
+        scores["test"], pairs = cross_validate(reader, samples, roles, target, settings)
+    elif samples.test:
+        scores["test"] = Scores(samples.test, probabilities[samples.test.rows])
 
     progress("Measuring")
-    scores = equation.probabilities(table)
-    rows = {"train": samples.train, "test": samples.test, "new": ~outcome.known}
-    judged = "test" if samples.test.any() else "train"
-    rankings = {name: Ranking.of(scores[rows[name]], outcome.event[rows[name]]) for name in ("train", judged)}
-    named = cutoffs.choose(rankings["train"], settings)
-    table_of_cutoffs = lookup(rankings[judged], [cutoff.value for cutoff in named])
-    used = samples.train | samples.test
-    notes = [*samples.exclusions.items(), *stages.oddity_notes(equation, table, used | rows["new"])]
-    scored = stages.scored_rows(table, roles.id, outcome, rows, scores, notes)
-    score_cuts = even_cuts(rankings["train"], 10, 10)
-    shares = {
-        name: drift.shares(cut(scores[members], score_cuts), len(score_cuts) + 1)
-        for name, members in rows.items()
-        if name == "train" or members.sum() >= drift.LEAST_ROWS
-    }
-    figures = Figures(
-        job="build",
-        target=outcome.target,
-        rows=stages.count_rows(scored),
-        data=DataFigures(
-            events=int((used & outcome.event).sum()),
-            non_events=int((used & ~outcome.event).sum()),
-            exclusions={why: int(gone.sum()) for why, gone in samples.exclusions.items()},
-            split=samples.method,
-            duplicates=duplicate_rows([*roles.candidates, target], table.size) if not roles.exact else None,
-            straddling=samples.straddling,
-        ),
+    rows = built_rows(known, samples, equation, reader, probabilities, scores)
+    assessment, workings = assess(known, rows, scores, basis_of(samples), settings)
+    score_cuts = even_cuts(scores["train"].ranking, 10, 10)
+    dates = [table.column(drop.column) for drop in roles.drops if drop.cause == "date"]
+    figures = Built(
+        **vars(assessment),
         columns=profiles(table, equation.variables, training.record.drops, roles.candidates),
-        cutoff=named[0],
-        named_cutoffs=named,
-        performance={
-            name: stages.allowing_for_repeats(
-                performance(ranking, named, name == "train"),
-                roles.group_by,
-                rows[name],
-                scores,
-                outcome.event,
-            )
-            for name, ranking in rankings.items()
-        },
-        judged=judged,
-        plan=plan(table_of_cutoffs, stages.list_size(scored), settings),
-        model=training.record,
-        benchmark=_benchmark(training.best_single, table, roles.group_by, rows[judged], outcome.event),
-        segments=stages.segments(table, settings, rows[judged], scores, outcome.event, named[0].value),
-        score_psi={name: drift.psi(shares["train"], now) for name, now in shares.items() if name != "train"},
         labels=labels,
+        model=_with_losses(training, reader, known, pairs, assessment.main.auc),
+        split=samples.split,
+        duplicates=None
+        if roles.exact
+        else duplicate_rows([*roles.candidates, table.column(target)], known.sample),
+        benchmark=questions.benchmark(training, reader, known.sample, pairs),
+        shifts=_shifts(known, samples, probabilities, score_cuts),
+        over_time=None if settings.date else questions.over_time(equation, reader, known.sample, dates),
+        dated_drivers=questions.dated_drivers(samples.train, dates),
     )
-    work = stages.Work(
-        table=table,
-        figures=figures,
-        settings=settings,
-        id_column=roles.id,
-        scored=scored,
-        rankings=rankings,
-        lookup=table_of_cutoffs,
-        plan_lookup=table_of_cutoffs,
-        repairs=stages.repairs(table, roles.candidates),
-        equation=equation,
+    label = Words(figures).label
+    run = conclude(
+        opened,
+        known,
+        figures,
+        workings,
+        rows,
+        roles.candidates,
+        lambda at: equation.reasons(reader, at, label),
     )
-    run = stages.conclude(work)
-    return replace(run, model=_stored_model(run, equation, score_cuts, shares["train"]))
+    return replace(run, model=_stored_model(run, equation, scores["train"], score_cuts))
 
 
-def _benchmark(
-    single: Variable | None, table: Table, key: Column | None, rows: Mask, event: Mask
-) -> Benchmark | None:
-    if single is None:
-        return None
-    scores: Floats = single.contributions(table.column(single.name))
-    ranking = Ranking.of(scores[rows], event[rows])
-    found = Benchmark(single.name, auc(ranking), *auc_interval(ranking))
-    return stages.allowing_for_repeats(found, key, rows, scores, event)
+def _prepare(opened: Opened) -> tuple[Known, Roles]:
+    table, settings = opened.table, opened.settings
+    target = table.column(settings.target or "")
+    outcome = stated_outcome(table, target, settings)
+    roles = assign_roles(table, target, settings)
+    unusable = unusable_rows(table, roles, settings)
+    known = gather(table, outcome, settings, roles.ids, roles.taken, unusable)
+    if known.amounts.counts is not None:
+        require_enough(known, "the cases that the rows stand for")
+    if known.repeats and known.repeats.shown_by == "key" and known.repeats.column not in roles.taken:
+        roles = roles.without(Drop(known.repeats.column or "", "key"))
+    return known, roles
 
 
-def _stored_model(run: Run, equation: Equation, score_cuts: tuple[float, ...], shares: list[float]) -> Model:
-    figures, main = run.figures, run.figures.main
+def basis_of(samples: Samples) -> Basis:
+    return "folds" if samples.split.method == "folds" else "test" if samples.test else "train"
+
+
+def built_rows(
+    known: Known,
+    samples: Samples,
+    equation: Equation,
+    reader: Reader,
+    probabilities: Floats,
+    scores: dict[str, Scores],
+) -> ScoredRows:
+    size, waiting = known.table.size, ~known.outcome.known
+    members = {
+        "test": samples.test.rows if samples.test else samples.train.rows[:0],
+        "train": samples.train.rows,
+    }
+    members["new"], is_scored = np.flatnonzero(waiting), waiting.copy()
+    is_scored[known.sample.rows] = True
+    notes = [*known.exclusions.items(), *oddity_notes(equation, reader, is_scored)]
+    more = {}
+    if samples.split.method == "folds":  # of a row of counts, the average over its cases
+        test = scores["test"]
+        cases = tally(test.sample.rows, size, test.sample.counts)
+        totals = tally(
+            test.sample.rows, size, test.values * (1 if test.sample.counts is None else test.sample.counts)
+        )
+        more["held_out"] = pa.array(totals / cases.clip(1), mask=cases == 0)
+    elif samples.test and samples.test.counts is not None:
+        more["test_cases"] = pa.array(tally(samples.test.rows, size, samples.test.counts).astype(np.int64))
+    return replace(scored_rows(known, members, probabilities, notes), more=more)
+
+
+def _with_losses(training: Training, reader: Reader, known: Known, pairs: list[Pair], area: float) -> Record:
+    losses = questions.losses_without(training, reader, known.sample, pairs)
+    drivers = [
+        replace(driver, auc_without=area - losses[driver.name]) if driver.name in losses else driver
+        for driver in training.record.drivers
+    ]
+    return replace(training.record, drivers=drivers)
+
+
+def _shifts(
+    known: Known, samples: Samples, probabilities: Floats, cuts: tuple[float, ...]
+) -> dict[str, Shift]:
+    groups, train = cut(probabilities, cuts), samples.train
+    then, found = shares(groups[train.rows], len(cuts) + 1, train.amounts), {}
+    if test := samples.test:
+        now = shares(groups[test.rows], len(then), test.amounts)
+        found["test"] = shift(then, now, train.headcount(), test.headcount())
+    if len(waiting := np.flatnonzero(~known.outcome.known)):
+        amounts = known.amounts.of(waiting)
+        found["new"] = shift(
+            then, shares(groups[waiting], len(then), amounts), train.headcount(), len(waiting)
+        )
+    return found
+
+
+def baseline(main: Performance) -> Baseline:
     assert main.brier is not None and main.calibration is not None
-    gains = tuple(decile.gain for decile in main.deciles)
-    areas = (main.auc, main.auc_low, main.auc_high)
+    areas, gains = (main.auc, main.auc_low, main.auc_high), tuple(decile.gain for decile in main.deciles)
+    return Baseline(
+        main.rows, main.events, *areas, main.ks, main.brier, main.calibration.predicted_rate, gains
+    )
+
+
+def _stored_model(run: Run, equation: Equation, train: Scores, score_cuts: tuple[float, ...]) -> Model:
+    figures = run.figures
     return Model(
-        intercept=equation.intercept,
-        variables=equation.variables,
+        **vars(equation),
         target=figures.target,
         id=run.settings.id,
         cutoff=figures.cutoff.value,
         verdict=run.verdict,
         verdict_reason=reason(run.findings),
-        baseline=Baseline(
-            main.rows, main.events, *areas, main.ks, main.brier, main.calibration.predicted_rate, gains
-        ),
+        baseline=baseline(figures.main),
         score_cuts=score_cuts,
-        score_shares=tuple(shares),
+        score_shares=tuple(shares(cut(train.values, score_cuts), len(score_cuts) + 1, train.sample.amounts)),
         labels=figures.labels,
         run_id=run.run_id,
+        sql_dialect=run.settings.sql_dialect or "standard",
+        row_meaning=figures.data.meaning,
+        rate_in_doubt=figures.data.rate_in_doubt,
     )

@@ -4,101 +4,82 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.arrays import Floats, Mask
+from reportgen.arrays import Floats
+from reportgen.assessment.assess import assess
+from reportgen.assessment.profile import profiles
+from reportgen.assessment.scored_rows import scored_rows
 from reportgen.errors import Refusal
-from reportgen.intake import Column, Input, read
-from reportgen.jobs import stages
-from reportgen.metrics import cutoffs
+from reportgen.intake import Column, Input
+from reportgen.jobs.closing import conclude
+from reportgen.jobs.opening import Progress, column_labels, open_inputs, require_target
 from reportgen.metrics.discrimination import compare
-from reportgen.metrics.lookup import lookup
-from reportgen.metrics.performance import performance
-from reportgen.metrics.plan import plan
-from reportgen.metrics.ranking import Ranking
-from reportgen.prepare.identifiers import case_keys, case_numbers, repeating_key
-from reportgen.prepare.outcome import LEAST_OF_EACH, read_outcome
-from reportgen.prepare.profile import profiles
-from reportgen.prepare.roles import Drop
-from reportgen.results import DataFigures, Figures, Run
+from reportgen.metrics.performance import Scores
+from reportgen.prepare.drops import Drop
+from reportgen.prepare.identifiers import guessed_ids
+from reportgen.prepare.known import gather, require_enough, stated_outcome
+from reportgen.prepare.replay import Replay
+from reportgen.prepare.roles import amount_columns, unused_columns
+from reportgen.results import Evaluated, Run
 from reportgen.settings import Settings
 from reportgen.text import clip, listed
 
 
-def run_evaluate(inputs: Sequence[Input], settings: Settings, progress: stages.Progress) -> Run:
-    assert settings.target is not None
+def run_evaluate(
+    inputs: Sequence[Input], settings: Settings, progress: Progress, replay: Replay | None = None
+) -> Run:
     progress("Reading")
-    table = read(inputs, settings, [settings.target, *settings.score])
-    target, columns = table.column(settings.target), [table.column(name) for name in settings.score]
-    outcome = read_outcome(target, settings.event, settings.non_event)
-    scores = {column.name: _scores(column, target) for column in columns}
-    first = columns[0].name
-    taken = {target.name, *scores}
-    keys = case_keys(table, taken, None if settings.id is None else table.column(settings.id))
-    id_column = keys[0] if keys else None
+    opened = open_inputs(inputs, settings, [name := require_target(inputs, settings), *settings.score])
+    table, settings = opened.table, opened.settings
+    target, columns = table.column(name), [table.column(name) for name in settings.score]
+    outcome = stated_outcome(table, target, settings, replay)
+    values = {column.name: _scores(column, target) for column in columns}
+    first, taken = columns[0].name, {target.name, *values, *amount_columns(table, settings)}
+    ids = guessed_ids(table, taken, None if settings.id is None else table.column(settings.id))
 
     progress("Measuring")
     # Scores are compared on the same rows, so a row with an outcome needs them all.
-    unscored = np.isnan(scores[first]) | (outcome.known & np.isnan(list(scores.values())).any(axis=0))
-    judged = outcome.known & ~unscored
-    actual = _enough(outcome.event[judged], list(scores))
-    rankings = {name: Ranking.of(values[judged], actual) for name, values in scores.items()}
-    chances = cutoffs.observed_chances(rankings[first])
-    named = cutoffs.choose(rankings[first], settings, chances)
-    table_of_cutoffs = lookup(
-        rankings[first], [cutoff.value for cutoff in named], chances, not settings.no_rows
-    )
-    key, measured = repeating_key(table, keys, taken), {}
-    for name, ranking in rankings.items():
-        found = performance(ranking, named if name == first else cutoffs.choose(ranking, Settings()))
-        measured[name] = stages.allowing_for_repeats(found, key, judged, scores[name], outcome.event)
-    cases = case_numbers(key, judged) if key else None
-    best = max(measured, key=lambda name: measured[name].auc)
-    on_judged = {name: values[judged] for name, values in scores.items()}
-    samples, exclusions = (
-        {"test": judged, "new": ~outcome.known & ~unscored},
-        {"a score is missing": unscored},
-    )
-    scored = stages.scored_rows(table, id_column, outcome, samples, scores[first], exclusions.items())
-    uses = [Drop(column.name, "excluded", "Not used") for column in table.columns]
-    uses += [Drop(target.name, "target", "The outcome"), *(Drop(name, "role", "A score") for name in scores)]
-    figures = Figures(
-        job="evaluate",
-        target=outcome.target,
-        rows=stages.count_rows(scored),
-        data=DataFigures(
-            events=int(actual.sum()),
-            non_events=int((~actual).sum()),
-            exclusions={why: int(rows.sum()) for why, rows in exclusions.items() if rows.any()},
-            unjudged=int((outcome.known & unscored).sum()),
-            unjudged_events=int((outcome.event & unscored).sum()),
-        ),
+    unscored = np.isnan(values[first]) | (outcome.known & np.isnan(list(values.values())).any(axis=0))
+    missing = {"a score is missing": unscored}
+    known = gather(table, outcome, settings, ids, taken, missing, replay)
+    require_enough(known, f"the rows with a value in {listed([clip(name) for name in values])}")
+    sample = known.sample.take(slice(None), "test")
+    scores = {name: Scores(sample, column[sample.rows]) for name, column in values.items()}
+    members = {"test": sample.rows, "new": np.flatnonzero(~outcome.known & ~unscored)}
+    rows = scored_rows(known, members, values[first], (known.exclusions | missing).items())
+    assessment, workings = assess(known, rows, scores, "outside", settings)
+    best = max(scores, key=lambda name: assessment.performance[name].auc)
+    uses = [
+        *unused_columns(table, settings, "unused"),
+        Drop(target.name, "outcome"),
+        *(Drop(n, "score") for n in values),
+    ]
+    figures = Evaluated(
+        **vars(assessment),
         columns=profiles(table, (), uses, columns),
-        cutoff=named[0],
-        named_cutoffs=named,
-        performance=measured,
-        judged=first,
-        plan=plan(table_of_cutoffs, stages.list_size(scored), settings),
-        segments=stages.segments(table, settings, judged, scores[first], outcome.event, named[0].value),
-        comparisons=[compare(on_judged, best, other, actual, cases) for other in scores if other != best],
-        label_like=[name for name, r in rankings.items() if len(r.scores) == 2 and not (r.scores % 1).any()],
-        labels=stages.column_labels(table, settings),
+        labels=column_labels(table, settings),
+        comparisons=[
+            compare(sample, {name: own.values for name, own in scores.items()}, best, other)
+            for other in scores
+            if other != best
+        ],
+        label_like=[name for name, own in scores.items() if _is_labels(own.ranking.scores)],
+        unjudged=int((outcome.known & unscored).sum()),
+        unjudged_events=int((outcome.event & unscored).sum()),
     )
-    work = stages.Work(
-        table=table,
-        figures=figures,
-        settings=settings,
-        id_column=id_column,
-        scored=scored,
-        rankings=rankings,
-        lookup=table_of_cutoffs,
-        plan_lookup=table_of_cutoffs,
-        repairs=stages.repairs(table, columns),
-    )
-    return stages.conclude(work)
+    return conclude(opened, known, figures, workings, rows, columns)
+
+
+def _is_labels(distinct: Floats) -> bool:
+    return len(distinct) == 2 and not (distinct % 1).any()
 
 
 def _scores(column: Column, target: Column) -> Floats:
     if column is target:
         raise Refusal(f'"{clip(column.name)}" is the outcome itself. Name the column of scores with --score.')
+    if column.mixture:
+        raise Refusal(
+            f'--score "{clip(column.name)}" {column.mixture}, so it cannot rank. Put it on one scale.'
+        )
     if column.kind != "number":
         examples = listed([f'"{clip(text, 30)}"' for text in column.spellings[:3].to_pylist()]) or "nothing"
         raise Refusal(
@@ -106,12 +87,3 @@ def _scores(column: Column, target: Column) -> Floats:
             "export the probabilities or scores behind them."
         )
     return column.numbers()
-
-
-def _enough(actual: Mask, names: list[str]) -> Mask:
-    if min(actual.sum(), (~actual).sum()) < LEAST_OF_EACH:
-        raise Refusal(
-            f"Of the rows with a value in {listed([clip(name) for name in names])}, {actual.sum():,} had the event "
-            f"and {(~actual).sum():,} did not. At least {LEAST_OF_EACH} of each are needed."
-        )
-    return actual

@@ -10,14 +10,16 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reportgen.archive import data_files
 from reportgen.archive.folder import free_name
+from reportgen.archive.results_file import results
+from reportgen.archive.scores_file import scores_table
 from reportgen.document import Document
 from reportgen.jobs.saving import Destination, save
 from reportgen.model.stored import Model, Verdict
 from reportgen.results import Run
 from reportgen.sections import compose
 from reportgen.web import Press, render_html
+from reportgen.wording import Words
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -38,11 +40,11 @@ class Report:
     @cached_property
     def results(self) -> dict[str, Any]:
         """What results.json holds."""
-        return data_files.results(self.run.figures, self.run.findings, self.run.verdict, self.run.repairs)
+        return results(self.run.figures, self.run.findings, self.run.repairs)
 
     @property
     def scores(self) -> "DataFrame":
-        frame: DataFrame = data_files.scores_table(self.run.scored).to_pandas()
+        frame: DataFrame = scores_table(self.run.scored).to_pandas()
         return frame
 
     @property
@@ -87,7 +89,7 @@ class Report:
         return compose(self.run)
 
     def __repr__(self) -> str:
-        return f"<Report of {self.run.figures.job} for {self.run.figures.event}: {self.verdict}>"
+        return f"<Report of {self.run.figures.job} for {Words(self.run.figures).event}: {self.verdict}>"
 
     def _repr_html_(self) -> str:
         """In a frame, so that its styles and the notebook's leave each other alone."""

@@ -1,29 +1,46 @@
 """Apply a stored model to new rows, with no refit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from reportgen.archive.manifest import read_manifest, sha256
-from reportgen.arrays import Floats
+from reportgen.archive.scores_file import read_scores
+from reportgen.arrays import Mask
+from reportgen.assessment.assess import assess
+from reportgen.assessment.drift import drifts
+from reportgen.assessment.profile import profiles
+from reportgen.assessment.scored_rows import ids_of, oddity_notes, outcomes_of, scored_rows
+from reportgen.assessment.seen import Listing, seen_rows
 from reportgen.errors import Refusal
-from reportgen.intake import Column, Input, Table, read
-from reportgen.jobs import stages
-from reportgen.metrics import cutoffs, drift
-from reportgen.metrics.lookup import lookup
-from reportgen.metrics.performance import performance
-from reportgen.metrics.plan import plan
-from reportgen.metrics.ranking import Ranking
+from reportgen.intake import Column, Input, Table
+from reportgen.jobs.closing import conclude
+from reportgen.jobs.opening import Opened, Progress, open_inputs
+from reportgen.metrics.performance import Scores
+from reportgen.model.reader import Reader
 from reportgen.model.stored import Model, load_model
-from reportgen.model.terms import band_labels, cut
-from reportgen.prepare.identifiers import case_keys, repeating_key
-from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, match_outcome, read_outcome, require_same_event
-from reportgen.prepare.profile import profiles
-from reportgen.prepare.roles import Drop
-from reportgen.results import SCORE, DataFigures, Drift, Figures, Origin, Run
+from reportgen.prepare.identifiers import guessed_ids
+from reportgen.prepare.known import gather, refuse_face_value
+from reportgen.prepare.outcome import (
+    LEAST_OF_EACH,
+    Outcome,
+    match_outcome,
+    read_outcome,
+    read_successes,
+    require_same_event,
+)
+from reportgen.prepare.replay import Replay
+from reportgen.prepare.roles import amount_columns, unused_columns
+from reportgen.results import SAMPLES, Provenance, Run, Scored, ScoredRows
 from reportgen.settings import Settings
+from reportgen.wording import Words
+
+# Given the rows with an outcome, those that the model learnt from; None if that cannot be told.
+Recogniser = Callable[[Listing], Mask | None]
+_SEEN = "the model learnt from it"
 
 
 def unaltered_model(file: Path) -> Model:
@@ -41,90 +58,131 @@ def unaltered_model(file: Path) -> Model:
     return model
 
 
-def run_score(model: Model, inputs: Sequence[Input], settings: Settings, progress: stages.Progress) -> Run:
+def recognising(built: ScoredRows) -> Recogniser:
+    """By the rows of the build."""
+    known = np.flatnonzero(~np.isnan(built.actual) & ~np.isnan(built.scores))
+    then = Listing(built.ids.take(known), built.scores[known], built.actual[known])
+    return lambda now: seen_rows(then, built.samples[known] == SAMPLES.index("train"), now)
+
+
+def _by_its_folder(model: Model) -> Recogniser:
+    def recognise(now: Listing) -> Mask | None:
+        if model.file is None:
+            return None
+        try:
+            record = read_manifest(model.file.parent)
+            is_its_build = (record.job, record.run_id) == ("build", model.run_id)
+            return recognising(read_scores(model.file.with_name("scores.csv")))(now) if is_its_build else None
+        except (OSError, ValueError, Refusal):
+            return None
+
+    return recognise
+
+
+def run_score(
+    model: Model,
+    inputs: Sequence[Input],
+    settings: Settings,
+    progress: Progress,
+    recognise: Recogniser | None = None,
+    replay: Replay | None = None,
+) -> Run:
     progress("Reading")
-    needed = [variable.name for variable in model.variables]
-    table = read(inputs, settings, needed)
+    opened = _suited(open_inputs(inputs, settings, [field.name for field in model.fields]), model)
+    table, settings, reader = opened.table, opened.settings, Reader(opened.table)
     outcome, strange = _outcome(model, table, settings)
-    used = [table.column(name) for name in needed]
-    taken = {column.name for column in used}
-    keys = case_keys(table, taken, _named_id(model, table, settings))
-    id_column = keys[0] if keys else None
+    used = [reader.column(field) for field in model.fields]
+    if replay is None and outcome.known.any():
+        variables = tuple(column.name for column in used)
+        refuse_face_value(table, _target(model, table, settings), outcome, replace(settings, keep=variables))
+    taken = {column.name for column in used} | set(amount_columns(table, settings))
+    ids = guessed_ids(table, taken, _named_id(model, table, settings))
 
     progress("Scoring")
-    scores, everyone = model.probabilities(table), np.ones(table.size, dtype=bool)
-    notes = stages.oddity_notes(model, table, everyone)
-    scored = stages.scored_rows(table, id_column, outcome, {"new": everyone}, scores, notes)
-    waiting = stages.open_rows(scored)
-    expected = Ranking.expected(scores[waiting] if len(waiting) else scores)
-    events, non_events = int(outcome.event.sum()), int((outcome.known & ~outcome.event).sum())
-    rankings = {}
-    if min(events, non_events) >= LEAST_OF_EACH:
-        rankings["new"] = Ranking.of(scores[outcome.known], outcome.event[outcome.known])
-    chances = cutoffs.observed_chances(rankings["new"]) if rankings else None
-    named = cutoffs.choose(rankings.get("new", expected), settings, chances, model.cutoff)
-    values = [cutoff.value for cutoff in named]
-    observed = lookup(rankings["new"], values, chances) if rankings else None
-    # Probabilities that the file's own outcomes contradict must not price the plan.
-    plan_lookup = observed if observed and chances is not None else lookup(expected, values)
-    key = repeating_key(table, keys, taken) if rankings else None
-    missing = (events == 0) + (non_events == 0)
-    unused = [
-        Drop(column.name, "excluded", "Not in the model") for column in table.columns if column not in used
-    ]
-    figures = Figures(
-        job="score",
-        target=outcome.target,
-        rows=stages.count_rows(scored),
-        data=DataFigures(
-            events,
-            non_events,
-            strange_outcomes=sum(strange),
-            outcomes_misspelt=0 < missing <= len(strange),
-            expected_events=float(scores[outcome.known].sum()),
-        ),
-        columns=profiles(table, model.variables, unused, used),
-        cutoff=named[0],
-        named_cutoffs=named if rankings else named[:1],
-        performance={
-            name: stages.allowing_for_repeats(
-                performance(ranking, named), key, outcome.known, scores, outcome.event
-            )
-            for name, ranking in rankings.items()
-        },
-        judged="new" if rankings else None,
-        plan=plan(plan_lookup, stages.list_size(scored), settings),
-        segments=stages.segments(table, settings, outcome.known, scores, outcome.event, named[0].value),
-        drift=_drift(model, table, scores),
-        origin=Origin(model.run_id, model.verdict, model.verdict_reason, model.baseline),
+    probabilities, everyone = model.probabilities(reader), np.arange(table.size)
+    with_outcome, is_seen = np.flatnonzero(outcome.known), np.zeros(table.size, dtype=bool)
+    found: Mask | None = is_seen[with_outcome]
+    if len(with_outcome):
+        id_texts = ids_of(table, ids[0] if ids else None).take(with_outcome)
+        listing = Listing(id_texts, probabilities[with_outcome], outcomes_of(outcome)[with_outcome])
+        found = (recognise or _by_its_folder(model))(listing)
+        is_seen[with_outcome] = False if found is None else found
+    known = gather(table, outcome, settings, ids, taken, {_SEEN: is_seen}, replay)
+    known = replace(known, exclusions={})  # every row is scored
+    notes = oddity_notes(model, reader, everyone >= 0)
+    rows = scored_rows(known, {"new": everyone}, probabilities, notes)
+    sample = known.sample.take(slice(None), "new")
+    enough = min(sample.events, sample.size - sample.events) >= LEAST_OF_EACH
+    scores = {"new": Scores(sample, probabilities[sample.rows])} if enough else {}
+    if not scores:
+        opened = opened.ignoring({"segment": "the file has too few new outcomes to give results by"})
+    assessment, workings = assess(
+        known, rows, scores, "new", opened.settings, model.cutoff, model.rate_in_doubt
+    )
+    missing = 2 - len(np.unique(outcome.event[with_outcome]))
+    cases = table.size if known.amounts.counts is None else float(known.amounts.counts.sum())
+    weights = known.amounts.of(everyone)
+    if sample.tilt != 1:
+        weights = np.where(outcome.event, sample.tilt, 1.0) * (1 if weights is None else weights)
+    figures = Scored(
+        **vars(assessment),
+        columns=profiles(table, model.variables, unused_columns(table, settings, "not-in-model"), used),
         labels={**model.labels, **_own_labels(model, table, settings)},
+        origin=Provenance(model.run_id, model.verdict, model.verdict_reason, model.baseline),
+        drift=drifts(model, reader, probabilities, weights, cases),
+        seen=None if found is None else int(is_seen.sum()),
+        strange_outcomes=sum(strange),
+        outcomes_misspelt=0 < missing <= len(strange),
+        expected_events=float(probabilities[sample.rows] @ sample.each),
     )
-    work = stages.Work(
-        table=table,
-        figures=figures,
-        settings=settings,
-        id_column=id_column,
-        scored=replace(scored, reasons=model.reasons(table, np.arange(table.size), figures.label)),
-        rankings=rankings,
-        lookup=observed,
-        plan_lookup=plan_lookup,
-        repairs=stages.repairs(table, used),
-        equation=model,
+    reasons = model.reasons(reader, everyone, Words(figures).label)
+    more = {f"reason_{place}": column for place, column in enumerate(reasons, 1)}
+    if is_seen.any():
+        more["seen"] = pa.array(is_seen.astype(np.int8))
+    rows = replace(rows, more=more)
+    return conclude(
+        opened, known, figures, workings, rows, used, lambda at: [each.take(at) for each in reasons], model
     )
-    return stages.conclude(work, model)
+
+
+def _suited(opened: Opened, model: Model) -> Opened:
+    """The build's settings file may name columns that this file lacks; its rows count as the model's did."""
+    table, settings = opened.table, opened.settings
+    absent = {
+        name: f'the file has no column "{column}"'
+        for name in ("target", "id", "count", "trials", "weight")
+        if name not in settings.typed and (column := getattr(settings, name)) and not table.find(column)
+    }
+    opened = opened.ignoring(absent)
+    if opened.settings.target is None and not table.find(model.target.column):
+        opened = opened.ignoring(
+            dict.fromkeys(("event", "non_event", "population_rate"), "the file has no outcomes")
+        )
+    if amount_columns(table, opened.settings):
+        return opened
+    learnt = {role: name for role, name in vars(model.row_meaning).items() if name and table.find(name)}
+    return replace(opened, settings=replace(opened.settings, **learnt))
+
+
+def _target(model: Model, table: Table, settings: Settings) -> Column:
+    return table.column(settings.target or model.target.column)
 
 
 def _outcome(model: Model, table: Table, settings: Settings) -> tuple[Outcome, list[int]]:
-    column = table.find(model.target.column) if settings.target is None else table.column(settings.target)
-    if column is None:
+    """Also the rows of each value that is neither outcome."""
+    if settings.target is None and not table.find(model.target.column):
         nothing = np.zeros(table.size, dtype=bool)
         return Outcome(model.target, nothing, nothing), []
+    column = _target(model, table, settings)
+    if settings.trials is not None:
+        return read_successes(column, table.column(settings.trials)), []
+    target = replace(model.target, non_events=settings.non_event or model.target.non_events)
+    outcome, strange = match_outcome(column, target)
     if settings.event is not None:
         require_same_event(model.target, settings.event)
-        return read_outcome(column, settings.event, settings.non_event), []
-    return match_outcome(
-        column, replace(model.target, non_events=settings.non_event or model.target.non_events)
-    )
+        if strange:  # otherwise it only repeats the model's own event
+            outcome, strange = read_outcome(column, settings.event, settings.non_event, least=1), []
+    return outcome, strange
 
 
 def _named_id(model: Model, table: Table, settings: Settings) -> Column | None:
@@ -136,22 +194,5 @@ def _named_id(model: Model, table: Table, settings: Settings) -> Column | None:
 def _own_labels(model: Model, table: Table, settings: Settings) -> dict[str, str]:
     """Keyed by the model's spelling. The build's settings file may also label columns that are not here."""
     wanted = {table.find(name): label for name, label in (settings.labels or {}).items()}
-    known = (model.target.column, *(variable.name for variable in model.variables))
+    known = (model.target.column, *(field.name for field in model.fields))
     return {name: wanted[column] for name in known if (column := table.find(name)) and column in wanted}
-
-
-def _drift(model: Model, table: Table, scores: Floats) -> list[Drift]:
-    then = list(model.score_shares)
-    now = drift.shares(cut(scores, model.score_cuts), len(then))
-    found = [Drift(SCORE, drift.psi(then, now), band_labels(model.score_cuts, whole=False), then, now)]
-    odd = {(name, what): int(rows.sum()) for name, what, rows in model.oddities(table)}
-    for variable in model.variables:
-        name, groups, then = variable.name, variable.group_labels, list(variable.shares)
-        now = drift.shares(variable.groups(table.column(name)), len(groups))
-        unreadable = odd.get((name, "unreadable"), 0)
-        blanks = round(now[variable.blank_group] * table.size) - unreadable
-        unseen, outside = odd.get((name, "rare or new"), 0), odd.get((name, "outside the training range"), 0)
-        found.append(
-            Drift(name, drift.psi(then, now), groups, then, now, unseen, blanks, unreadable, outside)
-        )
-    return found

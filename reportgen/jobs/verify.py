@@ -2,28 +2,35 @@
 
 import json
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
 from reportgen.archive import comparison, data_files
+from reportgen.archive.comparison import Comparer
 from reportgen.archive.folder import FILES
 from reportgen.archive.manifest import Manifest, read_manifest, sha256, versions
+from reportgen.archive.scores_file import read_scores
 from reportgen.configuration import settings_for
 from reportgen.errors import Refusal
 from reportgen.intake import Input, fingerprint
 from reportgen.jobs.build import run_build
 from reportgen.jobs.evaluate import run_evaluate
+from reportgen.jobs.opening import Progress
+from reportgen.jobs.recheck import SENTENCES, as_stored, recheck
 from reportgen.jobs.report import Report
 from reportgen.jobs.score import run_score
-from reportgen.jobs.stages import Progress
 from reportgen.model.sql import to_sql
 from reportgen.model.stored import load_model
 from reportgen.text import listed
-from reportgen.version import __version__
+from reportgen.version import RECIPE, __version__
 
 _MOST_SHOWN = 5
+_ANOTHER_RECIPE = (
+    "The folder comes from recipe {then}, and this release follows recipe {now}, so it did not refit. It took the "
+    "stored model, split and cutoffs as given, scored the input again, and recomputed the figures from those scores."
+)
 
 
 @dataclass
@@ -58,20 +65,29 @@ def run_verify(folder: Path, inputs: Sequence[Input], progress: Progress) -> Ver
     ]:
         result.notes.append(f"Versions differ from the report's: {listed(other, len(other))}.")
     inputs = _in_recorded_order(inputs, manifest, result)
+    is_ours = manifest.recipe == RECIPE
     try:
-        report = _rerun(folder, manifest, inputs, progress)
+        if is_ours:
+            report = _rerun(folder, manifest, inputs, progress)
+            found = _rerun_differences(folder, report, manifest.versions.get("reportgen") == __version__)
+        else:
+            found = recheck(folder, manifest, inputs, progress)
     except Refusal as refusal:
         result.differences.append(f"The run cannot be repeated: {refusal}")
         return result
-    skip = frozenset() if manifest.versions.get("reportgen") == __version__ else comparison.WORDING
-    if found := list(_figure_differences(folder, report, skip)):
-        result.differences += found
+    except (OSError, ValueError, KeyError, TypeError, IndexError):
+        result.differences.append("The folder's data files are damaged, and cannot be compared.")
         return result
-    result.notes.append(
-        f"A rerun gives the same results, model and scores, to within {comparison.RELATIVE:g} of each figure."
-    )
-    if "report.xlsx" in changed and (folder / "report.xlsx").is_file():
-        result.notes.append(_workbook_note(folder / "report.xlsx", report))
+    result.differences += [f"{name}: {line}." for name, lines in found.items() for line in _first(lines)]
+    if not is_ours:
+        result.notes.append(_ANOTHER_RECIPE.format(then=manifest.recipe, now=RECIPE))
+    if not any(found.values()):
+        how = (
+            "A rerun gives the same results, model and scores" if is_ours else "The scores and figures agree"
+        )
+        result.notes.append(f"{how}, to within {comparison.RELATIVE:g} of each figure.")
+        if is_ours and "report.xlsx" in changed and (folder / "report.xlsx").is_file():
+            result.notes.append(_workbook_note(folder / "report.xlsx", report))
     return result
 
 
@@ -79,11 +95,14 @@ def _changed_files(folder: Path, manifest: Manifest) -> Iterator[tuple[str, str]
     for name in FILES[:-1]:
         path, recorded = folder / name, manifest.outputs.get(name)
         if not path.is_file():
-            yield from [(name, "is missing")] if recorded else []
+            if recorded:
+                yield name, "is missing"
         elif recorded is None:
             yield name, "is not in the manifest, so it comes from another run"
         elif sha256(path.read_bytes()) != recorded:
-            saved = ", as happens when someone saves it in a spreadsheet program" * (name == "report.xlsx")
+            saved = (
+                ", as happens when someone saves it in a spreadsheet program" if name == "report.xlsx" else ""
+            )
             yield name, f"has changed since it was written{saved}"
 
 
@@ -103,25 +122,22 @@ def _in_recorded_order(inputs: Sequence[Input], manifest: Manifest, result: Veri
 def _rerun(folder: Path, manifest: Manifest, inputs: list[Input], progress: Progress) -> Report:
     settings = settings_for(manifest.job, {}, folder / "settings.toml")
     if manifest.job == "score":
-        return Report(run_score(load_model(folder), inputs, settings, progress))
+        return Report(run_score(load_model(folder), inputs, settings, progress, as_stored(folder)))
     return Report((run_build if manifest.job == "build" else run_evaluate)(inputs, settings, progress))
 
 
-def _figure_differences(folder: Path, report: Report, skip: Set[str]) -> Iterator[str]:
-    fresh = {**data_files.small_files(report.run), "scores.csv": data_files.scores_csv(report.run.scored)}
-    for name in sorted(fresh.keys() - {"settings.toml"}):
-        try:
-            stored = (folder / name).read_bytes()
-            if name == "scores.csv":
-                found = list(comparison.score_differences(stored, fresh[name], skip))
-            elif name == "model.sql":  # from the stored model, whose last digits a rerun need not repeat
-                own = to_sql(load_model(folder), report.run.settings.sql_dialect).encode()
-                found = ["it is not the SQL of model.json"] * (stored != own)
-            else:
-                found = list(comparison.json_differences(json.loads(stored), json.loads(fresh[name]), skip))
-        except (OSError, ValueError, Refusal):
-            found = ["it cannot be read for comparison"]
-        yield from (f"{name}: {difference}." for difference in _first(found))
+def _rerun_differences(folder: Path, report: Report, same_release: bool) -> dict[str, list[str]]:
+    comparer = Comparer() if same_release else Comparer(SENTENCES, stored_only=True)
+    found = {"scores.csv": list(comparer.scores(read_scores(folder / "scores.csv"), report.run.scored))}
+    for name, fresh in data_files.small_files(report.run).items():
+        if name.endswith(".json"):
+            found[name] = list(comparer.json(json.loads((folder / name).read_bytes()), json.loads(fresh)))
+    if report.model:  # from the stored model, whose last digits a rerun need not repeat
+        model, sql = load_model(folder), (folder / "model.sql").read_bytes().decode()
+        dialect = report.run.settings.sql_dialect or model.sql_dialect
+        if not (sql == to_sql(model, dialect) if same_release else comparison.has_the_effects(sql, model)):
+            found["model.sql"] = ["it is not the SQL of model.json"]
+    return dict(sorted(found.items()))
 
 
 def _first(differences: Iterable[str]) -> list[str]:

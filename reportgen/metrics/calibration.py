@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc, expit, logit
+from scipy.special import chdtrc, logit
 
 from reportgen.arrays import Floats
 from reportgen.metrics.deciles import Decile
+from reportgen.metrics.newton import fit_groups
 from reportgen.metrics.ranking import Ranking
 
 
@@ -18,6 +19,7 @@ class Calibration:
     hosmer_lemeshow: float
     p_value: float | None
     mean_gap: float  # between predicted and observed rates, over the deciles
+    pooled_p_value: float  # the same test, with deciles joined until each expects five of both outcomes
 
     @property
     def gap_matters(self) -> bool:
@@ -27,7 +29,7 @@ class Calibration:
     @property
     def is_off(self) -> bool:
         """The test alone rejects any model on enough rows, so the gap must matter too."""
-        return self.p_value is not None and self.p_value < 0.01 and self.gap_matters
+        return self.pooled_p_value < 0.001 and self.gap_matters
 
 
 def brier(ranking: Ranking) -> float:
@@ -36,11 +38,14 @@ def brier(ranking: Ranking) -> float:
     return float(errors.sum() / ranking.size)
 
 
-def calibration(ranking: Ranking, deciles: list[Decile], fitted_here: bool) -> Calibration:
+def calibration(
+    ranking: Ranking, deciles: list[Decile], fitted_here: bool, precision: float = 1
+) -> Calibration:
+    """With the test of Hosmer and Lemeshow (1980). `precision` is the independent cases for each row."""
     groups = [(d.rows, d.events, d.mean_score) for d in deciles if d.mean_score is not None]
     rows, observed, predicted = np.array(groups).T
     spread = np.maximum(rows * predicted * (1 - predicted), 1e-12)
-    statistic = float(((observed - rows * predicted) ** 2 / spread).sum())
+    statistic = precision * float(((observed - rows * predicted) ** 2 / spread).sum())
     freedom = len(groups) - 2 * fitted_here
     log_odds = logit(np.clip(ranking.scores, 1e-12, 1 - 1e-12))
     ones = np.ones_like(log_odds)
@@ -51,21 +56,28 @@ def calibration(ranking: Ranking, deciles: list[Decile], fitted_here: bool) -> C
         hosmer_lemeshow=statistic,
         p_value=float(chdtrc(freedom, statistic)) if freedom > 0 else None,
         mean_gap=float(np.abs(observed / rows - predicted).mean()),
+        pooled_p_value=_pooled_p_value(rows * precision, observed * precision, rows * predicted * precision),
     )
 
 
+def _pooled_p_value(rows: Floats, observed: Floats, expected: Floats) -> float:
+    """One event where 0.05 were expected would otherwise pass for proof."""
+    groups = [np.zeros(3)]
+    for decile in np.array([rows, observed, expected]).T:
+        if min(groups[-1][2], groups[-1][0] - groups[-1][2]) >= 5:
+            groups.append(np.zeros(3))
+        groups[-1] += decile
+    if len(groups) > 1 and min(groups[-1][2], groups[-1][0] - groups[-1][2]) < 5:
+        groups[-2:] = [groups[-2] + groups[-1]]
+    rows, observed, expected = np.array(groups).T
+    spread = np.maximum(expected * (1 - expected / rows), 1)
+    # The model's own coefficients are estimates too, which adds about half as much again to the scatter.
+    return float(chdtrc(len(groups), ((observed - expected) ** 2 / spread).sum() / 1.4))
+
+
 def _correction(ranking: Ranking, log_odds: Floats, terms: Floats, neutral: float) -> float | None:
-    """The last coefficient of a logistic refit on top of the log-odds; None if it has no finite value."""
-    beta = np.zeros(len(terms))
-    for step_number in range(80):
-        fitted = expit(log_odds + beta @ terms)
-        information = (terms * (ranking.rows * fitted * (1 - fitted))) @ terms.T
-        if not np.linalg.eigvalsh(information)[0] > 1e-9:
-            break
-        step = np.linalg.solve(information, terms @ (ranking.events - ranking.rows * fitted))
-        longest = np.abs(step).max()
-        # Short steps keep Newton's method from overshooting on overconfident scores.
-        beta += step / max(1.0, longest * (2 + step_number / 10))
-        if longest < 1e-7:
-            return float(beta[-1] + neutral)
-    return None
+    """The last coefficient of a logistic refit on top of the log-odds (Cox 1958); None if it is not finite."""
+    if np.ptp(terms[-1]) < 1e-9 and len(terms) > 1:
+        return None
+    peak = fit_groups(terms, ranking.rows, ranking.events, log_odds)
+    return float(peak.beta[-1] + neutral) if peak.covariance[-1, -1] < 1e6 else None

@@ -10,10 +10,10 @@ def share(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
-def wilson(hits: int, rows: int) -> tuple[float, float]:
-    """The 95% interval of a rate; it stays within 0 and 1 however few the rows."""
+def wilson(hits: float, rows: float) -> tuple[float, float]:
+    """The 95% interval of a rate (Wilson 1927). It stays within 0 and 1 however few the rows."""
     centre = hits + Z_95**2 / 2
-    reach = Z_95 * math.sqrt(hits * (rows - hits) / rows + Z_95**2 / 4)
+    reach = Z_95 * math.sqrt(max(0, hits * (rows - hits)) / rows + Z_95**2 / 4)
     return max(0.0, (centre - reach) / (rows + Z_95**2)), min(1.0, (centre + reach) / (rows + Z_95**2))
 
 
@@ -27,10 +27,10 @@ class Rate:
 @dataclass(frozen=True)
 class Confusion:
     cutoff: float
-    tn: int
-    fp: int
-    fn: int
-    tp: int
+    tn: float  # whole, unless the rows are weighted
+    fp: float
+    fn: float
+    tp: float
 
     def rates(self) -> dict[str, Rate]:
         tn, fp, fn, tp = self.tn, self.fp, self.fn, self.tp

@@ -8,8 +8,6 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.errors import Refusal, nearest
-from reportgen.metrics.calibration import calibration
-from reportgen.metrics.deciles import deciles
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import floors, roundest, to_digits
 from reportgen.settings import Settings
@@ -74,13 +72,8 @@ def top_cutoffs(ranking: Ranking) -> dict[float, float]:
     return {part: top_cutoff(ranking, ranking.edges(100)[round(part * 100)]) for part in TOP_SHARES}
 
 
-def observed_chances(ranking: Ranking) -> Floats | None:
-    """The event rate at each score, smoothed so that it never rises as the score falls.
-
-    None where the scores are probabilities that can be believed, and so need no stand-in.
-    """
-    if ranking.is_probability and not calibration(ranking, deciles(ranking), fitted_here=False).is_off:
-        return None
+def observed_chances(ranking: Ranking) -> Floats:
+    """The event rate at each score, smoothed so that it never rises as the score falls."""
     from scipy.optimize import isotonic_regression
 
     fit = isotonic_regression(ranking.events / ranking.rows, weights=ranking.rows, increasing=False)
@@ -92,7 +85,7 @@ def choose(
 ) -> list[Cutoff]:
     """The cutoff in effect, then the other named ones.
 
-    `chances` stand in for scores that are not sound probabilities; `stored` is a model's own cutoff.
+    `chances` stand in for the ranking's scores where those are not sound probabilities; `stored` is a model's own cutoff.
     """
     wanted = wanted_rule(settings)
     rules = [*STANDARD_RULES, *([wanted] if isinstance(wanted, str) and _TARGET.fullmatch(wanted) else [])]

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints, Mask
+from reportgen.arrays import Floats
 from reportgen.metrics.confusion import Z_95
 from reportgen.metrics.ranking import Ranking
+from reportgen.metrics.sample import Sample
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def auc(ranking: Ranking) -> float:
 
 
 def auc_interval(ranking: Ranking) -> tuple[float, float]:
-    """DeLong's 95% interval. One row of an outcome says nothing of its spread, so that gives 0 to 1."""
+    """The 95% interval of DeLong and others (1988); 0 to 1 where an outcome has only one row."""
     area, variance = auc(ranking), 0.0
     for placed, counts in zip(
         _placements(ranking), (ranking.events, ranking.rows - ranking.events), strict=True
@@ -58,36 +59,43 @@ def two_sided_p(z: float) -> float:
     return math.erfc(abs(z) / math.sqrt(2))
 
 
-def _row_placements(scores: Floats, actual: Mask) -> Floats:
-    ranking = Ranking.of(scores, actual)
+def _entry_placements(sample: Sample, scores: Floats) -> Floats:
+    ranking = sample.ranking(scores)
     at = np.searchsorted(-ranking.scores, -scores)
     of_events, of_others = _placements(ranking)
-    return np.where(actual, of_events[at], of_others[at])
+    return np.where(sample.event, of_events[at], of_others[at])
 
 
-def _standard_error(placed: Floats, actual: Mask, cases: Ints | None) -> float:
-    """Of the mean placement: DeLong's, or Obuchowski's where `cases`, numbered from 0, repeat."""
-    if cases is None:
-        return math.sqrt(sum(np.var(placed[side], ddof=1) / side.sum() for side in (actual, ~actual)))
-    if min(len(np.unique(cases[side])) for side in (actual, ~actual)) < 2:
-        return math.inf
-    influence = (placed - placed[actual].mean()) / np.where(actual, actual.sum(), (~actual).sum())
-    totals = np.bincount(cases, influence)
-    return math.sqrt(totals @ totals * len(totals) / (len(totals) - 1))
+def _mean_and_error(sample: Sample, placed: Floats) -> tuple[float, float]:
+    """Of the placements: DeLong's error, or Obuchowski's (1997) where cases repeat or are weighted."""
+    event, amounts, cases = sample.event, sample.each, sample.cases
+    mean = float(np.average(placed[event], weights=amounts[event]))
+    sides = np.where(event, amounts[event].sum(), amounts[~event].sum())
+    units = [sample.events, sample.size - sample.events]
+    if cases is not None:
+        units = [len(np.unique(cases[side])) for side in (event, ~event)]
+    if min(units) < 2:
+        return mean, math.inf
+    # Bessel's correction: within each outcome, unless one case can hold both.
+    free = np.where(event, *units) if cases is None else cases.max() + 1
+    return mean, math.sqrt(sample.variance_of_total((placed - mean) / sides * np.sqrt(free / (free - 1))))
 
 
-def auc_interval_by_case(scores: Floats, actual: Mask, cases: Ints) -> tuple[float, float]:
+def sample_auc_interval(sample: Sample, scores: Floats, ranking: Ranking) -> tuple[float, float]:
     """Rows of one case are not independent, so counting each would make luck look like skill."""
-    placed = _row_placements(scores, actual)
-    area, reach = float(placed[actual].mean()), Z_95 * _standard_error(placed, actual, cases)
-    return max(0.0, area - reach), min(1.0, area + reach)
+    if sample.is_simple:
+        return auc_interval(ranking)
+    area, error = _mean_and_error(sample, _entry_placements(sample, scores))
+    low, high = max(0.0, area - Z_95 * error), min(1.0, area + Z_95 * error)
+    if sample.is_weighted:
+        return low, high
+    by_rows = auc_interval(ranking)  # repeats never make a figure surer
+    return min(low, by_rows[0]), max(high, by_rows[1])
 
 
-def compare(
-    scores: dict[str, Floats], first: str, second: str, actual: Mask, cases: Ints | None = None
-) -> Comparison:
+def compare(sample: Sample, scores: dict[str, Floats], first: str, second: str) -> Comparison:
     """DeLong's test of two scores on the same rows."""
-    gaps = _row_placements(scores[first], actual) - _row_placements(scores[second], actual)
-    difference, error = float(gaps[actual].mean()), _standard_error(gaps, actual, cases)
+    gaps = _entry_placements(sample, scores[first]) - _entry_placements(sample, scores[second])
+    difference, error = _mean_and_error(sample, gaps)
     p_value = two_sided_p(difference / error) if error else float(difference == 0)
     return Comparison(first, second, difference, p_value)

@@ -1,21 +1,52 @@
 """Every figure for one sample, or for one segment of it."""
 
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from reportgen.arrays import Floats, Mask
 from reportgen.metrics.calibration import Calibration, brier, calibration
-from reportgen.metrics.confusion import Confusion, Rate, share
+from reportgen.metrics.confusion import Confusion, Rate, share, wilson
 from reportgen.metrics.cutoffs import Cutoff, top_cutoffs
 from reportgen.metrics.deciles import Decile, deciles
-from reportgen.metrics.discrimination import auc, auc_interval, widest_gap
+from reportgen.metrics.discrimination import auc, sample_auc_interval, widest_gap
 from reportgen.metrics.ranking import Ranking
+from reportgen.metrics.sample import Sample
 
 TENTHS = [step / 10 for step in range(1, 10)]
 
 
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """A sample, and a score for each of its entries."""
+
+    sample: Sample
+    values: Floats
+
+    def take(self, entries: Mask) -> "Scores":
+        return Scores(self.sample.take(entries), self.values[entries])
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        return self.sample.ranking(self.values)
+
+    @cached_property
+    def auc_interval(self) -> tuple[float, float]:
+        return sample_auc_interval(self.sample, self.values, self.ranking)
+
+    @cached_property
+    def calibration(self) -> Calibration | None:
+        sample, ranking = self.sample, self.ranking
+        if not ranking.is_probability:
+            return None
+        precision = sample.effective_size(sample.event) / sample.size
+        return calibration(ranking, deciles(ranking), sample.role == "train", precision)
+
+
 @dataclass(frozen=True)
 class Performance:
-    rows: int
+    rows: int  # these two are plain counts; all else is weighted
     events: int
     auc: float
     auc_low: float
@@ -27,10 +58,8 @@ class Performance:
     deciles: list[Decile]
     cutoffs: list[Confusion]
     rates: dict[str, Rate]  # at the cutoff in effect
-
-    @property
-    def event_rate(self) -> float:
-        return self.events / self.rows
+    event_rate: float
+    rarer_cases: int  # different cases with the rarer outcome, which is what the figures rest on
 
 
 @dataclass(frozen=True)
@@ -39,36 +68,71 @@ class Segment:
     level: str
     rows: int
     events: int
+    event_rate: float
     mean_score: float
     auc: float | None
     flagged: float
     sensitivity: float | None
 
 
-def performance(ranking: Ranking, named: list[Cutoff], fitted_here: bool = False) -> Performance:
-    tenths, is_probability = deciles(ranking), ranking.is_probability
-    cutoffs = {
-        *(TENTHS * is_probability),
-        *(cutoff.value for cutoff in named),
-        *top_cutoffs(ranking).values(),
-    }
+def performance(scores: Scores, named: list[Cutoff]) -> Performance:
+    sample, ranking = scores.sample, scores.ranking
+    tenths = TENTHS if ranking.is_probability else []
+    cutoffs = {*tenths, *(cutoff.value for cutoff in named), *top_cutoffs(ranking).values()}
     return Performance(
-        ranking.size,
-        round(ranking.total_events),
+        sample.size,
+        sample.events,
         auc(ranking),
-        *auc_interval(ranking),
+        *scores.auc_interval,
         *widest_gap(ranking),
-        brier=brier(ranking) if is_probability else None,
-        calibration=calibration(ranking, tenths, fitted_here) if is_probability else None,
-        deciles=tenths,
+        brier=brier(ranking) if ranking.is_probability else None,
+        calibration=scores.calibration,
+        deciles=deciles(ranking),
         cutoffs=[ranking.confusion(cutoff) for cutoff in sorted(cutoffs)],
-        rates=ranking.confusion(named[0].value).rates(),
+        rates=_rates(scores, named[0].value),
+        event_rate=ranking.total_events / ranking.size,
+        rarer_cases=min(_cases_with(sample, outcome) for outcome in (True, False)),
     )
 
 
-def segment(column: str, level: str, scores: Floats, actual: Mask, cutoff: float) -> Segment:
-    ranking, rows, events = Ranking.of(scores, actual), len(actual), int(actual.sum())
+def _cases_with(sample: Sample, outcome: bool) -> int:
+    if sample.cases is not None:
+        return len(np.unique(sample.cases[sample.event == outcome]))
+    return sample.events if outcome else sample.size - sample.events
+
+
+def _rates(scores: Scores, cutoff: float) -> dict[str, Rate]:
+    """Wilson's intervals, on the independent cases behind each rate (Kott and Carr 1997)."""
+    sample, rates = scores.sample, scores.ranking.confusion(cutoff).rates()
+    if sample.is_simple:
+        return rates
+    event, flagged = sample.event, scores.values >= cutoff
+    among = {
+        "accuracy": None,
+        "sensitivity": event,
+        "specificity": ~event,
+        "false_positive_rate": ~event,
+        "precision": flagged,
+        "negative_predictive_value": ~flagged,
+    }
+    for name, entries in among.items():
+        if (rate := rates[name].value) is not None:
+            size = sample.effective_size(flagged == event, entries)
+            rates[name] = Rate(rate, *wilson(rate * size, size))
+    return rates
+
+
+def segment(column: str, level: str, scores: Scores, cutoff: float) -> Segment:
+    sample, ranking = scores.sample, scores.ranking
     counts = ranking.confusion(cutoff)
-    area = auc(ranking) if min(events, rows - events) >= 5 else None
-    flagged = (counts.tp + counts.fp) / rows
-    return Segment(column, level, rows, events, float(scores.mean()), area, flagged, share(counts.tp, events))
+    return Segment(
+        column,
+        level,
+        sample.size,
+        sample.events,
+        event_rate=ranking.total_events / ranking.size,
+        mean_score=float(np.average(scores.values, weights=sample.amounts)),
+        auc=auc(ranking) if min(sample.events, sample.size - sample.events) >= 5 else None,
+        flagged=(counts.tp + counts.fp) / ranking.size,
+        sensitivity=share(counts.tp, counts.tp + counts.fn),
+    )

@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.metrics.confusion import Confusion
+from reportgen.metrics.rounding import whole_if_near
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,16 +18,23 @@ class Ranking:
     events: Floats
 
     @classmethod
-    def of(cls, scores: Floats, actual: Mask) -> Self:
+    def of(cls, scores: Floats, actual: Mask, weights: Floats | None = None) -> Self:
+        if weights is not None:
+            distinct, at = np.unique(scores, return_inverse=True)
+            return cls(
+                distinct[::-1],
+                np.bincount(at, weights)[::-1].astype(float),
+                np.bincount(at, weights * actual)[::-1].astype(float),
+            )
         distinct, rows = np.unique(scores, return_counts=True)
         events = np.bincount(np.searchsorted(distinct, np.sort(scores[actual])), minlength=len(distinct))
         return cls(distinct[::-1], rows[::-1].astype(float), events[::-1].astype(float))
 
     @classmethod
-    def expected(cls, probabilities: Floats) -> Self:
+    def expected(cls, probabilities: Floats, weights: Floats | None = None) -> Self:
         """For rows without outcomes: each counts as its probability of an event."""
-        distinct, rows = np.unique(probabilities, return_counts=True)
-        return cls(distinct[::-1], rows[::-1].astype(float), (distinct * rows)[::-1])
+        counted = cls.of(probabilities, np.zeros(len(probabilities), dtype=bool), weights)
+        return cls(counted.scores, counted.rows, counted.scores * counted.rows)
 
     @cached_property
     def rows_above(self) -> Floats:
@@ -42,8 +50,12 @@ class Ranking:
         return -self.scores
 
     @property
-    def size(self) -> int:
-        return int(self.rows_above[-1])
+    def size(self) -> float:
+        return whole_if_near(float(self.rows_above[-1]))
+
+    @property
+    def has_both_outcomes(self) -> bool:
+        return 1e-9 < self.total_events < self.size - 1e-9
 
     @property
     def total_events(self) -> float:
@@ -59,9 +71,11 @@ class Ranking:
         return self.rows_above[reached], self.events_above[reached]
 
     def confusion(self, cutoff: float) -> Confusion:
-        rows, caught = map(round, self.flagged(cutoff))
-        missed = round(self.total_events) - caught
-        return Confusion(float(cutoff), tn=self.size - rows - missed, fp=rows - caught, fn=missed, tp=caught)
+        rows, caught = map(float, self.flagged(cutoff))
+        missed = self.total_events - caught
+        return Confusion(
+            float(cutoff), *map(whole_if_near, (self.size - rows - missed, rows - caught, missed, caught))
+        )
 
     def edges(self, parts: int) -> Floats:
         """Rows at or above the end of each of so many equal parts, starting with 0."""
@@ -73,7 +87,7 @@ class Ranking:
 
     def position(self, rows: float) -> int:
         """The index of the score that the row of this rank has."""
-        return max(0, int(np.searchsorted(self.rows_above, rows)) - 1)
+        return max(0, int(np.searchsorted(self.rows_above[:-1], rows)) - 1)
 
     def deciles_of(self, scores: Floats) -> Ints:
         """Each row's decile. Tied rows all get that of the middle one."""

@@ -2,6 +2,7 @@
 
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,6 +33,7 @@ def floors(values: Floats, digits: int) -> Floats:
     return np.array(found)
 
 
+@lru_cache(maxsize=1 << 15)  # each fold asks for much the same
 def roundest(above: float, at_most: float) -> float:
     """The roundest number in (above, at_most], and of those the nearest to the middle."""
     if above < 0 <= at_most:
@@ -60,3 +62,8 @@ def readable_step(spread: float) -> float:
 def plain(value: float) -> str:
     """As a person would write it in a label."""
     return f"{value:,.15g}" if abs(value) >= 10_000 else f"{value:.15g}"
+
+
+def whole_if_near(count: float) -> float:
+    """A sum of weights that is whole but for rounding, as an int."""
+    return round(count) if abs(count - round(count)) < 1e-6 else count

@@ -1,1 +1,1 @@
-"""A Table in; a Model, which is plain data, and the record of its training, out."""
+"""A fitted model as plain data, and all that scoring with it needs."""

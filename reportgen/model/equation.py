@@ -1,74 +1,61 @@
-"""Apply a fitted model. Nothing is taken from the rows being scored, so each scores the same alone."""
+"""Apply a fitted model: probabilities, the values that it had to guess at, and each row's reasons."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 from scipy.special import expit
 
 from reportgen.arrays import Floats, Ints, Mask
-from reportgen.intake import Column, Table
-from reportgen.model.terms import BLANK, OTHER, Levels, Line, Variable
-from reportgen.text import clip
-
-Oddity = Literal["rare or new", "blank", "unreadable", "outside the training range"]
-REASON_COUNT = 3
+from reportgen.model.expression import Field
+from reportgen.model.reader import Reader
+from reportgen.model.terms import Namer, Oddity, StoredTerm
 
 
 @dataclass(frozen=True, kw_only=True)
 class Equation:
     intercept: float
-    variables: tuple[Variable, ...]
+    variables: tuple[StoredTerm, ...]
 
-    def _columns(self, table: Table) -> Iterator[tuple[Variable, Column]]:
-        return ((variable, table.column(variable.name)) for variable in self.variables)
+    @property
+    def fields(self) -> list[Field]:
+        """The input columns, each once, as its own term reads it."""
+        found: dict[str, Field] = {}
+        for term in self.variables:
+            for field in term.fields:
+                found.setdefault(field.name, field)
+        return list(found.values())
 
-    def probabilities(self, table: Table) -> Floats:
-        log_odds = np.full(table.size, self.intercept)
-        for variable, column in self._columns(table):
-            log_odds += variable.contributions(column)
-        return np.asarray(expit(log_odds))
+    def log_odds(self, reader: Reader) -> Floats:
+        total = np.full(reader.size, self.intercept)
+        for term in self.variables:
+            total += term.contributions(reader)
+        return total
 
-    def oddities(self, table: Table) -> Iterator[tuple[str, Oddity, Mask]]:
-        """For each variable, the rows whose value training gave no effect of its own."""
-        for variable, column in self._columns(table):
-            if isinstance(variable, Levels):
-                groups = variable.groups(column)
-                blank = groups == variable.blank_group
-                yield variable.name, "rare or new", groups > variable.blank_group
-            else:
-                blank = np.isnan(column.numbers()) & ~column.unreadable()
-                yield variable.name, "unreadable", column.unreadable()
-                yield variable.name, "outside the training range", variable.outside(column)
-            if not variable.blank_listed:
-                yield variable.name, "blank", blank
+    def probabilities(self, reader: Reader) -> Floats:
+        return np.asarray(expit(self.log_odds(reader)))
 
-    def reasons(self, table: Table, rows: Ints, label: Callable[[str], str]) -> list[pa.Array]:
+    def oddities(self, reader: Reader) -> Iterator[tuple[str, Oddity, Mask]]:
+        """By column and kind, the rows whose value training gave no effect of its own."""
+        for term in self.variables:
+            yield from ((term.name, oddity, rows) for oddity, rows in term.oddities(reader) if rows.any())
+
+    def reasons(self, reader: Reader, rows: Ints, label: Namer, most: int = 3) -> list[pa.Array]:
         """What raises each row's log-odds most above the training average; empty when nothing more does."""
-        pushes = np.zeros((REASON_COUNT, len(rows)))
-        codes = np.zeros((REASON_COUNT, len(rows)), dtype=np.int32)
-        phrases = [""]
-        for variable, column in self._columns(table):
-            push = variable.contributions(column)[rows] - variable.average - 1e-12
-            code = variable.groups(column)[rows].astype(np.int32) + len(phrases)
-            phrases += _phrases(variable, label(variable.name))
-            for held, held_code in zip(pushes, codes, strict=True):  # an insertion sort, on all rows at once
-                wins = push > held
+        terms, listed = [term for term in self.variables if not term.could_be_chance], reader.at(rows)
+        pushes, holders = np.zeros((most, len(rows))), np.full((most, len(rows)), -1, np.int16)
+        for number, term in enumerate(terms):
+            push, holder = term.pushes(listed) - 1e-12, np.full(len(rows), number, np.int16)
+            for held, held_by in zip(pushes, holders, strict=True):  # an insertion sort, on all rows at once
+                wins = np.flatnonzero(push > held)
                 held[wins], push[wins] = push[wins], held[wins]
-                held_code[wins], code[wins] = code[wins], held_code[wins]
-        return [pa.array(phrases).take(code) for code in codes]
-
-
-def _phrases(variable: Variable, name: str) -> list[str]:
-    phrases = []
-    for group in variable.group_labels:
-        if group in (BLANK, OTHER):
-            phrases.append(f"{name} is {group.strip('()')}")
-        elif isinstance(variable, Line) and not variable.is_flag:
-            band = f" ({group})" if variable.cuts else ""
-            phrases.append(f"{name}: {'high' if variable.slope > 0 else 'low'}{band}")
-        else:
-            phrases.append(f"{name}: {clip(group)}")
-    return phrases
+                held_by[wins], holder[wins] = holder[wins], held_by[wins]
+        phrases, places = [pa.array([""])], np.zeros(holders.shape, np.int64)
+        for number, term in enumerate(terms):
+            rank, at = np.nonzero(holders == number)
+            if len(at):
+                places[rank, at] = sum(map(len, phrases)) + np.arange(len(at))
+                phrases.append(term.describe(reader.at(rows[at]), label))
+        every = pa.concat_arrays(phrases)
+        return [every.take(place) for place in places]

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from reportgen.model.equation import Equation
-from reportgen.model.terms import Bands, Levels, Line, Variable
-from reportgen.text import fold
+from reportgen.model.expression import Blank, Both, Choice, Compare, Field, Not, Scaled, Spelt, Test
 
-_NO_NUMBER = "'', 'nan', 'na', 'n/a', 'null', 'none', '-', '?'"
+_NO_NUMBER = ("", "nan", "na", "n/a", "null", "none", "-", "?")
 
 
 @dataclass(frozen=True)
@@ -16,11 +15,74 @@ class _Dialect:
     number_type: str
     escapes: dict[str, str]
 
-    def name(self, name: str) -> str:
-        return self.quote + name.replace(self.quote, self.quote * 2) + self.quote
-
-    def text(self, text: str) -> str:
+    def literal(self, text: str) -> str:
         return "'" + text.translate(str.maketrans(self.escapes)) + "'"
+
+    def column(self, field: Field) -> str:
+        # Unqualified, SQLite reads a missing column as text.
+        return f"input.{self.quote}{field.name.replace(self.quote, self.quote * 2)}{self.quote}"
+
+    def text(self, field: Field) -> str:
+        return f"LOWER(TRIM(CAST({self.column(field)} AS {self.text_type})))"
+
+    def number(self, field: Field) -> str:
+        return f"CAST({self.column(field)} AS {self.number_type})"
+
+    def test(self, test: Test) -> str:
+        """Never NULL, so that NOT means what it says."""
+        match test:
+            case Not():
+                return f"NOT ({self.test(test.test)})"
+            case Both():
+                return f"{self.test(test.first)} AND {self.test(test.second)}"
+            case Blank():
+                return self._blank(test.field)
+            case Compare():
+                return self._compare(test.field, test.sign, test.value)
+            case Spelt() if test.field.reads == "code":
+                return self._compare(test.field, "=", float(test.label))
+            case Spelt():
+                return f"COALESCE({self.text(test.field)}, '') IN ({self._spellings(test)})"
+
+    def _blank(self, field: Field) -> str:
+        texts = [
+            *(_NO_NUMBER[:1] if field.reads == "label" else _NO_NUMBER),
+            *map(str.lower, field.notation.blanks),
+        ]
+        empty = f"COALESCE({self.text(field)}, '') IN ({', '.join(map(self.literal, texts))})"
+        if not field.unknowns:
+            return empty
+        codes = ", ".join(map(_number, field.unknowns))
+        return f"CASE WHEN {empty} THEN 1 WHEN {self.number(field)} IN ({codes}) THEN 1 ELSE 0 END = 1"
+
+    def _compare(self, field: Field, sign: str, value: float) -> str:
+        holds = f"{self.number(field)} {sign} {_number(value)}"
+        return f"CASE WHEN {self._blank(field)} THEN 0 WHEN {holds} THEN 1 ELSE 0 END = 1"
+
+    def _spellings(self, test: Spelt) -> str:
+        """Some databases lower only A to Z, so other letters are listed in their usual cases."""
+        label = test.label
+        written = [label, *test.spellings, label.lower(), label.upper(), label.capitalize(), label.title()]
+        distinct = {
+            text.encode().lower(): text for text in reversed([*written, *test.aliases]) if "\0" not in text
+        }
+        return ", ".join(f"LOWER({self.literal(text)})" for text in sorted(distinct.values()))
+
+    def value(self, value: float | Scaled) -> str:
+        return (
+            f"{_number(value.slope)} * {self.number(value.field)}"
+            if isinstance(value, Scaled)
+            else _number(value)
+        )
+
+    def case(self, choice: Choice) -> str:
+        lines = [
+            f"WHEN {self.test(branch.test)} THEN {self.value(branch.value)}"
+            if branch.test
+            else f"ELSE {self.value(branch.value)}"
+            for branch in choice
+        ]
+        return "\n    ".join(["CASE", *lines]) + "\n  END"
 
 
 _DIALECTS = {
@@ -31,7 +93,10 @@ _DIALECTS = {
 
 
 def to_sql(equation: Equation, dialect: str = "standard") -> str:
-    terms = [_number(equation.intercept), *(_case(v, _DIALECTS[dialect]) for v in equation.variables)]
+    terms = [
+        _number(equation.intercept),
+        *(_DIALECTS[dialect].case(t.expression()) for t in equation.variables),
+    ]
     return (
         "-- Adds `probability` to each row of the table `input`. Written by reportgen.\n"
         "SELECT *, 1 / (1 + EXP(-(\n  " + "\n  + ".join(terms) + "\n))) AS probability\nFROM input\n"
@@ -41,43 +106,3 @@ def to_sql(equation: Equation, dialect: str = "standard") -> str:
 def _number(value: float) -> str:
     """With an exponent, since a bare 0.1 is a DECIMAL, whose arithmetic rounds."""
     return repr(value) if "e" in repr(value) else f"{value!r}e0"
-
-
-def _case(variable: Variable, dialect: _Dialect) -> str:
-    name = f"input.{dialect.name(variable.name)}"  # unqualified, SQLite reads a missing column as text
-    text = f"LOWER(TRIM(CAST({name} AS {dialect.text_type})))"
-    number = f"CAST({name} AS {dialect.number_type})"
-    no_number = f"COALESCE({text}, '') IN ({_NO_NUMBER})"
-    if isinstance(variable, Line):
-        whens = [(no_number, variable.slope * variable.typical + variable.blank_effect)]
-        for sign, limit in (("<", variable.floor), (">", variable.ceiling)):
-            if limit is not None:
-                whens.append((f"{number} {sign} {_number(limit)}", variable.slope * limit))
-        otherwise = f"{_number(variable.slope)} * {number}"
-    elif isinstance(variable, Bands):
-        tests = [f"{number} < {_number(edge)}" for edge in variable.cuts]
-        whens = [(no_number, variable.blank_effect), *zip(tests, variable.effects, strict=False)]
-        otherwise = _number(variable.effects[-1])
-    else:
-        if variable.numeric:
-            blank, tests = no_number, [f"{number} = {_number(float(label))}" for label in variable.labels]
-        else:
-            blank, tests = (
-                f"COALESCE({text}, '') = ''",
-                [f"{text} IN ({s})" for s in _spellings(variable, dialect)],
-            )
-        whens = [(blank, variable.blank_effect), *zip(tests, variable.effects, strict=True)]
-        otherwise = _number(variable.other_effect)
-    lines = [f"WHEN {test} THEN {_number(effect)}" for test, effect in whens]
-    return "\n    ".join(["CASE", *lines, f"ELSE {otherwise}"]) + "\n  END"
-
-
-def _spellings(variable: Levels, dialect: _Dialect) -> list[str]:
-    """Some databases lower only A to Z, so other letters are listed in their usual cases."""
-    lists = []
-    for label, seen in zip(variable.labels, variable.spellings, strict=True):
-        written = [label, *seen, label.lower(), label.upper(), label.capitalize(), label.title()]
-        written += [alias for alias, meant in variable.aliases.items() if meant == fold(label)]
-        distinct = {text.encode().lower(): text for text in reversed(written) if "\0" not in text}
-        lists.append(", ".join(f"LOWER({dialect.text(text)})" for text in sorted(distinct.values())))
-    return lists

@@ -2,32 +2,57 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass
-from itertools import pairwise
+import warnings
+from dataclasses import asdict, dataclass, field, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 
 from reportgen.arrays import Floats
-from reportgen.errors import Refusal
+from reportgen.errors import GuessedValues, Refusal
 from reportgen.intake import read
 from reportgen.model.equation import Equation
-from reportgen.model.terms import Levels, Line, Variable
-from reportgen.prepare.outcome import Target
-from reportgen.settings import Settings
+from reportgen.model.migrations import FORMAT, upgraded
+from reportgen.model.reader import Reader
+from reportgen.settings import Dialect, Settings
+from reportgen.text import clip, count
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-FORMAT = 1
 Verdict = Literal["use", "care", "stop"]
 
 
 @dataclass(frozen=True)
+class Target:
+    column: str
+    event: str
+    non_events: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RowMeaning:
+    """The columns that said, in training, how much each row counts."""
+
+    count: str | None = None
+    trials: str | None = None
+    weight: str | None = None
+
+
+@dataclass(frozen=True)
+class Nouns:
+    """The reader's words for a row, and for the rows that have the event."""
+
+    case: str = "case"
+    cases: str = "cases"
+    events: str | None = None
+
+
+@dataclass(frozen=True)
 class Baseline:
-    """How the model did when it was built: on its test rows, or its training rows if there were none."""
+    """How the model did when it was built: on held-out rows, or its training rows if there were none."""
 
     rows: int
     events: int
@@ -52,17 +77,31 @@ class Model(Equation):
     score_shares: tuple[float, ...]  # of the training rows, between those cuts
     labels: dict[str, str]
     run_id: str
+    sql_dialect: Dialect
+    row_meaning: RowMeaning
+    rate_in_doubt: bool  # its file seemed balanced on purpose, so its probabilities may be far too high
+    file: Path | None = field(default=None, compare=False)  # where it was loaded from; never stored
 
     def predict(self, data: "DataFrame | str | PathLike[str]") -> Floats:
-        """The probability of the event for each row of a data frame or file."""
+        """The probability of the event for each row of a data frame or file.
+
+        One GuessedValues warning names any columns with values that training gave no effect of their own.
+        """
         source = Path(data) if isinstance(data, str | PathLike) else data
-        return self.probabilities(read([source], Settings(), [variable.name for variable in self.variables]))
+        reader = Reader(read([source], Settings(), [field.name for field in self.fields]))
+        probabilities = self.probabilities(reader)
+        if odd := [
+            f"{clip(name)} is {oddity} in {count(int(rows.sum()), 'row')}"
+            for name, oddity, rows in self.oddities(reader)
+        ]:
+            message = f"Some scores rest on a guess: {'; '.join(odd)}. reportgen.score notes each such row."
+            warnings.warn(message, GuessedValues, stacklevel=2)
+        return probabilities
 
     def to_json(self) -> str:
-        return (
-            json.dumps({"format": FORMAT, **asdict(self)}, indent=1, ensure_ascii=False, allow_nan=False)
-            + "\n"
-        )
+        content = {"format": FORMAT, **asdict(self)}
+        del content["file"]
+        return json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
 
 def model_file(path: Path) -> Path:
@@ -79,8 +118,7 @@ def load_model(path: str | PathLike[str]) -> Model:
             raise Refusal(
                 f"{file} is in format {version}; this reportgen reads up to {FORMAT}. Upgrade reportgen."
             )
-        if version != FORMAT:
-            raise ValueError(f"unknown format {version!r}")
+        stored = upgraded(stored, file.parent)
         model = TypeAdapter(Model).validate_python(stored)
         _require_whole(model, stored)
     except OSError as error:
@@ -89,7 +127,7 @@ def load_model(path: str | PathLike[str]) -> Model:
         raise Refusal(
             f"{file} is damaged or is not a reportgen model ({_fault(error)}). Restore it, or build again."
         ) from error
-    return model
+    return replace(model, file=file.resolve())
 
 
 def _finite(text: str) -> float:
@@ -102,26 +140,17 @@ def _fault(error: Exception) -> str:
     if isinstance(error, ValidationError):
         first = error.errors()[0]
         return f"{'.'.join(map(str, first['loc'][:2]))}: {first['msg'].lower()}"
+    if isinstance(error, KeyError):
+        return f"it has no {error.args[0]}"
     return str(error) if isinstance(error, ValueError) else "it has no format number"
 
 
-def _require_whole(model: Model, stored: dict[str, list[dict[str, object]]]) -> None:
+def _require_whole(model: Model, stored: dict[str, Any]) -> None:
     """A missing effect must never be taken as zero."""
-    for variable, written in zip(model.variables, stored["variables"], strict=True):
-        if missing := asdict(variable).keys() - written.keys():
-            raise ValueError(f"{variable.name} has no {min(missing)}")
-        if not _is_consistent(variable):
-            raise ValueError(f"the lists of {variable.name} do not match")
+    for term, written in zip(model.variables, stored["variables"], strict=True):
+        if missing := vars(term).keys() - written.keys():
+            raise ValueError(f"{term.name} has no {min(missing)}")
+        if not term.is_consistent:
+            raise ValueError(f"the lists of {term.name} do not match")
     if len(model.score_shares) != len(model.score_cuts) + 1 or len(model.baseline.gains) != 10:
         raise ValueError("the lists of its scores do not match")
-
-
-def _is_consistent(variable: Variable) -> bool:
-    groups = len(variable.group_labels)
-    if len(variable.shares) != groups or (
-        not isinstance(variable, Line) and len(variable.group_effects) != groups
-    ):
-        return False
-    if isinstance(variable, Levels):
-        return len(variable.spellings) == len(variable.labels)
-    return all(low < high for low, high in pairwise(variable.cuts))

@@ -1,20 +1,18 @@
 """Columns that name a case rather than describe it."""
 
 import re
-from itertools import chain
 
 import numpy as np
 
-from reportgen.arrays import Ints, Mask
+from reportgen.arrays import Floats
+from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
-from reportgen.model.terms import small_below
+from reportgen.metrics.sample import small_below
+from reportgen.prepare.private import holds_emails, is_private_number, is_reachable
+from reportgen.text import name_words
 
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "pk"}
 _SERIAL_WORDS = {"key", "no", "nr", "num", "number", "code", "ref", "reference", "#"}
-_CONTACT_WORDS = {
-    *("email", "mail", "phone", "telephone", "tel", "mobile", "msisdn", "fax", "address", "street"),
-    *("ssn", "iban", "passport", "zip", "zipcode", "postcode", "postal"),
-}
 _NAME_WORDS = {"name", "surname", "firstname", "lastname", "username", "fullname"}
 _PARTIES = {
     *("customer", "cust", "client", "member", "patient", "user", "subscriber", "employee", "student"),
@@ -24,15 +22,9 @@ _PARTIES = {
 _DEALS = {"loan", "policy", "contract", "order", "claim", "case"}
 _GLUED_ID = re.compile(r"(cust|customer|client|user|account|acct|member|patient|loan|order|case|row|emp)id")
 _CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d])[\w#/:-]+")
-_WITH_UNIT = re.compile(r"[-+]?\d[\d.,]* ?([^\W\d][^\s\d]{0,9})")
-_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_MASK = re.compile(r"[Xx*•#\s.,-]+")
 MANY_VALUES = 30
 _LEAST_DISTINCT = 0.02  # of the rows; fewer values are branches or products
-
-
-def name_words(name: str) -> list[str]:
-    """customerID and customer_id both give customer, id."""
-    return re.findall(r"[^\W\d_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
 def _distinct_share(column: Column) -> float:
@@ -44,13 +36,24 @@ def _sample(column: Column) -> list[str]:
 
 
 def _is_personal(column: Column) -> bool:
-    if _holds_emails(column):
+    if is_reachable(column) or is_private_number(column):
         return True
-    words = name_words(column.name)
-    subject = [word for word in words if word not in _SERIAL_WORDS | _ID_WORDS][-1:]
-    if set(subject) & _CONTACT_WORDS:  # but "Years at address" is a measure
-        return column.kind == "text" or all(len(text) > 3 for text in _sample(column)[:20] if "." not in text)
-    return column.kind == "text" and bool(set(words) & _NAME_WORDS) and _distinct_share(column) > 0.02
+    named = bool(set(name_words(column.name)) & _NAME_WORDS)
+    return column.kind == "text" and named and _distinct_share(column) > _LEAST_DISTINCT
+
+
+def is_named_like_a_code(column: Column) -> bool:
+    words = name_words(column.name) or [""]
+    return words[-1] in {
+        "code",
+        "codes",
+        "cd",
+        "código",
+        "codigo",
+        "codice",
+        "kod",
+        "код",
+    } or _is_named_like_an_id(column)
 
 
 def _is_named_like_an_id(column: Column) -> bool:
@@ -83,32 +86,63 @@ def is_free_text(column: Column) -> bool:
     return bool(np.mean([len(text.split()) for text in _sample(column)]) > 5)
 
 
-def shared_unit(column: Column) -> str | None:
-    """The kg of 12.5 kg, where a column has too many such values to serve as a category."""
-    if column.kind != "text" or len(column.spellings) <= MANY_VALUES or _is_named_like_an_id(column):
-        return None
-    units = {found[1] if (found := _WITH_UNIT.fullmatch(text)) else None for text in _sample(column)}
-    return units.pop() if len(units) == 1 else None
+def is_masked(column: Column) -> bool:
+    """Names blanked out as XX, XXX: only their length is left. Up to five stars are a rating."""
+    if column.kind != "text" or len(texts := _sample(column)) < 2 or not all(map(_MASK.fullmatch, texts)):
+        return False
+    longest = max(map(len, texts))
+    return longest > 5 or (longest > 2 and all(len(text) > 1 and text[0] in "Xx" for text in texts))
+
+
+def is_serial_number(column: Column) -> bool:
+    """Whole numbers of one length, all different: too long for a measurement, or too close not to have repeated."""
+    if column.kind != "number" or column.contents.filled < 20 or column.notation.unit:
+        return False
+    values = column.numbers()
+    if (
+        (values[:200] % 1 > 0).any()
+        or len(values := values[~np.isnan(values)]) < 20
+        or not is_code_shaped(values)
+    ):
+        return False
+    repeats_expected = len(values) ** 2 / 2 / (np.ptp(values) + 1)
+    is_long = values.min() >= 1e6 and np.mean(values % 100 == 0) < 0.2  # prices are round
+    return bool(is_long or repeats_expected > 12) and len(np.unique(values)) == len(values)
+
+
+def is_code_shaped(values: Floats) -> bool:
+    """Whole, and all with the same number of digits."""
+    return bool(
+        values.min() >= 100
+        and len(f"{values.min():.0f}") == len(f"{values.max():.0f}")
+        and not (values % 1).any()
+    )
 
 
 def is_identifier(column: Column) -> bool:
-    if column.kind == "date" or shared_unit(column):
+    if column.kind == "date":
         return False
-    if _is_named_like_an_id(column) or _is_personal(column) or _names_a_party(column):
+    if _is_personal(column) or _names_a_party(column):
         return _has_many_values(column)
-    if column.kind != "text" or not _has_many_values(column):
-        return False
-    return _distinct_share(column) > 0.9 or (
-        _holds_codes(column) and np.bincount(column.codes + 1)[1:].max() < small_below(len(column.codes))
+    if _is_named_like_an_id(column):  # with fewer values, it names branches or products
+        return _has_many_values(column) and _distinct_share(column) >= _LEAST_DISTINCT
+    if column.kind == "number":
+        return _is_serial(column)
+    return _has_many_values(column) and (
+        _distinct_share(column) > 0.9
+        or (_holds_codes(column) and np.bincount(column.codes + 1)[1:].max() < small_below(len(column.codes)))
     )
+
+
+def _is_serial(column: Column) -> bool:
+    try:
+        return is_serial_number(column)
+    except Refusal:  # an ambiguous column stops a run only where it is used
+        return False
 
 
 def _holds_codes(column: Column) -> bool:
     return all(map(_CODE.fullmatch, _sample(column)))
-
-
-def _holds_emails(column: Column) -> bool:
-    return column.kind == "text" and any(map(_EMAIL.fullmatch, _sample(column)))
 
 
 def is_row_counter(column: Column) -> bool:
@@ -120,12 +154,12 @@ def is_row_counter(column: Column) -> bool:
 
 
 def _tells_cases_apart(column: Column) -> bool:
-    return len(column.spellings) >= _LEAST_DISTINCT * len(column.codes) and is_identifier(column)
+    return is_identifier(column) and len(column.spellings) >= _LEAST_DISTINCT * len(column.codes)
 
 
-def case_keys(table: Table, taken: set[str], given: Column | None) -> list[Column]:
-    """The columns that could say whose row this is, best first. No guess is a name, an email or a phone."""
-    keys = [
+def guessed_ids(table: Table, taken: set[str], given: Column | None) -> list[Column]:
+    """The columns that could be written out to say whose row this is, best first. No guess is personal."""
+    ids = [
         column
         for column in table.columns
         if column.name not in taken
@@ -133,29 +167,33 @@ def case_keys(table: Table, taken: set[str], given: Column | None) -> list[Colum
         and not _is_personal(column)
         and (
             _is_named_like_an_id(column)
+            or column.kind == "number"
             or _holds_codes(column)
-            or (column.kind == "number" and _names_a_party(column))
+            or _holds_digits(column)
         )
     ]
-    keys.sort(key=lambda column: (not _is_named_like_an_id(column), -len(column.spellings)))
-    return [given, *keys] if given else keys
+    ids.sort(key=lambda column: (not _is_named_like_an_id(column), -len(column.spellings)))
+    return [given, *ids] if given else ids
 
 
-def repeating_key(table: Table, keys: list[Column], taken: set[str]) -> Column | None:
-    """What shows that several rows are one case. It is never written out, so a name or an email will do."""
-    personal = (
+def _holds_digits(column: Column) -> bool:
+    return all(map(str.isdigit, _sample(column)))
+
+
+def named_key(table: Table, ids: list[Column], taken: set[str]) -> Column | None:
+    """An identifier that repeats. It is never written out, so a name, an email or a card number will do."""
+    personal = [
         column
         for column in table.columns
         if column.name not in taken
-        and (_names_a_party(column) or _holds_emails(column))
+        and (_names_a_party(column) or holds_emails(column) or is_private_number(column))
         and _tells_cases_apart(column)
-    )
-    return next((key for key in chain(keys, personal) if len(key.spellings) < (key.codes >= 0).sum()), None)
+    ]
+    return next((key for key in (*ids, *personal) if len(key.spellings) < (key.codes >= 0).sum()), None)
 
 
-def case_numbers(key: Column, rows: Mask) -> Ints:
-    """Numbered in order of first appearance. Each blank is a case of its own."""
-    codes = key.codes[rows]
-    alone = np.where(codes < 0, -1 - np.arange(len(codes)), codes)
-    _, first, inverse = np.unique(alone, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(first))[inverse]
+def party_noun(name: str) -> str | None:
+    """The "customer" of "Customer ID"."""
+    words = [word for word in name_words(name) if word not in _SERIAL_WORDS | _ID_WORDS]
+    noun = words[0].removesuffix("id") if len(words) == 1 else None
+    return noun if noun in (_PARTIES | _DEALS | {"lead", "prospect"}) - {"cust", "acct"} else None

@@ -4,21 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Ints, Mask
+from reportgen.arrays import Floats, Ints, Mask
 from reportgen.errors import Refusal
 from reportgen.intake import Column, is_placeholder
+from reportgen.model.stored import Target
+from reportgen.prepare.amounts import quote
+from reportgen.prepare.yes_and_no import NO, YES
 from reportgen.text import clip, count, fold, listed, tidy
 
 LEAST_OF_EACH = 5
 _MOST_OUTCOMES = 12
-_YES_NO = {"yes": "no", "y": "n", "true": "false", "1": "0"}
-
-
-@dataclass(frozen=True)
-class Target:
-    column: str
-    event: str
-    non_events: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +21,7 @@ class Outcome:
     target: Target
     known: Mask
     event: Mask
+    successes: Floats | None = None  # under --trials, each row's number of events
 
 
 @dataclass(frozen=True)
@@ -36,9 +32,13 @@ class _Value:
 
 
 def _key(text: str) -> str:
-    """1, 1.0 and 1,00 are one outcome."""
+    """1, 1.0 and 1,00 are one outcome, and so are True and True."""
     whole, _, fraction = fold(text).replace(",", ".").partition(".")
-    return whole if whole.lstrip("-").isdigit() and not fraction.strip("0") else fold(text)
+    return (
+        whole
+        if whole.lstrip("-").isdigit() and not fraction.strip("0")
+        else fold(text).rstrip(".") or fold(text)
+    )
 
 
 def _values(column: Column) -> dict[str, _Value]:
@@ -73,14 +73,16 @@ def _rows_of(codes: Ints, values: dict[str, _Value], keys: list[str]) -> Mask:
 
 def _opposites(key: str) -> list[str]:
     """Any no is the opposite of any yes: people mix Y with Yes."""
-    return list(_YES_NO.values()) if key in _YES_NO else list(_YES_NO) if key in _YES_NO.values() else []
+    return NO if key in YES else YES if key in NO else []
 
 
 def _with_synonyms(keys: list[str]) -> list[str]:
     return [same for key in keys for same in (_opposites(_opposites(key)[0]) if _opposites(key) else [key])]
 
 
-def read_outcome(column: Column, event: str | None, non_events: tuple[str, ...]) -> Outcome:
+def read_outcome(
+    column: Column, event: str | None, non_events: tuple[str, ...], least: int = LEAST_OF_EACH
+) -> Outcome:
     """For a build or an evaluation, where both outcomes must be present in numbers."""
     values = _values(column)
     found = _describe(column, values)
@@ -99,17 +101,29 @@ def read_outcome(column: Column, event: str | None, non_events: tuple[str, ...])
     if set(yes) & set(no):
         raise Refusal(f"{found} One value cannot be both --event and --non-event.")
     is_event, is_not = _rows_of(column.codes, values, yes), _rows_of(column.codes, values, no)
-    if min(is_event.sum(), is_not.sum()) < LEAST_OF_EACH:
+    if min(is_event.sum(), is_not.sum()) < least:
         raise Refusal(f"{found} A model needs at least {LEAST_OF_EACH} rows of each outcome.")
     events, others = ([values[key].label for key in values if key in keys] for keys in (yes, no))
     return Outcome(Target(column.name, events[0], tuple(others)), is_event | is_not, is_event)
 
 
+def read_successes(column: Column, trials: Column) -> Outcome:
+    """Under --trials, the target counts events. A blank is not yet known."""
+    successes = column.numbers() if column.kind == "number" else np.where(column.codes < 0, np.nan, -1)
+    most = trials.numbers() if trials.kind == "number" else np.inf
+    if (wrong := (successes < 0) | (successes % 1 > 0) | (successes > most)).any():
+        raise Refusal(
+            f'With --trials, "{clip(column.name)}" needs a whole number of events, at most "{clip(trials.name)}". '
+            f"{quote(column, wrong)} Correct it. For a yes/no outcome with a number of cases, use --count."
+        )
+    return Outcome(Target(column.name, "1", ("0",)), ~np.isnan(successes), successes > 0, successes)
+
+
 def _guess_event(present: list[str], found: str) -> list[str]:
     if len(present) > _MOST_OUTCOMES:
         raise Refusal(f"{found} --target needs a yes/no column. Name another, or make one from this.")
-    if set(present) & set(_YES_NO) and set(present) & set(_YES_NO.values()):
-        return list(_YES_NO)
+    if set(present) & set(YES) and set(present) & set(NO):
+        return YES
     more = ", and its opposite with --non-event VALUE" if len(present) > 2 else ""
     raise Refusal(f"{found} Say which value to predict with --event VALUE{more}.")
 

@@ -1,115 +1,188 @@
-"""Which rows train the model and which test it. This comes before anything is learnt."""
+"""Which cases train the model and which test it. This comes before anything is learnt."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 
-from reportgen.arrays import Mask
+from reportgen.arrays import Floats, Ints, Mask
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
-from reportgen.prepare.identifiers import case_numbers
-from reportgen.prepare.outcome import Outcome
+from reportgen.metrics.sample import Sample
+from reportgen.prepare.known import Known
 from reportgen.prepare.roles import Roles
-from reportgen.settings import Settings
+from reportgen.settings import TEST_SIZE, Settings
 from reportgen.text import clip, count, fold
 
+MOST_CASES_TO_FOLD, FOLDS, REPEATS = 2000, 5, 5
+_MOST_ROWS_TO_REPEAT = 20_000
 _LEAST_TO_TRAIN = 3
+
+Pair = tuple[Sample, Sample]  # to learn from, and to be judged on
+
+
+@dataclass(frozen=True)
+class Split:
+    method: Literal["random", "folds", "date", "column", "none"]
+    seed: int | None = None
+    column: str | None = None
+    start: str | None = None  # the first test date
+    folds: int | None = None
+    repeats: int | None = None
+    straddling: int = 0  # cases with rows on both sides, which only a column or a date can bring about
 
 
 @dataclass(frozen=True, eq=False)
 class Samples:
-    train: Mask
-    test: Mask
-    exclusions: dict[str, Mask]  # by reason, without overlap
-    method: str  # in words
-    straddling: int  # identifiers with rows on both sides, which only --split and --date can bring about
+    split: Split
+    train: Sample
+    test: Sample | None = None
+    repeats: list[list[Pair]] = field(
+        default_factory=list
+    )  # of cross-validation: each has a pair for each fold
 
 
 def blanks(column: Column) -> Mask:
     return np.isnan(column.numbers()) if column.kind == "number" else column.codes < 0
 
 
-def split_rows(table: Table, outcome: Outcome, roles: Roles, settings: Settings) -> Samples:
-    usable, exclusions = outcome.known.copy(), {}
-
-    def exclude(reason: str, rows: Mask) -> None:
-        if (rows & usable).any():
-            exclusions[reason] = rows & usable
-            usable[rows] = False
-
+def unusable_rows(table: Table, roles: Roles, settings: Settings) -> dict[str, Mask]:
+    """By reason, the rows that the settings keep out of both samples."""
+    found = {}
     if settings.missing == "drop":
-        for column in roles.candidates:
-            exclude(f"{clip(column.name)} is blank", blanks(column))
+        found = {f"{clip(column.name)} is blank": blanks(column) for column in roles.candidates}
     if settings.split is not None:
         column = table.column(settings.split)
-        test = _marked(column, {"test", "testing"})
-        exclude(
-            f"{clip(column.name)} is neither train nor test", ~(test | _marked(column, {"train", "training"}))
-        )
-        method = f"as the column {clip(column.name)} says"
-    elif settings.test_size == 0:
-        test, method = np.zeros_like(usable), "not at all: every row trains the model"
-    elif settings.date is not None:
+        sides = _marked(column, {"test", "testing", "train", "training"})
+        found[f"{clip(column.name)} is neither train nor test"] = ~sides
+    elif settings.date is not None and settings.test_size != 0:
         column = table.column(settings.date)
-        exclude(f"{clip(column.name)} holds no date", np.isnat(column.dates()))
-        test, start = _latest(column, usable, settings.test_size)
-        method = f"by time: rows with {clip(column.name)} from {start} on test the model"
-    else:
-        test = _at_random(outcome.event, usable, roles.group_by, settings)
-        together = f", keeping each {clip(roles.group_by.name)} on one side" if roles.group_by else ""
-        method = f"at random with seed {settings.seed}{together}"
-    train, test = usable & ~test, usable & test
-    _require_both_outcomes(outcome, train, test, method, exclusions)
-    return Samples(train, test, exclusions, method, _straddling(roles.group_by, train, test))
+        found[f"{clip(column.name)} holds no date"] = np.isnat(column.dates())
+    return found
+
+
+def split_cases(known: Known, settings: Settings) -> Samples:
+    samples = _split(known.table, known.sample, settings)
+    pairs = [pair for repeat in samples.repeats for pair in repeat]
+    for train in (samples.train, *(train for train, _ in pairs)):
+        _require_both_outcomes(known, train, "training", _LEAST_TO_TRAIN)
+    if samples.test:
+        _require_both_outcomes(known, samples.test, "test", 1)
+    return samples
+
+
+def _split(table: Table, sample: Sample, settings: Settings) -> Samples:
+    share = TEST_SIZE if settings.test_size is None else settings.test_size
+    if settings.split is not None:
+        column = table.column(settings.split)
+        return divided(
+            sample, _marked(column, {"test", "testing"})[sample.rows], Split("column", column=column.name)
+        )
+    if share == 0 or not sample.has_both_outcomes:
+        return Samples(Split("none"), sample)
+    if settings.date is not None:
+        column = table.column(settings.date)
+        days = column.dates().astype("datetime64[D]")[sample.rows]
+        if (start := latest_start(days, sample, share)) is None:
+            raise Refusal(
+                f'--date needs at least two dates, and "{clip(column.name)}" has one. Name another column.'
+            )
+        return divided(sample, days >= start, Split("date", column=column.name, start=str(start)))
+    # RandomState's stream is frozen, so a seed means the same split under any later numpy.
+    random = np.random.RandomState(settings.seed)
+    if settings.folds or (settings.test_size is None and sample.headcount() <= MOST_CASES_TO_FOLD + 0.5):
+        return _folded(sample, settings, random)
+    split = Split("random", settings.seed)
+    if sample.counts is not None:
+        return Samples(split, *_parted(sample, random.binomial(sample.counts.astype(np.int64), share)))
+    return divided(sample, _at_random(sample, share, random), split)
+
+
+def divided(sample: Sample, is_test: Mask, split: Split) -> Samples:
+    if sample.cases is not None:
+        split = replace(split, straddling=len(np.intersect1d(sample.cases[is_test], sample.cases[~is_test])))
+    return Samples(split, sample.take(~is_test), sample.take(is_test, "test") if is_test.any() else None)
+
+
+def _parted(sample: Sample, held_out: Ints) -> Pair:
+    """Of a table of counts, cases are held out, not rows."""
+    assert sample.counts is not None
+    left = sample.counts - held_out
+    return replace(sample, counts=left).take(left > 0), replace(sample, counts=held_out.astype(float)).take(
+        held_out > 0, "test"
+    )
 
 
 def _marked(column: Column, words: set[str]) -> Mask:
     return np.array([*(fold(text) in words for text in column.spellings.to_pylist()), False])[column.codes]
 
 
-def _latest(column: Column, usable: Mask, share: float) -> tuple[Mask, str]:
-    days = column.dates().astype("datetime64[D]")
-    distinct, rows = np.unique(days[usable], return_counts=True)
+def latest_start(
+    days: "np.typing.NDArray[np.datetime64]", sample: Sample, share: float
+) -> np.datetime64 | None:
+    """The change of day that comes nearest to leaving that share of the cases after it."""
+    distinct, at = np.unique(days, return_inverse=True)
     if len(distinct) < 2:
-        raise Refusal(f'--date needs at least two dates, and "{clip(column.name)}" has {len(distinct)}.')
-    later = 1 - np.cumsum(rows)[:-1] / rows.sum()
-    start = distinct[1 + np.argmin(np.abs(later - share))]
-    return days >= start, str(start)
+        return None
+    cases = np.bincount(at, sample.counts)
+    later = 1 - np.cumsum(cases)[:-1] / cases.sum()
+    return np.datetime64(distinct[1 + np.argmin(np.abs(later - share))])
 
 
-def _at_random(event: Mask, usable: Mask, group_by: Column | None, settings: Settings) -> Mask:
-    """Stratified by outcome. A group counts as an event if any of its rows is one."""
-    groups = np.arange(usable.sum()) if group_by is None else case_numbers(group_by, usable)
-    sizes, has_event = np.bincount(groups), np.bincount(groups, event[usable]) > 0
-    # RandomState's stream is frozen, so a seed means the same split under any later numpy.
-    order = np.random.RandomState(settings.seed).permutation(len(sizes))
-    held_back = np.zeros(len(sizes), dtype=bool)
-    for stratum in (order[has_event[order]], order[~has_event[order]]):
-        rows = sizes[stratum]
-        wanted = np.cumsum(rows) - rows / 2 <= settings.test_size * rows.sum()
+def _strata(sample: Sample, random: np.random.RandomState) -> tuple[Ints, list[tuple[Ints, Floats]]]:
+    """Each entry's case; and for each outcome, its cases in random order, with their rows.
+
+    A case counts as an event if any of its rows is one.
+    """
+    cases = np.arange(len(sample.rows)) if sample.cases is None else sample.cases
+    sizes, has_event = np.bincount(cases).astype(float), np.bincount(cases, sample.event) > 0
+    order = random.permutation(len(sizes))
+    return cases, [
+        (stratum, sizes[stratum]) for stratum in (order[has_event[order]], order[~has_event[order]])
+    ]
+
+
+def _at_random(sample: Sample, share: float, random: np.random.RandomState) -> Mask:
+    cases, strata = _strata(sample, random)
+    held_back = np.zeros(cases.max() + 1, dtype=bool)
+    for stratum, rows in strata:
+        wanted = np.cumsum(rows) - rows / 2 <= share * rows.sum()
         held_back[stratum[: max(1, int(wanted.sum()))]] = True
-    test = np.zeros_like(usable)
-    test[usable] = held_back[groups]
-    return test
+    return held_back[cases]
 
 
-def _straddling(group_by: Column | None, train: Mask, test: Mask) -> int:
-    if group_by is None:
-        return 0
-    return int((np.intersect1d(group_by.codes[train], group_by.codes[test]) >= 0).sum())
+def _folded(sample: Sample, settings: Settings, random: np.random.RandomState) -> Samples:
+    folds, cases = settings.folds or FOLDS, round(sample.headcount())
+    if folds > cases:
+        raise Refusal(
+            f"--folds {folds} is more than the {count(cases, 'case')} with an outcome. Ask for fewer."
+        )
+    repeats = REPEATS if len(sample.rows) <= _MOST_ROWS_TO_REPEAT else 1
+    dealt = [_dealt(sample, folds, random) for _ in range(repeats)]
+    return Samples(Split("folds", settings.seed, folds=folds, repeats=repeats), sample, repeats=dealt)
 
 
-def _require_both_outcomes(
-    outcome: Outcome, train: Mask, test: Mask, method: str, exclusions: dict[str, Mask]
-) -> None:
-    for name, rows, least in (("training", train, _LEAST_TO_TRAIN), ("test", test, int(test.any()))):
-        events, others = int((rows & outcome.event).sum()), int((rows & ~outcome.event).sum())
-        if min(events, others) < least:
-            worst = sorted(exclusions.items(), key=lambda item: -item[1].sum())[:2]
-            lost = "".join(f" {count(int(gone.sum()), 'row')} left out because {why}." for why, gone in worst)
-            target = outcome.target
-            raise Refusal(
-                f"Split {method}, the {name} rows hold {events:,} with {clip(target.column)} = "
-                f"{clip(target.event)} and {others:,} without; each needs at least {least}.{lost} "
-                "Change --test-size, --split, --date or --missing, or add rows."
-            )
+def _dealt(sample: Sample, folds: int, random: np.random.RandomState) -> list[Pair]:
+    """The cases of each outcome are dealt out in turn, like cards."""
+    if sample.counts is not None:
+        left, pairs = sample.counts.astype(np.int64), []
+        for remaining in range(folds, 0, -1):
+            left -= (held_out := random.binomial(left, 1 / remaining))
+            pairs.append(_parted(sample, held_out))
+        return [pair for pair in pairs if pair[1].size]
+    cases, strata = _strata(sample, random)
+    order = np.concatenate([stratum for stratum, _ in strata])
+    hands = (np.argsort(order) % folds)[cases]
+    return [(sample.take(hands != hand), sample.take(hands == hand, "test")) for hand in range(folds)]
+
+
+def _require_both_outcomes(known: Known, sample: Sample, name: str, least: int) -> None:
+    events, others, target = sample.events, sample.size - sample.events, known.outcome.target
+    if min(events, others) < least:
+        worst = sorted(known.exclusions.items(), key=lambda item: -item[1].sum())[:2]
+        lost = "".join(f" {count(int(gone.sum()), 'row')} left out because {why}." for why, gone in worst)
+        raise Refusal(
+            f"Once split, the {name} rows hold {events:,} with {clip(target.column)} = "
+            f"{clip(target.event)} and {others:,} without; each needs at least {least}.{lost} "
+            "Change --test-size, --split, --date or --missing, or add rows."
+        )

@@ -49,7 +49,7 @@ def compose(run: Run) -> Document:
     sections = [section for sheet in _SHEETS if (section := sheet.section(context))]
     files = listed(list(dict.fromkeys(clip(source.file, 50) for source in run.sources)), 3)
     return Document(
-        title=clip(settings.title or _TITLES[run.figures.job].format(run.figures.event), 120),
+        title=clip(settings.title or _TITLES[run.job].format(run.figures.nouns.events or context.event), 120),
         subtitle=f"From {files}, {run.figures.rows.read:,} rows · {run.created.day} {run.created:%B %Y}",
         run_id=run.run_id,
         created=run.created,

@@ -8,9 +8,10 @@ from statsmodels.stats.proportion import proportion_confint
 from reportgen.metrics.calibration import brier, calibration
 from reportgen.metrics.confusion import Confusion, wilson
 from reportgen.metrics.deciles import deciles
-from reportgen.metrics.discrimination import auc, auc_interval, auc_interval_by_case, compare, widest_gap
+from reportgen.metrics.discrimination import auc, auc_interval, compare, sample_auc_interval, widest_gap
 from reportgen.metrics.drift import psi
 from reportgen.metrics.ranking import Ranking
+from reportgen.metrics.sample import Sample
 
 
 def scored(seed, rows=400):
@@ -19,6 +20,10 @@ def scored(seed, rows=400):
     scores = random.beta(2, 4, rows)
     scores = scores.round(1).clip(0.05, 0.95) if seed % 2 else scores
     return scores, random.random_sample(rows) < scores
+
+
+def sample_of(actual, **design):
+    return Sample("test", np.arange(len(actual)), actual, **design)
 
 
 def values(counts):
@@ -76,7 +81,7 @@ def test_delong(seed):
     expected = stats.norm.interval(0.95, areas[0], np.sqrt(covariance[0, 0]))
     assert auc_interval(Ranking.of(first, actual)) == pytest.approx(expected)
     z = (areas[0] - areas[1]) / np.sqrt([1, -1] @ covariance @ [1, -1])
-    found = compare({"a": first, "b": second}, "a", "b", actual)
+    found = compare(sample_of(actual), {"a": first, "b": second}, "a", "b")
     assert (found.auc_difference, found.p_value) == pytest.approx(
         (areas[0] - areas[1], 2 * stats.norm.sf(abs(z)))
     )
@@ -84,7 +89,7 @@ def test_delong(seed):
 
 def test_identical_scores_do_not_differ():
     scores, actual = scored(0)
-    assert compare({"a": scores, "b": 2 * scores}, "a", "b", actual).p_value == 1
+    assert compare(sample_of(actual), {"a": scores, "b": 2 * scores}, "a", "b").p_value == 1
 
 
 @pytest.mark.parametrize(("hits", "rows"), [(0, 5), (5, 5), (81, 263), (1, 29)])
@@ -150,4 +155,31 @@ def test_copies_of_a_case_do_not_narrow_the_interval():
     actual = random.random_sample(400) < 0.3
     scores, cases = random.normal(size=400) + actual, np.repeat(np.arange(400), 5)
     once = auc_interval(Ranking.of(scores, actual))
-    assert auc_interval_by_case(scores[cases], actual[cases], cases) == pytest.approx(once, abs=5e-4)
+    sample = sample_of(actual[cases], cases=cases)
+    assert sample_auc_interval(sample, scores[cases], sample.ranking(scores[cases])) == pytest.approx(
+        once, abs=5e-4
+    )
+    assert sample.effective_size(sample.event) == pytest.approx(400)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_weighted_measures_against_scikit_learn(seed):
+    scores, actual = scored(seed)
+    weights = np.random.RandomState(seed).gamma(2, 30, len(scores))
+    ranking = sample_of(actual, weights=weights).ranking(scores)
+    assert auc(ranking) == pytest.approx(metrics.roc_auc_score(actual, scores, sample_weight=weights))
+    assert brier(ranking) == pytest.approx(metrics.brier_score_loss(actual, scores, sample_weight=weights))
+    assert values(ranking.confusion(0.3))["precision"] == pytest.approx(
+        metrics.precision_score(actual, scores >= 0.3, sample_weight=weights)
+    )
+
+
+def test_the_weighted_auc_interval_covers():
+    covered = []
+    for seed in range(200):
+        random = np.random.RandomState(seed)
+        actual = random.random_sample(500) < 0.4
+        scores, sample = random.normal(size=500) + actual, sample_of(actual, weights=random.gamma(1, 1, 500))
+        low, high = sample_auc_interval(sample, scores, sample.ranking(scores))
+        covered.append(low < stats.norm.cdf(0.5**0.5) < high)
+    assert 0.9 < np.mean(covered) < 0.98

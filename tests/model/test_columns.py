@@ -11,7 +11,7 @@ LEFT = (customers().Left == "Yes").to_numpy()
 
 
 def build(table, **settings):
-    return reportgen.build(table, "Left", **settings)
+    return reportgen.build(table, "Left", **{"test_size": 0.3, **settings})
 
 
 def variable(report, name):
@@ -162,7 +162,7 @@ def test_a_partial_leak_is_found_however_nothing_is_written(nothing):
     )
 
 
-def test_numbers_with_a_unit_are_not_taken_for_an_identifier():
+def test_numbers_with_a_unit_are_numbers():
     report = build(customers().assign(Spend=lambda table: table.Spend.map("{} kg".format)))
-    assert fates(report)["Spend"] == "text"
-    assert '"kg"' in report.columns.set_index("name").detail["Spend"]
+    assert report.scores.probability.tolist() == build(customers()).scores.probability.tolist()
+    assert "in kg" in report.columns.set_index("name").detail["Spend"]

@@ -7,7 +7,8 @@ from tests.samples import customers
 
 
 def build(table, **settings):
-    return reportgen.build(table, "Left", feature="Months", **settings)
+    share = {} if "split" in settings else {"test_size": 0.3}
+    return reportgen.build(table, "Left", feature="Months", **share, **settings)
 
 
 def relabelled(yes, no):

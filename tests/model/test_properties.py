@@ -22,6 +22,7 @@ def test_units_and_column_order_change_no_score(seed):
     assert scores(table.assign(Spend=table.Spend * 3.7e9 + 1e9, Months=table.Months * 1000)) == expected
 
 
+@pytest.mark.filterwarnings("ignore::reportgen.GuessedValues")
 def test_a_row_scores_the_same_alone():
     table = awkward()
     report = reportgen.build(table, "Left", categorical="Code")

@@ -9,6 +9,7 @@ import reportgen
 FORMAT_1 = Path(__file__).with_name("format_1")
 
 
+@pytest.mark.filterwarnings("ignore::reportgen.GuessedValues")
 def test_a_model_of_format_1_still_gives_its_scores():
     """These files are frozen. A later format adds a folder; it never rewrites this one."""
     expected = pd.read_csv(FORMAT_1 / "expected.csv").probability.tolist()
@@ -30,7 +31,7 @@ def first(model, form):
 @pytest.mark.parametrize(
     ("spoil", "words"),
     [
-        (lambda model: model.update(format=2), "format 2"),
+        (lambda model: model.update(format=3), "format 3"),
         (lambda model: model.pop("format"), "no format"),
         (lambda model: model.pop("intercept"), "intercept"),
         (lambda model: model.update(intercept=float("nan")), "NaN"),

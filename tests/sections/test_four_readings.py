@@ -12,6 +12,8 @@ from reportgen.model.sql import to_sql
 from tests.excel.recalculation import filled_cells, named, typed_into
 from tests.samples import awkward, strangers
 
+pytestmark = pytest.mark.filterwarnings("ignore::reportgen.GuessedValues")
+
 
 @pytest.fixture(scope="module", params=range(3))
 def report(request):

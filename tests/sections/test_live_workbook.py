@@ -51,7 +51,7 @@ def test_the_workbook_and_results_json_agree(name):
         [plan[name.lower()] for name in names]
     )
     least_cost = next(c["value"] for c in report.results["named_cutoffs"] if c["rule"] == "cost")
-    ranking = report.run.rankings[report.results["judged"]]
+    ranking = report.run.workings.scores[report.results["judged"]].ranking
     assert ranking.flagged(named(book, "Least_cost_cutoff").value) == ranking.flagged(least_cost)
     shown = {round(c.value, 9) for c in filled_cells([book["Deciles"]]) if isinstance(c.value, int | float)}
     figures = report.deciles[["gain", "lift", "cumulative_lift", "ks"]].to_numpy().ravel()
@@ -74,7 +74,7 @@ def test_typed_cutoffs_and_plans_give_what_python_gives(plain):
         counts = np.bincount(2 * test.actual.astype(int) + (test.probability >= cutoff), minlength=4)
         assert [named(book, name).value for name in MATRIX] == counts.tolist()
         flags = {name.lower(): value for name, value in plan.items() if name != "List_size"}
-        expected = reportgen.build(customers(), "Left", **flags).results["plan"]
+        expected = reportgen.build(customers(), "Left", test_size=0.3, **flags).results["plan"]
         for name in ("Events_reached", "Profit", "Best_contacts"):
             assert named(book, name).value == pytest.approx(expected[name.lower()])
 
@@ -130,7 +130,7 @@ def test_a_rate_just_short_of_all_is_not_shown_as_all():
 def test_no_rows_quotes_no_outside_score():
     table = customers(300).assign(Score=lambda table: 1000 * table.Spend + 0.321)
     quoted, hidden = (
-        reportgen.evaluate(table, "Left", "Score", no_rows=no).run.lookup for no in (False, True)
+        reportgen.evaluate(table, "Left", "Score", no_rows=no).run.workings.lookup for no in (False, True)
     )
     assert table.Score.max() in quoted.cutoffs and not set(table.Score) & set(hidden.cutoffs)
     assert set(hidden.rows) == set(quoted.rows)

@@ -1,41 +1,52 @@
 """Figures in; findings and the verdict out. A message says what was found, what follows, and what to do."""
 
-from reportgen.assessment.checks import data, monitoring, performance, variables
+from typing import Any
+
+from reportgen.assessment.checks import columns, monitoring, performance, rows, variables
+from reportgen.assessment.checks.check import Check
 from reportgen.assessment.checks.verdict import VERDICTS, advice, problems, reason, verdict
-from reportgen.results import Figures, Finding
+from reportgen.results import Figures, Finding, Job
 
 __all__ = ["VERDICTS", "advice", "problems", "reason", "run_checks", "verdict"]
 
-_CHECKS = {
+# Of several warnings, the first is given as the verdict's reason.
+_CHECKS: dict[Job, tuple[Check[Any], ...]] = {
     "build": (
         performance.better_than_chance,
         variables.gives_the_outcome_away,
+        rows.balanced_file,
+        rows.unstated_weight,
         performance.strong_enough,
         performance.enough_test_events,
         variables.dominant,
         variables.one_sided,
+        performance.lasts,
         variables.events_per_coefficient,
         performance.overfit,
         performance.calibrated,
         monitoring.samples_alike,
-        variables.leaks,
+        columns.odd_values,
+        columns.leaks,
+        columns.dated_driver,
         variables.separation,
-        data.imbalance,
+        rows.imbalance,
         variables.collinearity,
         variables.sign_flips,
         performance.ks_rule,
         variables.sensitive,
-        data.shared_rows,
+        rows.shared_rows,
     ),
     "evaluate": (
         performance.better_than_chance,
         performance.too_good,
-        data.predicted_labels,
-        data.missing_scores,
+        columns.predicted_labels,
+        rows.balanced_file,
+        rows.unstated_weight,
+        rows.missing_scores,
         performance.strong_enough,
         performance.enough_test_events,
         performance.calibrated,
-        data.imbalance,
+        rows.imbalance,
         performance.ks_rule,
     ),
     "score": (
@@ -44,6 +55,9 @@ _CHECKS = {
         monitoring.variable_drift,
         monitoring.unfamiliar_values,
         monitoring.outcomes_read,
+        rows.balanced_file,
+        rows.unstated_weight,
+        monitoring.seen_rows,
         monitoring.still_ranks,
         performance.calibrated,
     ),

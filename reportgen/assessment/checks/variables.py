@@ -1,17 +1,39 @@
 """Checks on the variables of a model that was just built."""
 
-from reportgen.assessment.checks.check import Result, check, named
-from reportgen.fitting.drivers import DOMINANT_AUC_LOSS
+from reportgen.assessment.checks.check import Result, check
+from reportgen.fitting.drivers import Driver
 from reportgen.fitting.leaks import CERTAIN_AUC, SUSPECT_AUC
-from reportgen.fitting.training import Record
-from reportgen.prepare.identifiers import name_words
-from reportgen.results import Figures
-from reportgen.text import clip, count, listed
+from reportgen.fitting.questions import LEANS_ON
+from reportgen.results import Built
+from reportgen.text import clip, count, listed, name_words
+from reportgen.wording import Words
 
 _SENSITIVE = {
     *("sex", "gender", "male", "female", "age", "agecat", "senior", "birth", "dob", "race", "ethnicity"),
     *("ethnic", "religion", "nationality", "foreign", "disability", "marital"),
 }
+_LENGTHS = {
+    "time",
+    "duration",
+    "dauer",
+    "durée",
+    "duración",
+    "duração",
+    "durata",
+    "tempo",
+    "tiempo",
+    "temps",
+    "zeit",
+}
+_FOLLOW_UP = (
+    "followup",
+    "futime",
+    "survivaltime",
+    "survivalmonths",
+    "survivaldays",
+    "timetoevent",
+    "observationtime",
+)
 _ASK = (
     "Is it known before the outcome? If not, these results will not repeat. "
     "The analyst can leave it out (--exclude) or confirm it (--keep)."
@@ -19,128 +41,146 @@ _ASK = (
 _CONFIRMED = "The analyst confirmed that it is known before the outcome."
 
 
-def _record(figures: Figures) -> Record:
-    assert figures.model is not None
-    return figures.model
-
-
 @check("too-good", "Too good to be true")
-def gives_the_outcome_away(figures: Figures) -> Result:
-    if names := [driver.name for driver in _record(figures).drivers if driver.auc_alone >= CERTAIN_AUC]:
+def gives_the_outcome_away(figures: Built, words: Words) -> Result:
+    record, train = figures.model, figures.performance["train"]
+    if names := [driver.name for driver in record.drivers if (driver.auc_alone or 0) >= CERTAIN_AUC]:
         return "fail", (
-            f"The outcome can be read almost perfectly from {named(figures, names)} alone. Such a column is "
+            f"The outcome can be read almost perfectly from {words.named(names)} alone. Such a column is "
             "nearly always filled in afterwards, and will not be there in time. Leave it out with --exclude."
         )
-    train = figures.performance["train"]
-    if min(train.auc, figures.main.auc) >= CERTAIN_AUC:
-        exact = train.auc >= 0.9999 and min(train.events, train.rows - train.events) >= 100
-        return "fail" if exact else "warn", (
-            f"Together, the variables give the outcome almost perfectly (AUC {figures.main.auc:.3f}). Usually it "
-            "was worked out from them, or one was changed afterwards. Find out, and leave that one out (--exclude)."
-        )
-    return "pass", "Neither one variable nor the whole model is almost perfect."
+    if min(train.auc, figures.main.auc) < CERTAIN_AUC:
+        return "pass", "Neither one variable nor the whole model is almost perfect."
+    found = f"Together, the variables give the outcome almost perfectly (AUC {figures.main.auc:.3f})."
+    concerned = [
+        d.name for d in record.drivers if d.auc_alone and d.importance >= 0.05 and not d.could_be_chance
+    ]
+    if not (doubted := [name for name in concerned if name not in record.confirmed]) and record.confirmed:
+        return "note", f"{found} The analyst confirmed that they are known before the outcome."
+    exact = train.auc >= 0.9999 and train.rarer_cases >= 100
+    return "fail" if exact else "warn", (
+        f"{found} Usually it was worked out from them, or one was changed afterwards. Find out; then leave that "
+        f"one out (--exclude), or confirm each of {words.named(doubted) or 'them'} (--keep)."
+    )
+
+
+def leaned_on(figures: Built) -> list[Driver]:
+    """The variables without which the model would rank much worse, or that are very strong alone. Worst first."""
+    strong = [
+        driver
+        for driver in figures.model.drivers
+        if driver.auc_without is not None
+        and (figures.main.auc - driver.auc_without > LEANS_ON or (driver.auc_alone or 0) >= SUSPECT_AUC)
+    ]
+    return sorted(strong, key=lambda driver: driver.auc_without or 0)
+
+
+def _is_suspect(driver: Driver) -> bool:
+    """The length of an observation is settled only when the outcome is."""
+    words = name_words(driver.name) or [""]
+    is_length = (words[-1] in _LENGTHS and len(words) <= 2) or any(
+        stem in "".join(words) for stem in _FOLLOW_UP
+    )
+    return (driver.auc_alone or 0) >= SUSPECT_AUC or (is_length and driver.form != "levels")
+
+
+def proviso(figures: Built, words: Words) -> str | None:
+    """What the verdict takes for granted, since data cannot show when a column was filled in."""
+    doubted = [driver for driver in leaned_on(figures) if driver.name not in figures.model.confirmed][:3]
+    if not doubted:
+        return None
+    if len(doubted) == 1:
+        name, area = words.label(doubted[0].name), doubted[0].auc_without
+        return f"provided that {name} is known beforehand; without it, AUC is {area:.2f}"
+    areas = listed([f"{driver.auc_without:.2f}" for driver in doubted])
+    return f"provided that {words.named([d.name for d in doubted])} are known beforehand; without each, AUC is {areas}"
 
 
 @check("dominant", "Reliance on one variable")
-def dominant(figures: Figures) -> Result:
-    record, full = _record(figures), figures.performance["train"].auc
-    strong = {
-        driver.name: driver.auc_without
-        for driver in record.drivers
-        if driver.auc_without is not None
-        and (driver.auc_alone >= SUSPECT_AUC or full - driver.auc_without > DOMINANT_AUC_LOSS)
-    }
-    if not strong:
+def dominant(figures: Built, words: Words) -> Result:
+    if not (strong := leaned_on(figures)):
         return "pass", "The model does not hang on any one variable."
-    doubted = [name for name in strong if name not in record.confirmed]
-    first, *others = doubted or strong
+    doubted = [driver for driver in strong if driver.name not in figures.model.confirmed]
+    first, *others = sorted(doubted or strong, key=lambda driver: not _is_suspect(driver))
+    alone = f"alone it reaches {first.auc_alone:.2f}, and " if (first.auc_alone or 0) >= SUSPECT_AUC else ""
+    also = f" Also strong: {words.named([driver.name for driver in others])}." if others else ""
     found = (
-        f"The model leans heavily on {figures.label(first)}: without it, ranking quality (AUC) falls from {full:.2f} "
-        f"to {strong[first]:.2f} in training.{f' Also very strong: {named(figures, others)}.' if others else ''}"
+        f"The model's ranking quality (AUC {figures.main.auc:.2f}) leans on {words.label(first.name)}: "
+        f"{alone}without it the model has {first.auc_without:.2f}.{also}"
     )
     if not doubted:
         return "note", f"{found} {_CONFIRMED}"
-    return "warn", f"{found} {_ASK}"
+    return "warn" if _is_suspect(first) else "note", f"{found} {_ASK}"
 
 
 @check("one-sided", "Values that settle the outcome")
-def one_sided(figures: Figures) -> Result:
-    record = _record(figures)
+def one_sided(figures: Built, words: Words) -> Result:
+    record = figures.model
     if not record.one_sided:
-        return "pass", "No large group of cases has only one outcome."
+        return "pass", f"No large group of {words.cases} has only one outcome."
     doubted = [name for name in record.one_sided if name not in record.confirmed]
-    groups = [
-        f"{figures.label(name)}: {clip(record.one_sided[name])}" for name in doubted or record.one_sided
-    ]
+    groups = [f"{words.label(name)}: {clip(record.one_sided[name])}" for name in doubted or record.one_sided]
     found = (
         f"The outcome is almost always the same for {listed(groups, 3)}, as when a column is filled in later."
     )
     return ("warn", f"{found} {_ASK}") if doubted else ("note", f"{found} {_CONFIRMED}")
 
 
-@check("few-events", "Cases for the model's size")
-def events_per_coefficient(figures: Figures) -> Result:
-    terms, train = len(_record(figures).coefficients) - 1, figures.performance["train"]
-    if not terms:
+@check("few-events", "Rows for the model's size")
+def events_per_coefficient(figures: Built, words: Words) -> Result:
+    if not (terms := len(figures.model.coefficients) - 1):
         return "skipped", "The model has no variables."
-    fewer = min(train.events, train.rows - train.events)
-    found = f"{count(fewer, 'training case')} of the rarer outcome for {count(terms, 'effect')}"
+    fewer = figures.performance["train"].rarer_cases
+    found = f"{words.count(fewer)} with the rarer outcome to learn {count(terms, 'effect')} from"
     if fewer >= 10 * terms:
         return "pass", f"There are {found}; ten for each is the usual least."
     return "warn", (
         f"There are only {found}, under ten for each, so the size of each effect is unsure. "
-        "Collect more rows, or use fewer variables (--max-variables)."
+        f"Collect more rows, or use fewer variables ({'--max-variables' if figures.model.selected else '--feature'})."
     )
-
-
-@check("leaks", "Columns that reveal the outcome")
-def leaks(figures: Figures) -> Result:
-    if names := [drop.column for drop in _record(figures).drops if drop.reason == "leak"]:
-        return "note", (
-            f"Left out because they seem to be filled in after the outcome: {named(figures, names)}. "
-            "If one is truly known beforehand, bring it back with --keep."
-        )
-    return "pass", "No column was left out for revealing the outcome."
 
 
 @check("firth", "Method of fitting")
-def separation(figures: Figures) -> Result:
-    record = _record(figures)
+def separation(figures: Built, words: Words) -> Result:
+    record = figures.model
     if record.method == "ml":
         return "pass", "The usual method, maximum likelihood, converged."
-    cause = f"Some values of {named(figures, record.separating)} have only one outcome, so " * bool(
-        record.separating
-    )
-    return "note", (
-        f"{cause}Firth's method was used. It keeps every effect finite; read very large ones by their interval."
-    )
+    advice = "It keeps every effect finite; read very large ones by their interval."
+    if not record.separating:
+        return "note", f"Firth's method was used. {advice}"
+    names = words.named(record.separating)
+    return "note", f"Some values of {names} have only one outcome, so Firth's method was used. {advice}"
 
 
 @check("collinearity", "Variables that overlap")
-def collinearity(figures: Figures) -> Result:
-    if names := _record(figures).collinear:
+def collinearity(figures: Built, words: Words) -> Result:
+    if names := figures.model.collinear:
         return "note", (
-            f"Kept although they overlap with others: {named(figures, names)}. "
+            f"Kept although they overlap with others: {words.named(names)}. "
             "The scores are sound, but read these effects together, not one by one."
         )
     return "pass", "No variable largely repeats the others."
 
 
 @check("sign-flip", "Direction of the effects")
-def sign_flips(figures: Figures) -> Result:
-    if names := [driver.name for driver in _record(figures).drivers if driver.against_raw_rates]:
+def sign_flips(figures: Built, words: Words) -> Result:
+    if names := [driver.name for driver in figures.model.drivers if driver.against_raw_rates]:
         return "note", (
-            f"For {named(figures, names)}, an effect points the other way from the plain rates. That happens when "
-            "other variables explain the plain difference. Read it as a comparison of otherwise alike cases."
+            f"For {words.named(names)}, an effect points the other way from the plain rates. That happens when other "
+            f"variables explain the plain difference. Read it as a comparison of otherwise alike {words.cases}."
         )
     return "pass", "No effect clearly contradicts the plain rates."
 
 
 @check("sensitive", "Personal characteristics")
-def sensitive(figures: Figures) -> Result:
-    if names := [d.name for d in _record(figures).drivers if _SENSITIVE & set(name_words(d.name))]:
+def sensitive(figures: Built, words: Words) -> Result:
+    variables = [driver.name for driver in figures.model.drivers if driver.form != "combination"]
+    if names := [name for name in variables if _SENSITIVE & set(name_words(name))]:
         return "note", (
-            f"Going by the name, {named(figures, names)} may describe a person's sex, age, origin or the like. "
+            f"Going by the name, {words.named(names)} may describe a person's sex, age, origin or the like. "
             "Check that you may decide on that; if not, the analyst can exclude it."
         )
-    return "pass", "No variable is named like sex, age or ethnicity. Others may still stand in for them."
+    return "skipped", (
+        "Only English names for sex, age, origin, religion, disability and marriage were looked for, and none was "
+        "found. Read the list of drivers yourself; --segment compares the results of any groups."
+    )

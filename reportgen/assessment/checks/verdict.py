@@ -20,13 +20,16 @@ def reason(findings: list[Finding]) -> str:
     return next((finding.message for finding in problems(findings)), "No check failed or gave a warning.")
 
 
-def advice(findings: list[Finding]) -> str:
-    """What to do with a model after a scoring run: keep, watch or refit."""
+def advice(findings: list[Finding], knows_its_rows: bool = True) -> str:
+    """What to do with a model after a scoring run: keep, watch or refit.
+
+    A model is never told to be kept on rows that it may have learnt from.
+    """
     statuses = {finding.code: finding.status for finding in findings}
     if statuses["unfamiliar-values"] == "fail":  # the file is at fault, and says nothing of the model
         return "watch"
     if verdict(findings) == "stop" or "warn" in (statuses["still-ranks"], statuses["calibration"]):
         return "refit"
     moved = {statuses[code] for code in ("score-drift", "variable-drift", "unfamiliar-values")}
-    unsure = "note" in (statuses["score-drift"], statuses["still-ranks"])
+    unsure = "note" in (statuses["score-drift"], statuses["still-ranks"]) or not knows_its_rows
     return "watch" if "warn" in moved or unsure else "keep"

@@ -12,6 +12,7 @@ from reportgen.text import clip
 # chardetng uses the names of the web, where these three stand for the larger sets that Windows writes.
 _PYTHON_NAMES = {"EUC-KR": "cp949", "Shift_JIS": "cp932", "Big5": "cp950"}
 _SAMPLE_BYTES = 1 << 17
+_MONEY_SIGN = re.compile(rb"(?<![A-Za-z\x80-\xff])[\xa3\xa5](?![A-Za-z\x80-\xff])")
 _SHOWN_WORDS = 3
 
 
@@ -48,11 +49,15 @@ def _guess(data: bytes) -> str:
 
 
 def _beyond_ascii(data: bytes) -> bytes:
-    """The first lines that say anything of the encoding. chardetng reads only 7 MB a second."""
+    """The first lines that say anything of the encoding. chardetng reads only 7 MB a second.
+
+    A sign beside a digit, as in £12, is no word, and would be read as the Polish letter with the same byte.
+    The euro sign, which is no letter anywhere, stands in for it.
+    """
     found, start = b"", 0
     while start < len(data) and len(found) < _SAMPLE_BYTES:
         stop = data.find(b"\n", start + _SAMPLE_BYTES) + 1 or len(data)
         if not (block := data[start:stop]).isascii():
             found += b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
         start = stop
-    return found
+    return _MONEY_SIGN.sub(b"\x80", found)

@@ -4,11 +4,15 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from reportgen.assessment.assess import unpriced
 from reportgen.assessment.checks import reason
 from reportgen.document import Operand
 from reportgen.formats import Format
-from reportgen.results import Run
+from reportgen.metrics.ranking import Ranking
+from reportgen.results import Built, Evaluated, Run, Scored
+from reportgen.settings import Settings
 from reportgen.text import tidy
+from reportgen.wording import Words
 
 Arguments = ParamSpec("Arguments")
 Part = TypeVar("Part")
@@ -17,40 +21,62 @@ Part = TypeVar("Part")
 class Context:
     def __init__(self, run: Run) -> None:
         self.run, self.figures, self.settings = run, run.figures, run.settings
-        self.event, self.non_event, self.label = run.figures.event, run.figures.non_event, run.figures.label
+        self.built = run.figures if isinstance(run.figures, Built) else None
+        self.scored = run.figures if isinstance(run.figures, Scored) else None
+        self.evaluated = run.figures if isinstance(run.figures, Evaluated) else None
+        self.words = words = Words(run.figures)
+        self.event, self.non_event, self.label = words.event, words.non_event, words.label
+        self.case, self.cases, self.events = words.case, words.cases, words.events
         self.action = tidy(run.settings.action).lower() or "contact"
         self.parts: dict[Hashable, Any] = {}
+
+    def title(self, term: str) -> str:
+        """A term of the model, in the reader's words for its columns."""
+        terms = self.run.model.variables if self.run.model else ()
+        return next(each.title(self.label) for each in terms if each.name == term)
 
     def money(self, decimals: int = 0) -> Format:
         sign = tidy(self.settings.currency)
         return Format(decimals, prefix=f"{sign} " if sign[-1:].isalpha() else sign)
 
+    @property
+    def prices(self) -> Settings:
+        """The settings that money figures may use."""
+        return unpriced(self.settings) if self.figures.data.rate_in_doubt else self.settings
+
     def sample(self, name: str) -> str:
         """A sample as a heading names it."""
-        if self.figures.job == "evaluate":
+        if self.evaluated:
             return self.label(name)
-        return {"train": "Training rows", "test": "Test rows", "new": "New rows"}[name]
+        tested = "Held-out scores" if self.figures.basis == "folds" else "Test rows"
+        return {"train": "Training rows", "test": tested, "new": "New rows"}[name]
 
     @property
     def judged(self) -> str:
         assert self.figures.judged is not None
         return self.figures.judged
 
+    def ranking(self, sample: str | None = None) -> Ranking:
+        return self.run.workings.scores[self.judged if sample is None else sample].ranking
+
     @property
-    def cases(self) -> str:
-        """The rows that the figures were measured on, as a sentence names them."""
-        kind = {
-            "test": "test cases",
-            "train": "training cases (in-sample)",
-            "new": "new cases with an outcome",
+    def judged_cases(self) -> str:
+        """The cases that the figures were measured on, as a sentence names them."""
+        kinds = {
+            "test": "test {}",
+            "folds": "{} (held out in turn)",
+            "train": "training {} (in-sample)",
+            "new": "new {} with an outcome",
+            "outside": "{}",
         }
-        return (
-            f"{self.figures.main.rows:,} {'cases' if self.figures.job == 'evaluate' else kind[self.judged]}"
+        weighted = " (weighted)" if self.figures.data.is_weighted else ""
+        return f"{self.figures.main.rows:,} {kinds[self.figures.basis].format(self.cases)}{weighted}".replace(
+            ") (", ", "
         )
 
     @property
     def is_probability(self) -> bool:
-        return self.figures.job != "evaluate" or self.run.rankings[self.judged].is_probability
+        return not self.evaluated or self.ranking().is_probability
 
     @property
     def stopped(self) -> bool:

@@ -51,7 +51,7 @@ def curve_of(context: Context, title: str, ranking: Ranking, extra_share: float 
 @shared
 def curve(context: Context, sample: str) -> Curve:
     widest = context.figures.performance[sample].ks_share
-    return curve_of(context, context.sample(sample), context.run.rankings[sample], widest)
+    return curve_of(context, context.sample(sample), context.ranking(sample), widest)
 
 
 @shared
@@ -72,9 +72,7 @@ def sample_series(context: Context, samples: list[str], across: Literal["cases",
     """The first sample is drawn last, on top."""
     series = []
     for sample, (mark, ink) in zip(samples, cycle(_LOOKS)):
-        name = (
-            "The model" if len(samples) == 1 and context.figures.job != "evaluate" else context.sample(sample)
-        )
+        name = "The model" if len(samples) == 1 and not context.evaluated else context.sample(sample)
         series.append(
             Series(name, getattr(curve(context, sample), across), curve(context, sample).events, mark, ink)
         )
@@ -82,7 +80,7 @@ def sample_series(context: Context, samples: list[str], across: Literal["cases",
 
 
 def compared(context: Context) -> list[str]:
-    return list(context.figures.performance) if context.figures.job == "evaluate" else [context.judged]
+    return list(context.figures.performance) if context.evaluated else [context.judged]
 
 
 def gain_chart(context: Context) -> XYChart:

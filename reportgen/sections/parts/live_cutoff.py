@@ -57,9 +57,9 @@ def matrix(
 
 class LiveCutoff:
     def __init__(self, context: Context) -> None:
-        assert context.run.lookup is not None
+        assert context.run.workings.lookup is not None
         self.context, chosen = context, context.figures.cutoff.value
-        self.lookup = lookup = lookup_table(context, context.run.lookup)
+        self.lookup = lookup = lookup_table(context, context.run.workings.lookup)
         accepted = (
             Input("Type a probability from 0 to 1, such as 0.35.", 0, 1)
             if context.is_probability
@@ -107,7 +107,7 @@ class LiveCutoff:
         counts = self.counts
         return words(
             *("A cutoff of ", shown(self.in_effect, self.places), " flags ", shown(counts.flagged, COUNT)),
-            *(f" of {self.context.cases}. It catches ", shown(counts.caught), " of the "),
+            *(f" of {self.context.judged_cases}. It catches ", shown(counts.caught), " of the "),
             *(shown(counts.caught + counts.missed, COUNT), f" with {self.context.event}, and raises "),
             *(
                 shown(counts.false_alarms),
@@ -117,7 +117,7 @@ class LiveCutoff:
 
     def costs(self) -> tuple[list[Scalar], list[Scalar]]:
         """The inputs and results, and the steps between them."""
-        settings, lookup, money = self.context.settings, self.lookup, self.context.money
+        settings, lookup, money = self.context.prices, self.lookup, self.context.money
         amount = Input("Type an amount, 0 or more.", 0, 1e15)
         note = f"Flagged, but {self.context.non_event}"
         alarm = Scalar(
@@ -137,7 +137,9 @@ class LiveCutoff:
 
         least = IF(typed, pick(lookup.cutoffs, line), UNDEFINED)
         results = [
-            total("Total cost at your cutoff", self.line, f"Over the {self.context.cases}", "Total_cost"),
+            total(
+                "Total cost at your cutoff", self.line, f"Over the {self.context.judged_cases}", "Total_cost"
+            ),
             Scalar(
                 least,
                 GENERAL,

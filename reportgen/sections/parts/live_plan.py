@@ -46,7 +46,7 @@ class Inputs:
 
 
 def _inputs(context: Context) -> Inputs:
-    plan, settings, action = context.figures.plan, context.settings, context.action
+    plan, settings, action = context.figures.plan, context.prices, context.action
     cases = Input("Type a whole number of cases, 0 or more.", 0, 1e12, whole=True)
     money, share = Input("Type an amount, 0 or more.", 0, 1e15), Input("Type a share from 0% to 100%.", 0, 1)
     cents = context.money(2)
@@ -83,7 +83,7 @@ class LivePlan:
 
     def __init__(self, context: Context) -> None:
         self.context, self.inputs = context, (typed := _inputs(context))
-        self.lookup = lookup = lookup_table(context, context.run.plan_lookup)
+        self.lookup = lookup = lookup_table(context, context.run.workings.plan_lookup)
         self.steps: list[Scalar] = []
         # Under a hundred events, whole numbers would hide the difference from random.
         self.events_format = (

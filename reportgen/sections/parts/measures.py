@@ -82,8 +82,10 @@ def measures_table(context: Context) -> Table:
         return Column(header, [UNDEFINED if value is None else value for value in values], COUNT, formats)
 
     columns = [Column("Measure", [name for name, *_ in measures.values()])]
-    if origin := figures.origin:
-        columns.append(column("When built", [getattr(origin.baseline, key, None) for key in measures]))
+    if context.scored:
+        columns.append(
+            column("When built", [getattr(context.scored.origin.baseline, key, None) for key in measures])
+        )
     for sample, found in figures.performance.items():
         intervals = {name: _interval(rate.low, rate.high, PERCENT) for name, rate in found.rates.items()}
         intervals["auc"] = _interval(found.auc_low, found.auc_high, THREE_PLACES)
@@ -91,12 +93,16 @@ def measures_table(context: Context) -> Table:
         if len(figures.performance) <= 2 or sample == context.judged:
             columns.append(Column("95% interval", [intervals.get(key, "") for key in measures]))
     columns.append(Column("Meaning", [meaning for *_, meaning in measures.values()]))
-    own_cutoffs = "Each further score is measured at its own balanced cutoff." * bool(figures.comparisons)
-    return Table("The measures", columns, own_cutoffs)
+    own_cutoffs = context.evaluated and context.evaluated.comparisons
+    notes = [
+        "Each further score is measured at its own balanced cutoff." if own_cutoffs else "",
+        "The first two lines are plain counts; all others are weighted." if figures.data.is_weighted else "",
+    ]
+    return Table("The measures", columns, " ".join(notes).strip())
 
 
 def benchmark_table(context: Context) -> Table:
-    main, single = context.figures.main, context.figures.benchmark
+    main, single = context.figures.main, context.built and context.built.benchmark
     commoner = context.event if main.event_rate > 0.5 else context.non_event
     accuracy, caught = (main.rates[name].value for name in ("accuracy", "sensitivity"))
     lines: list[tuple[Value, ...]] = [

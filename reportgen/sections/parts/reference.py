@@ -1,25 +1,48 @@
 """The methods and the glossary, so that a filed report explains itself without the manual."""
 
+from reportgen.results import Built
 from reportgen.sections.parts.context import Context
 
 
+def _training(context: Context, figures: Built) -> dict[str, str]:
+    settings = context.settings
+    steps = [
+        "Everything was learnt from the training rows alone, and the outcomes were not rebalanced.",
+        "Blank numbers get the training median, and their own effect if there are enough.",
+    ]
+    if not figures.model.selected:
+        return {"Preparation": " ".join(steps)}
+    steps.append("Rare levels are pooled, and codes such as 999 are set apart.")
+    if settings.shape == "auto":
+        steps.append("A number is cut into bands where that fits clearly better than a line.")
+    selection = (
+        f"Whole variables were dropped in four steps: correlation above {settings.max_correlation:g}, recursive "
+        f"elimination down to {settings.max_variables}, VIF above {settings.max_vif:g}, and p-value above "
+        f"{settings.max_p:g}. The first and third spare a variable that is worth over 0.01 of AUC."
+    )
+    if figures.model.combinations:
+        selection += " A combination was added only where it beat the luckiest of all the pairs tried."
+    return {"Preparation": " ".join(steps), "Selection": selection}
+
+
 def methods(context: Context) -> dict[str, str]:
-    figures, settings, notes = context.figures, context.settings, {}
-    if figures.model:
-        blanks = "Blank numbers get the training median, and their own effect if there are enough."
-        notes["Preparation"] = (
-            f"Everything was learnt from the training rows alone, and the outcomes were not rebalanced. {blanks}"
-            + " Rare levels are pooled." * figures.model.selected
-            + " A number is cut into bands where that fits clearly better than a line."
-            * (figures.model.selected and settings.shape == "auto")
+    figures = context.figures
+    notes = _training(context, context.built) if context.built else {}
+    if context.built and (split := context.built.split).method == "folds":
+        repeats = (
+            f" That was done {split.repeats} times, and the middle result is shown."
+            if split.repeats != 1
+            else ""
         )
-    if figures.model and figures.model.selected:
-        notes["Selection"] = (
-            f"Whole variables were dropped in four steps: correlation above {settings.max_correlation:g}, recursive "
-            f"elimination down to {settings.max_variables}, VIF above {settings.max_vif:g}, and p-value above "
-            f"{settings.max_p:g}. The first and third spare a variable that is worth over 0.01 of AUC."
+        notes["Testing"] = (
+            f"The rows were dealt into {split.folds} parts. Each was scored by a model made in the same way, from "
+            f"the start, on the other parts.{repeats} The model in this report then learnt from every row."
         )
-    if figures.origin:
+    if figures.data.is_weighted or figures.data.repeats:
+        notes["Intervals"] = (
+            "Weights and repeated rows are allowed for, as in a survey: the errors are robust."
+        )
+    if context.scored:
         notes["Scoring"] = (
             "The stored model was applied unchanged. A value that it does not list is treated like training's rare "
             "ones, or else gets the variable's average effect."
@@ -39,7 +62,9 @@ def methods(context: Context) -> dict[str, str]:
 def glossary(context: Context) -> dict[str, str]:
     event = context.event
     terms = {
-        "Case": "One row of the input.",
+        context.case.capitalize(): "One of those that a row counts."
+        if context.figures.data.is_counted
+        else "One row of the input.",
         "Score": f"The estimated chance of {event}."
         if context.is_probability
         else f"Higher means {event} is likelier.",
@@ -51,7 +76,7 @@ def glossary(context: Context) -> dict[str, str]:
         "95% interval": "The range in which the true figure probably lies, given the number of cases.",
         "PSI": "How far a mix of values has moved since training. Under 0.1 is stable; over 0.25 has shifted.",
     }
-    if context.figures.model:
+    if context.built:
         terms |= {
             "Odds": "The chance for, over the chance against: 20% is odds of 1 to 4. Log-odds are their logarithm.",
             "Odds ratio": "How many times the odds are multiplied by one change, all else equal.",

@@ -52,7 +52,7 @@ class LookupTable:
 
 @shared
 def lookup_table(context: Context, lookup: Lookup) -> LookupTable:
-    observed = lookup is context.run.lookup
+    observed = lookup is context.run.workings.lookup
     steps = np.diff(lookup.rows)
     rates = np.divide(np.diff(lookup.events), steps, out=np.zeros(len(steps)), where=steps > 0)
     cutoffs = Column("Cutoff", lookup.cutoffs.tolist(), GENERAL)
@@ -63,7 +63,7 @@ def lookup_table(context: Context, lookup: Lookup) -> LookupTable:
     columns = [cutoffs, rows, events, next_rate]
     if lookup.chances is not None:
         columns.append(Column("Smoothed rate here", lookup.chances.tolist(), THREE_PLACES))
-    title = f"Counts by cutoff: {context.cases}" if observed else "Counts by cutoff: the list"
+    title = f"Counts by cutoff: {context.judged_cases}" if observed else "Counts by cutoff: the list"
     chances = cutoffs if lookup.chances is None else columns[-1]
     return LookupTable(Table(title, columns), cutoffs, rows, events, next_rate, chances)
 

@@ -3,15 +3,15 @@
 from reportgen.configuration import saved_values
 from reportgen.document import Block, Column, Expr, Fields, Scalar, Section, SignOff, Table
 from reportgen.formats import COUNT, TEXT
-from reportgen.formula.functions import ABS, EXACT, IF, SUM, SUMPRODUCT, how_many
+from reportgen.formula.functions import ABS, EXACT, IF, MAX, SUM, how_many
 from reportgen.sections.parts import reference
 from reportgen.sections.parts.context import Context
 from reportgen.sections.parts.live_cutoff import live_cutoff
-from reportgen.sections.parts.wording import describe_source
 from reportgen.sections.sheets.data import row_counts
 from reportgen.sections.sheets.deciles import decile_table
 from reportgen.sections.sheets.scores import score_table
 from reportgen.text import clip
+from reportgen.wording import describe_source
 
 _NOT_SUPPLIED = "not supplied"
 _SHOWN_ELSEWHERE = ("purpose", "owner", "outcome_definition", "logo", "labels", "title")
@@ -31,7 +31,7 @@ def section(context: Context) -> Section:
         name="Audit",
         about="Inputs, settings, methods and sign-off",
         finding=IF(agree, finding, "This workbook's totals no longer agree: someone has changed a figure."),
-        guide="To check it, run reportgen verify with the folder and the input. It reruns and compares every figure.",
+        guide="To check it, run reportgen verify with the folder and the input. It recomputes the figures.",
         blocks=blocks,
     )
 
@@ -47,7 +47,7 @@ def _record(context: Context) -> Fields:
         ("Owner", settings.owner or _NOT_SUPPLIED),
         ("Outcome defined as", settings.outcome_definition or _NOT_SUPPLIED),
         ("Made", f"{run.created:%Y-%m-%d %H:%M} UTC"),
-        *([("Model from run", run.figures.origin.run_id)] if run.figures.origin else []),
+        *([("Model from run", context.scored.origin.run_id)] if context.scored else []),
     ]
     for source in run.sources:
         facts += [("Input", f"{source.file}: {describe_source(source)}"), ("Its SHA-256", source.sha256)]
@@ -79,16 +79,16 @@ def _totals(context: Context) -> tuple[Table, Expr]:
         if (rows := score_table(context)) and rows.is_complete:
             flagged = rows.scores.whole >= live.in_effect
             pairs += [
-                (f"{event} in the deciles, and on the Scores sheet", events, SUM(rows.actual.whole)),
-                ("Flagged in the matrix, and recounted from Scores", counts.flagged, how_many(flagged)),
+                (f"{event} in the deciles, and on the Scores sheet", events, rows.total(rows.actual.whole)),
+                ("Flagged in the matrix, and recounted from Scores", counts.flagged, rows.total(flagged * 1)),
                 (
                     "Caught in the matrix, and recounted from Scores",
                     live.matrix.cells[0][0].reference,
-                    SUMPRODUCT(flagged * rows.actual.whole),
+                    rows.total(flagged * rows.actual.whole),
                 ),
             ]
     names, firsts, seconds = zip(*pairs, strict=True)
     first, second = Column("First", firsts, COUNT), Column("Second", seconds, COUNT)
-    result = Column("Result", IF(ABS(first - second) < 1e-6, "Agree", "DIFFER"))
+    result = Column("Result", IF(ABS(first - second) < 1e-6 * MAX(1, first / 1e6), "Agree", "DIFFER"))
     table = Table("Do the totals agree?", [Column("Check", names), first, second, result], only="workbook")
     return table, how_many(EXACT(result.whole, "Agree")).equals(len(pairs))

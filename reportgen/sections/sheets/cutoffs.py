@@ -20,10 +20,10 @@ from reportgen.formats import COUNT, GENERAL, PERCENT, THREE_PLACES, digits_of, 
 from reportgen.metrics.cutoffs import Cutoff, top_cutoffs
 from reportgen.metrics.performance import TENTHS
 from reportgen.metrics.rounding import outward
+from reportgen.sections.parts.codes import rule_name
 from reportgen.sections.parts.context import Context
 from reportgen.sections.parts.curves import share_axis
 from reportgen.sections.parts.live_cutoff import Counts, live_cutoff, matrix
-from reportgen.sections.parts.wording import rule_name
 from reportgen.sections.parts.workings import points, through
 
 
@@ -48,10 +48,10 @@ def section(context: Context) -> Section | None:
         Row(
             [Stack([*typing, Fields("What mistakes cost (optional)", costs)]), Stack(charts)], only="workbook"
         ),
-        *([Heading("The other named cutoffs", only="workbook")] * bool(rest)),
+        *([Heading("The other named cutoffs", only="workbook")] if rest else []),
         *(Row(rest[at : at + 3], only="workbook") for at in range(0, len(rest), 3)),
         Stack([Row([matrices[0], matrices[-1]]), in_use, Row(charts)], only="summary"),
-        *([Fields("What mistakes cost", costs, only="summary")] * priced),
+        *([Fields("What mistakes cost", costs, only="summary")] if priced else []),
         _table(
             context,
             "The named cutoffs compared",
@@ -64,7 +64,10 @@ def section(context: Context) -> Section | None:
         name="Cutoffs",
         about="What each cutoff catches and misses",
         finding=live.sentence(),
-        guide="A case is flagged when its score reaches the cutoff. A lower one catches more, with more false alarms.",
+        guide=(
+            f"Each {context.case} is flagged when its score reaches the cutoff. "
+            "A lower one catches more, with more false alarms."
+        ),
         tip="Type a cutoff or costs in the marked cells.",
         blocks=blocks,
         workings=[live.lookup.table, Fields("Steps of the cutoff", steps), *chart_workings],
@@ -72,7 +75,7 @@ def section(context: Context) -> Section | None:
 
 
 def _fixed_matrix(context: Context, cutoff: Cutoff) -> Matrix:
-    counts = context.run.rankings[context.judged].confusion(cutoff.value)
+    counts = context.ranking().confusion(cutoff.value)
     return matrix(
         context, f"{rule_name(cutoff)}: {cutoff.value:g}", (counts.tp, counts.fp, counts.fn, counts.tn)
     )
@@ -80,8 +83,8 @@ def _fixed_matrix(context: Context, cutoff: Cutoff) -> Matrix:
 
 def _rules_note(context: Context) -> str:
     chosen = (
-        "the training rows, so on the test rows they can miss their aim"
-        if context.judged == "test"
+        "the training scores, so on held-out ones they can miss their aim"
+        if context.figures.basis in ("test", "folds")
         else "these same rows"
     )
     return (
@@ -91,13 +94,13 @@ def _rules_note(context: Context) -> str:
 
 
 def _other_cutoffs(context: Context) -> list[tuple[str, float]]:
-    tops = top_cutoffs(context.run.rankings[context.judged])
-    steps = [(f"{percent(value)} chance", value) for value in TENTHS * context.is_probability]
+    tops = top_cutoffs(context.ranking())
+    steps = [(f"{percent(value)} chance", value) for value in TENTHS if context.is_probability]
     return [*steps, *((f"Top {100 * share:g}%", value) for share, value in reversed(tops.items()))]
 
 
 def _table(context: Context, title: str, cutoffs: list[tuple[str, float]], note: str = "") -> Table:
-    found = [context.run.rankings[context.judged].confusion(value) for _, value in cutoffs]
+    found = [context.ranking().confusion(value) for _, value in cutoffs]
     headers = {"tp": "Caught", "fp": "False alarms", "fn": "Missed", "tn": "Rightly passed over"}
     cells = [
         Column(header, [getattr(counts, key) for counts in found], COUNT) for key, header in headers.items()
@@ -106,7 +109,12 @@ def _table(context: Context, title: str, cutoffs: list[tuple[str, float]], note:
     rates = counts.rates()
     columns = [
         Column("Rule", [name for name, _ in cutoffs]),
-        Column("Cutoff", values, GENERAL, [digits_of(value, 3 * context.is_probability) for value in values]),
+        Column(
+            "Cutoff",
+            values,
+            GENERAL,
+            [digits_of(value, 3 if context.is_probability else 0) for value in values],
+        ),
         Column("Share flagged", counts.flagged / counts.total, PERCENT),
         *cells,
         *(
@@ -119,7 +127,7 @@ def _table(context: Context, title: str, cutoffs: list[tuple[str, float]], note:
 
 
 def _trade_offs(context: Context) -> tuple[list[Block], list[Table]]:
-    ranking, live = context.run.rankings[context.judged], live_cutoff(context)
+    ranking, live = context.ranking(), live_cutoff(context)
     # The lines stop where so few cases are flagged that precision would only jump about.
     top = ranking.scores[ranking.position(min(ranking.size, max(5, ranking.size / 200)))]
     low, high = outward(ranking.scores[-1], top)

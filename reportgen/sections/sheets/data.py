@@ -3,11 +3,19 @@
 from reportgen.document import Block, Column, Fields, Paragraph, Row, Scalar, Section, Table
 from reportgen.formats import COUNT, PERCENT, TWO_PLACES
 from reportgen.formula.functions import ratio
-from reportgen.prepare.profile import ColumnProfile
+from reportgen.results import ColumnProfile
 from reportgen.sections.parts.context import Context, shared
 from reportgen.sections.parts.long_tables import long_table
-from reportgen.sections.parts.wording import LEFT_OUT
 from reportgen.text import clip, count
+from reportgen.wording import LEFT_OUT, describe_column, describe_repeats, describe_split
+
+# By whether the rows are counts, and whether they were folded.
+_TESTED = {
+    (False, False): "Held back to judge it",
+    (True, False): "Cases were held back, not whole rows",
+    (False, True): "Each row was held out in turn instead",
+    (True, True): "Each case was held out in turn instead",
+}
 
 
 @shared
@@ -17,7 +25,7 @@ def row_counts(context: Context) -> Fields:
     parts = {
         "build": [
             ("Training", rows.train, "The model learnt from these"),
-            ("Test", rows.test, "Held back to judge it"),
+            ("Test", rows.test, _TESTED[context.figures.data.is_counted, context.figures.basis == "folds"]),
         ],
         "evaluate": [("Judged", rows.test, "With an outcome and a score")],
         "score": [],
@@ -35,7 +43,9 @@ def section(context: Context) -> Section:
     figures = context.figures
     balance = [_balance(context)] if figures.data.events + figures.data.non_events else []
     blocks: list[Block] = [Row([row_counts(context), *balance])]
-    remarks = [f"The rows were split {figures.data.split}."] if figures.data.split else []
+    remarks = [f"{describe_repeats(figures.data.repeats)}."] if figures.data.repeats else []
+    if built := context.built:
+        remarks.append(f"The rows were split {describe_split(built.split, figures.data.repeats)}.")
     remarks += [
         f"Excluded because {why}: {count(rows, 'row')}." for why, rows in figures.data.exclusions.items()
     ]
@@ -43,14 +53,16 @@ def section(context: Context) -> Section:
         blocks.append(Paragraph(" ".join(remarks), small=True))
     blocks += long_table(_columns(context))
     blocks += _repairs(context) if context.run.repairs else [Paragraph("Nothing in the input needed repair.")]
-    if figures.model and len(figures.model.correlations.names) > 2:
-        blocks.append(_heat_map(context, figures.model.correlations.names, figures.model.correlations.values))
+    if built and len(built.model.correlations.names) > 2:
+        blocks.append(_heat_map(context, built.model.correlations.names, built.model.correlations.values))
     used, in_model = (
         figures.rows.read - figures.rows.excluded,
-        sum(column.in_model for column in figures.columns),
+        sum(column.drop is None for column in figures.columns),
     )
-    columns = f", and the model {in_model:,} of {count(len(figures.columns), 'column')}" * (
-        figures.job != "evaluate"
+    columns = (
+        ""
+        if context.evaluated
+        else f", and the model {in_model:,} of {count(len(figures.columns), 'column')}"
     )
     return Section(
         name="Data",
@@ -70,17 +82,21 @@ def _balance(context: Context) -> Fields:
     scalars = [
         events,
         others,
-        Scalar(ratio(events, events + others), PERCENT, "Rate", "Of rows with an outcome"),
+        Scalar(ratio(events, events + others), PERCENT, "Rate", "Of those with an outcome"),
     ]
-    if data.duplicates is not None:
-        scalars.append(Scalar(data.duplicates, COUNT, "Repeated rows", "Alike in every usable value; kept"))
+    if data.is_weighted:
+        scalars.append(Scalar(data.event_rate, PERCENT, "Weighted rate", "What the figures go by"))
+    if context.built and context.built.duplicates is not None:
+        scalars.append(
+            Scalar(context.built.duplicates, COUNT, "Repeated rows", "Alike in every usable value; kept")
+        )
     return Fields("Outcomes", scalars)
 
 
 def _fate(context: Context, column: ColumnProfile) -> str:
-    if column.reason is None:
+    if column.drop is None:
         return "In the model"
-    return LEFT_OUT[column.reason] if context.figures.job == "build" else column.detail
+    return LEFT_OUT[column.drop.reason] if context.built else describe_column(column)
 
 
 def _columns(context: Context) -> Table:
@@ -95,7 +111,10 @@ def _columns(context: Context) -> Table:
         Column("Fate", fates),
         Column(
             "Detail",
-            [column.detail * (column.detail != fate) for column, fate in zip(found, fates, strict=True)],
+            [
+                "" if detail == fate else detail
+                for detail, fate in zip(map(describe_column, found), fates, strict=True)
+            ],
         ),
     ]
     note = (
@@ -105,7 +124,11 @@ def _columns(context: Context) -> Table:
         "Each column",
         columns,
         note,
-        {at: "muted" for at, column in enumerate(found) if column.reason not in (None, "target", "role")},
+        {
+            at: "muted"
+            for at, column in enumerate(found)
+            if column.drop and column.drop.reason not in ("target", "role")
+        },
     )
 
 

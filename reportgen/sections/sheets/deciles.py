@@ -53,7 +53,7 @@ def headline(context: Context) -> str:
 def decile_table(context: Context, sample: str) -> DecileTable:
     deciles, is_probability = (
         context.figures.performance[sample].deciles,
-        context.run.rankings[sample].is_probability,
+        context.ranking(sample).is_probability,
     )
     tied = any(abs(decile.events - round(decile.events)) > 1e-9 for decile in deciles)
     means = [UNDEFINED if decile.mean_score is None else decile.mean_score for decile in deciles]
@@ -72,13 +72,16 @@ def decile_table(context: Context, sample: str) -> DecileTable:
     cumulative = Column("Lift so far", ratio(gain, share), TWO_PLACES)
     mean = Column("Average score", means, PERCENT if is_probability else significant(deciles[-1].mean_score))
     columns = [Column("Decile", list(range(1, 11)), COUNT), rows, events, rate, mean, share, gain]
-    if origin := context.figures.origin:
-        columns.append(Column("Gain when built", list(origin.baseline.gains), PERCENT))
+    if context.scored:
+        columns.append(Column("Gain when built", list(context.scored.origin.baseline.gains), PERCENT))
     columns += [others, Column("Gap (KS)", gain - others, PERCENT), lift, cumulative]
-    note = (
-        "Cases with equal scores across an edge are shared between the deciles, so counts can be fractions."
+    why = (
+        "The rows are weighted"
+        if context.figures.data.is_weighted
+        else "Equal scores across an edge are shared"
     )
-    table = Table(f"{context.sample(sample)} by decile", columns, note * tied)
+    note = f"{why}, so counts can be fractions."
+    table = Table(f"{context.sample(sample)} by decile", columns, note if tied else "")
     return DecileTable(table, rows, events, rate, gain, lift, cumulative)
 
 

@@ -2,20 +2,27 @@
 
 from reportgen.document import Axis, BarChart, Block, Column, ColumnChart, Row, Section, Series, Table, Tone
 from reportgen.formats import COUNT, PERCENT, THREE_PLACES, TWO_PLACES, WHOLE_PERCENT
-from reportgen.metrics.drift import LEAST_ROWS, SHIFTED_ABOVE, STABLE_BELOW
+from reportgen.metrics.drift import SHIFTED_ABOVE, STABLE_BELOW
 from reportgen.results import SCORE, Drift
 from reportgen.sections.parts.context import Context, shared
 from reportgen.sections.sheets.quality import checks_table
 from reportgen.text import clip, count, listed
 
 _MOST_BARS = 16
+STATUSES: dict[str, tuple[str, Tone]] = {
+    "shifted": ("Shifted", "warn"),
+    "moved": ("Watch", "info"),
+    "stable": ("Stable", "good"),
+    "too few": ("Too few", "quiet"),
+}
 
 
 def section(context: Context) -> Section | None:
-    if not (drifts := context.figures.drift):
+    if context.scored is None:
         return None
+    drifts = context.scored.drift
     ordered = [drifts[0], *sorted(drifts[1:], key=lambda drift: -drift.psi)]
-    judgeable = context.figures.rows.new >= LEAST_ROWS
+    judgeable = drifts[0].status != "too few"
     blocks: list[Block] = [_table(context, ordered, judgeable)]
     workings = [_score_shares(context)]
     if judgeable:
@@ -34,7 +41,7 @@ def section(context: Context) -> Section | None:
             "How far each has shifted", alt, Axis("Variable"), axis, (Series("Shift", names, psi, "bar"),)
         )
         blocks.insert(0, Row([bars, score_chart(context)]))
-        blocks += [_shares(context, drift) for drift in ordered[1:4] if drift.psi >= STABLE_BELOW]
+        blocks += [_shares(context, drift) for drift in ordered[1:4] if drift.status != "stable"]
     if context.figures.judged is None:
         blocks.append(checks_table(context))
     return Section(
@@ -43,7 +50,7 @@ def section(context: Context) -> Section | None:
         finding=_finding(context, ordered, judgeable),
         guide=(
             "The population stability index (PSI) compares the mix of values now with the mix in training. "
-            f"Under {STABLE_BELOW} is stable; over {SHIFTED_ABOVE} has shifted."
+            f"Under {STABLE_BELOW} is stable; over {SHIFTED_ABOVE} has shifted, unless chance can explain it."
         ),
         blocks=blocks,
         workings=workings,
@@ -57,29 +64,24 @@ def _name(context: Context, drift: Drift) -> str:
 def _finding(context: Context, ordered: list[Drift], judgeable: bool) -> str:
     if not judgeable:
         return f"With {count(context.figures.rows.new, 'row')}, there are too few to judge a shift by."
-    for limit, verb in ((SHIFTED_ABOVE, "shifted"), (STABLE_BELOW, "moved a little")):
+    for status, verb in (("shifted", "shifted"), ("moved", "moved a little")):
         if names := [
-            _name(context, drift).replace("The score", "the score") for drift in ordered if drift.psi > limit
+            _name(context, drift).replace("The score", "the score")
+            for drift in ordered
+            if drift.status == status
         ]:
-            return f"The cases have {verb} in {listed(names, 4)}."
-    return "The new cases look like the ones that the model learnt from."
-
-
-def _status(psi: float) -> tuple[str, Tone]:
-    if psi > SHIFTED_ABOVE:
-        return "Shifted", "warn"
-    return ("Watch", "info") if psi >= STABLE_BELOW else ("Stable", "good")
+            return f"The {context.cases} have {verb} in {listed(names, 4)}."
+    return f"The new {context.cases} look like the ones that the model learnt from."
 
 
 def _table(context: Context, ordered: list[Drift], judgeable: bool) -> Table:
-    statuses: list[tuple[str, Tone]] = [
-        _status(d.psi) if judgeable else ("Too few", "quiet") for d in ordered
-    ]
+    statuses = [STATUSES[drift.status] for drift in ordered]
     counts = {
         "Rare or new": "unseen",
         "Blank": "blanks",
         "Not a number": "unreadable",
         "Out of range": "out_of_range",
+        "A code, such as 999": "codes",
     }
     columns = [
         Column("Status", [word for word, _ in statuses]),
@@ -90,7 +92,7 @@ def _table(context: Context, ordered: list[Drift], judgeable: bool) -> Table:
             for h, key in counts.items()
         ),
     ]
-    note = "The last four columns count rows. They are scored all the same."
+    note = "The last five columns count rows. They are scored all the same."
     return Table("Each variable", columns, note, tones={at: tone for at, (_, tone) in enumerate(statuses)})
 
 
@@ -108,16 +110,17 @@ def _shares(context: Context, drift: Drift, labels: list[str] | None = None) -> 
 
 @shared
 def _score_shares(context: Context) -> Table:
-    assert context.run.model is not None
+    assert context.run.model and context.scored
     starts = [f"{100 * edge:.3g}%" for edge in (0, *context.run.model.score_cuts)]
-    return _shares(context, context.figures.drift[0], starts)
+    return _shares(context, context.scored.drift[0], starts)
 
 
 def score_chart(context: Context) -> ColumnChart:
+    assert context.scored
     bands, then, now = _score_shares(context).columns
     return ColumnChart(
         "How the scores are spread, in training and now",
-        f"The share of cases in each band of score, in training and now. PSI is {context.figures.drift[0].psi:.2f}.",
+        f"The share of cases in each band of score, in training and now. PSI is {context.scored.drift[0].psi:.2f}.",
         Axis("Band of score, by where it starts"),
         Axis("Share of cases", WHOLE_PERCENT, 0),
         (Series("In training", bands, then, "bar", "context"), Series("Now", bands, now, "bar")),

@@ -1,7 +1,6 @@
 """Drivers: what goes with the outcome, in the data's own words and units."""
 
 import math
-import re
 from dataclasses import dataclass, replace
 
 from reportgen.document import (
@@ -28,13 +27,16 @@ from reportgen.formats import (
 )
 from reportgen.metrics.rounding import plain
 from reportgen.model.terms import BLANK, OTHER
+from reportgen.order import natural_order
 from reportgen.sections.parts.context import Context
+from reportgen.sections.parts.effect_charts import effect_charts
 from reportgen.sections.sheets.model import coefficient_table, odds
 from reportgen.text import clip, listed
 
 _MOST_BARS = 14
 _FLIPPED = ". Other drivers explain why the plain rate points the other way"
-_LEADING_NUMBER = re.compile(r"(?i)(<|≤|under|below|less than|up to)?[^\d-]{0,10}(-?\d[\d,]*(?:\.\d+)?)")
+_COULD_BE_CHANCE = "Could be chance: among so many columns, one this good may be luck"
+_COMBINED = "Where one of its combinations holds, multiply by that odds ratio too"
 _VAGUE = math.log(10)  # an interval so wide shows nothing either way
 _WIDEST = math.log(1000)  # odds ratios beyond this are drawn at the edge
 
@@ -49,34 +51,38 @@ class _Line:
 
 
 def section(context: Context) -> Section | None:
-    if (record := context.figures.model) is None:
+    if context.built is None:
         return None
     about = "What goes with the outcome"
-    if not (drivers := record.drivers):
+    if not (drivers := context.built.model.drivers):
         text = "The Model sheet lists each column that was tried, and why it was left out."
         finding = f"No column has a dependable link with {context.event}."
         return Section(
             "Drivers", about, finding, "There is nothing to rank.", [Paragraph(text, only="workbook")]
         )
-    top = [context.label(driver.name) for driver in drivers[:3]]
+    dependable = [driver for driver in drivers if not driver.could_be_chance]
+    top = [context.label(driver.name) for driver in dependable if driver.form != "combination"][:3]
     importance, weights = _importance_chart(context, drivers)
-    ratios, effects = _odds_chart(context, drivers)
+    ratios, effects = _odds_chart(context, dependable or drivers)
+    pictures, picture_workings = effect_charts(context, dependable)
     return Section(
         name="Drivers",
         about=about,
-        finding=f"What says most about {context.event}: {listed(top)}.",
+        finding=f"What says most about {context.event}: {listed(top)}."
+        if top
+        else "Each link here could be chance.",
         guide=(
-            "An odds ratio compares cases that are otherwise alike: above 1 means more likely, below 1 less. "
-            "These are links in the training rows, not proven causes."
+            f"An odds ratio compares {context.cases} that are otherwise alike: above 1 means more likely, below 1 "
+            "less. These are links in the training rows, not proven causes."
         ),
-        blocks=[Row([importance, *ratios]), _table(context, drivers)],
-        workings=[weights, effects],
+        blocks=[Row([importance, *ratios]), _table(context, drivers), *pictures],
+        workings=[weights, effects, *picture_workings],
     )
 
 
-def _change(effect: Effect) -> str:
+def _change(effect: Effect, with_average: bool) -> str:
     if not effect.is_clear:
-        return "too few cases to be sure" if effect.high - effect.low > _VAGUE else "no clear difference"
+        return "too few to be sure" if effect.high - effect.low > _VAGUE else "no clear difference"
     ratio = math.exp(min(effect.estimate, _WIDEST))
     if abs(effect.estimate) >= _WIDEST:
         change = f"over 1,000 times {'higher' if ratio > 1 else 'lower'}"
@@ -84,58 +90,73 @@ def _change(effect: Effect) -> str:
         change = f"{ratio:,.{int(ratio < 10)}f} times as high"
     else:
         change = f"{percent(abs(ratio - 1))} {'higher' if ratio > 1 else 'lower'}"
-    return f"odds {change}; on average from {percent(effect.before)} to {percent(effect.after)}"
+    average = f"; on average from {percent(effect.before)} to {percent(effect.after)}" if with_average else ""
+    return f"odds {change}{average}"
 
 
 def _step(driver: Driver) -> str:
     """'20 higher', or '1 rather than 0' for a number that has just those values."""
     assert driver.step is not None
-    labels = [group.label for group in driver.groups if not group.is_blank]
+    labels = [group.label for group in driver.groups if not group.is_apart]
     return "1 rather than 0" if labels == ["0", "1"] else f"{plain(driver.step)} higher"
 
 
 def _in_reading_order(driver: Driver) -> list[Group]:
-    """Bands, and levels such as <2, 2-8 and 21+, run upward. Among other levels, the reference comes first."""
+    """Bands, and levels with an order of their own, run upward. Among other levels, the reference comes first."""
+    if driver.form == "combination":
+        return driver.groups[:1]
     if driver.form != "levels":
         return driver.groups
-    named = [group for group in driver.groups if group.label not in (BLANK, OTHER)]
-    starts = {group.label: _LEADING_NUMBER.match(group.label) for group in named}
-    if not all(starts.values()):
+    named = natural_order([group.label for group in driver.groups if group.label not in (BLANK, OTHER)])
+    if named is None:
         return sorted(driver.groups, key=lambda group: not group.is_reference)
-    places = {label: (float(m[2].replace(",", "")), not m[1]) for label, m in starts.items() if m}
-    return sorted(driver.groups, key=lambda group: places.get(group.label, (math.inf, True)))
+    return sorted(driver.groups, key=lambda group: [*named, BLANK, OTHER].index(group.label))
 
 
-def _lines(context: Context, driver: Driver) -> list[_Line]:
-    table, name = coefficient_table(context), context.label(driver.name)
+def _lines(context: Context, driver: Driver, combined: set[str]) -> list[_Line]:
+    table, name = coefficient_table(context), context.title(driver.name)
 
-    def ratios(level: str | None, step: float = 1) -> tuple[Operand, Operand, Operand]:
-        line = table.lines[driver.name, level]
-        ends = (column.at(line) for column in (table.estimate, table.low, table.high))
+    def ratios(effect: Effect, step: float = 1) -> tuple[Operand, Operand, Operand]:
+        ends = (
+            column.at(table.lines[effect.coefficient]) for column in (table.estimate, table.low, table.high)
+        )
         value, low, high = (odds(end if step == 1 else end * step) for end in ends)
         return value, low, high
 
+    def sentence(opening: str, effect: Effect, flipped: bool) -> str:
+        # Beside a combination, this effect is not the whole change, so no average is promised.
+        text = opening + _change(effect, with_average=driver.name not in combined)
+        return text[0].upper() + text[1:] + (_FLIPPED if flipped else "")
+
+    remarks = [_COULD_BE_CHANCE] if driver.could_be_chance else []
+    remarks += [_COMBINED] if driver.name in combined else []
     if driver.effect and driver.step:
-        words = f"{_step(driver)}: {_change(driver.effect)}{_FLIPPED * driver.against_raw_rates}"
-        lines = [_Line(name, "group", None, ratios(None, driver.step), words)]
+        remarks.insert(0, sentence(f"{_step(driver)}: ", driver.effect, driver.against_raw_rates))
+        lines = [_Line(name, "group", None, ratios(driver.effect, driver.step), ". ".join(remarks))]
+    elif driver.effect:
+        words = sentence("Where both hold, on top of their own effects: ", driver.effect, flipped=False)
+        return [_Line(name, "group", driver.groups[0], ratios(driver.effect), words)]
     else:
-        lines = [_Line(name, "group")]
+        lines = [_Line(name, "group", words=". ".join(remarks))]
     for group in _in_reading_order(driver):
         label = clip(group.label)
         if group.effect:
-            against = "Against a typical value: " if driver.effect else ""
-            words = f"{against}{_change(group.effect)}{_FLIPPED * group.against_raw_rates}"
-            lines.append(_Line(label, "member", group, ratios(group.label), words[0].upper() + words[1:]))
+            words = sentence(
+                "Against a typical value: " if driver.effect else "", group.effect, group.against_raw_rates
+            )
+            lines.append(_Line(label, "member", group, ratios(group.effect), words))
         elif group.is_reference:
             lines.append(_Line(label, "member", group, (1, None, None), "The others are compared with this"))
         else:
-            others = listed([context.label(other) for other in group.counted_under], 2)
-            lines.append(_Line(label, "member", group, words=f"Counted under {others}" * bool(others)))
+            others = listed([context.title(other) for other in group.counted_under], 2)
+            lines.append(_Line(label, "member", group, words=f"Counted under {others}" if others else ""))
     return lines
 
 
 def _table(context: Context, drivers: list[Driver]) -> Table:
-    lines = [line for driver in drivers for line in _lines(context, driver)]
+    assert context.built is not None
+    combined = {name for pairing in context.built.model.combinations for name in pairing.variables}
+    lines = [line for driver in drivers for line in _lines(context, driver, combined)]
     ratios = [
         Column(header, [line.odds[at] for line in lines], TWO_PLACES)
         for at, header in enumerate(("Odds ratio", "At least", "At most"))
@@ -144,7 +165,9 @@ def _table(context: Context, drivers: list[Driver]) -> Table:
         column.formats = [significant(v, 2) if isinstance(v, float) else TWO_PLACES for v in column.values]
     columns = [
         Column("Driver", [line.label for line in lines]),
-        Column("Cases", [line.group.rows if line.group else None for line in lines], COUNT),
+        Column(
+            context.cases.capitalize(), [line.group.rows if line.group else None for line in lines], COUNT
+        ),
         Column(f"With {context.event}", [line.group.rate if line.group else None for line in lines], PERCENT),
         *ratios,
         Column("In words, all else equal", [line.words for line in lines]),
@@ -160,7 +183,8 @@ def _table(context: Context, drivers: list[Driver]) -> Table:
 
 def _importance_chart(context: Context, drivers: list[Driver]) -> tuple[BarChart, Table]:
     top = drivers[:_MOST_BARS]
-    names = Column("Driver", [clip(context.label(driver.name), 40) for driver in top])
+    marks = {False: "", True: " (could be chance)"}
+    names = Column("Driver", [clip(context.title(d.name), 64) + marks[d.could_be_chance] for d in top])
     weights = Column("Weight", [driver.importance for driver in top], WHOLE_PERCENT)
     chart = BarChart(
         "How much each driver moves the score",
@@ -176,7 +200,10 @@ def _odds_chart(context: Context, drivers: list[Driver]) -> tuple[list[BarChart]
     found: list[tuple[float, str, Effect]] = []
     for driver in drivers:
         name, rows = clip(context.label(driver.name), 30), sum(group.rows for group in driver.groups)
-        if driver.effect:
+        if driver.effect and not driver.step:
+            weight = abs(driver.effect.estimate) * math.sqrt(driver.groups[0].rows / rows)
+            found.append((weight, clip(context.title(driver.name), 70), driver.effect))
+        elif driver.effect:
             found.append((abs(driver.effect.estimate), f"{name}: {_step(driver)}", driver.effect))
         base = next((f" vs {clip(group.label, 36)}" for group in driver.groups if group.is_reference), "")
         for group in driver.groups:

@@ -29,13 +29,14 @@ from reportgen.formats import (
     Format,
     significant,
 )
-from reportgen.formula.functions import ABS, EXP, IF
+from reportgen.formula.functions import ABS, EXP, IF, LN, MAX
 from reportgen.metrics.confusion import Z_95
 from reportgen.metrics.rounding import plain
 from reportgen.model.terms import Line
 from reportgen.sections.parts.context import Context, shared
 from reportgen.sections.parts.long_tables import long_table
 from reportgen.text import clip, count, listed
+from reportgen.wording import describe_drop
 
 _MOST_TERMS = 40  # an equation any longer is a wall of text
 _STEPS = {
@@ -49,7 +50,7 @@ _STEPS = {
 @dataclass(frozen=True)
 class CoefficientTable:
     table: Table
-    lines: dict[tuple[str, str | None], int]  # by variable and level
+    lines: dict[int, int]  # by the coefficient's place in the record
     estimate: Column
     low: Column
     high: Column
@@ -59,7 +60,7 @@ class CoefficientTable:
 class _Line:
     label: str
     style: RowStyle
-    coefficient: Coefficient | None = None
+    coefficient: int | None = None
     driver: Driver | None = None
 
 
@@ -68,29 +69,27 @@ def odds(log_odds: Expr) -> Expr:
 
 
 def _record(context: Context) -> Record:
-    assert context.figures.model is not None
-    return context.figures.model
+    assert context.built is not None
+    return context.built.model
 
 
 def _lines(context: Context) -> list[_Line]:
     record = _record(context)
-    lines = [_Line(INTERCEPT, "group", record.coefficients[0])]
+    lines = [_Line(INTERCEPT, "group", 0)]
     for driver in record.drivers:
-        name = context.label(driver.name)
+        name = context.title(driver.name)
         against = next(
             (f" (against {clip(g.label).strip('()')})" for g in driver.groups if g.is_reference), ""
         )
-        first, *rest = own = [c for c in record.coefficients[1:] if c.variable == driver.name]
-        if first.level is None or not rest:
-            lines.append(
-                _Line(
-                    f"{name}: {clip(first.level)}{against}" if first.level else name, "group", first, driver
-                )
-            )
+        first, *rest = own = [
+            at for at, c in enumerate(record.coefficients) if at and c.variable == driver.name
+        ]
+        if (level := record.coefficients[first].level) is None or not rest:
+            lines.append(_Line(f"{name}: {clip(level)}{against}" if level else name, "group", first, driver))
             own = rest
         else:
             lines.append(_Line(name + against, "group", None, driver))
-        lines += [_Line(clip(str(coefficient.level)), "member", coefficient) for coefficient in own]
+        lines += [_Line(clip(str(record.coefficients[at].level)), "member", at) for at in own]
     return lines
 
 
@@ -111,7 +110,10 @@ def _odds_format(ratio: object) -> Format:
 @shared
 def coefficient_table(context: Context) -> CoefficientTable:
     lines = _lines(context)
-    found = [line.coefficient for line in lines]
+    found = [
+        None if line.coefficient is None else _record(context).coefficients[line.coefficient]
+        for line in lines
+    ]
     formats = [significant(c.std_error, 2, 3) if c else THREE_PLACES for c in found]
     estimate = Column("Estimate", [c.estimate if c else None for c in found], THREE_PLACES, formats)
     error = Column("Standard error", [c.std_error if c else None for c in found], THREE_PLACES, formats)
@@ -137,7 +139,8 @@ def coefficient_table(context: Context) -> CoefficientTable:
     for column in ratios:
         column.formats = [_odds_format(ratio) for ratio in ratios[0].values]
     p_values = [
-        tested.p_value if tested else None for tested in (line.coefficient or line.driver for line in lines)
+        tested.p_value if tested else None
+        for tested in (c or line.driver for c, line in zip(found, lines, strict=True))
     ]
     columns = [
         *(Column("Variable and level", [line.label for line in lines]), estimate, error),
@@ -150,34 +153,44 @@ def coefficient_table(context: Context) -> CoefficientTable:
     table = Table(
         "The coefficients",
         columns,
-        _note(_record(context)),
+        _note(context),
         {at: line.style for at, line in enumerate(lines)},
     )
-    positions = {(c.variable, c.level): at for at, c in enumerate(found) if c}
+    positions = {line.coefficient: at for at, line in enumerate(lines) if line.coefficient is not None}
     return CoefficientTable(table, positions, estimate, low, high)
 
 
-def _note(record: Record) -> str:
+def _note(context: Context) -> str:
+    record, data = _record(context), context.figures.data
     profiled = [coefficient.profiled for coefficient in record.coefficients[1:]]
-    method = (
-        "Intervals and p-values are by profile likelihood"
-        + ("." if all(profiled) else " for effects that separate the outcomes, and Wald's for the rest.")
-        if any(profiled)
-        else "Intervals are Wald's."
-    )
-    repeats = any(group.counted_under for driver in record.drivers for group in driver.groups)
-    after = " They come after selection, so they look somewhat surer than they are." * record.selected
-    return (
+    sentences = [
         "Estimates are log-odds, per original unit or against the reference. The p-value beside a variable with "
-        f"levels tests them together. VIF shows overlap with the other variables; 1 is none. {method}{after}"
-        + " A level that repeats another variable's is estimated only there; Drivers names each."
-        * repeats
-    )
+        "levels tests them together. VIF shows overlap with the other variables; 1 is none."
+    ]
+    if not any(profiled):
+        robust = data.repeats or data.meaning.weight
+        sentences.append("Intervals are Wald's, from robust errors." if robust else "Intervals are Wald's.")
+    elif all(profiled):
+        sentences.append("Intervals and p-values are by profile likelihood.")
+    else:
+        sentences.append(
+            "Intervals are by profile likelihood where an effect separates the outcomes, else Wald's."
+        )
+    if record.selected:
+        sentences.append("They come after selection, so they look somewhat surer than they are.")
+    if any(group.counted_under for driver in record.drivers for group in driver.groups):
+        sentences.append(
+            "A level that repeats another variable's is estimated only there; Drivers names each."
+        )
+    if data.population_rate is not None:
+        sentences.append("The intercept was moved to match the population's rate.")
+    return " ".join(sentences)
 
 
 def section(context: Context) -> Section | None:
-    if (record := context.figures.model) is None:
+    if context.built is None:
         return None
+    record = context.built.model
     blocks: list[Block] = [
         coefficient_table(context).table,
         _fit(context),
@@ -188,15 +201,19 @@ def section(context: Context) -> Section | None:
         columns = [
             Column("Step", [_STEPS[drop.reason] for drop in steps]),
             Column("Dropped", [context.label(drop.column) for drop in steps]),
-            Column("Why", [drop.detail for drop in steps]),
+            Column("Why", [describe_drop(drop) for drop in steps]),
         ]
         blocks += long_table(Table("The selection, in the order that it happened", columns))
-    tried = len(record.drivers) + len(steps)
+    variables = len(record.drivers) - len(record.combinations)
+    tried = variables + len(steps)
+    combined = (
+        f", and {count(len(record.combinations), 'combination')} of them" if record.combinations else ""
+    )
     chosen = f", chosen from {tried:,}" if record.selected else ", as named by the analyst"
     return Section(
         name="Model",
         about="Coefficients, fit and selection",
-        finding=f"The model is a logistic regression on {count(len(record.drivers), 'variable')}{chosen}.",
+        finding=f"The model is a logistic regression on {count(variables, 'variable')}{chosen}{combined}.",
         guide="This is the technical record. Drivers says the same in plain words.",
         blocks=blocks,
     )
@@ -209,12 +226,30 @@ def _fit(context: Context) -> Fields:
     deviance = Scalar(-2 * likelihood, ONE_PLACE, "Deviance", "What the model leaves unexplained")
     null = Scalar(record.null_deviance, ONE_PLACE, "Null deviance", "The same with no variables")
     method = "Firth's" if record.method == "firth" else "Maximum likelihood"
+    cases = Scalar(record.independent_cases, COUNT, "Independent cases", "What the tests and BIC count")
+    rows = context.figures.performance["train"].rows
+    own, none = (each if cases.value == rows else each * cases / rows for each in (deviance, null))
+    explained = (1 - EXP((own - none) / cases)) / (1 - EXP(0 - none / cases))
+    freedom = count(len(record.coefficients) - 1, "degree")
     scalars = [
-        Scalar(method, TEXT, "Method", f"On {context.figures.rows.train:,} training rows"),
-        *(terms, likelihood, deviance, null),
+        Scalar(method, TEXT, "Method", f"On {rows:,} training {context.cases}"),
+        *(cases, terms, likelihood, deviance, null),
+        Scalar(
+            none - own, ONE_PLACE, "Likelihood-ratio χ²", f"Against no variables, on {freedom} of freedom"
+        ),
+        Scalar(
+            UNDEFINED if record.lr_p_value is None else record.lr_p_value,
+            P_VALUE,
+            "Its p-value",
+            "Small means a real link",
+        ),
         Scalar(deviance + 2 * terms, ONE_PLACE, "AIC", "Deviance plus a charge for size; lower is better"),
+        Scalar(own + terms * LN(cases), ONE_PLACE, "BIC", "The same with a stiffer charge"),
         Scalar(
             1 - deviance / null, THREE_PLACES, "McFadden's R²", "The share of the null deviance explained"
+        ),
+        Scalar(
+            MAX(0, explained), THREE_PLACES, "Nagelkerke's R²", "From 0 for no link to 1 for a perfect one"
         ),
     ]
     return Fields("The fit", scalars)
@@ -223,31 +258,25 @@ def _fit(context: Context) -> Fields:
 def _equation(context: Context) -> Paragraph:
     assert context.run.model is not None
     intercept, *coefficients = _record(context).coefficients
-    terms = [
-        f"{'−' if c.estimate < 0 else '+'} {abs(c.estimate):.4g} × "
-        + (
-            context.label(c.variable)
-            if c.level is None
-            else f"[{context.label(c.variable)}: {clip(c.level, 40)}]"
-        )
-        for c in coefficients
-    ]
+    combined = {pairing.name for pairing in _record(context).combinations}
+
+    def feature(c: Coefficient) -> str:
+        if c.level is not None:
+            return f"[{context.label(c.variable)}: {clip(c.level, 40)}]"
+        return f"[{context.title(c.variable)}]" if c.variable in combined else context.label(c.variable)
+
+    terms = [f"{'−' if c.estimate < 0 else '+'} {abs(c.estimate):.4g} × {feature(c)}" for c in coefficients]
     if len(terms) > _MOST_TERMS:
         terms = ["+ each slope in the table × its number + the estimate of each [level]"]
     total = " ".join([f"{intercept.estimate:.4g}", *terms])
-    fills = [
-        f"{context.label(variable.name)} as {plain(float(f'{variable.typical:.4g}'))}"
-        for variable in context.run.model.variables
-        if isinstance(variable, Line)
-    ]
-    held = [
-        context.label(variable.name)
-        for variable in context.run.model.variables
-        if isinstance(variable, Line) and (variable.floor, variable.ceiling) != (None, None)
-    ]
-    return Paragraph(
+    sentences = [
         f"The score is 1 / (1 + exp(−z)), where z = {total}. A term in square brackets is 1 if it holds, else 0."
-        + f" A blank number counts as its training median: {listed(fills, 20)}." * bool(fills)
-        + f" Extreme values of {listed(held)} count as the limit given under Data." * bool(held),
-        small=True,
-    )
+    ]
+    lines = [term for term in context.run.model.variables if isinstance(term, Line)]
+    if fills := [f"{context.label(line.name)} as {plain(float(f'{line.typical:.4g}'))}" for line in lines]:
+        sentences.append(f"A blank number, or a code, counts as its training median: {listed(fills, 20)}.")
+    if held := [line.name for line in lines if (line.floor, line.ceiling) != (None, None)]:
+        sentences.append(
+            f"Extreme values of {context.words.named(held)} count as the limit given under Data."
+        )
+    return Paragraph(" ".join(sentences), small=True)

@@ -133,11 +133,11 @@ def _chart(context: Context, plan: LivePlan) -> tuple[XYChart, Table, list[Table
 def _assumptions(context: Context, about_money: bool) -> str:
     rate = percent(context.figures.plan.event_rate)
     money = "The success rate is your assumption: the data cannot say whether acting works. "
-    if context.run.plan_lookup is not context.run.lookup:
+    if context.run.workings.plan_lookup is not context.run.workings.lookup:
         basis = f"Figures are sums of the predicted probabilities, which expect {context.event} in {rate} of the list."
     else:
         basis = (
-            f"Rates measured on {context.cases} are scaled to the list, which is assumed to be like them, "
+            f"Rates measured on {context.judged_cases} are scaled to the list, which is assumed to be like them, "
             f"with {context.event} in {rate}."
         )
         money += (

@@ -28,9 +28,9 @@ from reportgen.formats import (
 )
 from reportgen.metrics.rounding import outward, plain, readable_step
 from reportgen.sections.parts import curves
+from reportgen.sections.parts.codes import STATUSES
 from reportgen.sections.parts.context import Context
 from reportgen.sections.parts.measures import benchmark_table, measures_table
-from reportgen.sections.parts.wording import STATUSES
 from reportgen.sections.parts.workings import points, through
 from reportgen.text import clip
 
@@ -41,12 +41,12 @@ def section(context: Context) -> Section | None:
         return None
     charts: list[Block] = [_roc_chart(context)]
     workings = curves.curve_workings(context)
-    for make in [_calibration_chart] * context.is_probability + [_spread_chart]:
+    for make in [_calibration_chart, _spread_chart] if context.is_probability else [_spread_chart]:
         chart, tables = make(context)
         charts.append(chart)
         workings += tables
     blocks: list[Block] = [Row(charts), measures_table(context), benchmark_table(context)]
-    if figures.comparisons:
+    if context.evaluated and context.evaluated.comparisons:
         blocks += [Paragraph(comparison_sentence(context)), _comparisons(context)]
     if figures.segments:
         blocks.append(_segments(context))
@@ -54,10 +54,10 @@ def section(context: Context) -> Section | None:
         name="Quality",
         about="How good the scores are, and every check",
         finding=(
-            f"Given one case with {context.event} and one without, the scores put them in the right order "
+            f"Given one {context.case} with {context.event} and one without, the scores put them in the right order "
             f"{percent(figures.main.auc)} of the time."
         ),
-        guide=f"That share is the AUC; a coin toss gets 50%. It was measured on {context.cases}.",
+        guide=f"That share is the AUC; a coin toss gets 50%. It was measured on {context.judged_cases}.",
         blocks=[*blocks, checks_table(context)],
         workings=workings,
     )
@@ -75,7 +75,8 @@ def checks_table(context: Context, with_messages: bool = True) -> Table:
 
 
 def comparison_sentence(context: Context) -> str:
-    closest = min(context.figures.comparisons, key=lambda comparison: comparison.auc_difference)
+    assert context.evaluated
+    closest = min(context.evaluated.comparisons, key=lambda comparison: comparison.auc_difference)
     best, next_best = context.label(closest.first), context.label(closest.second)
     areas = " against ".join(
         f"{context.figures.performance[n].auc:.3f}" for n in (closest.first, closest.second)
@@ -88,7 +89,8 @@ def comparison_sentence(context: Context) -> str:
 
 
 def _comparisons(context: Context) -> Table:
-    found = context.figures.comparisons
+    assert context.evaluated
+    found = context.evaluated.comparisons
     columns = [
         Column("Best score", [context.label(pair.first) for pair in found]),
         Column("Against", [context.label(pair.second) for pair in found]),
@@ -111,7 +113,7 @@ def _segments(context: Context) -> Table:
         Column(
             "Segment", [f"{context.label(segment.column)}: {clip(segment.level, 40)}" for segment in found]
         ),
-        *(rows, events, Column("Actual rate", events / rows, PERCENT)),
+        *(rows, events, figure("Actual rate", "event_rate", PERCENT)),
         figure(
             "Average score",
             "mean_score",
@@ -158,7 +160,7 @@ def _calibration_chart(context: Context) -> tuple[XYChart, list[Table]]:
 
 
 def _spread_chart(context: Context) -> tuple[ColumnChart, list[Table]]:
-    ranking = context.run.rankings[context.judged]
+    ranking = context.ranking()
     low, high = outward(0 if context.is_probability else ranking.scores[-1], ranking.scores[0])
     step = readable_step((high - low) / 5 or 0.1)
     starts = np.array(

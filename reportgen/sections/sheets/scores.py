@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from reportgen.document import Column, Section, Table
-from reportgen.formats import COUNT, GENERAL, ROW_NUMBER, Format
-from reportgen.results import SAMPLES
+from reportgen.document import Column, Expr, Section, Table
+from reportgen.formats import COUNT, GENERAL, ROW_NUMBER, THREE_PLACES, Format
+from reportgen.formula.functions import SUMPRODUCT
 from reportgen.sections.parts.context import Context, shared
 
 _MOST_ROWS = 50_000
@@ -17,33 +15,42 @@ class ScoreTable:
     table: Table
     actual: Column
     scores: Column
+    amounts: Column | None
     is_complete: bool
+
+    def total(self, values: Expr) -> Expr:
+        """Each line counts for its cases or its weight."""
+        return SUMPRODUCT(values if self.amounts is None else values * self.amounts.whole)
 
 
 @shared
 def score_table(context: Context) -> ScoreTable | None:
     if context.settings.no_rows or context.figures.judged is None:
         return None
-    scored = context.run.scored
-    sample = SAMPLES.index("test" if context.figures.job == "evaluate" else context.judged)
-    rows = np.flatnonzero((scored.samples == sample) & ~np.isnan(scored.actual))[:_MOST_ROWS]
-    numbers = Column("Row in the file", scored.numbers[rows].tolist(), ROW_NUMBER)
-    actual = Column(f"{context.event} (1 if so)", scored.actual[rows].tolist(), COUNT)
+    judged, some = context.run.workings.scores[context.judged], slice(_MOST_ROWS)
+    sample, amounts = judged.sample, None
+    numbers = Column("Row in the file", context.run.scored.numbers[sample.rows[some]].tolist(), ROW_NUMBER)
+    actual = Column(f"{context.event} (1 if so)", sample.event[some].astype(int).tolist(), COUNT)
     header, format = ("Probability", Format(6)) if context.is_probability else ("Score", GENERAL)
-    scores = Column(header, scored.scores[rows].tolist(), format)
-    return ScoreTable(
-        Table("", [numbers, actual, scores]), actual, scores, len(rows) == context.figures.main.rows
-    )
+    held_out = context.figures.basis == "folds"
+    scores = Column("Held-out probability" if held_out else header, judged.values[some].tolist(), format)
+    if sample.amounts is not None:
+        header, format = (
+            ("Weight", THREE_PLACES) if sample.is_weighted else (context.cases.capitalize(), COUNT)
+        )
+        amounts = Column(header, sample.amounts[some].tolist(), format)
+    table = Table("", [numbers, actual, scores, *([amounts] if amounts else [])], listing=True)
+    return ScoreTable(table, actual, scores, amounts, len(sample.rows) <= _MOST_ROWS)
 
 
 def section(context: Context) -> Section | None:
     if (found := score_table(context)) is None:
         return None
-    which = "the" if found.is_complete else f"the first {_MOST_ROWS:,} of the"
+    which = "the" if found.is_complete else f"the first {_MOST_ROWS:,} lines of the"
     return Section(
         name="Scores",
         about="The rows behind the figures",
-        finding=f"These are {which} {context.cases}.",
+        finding=f"These are {which} {context.judged_cases}.",
         guide="The deciles, cutoffs and quality figures can be recounted from them. scores.csv has every row.",
         blocks=[found.table],
         only="workbook",

@@ -1,6 +1,7 @@
 """Summary: the one screen, or page, that must stand alone."""
 
 from reportgen.assessment.checks import VERDICTS, advice, problems
+from reportgen.assessment.checks.variables import proviso
 from reportgen.document import (
     Block,
     Callout,
@@ -16,12 +17,12 @@ from reportgen.document import (
     value_of,
 )
 from reportgen.fitting.drivers import Driver, Group
-from reportgen.formats import COUNT, THREE_PLACES, TWO_PLACES, UNDEFINED, WHOLE_PERCENT, percent, share_format
+from reportgen.formats import COUNT, THREE_PLACES, TWO_PLACES, UNDEFINED, percent, share_format
 from reportgen.metrics.drift import LEAST_ROWS
 from reportgen.sections.parts import curves
+from reportgen.sections.parts.codes import STATUSES, VERDICT_TONES
 from reportgen.sections.parts.context import Context
 from reportgen.sections.parts.live_plan import live_plan
-from reportgen.sections.parts.wording import STATUSES, VERDICT_TONES
 from reportgen.sections.sheets import drift
 from reportgen.sections.sheets.deciles import decile_table, headline, top_part
 from reportgen.sections.sheets.quality import checks_table, comparison_sentence
@@ -72,28 +73,32 @@ def _basis(context: Context) -> list[Block]:
 
 
 def _guide(context: Context) -> str:
-    if context.figures.job == "evaluate":
-        return f"The score {context.label(context.judged)} is set against what really happened in {context.cases}."
+    if context.evaluated:
+        return f"The score {context.label(context.judged)} is set against what happened in {context.judged_cases}."
     start = f"Each case gets a score: its estimated chance of {context.event}."
-    if context.figures.job == "score":
+    if context.scored:
         return f"{start} The model was applied as built, with no refit."
-    unseen = ", which the model had never seen" * (context.judged == "test")
-    return f"{start} The figures come from {context.cases}{unseen}."
+    if context.figures.basis == "folds":
+        return f"{start} The figures come from scoring each one with a model that had never seen it."
+    unseen = ", which the model had never seen" if context.figures.basis == "test" else ""
+    return f"{start} The figures come from {context.judged_cases}{unseen}."
 
 
 def _verdict(context: Context) -> Callout:
     run, found = context.run, problems(context.run.findings)
     ran = sum(finding.status != "skipped" for finding in run.findings)
-    sound = "The scores pick out the right cases clearly better than chance. " * (run.figures.origin is None)
+    sound = "The scores pick out the right cases clearly better than chance. " if not context.scored else ""
     if not found:
         text = f"{sound}Of {count(ran, 'check')}, none failed or gave a warning."
     elif run.verdict == "care" and sound and found[0].code != "weak":
         text = f"The scores do better than chance, but there is a doubt. {found[0].message}"
     else:
         text = found[0].message
-    if run.figures.origin and run.figures.judged:
-        text += f" {_ADVICE[advice(run.findings)]}"
-    elif run.figures.origin and run.figures.rows.new < LEAST_ROWS:
+    if context.built and not context.stopped and (condition := proviso(context.built, context.words)):
+        text += f" That holds {condition}."
+    if context.scored and run.figures.judged:
+        text += f" {_ADVICE[advice(run.findings, context.scored.seen is not None)]}"
+    elif context.scored and run.figures.rows.new < LEAST_ROWS:
         text += " There are too few rows to tell whether the cases have changed."
     return Callout(f"Verdict: {VERDICTS[run.verdict].lower()}", text, VERDICT_TONES[run.verdict])
 
@@ -110,7 +115,11 @@ def _problems(context: Context) -> list[Block]:
     remarks = []
     if more := len(rest[_MOST_PROBLEMS:]):
         remarks.append(f"The list of checks has {count(more, 'further warning')}.")
-    if leaks := [context.label(column.name) for column in context.figures.columns if column.reason == "leak"]:
+    if leaks := [
+        context.label(column.name)
+        for column in context.figures.columns
+        if column.drop and column.drop.reason == "leak"
+    ]:
         remarks.append(f"Left out because they seem to reveal the outcome: {listed(leaks)}.")
     remarks += [f.message for f in context.run.findings if (f.code, f.status) == ("sensitive", "note")]
     return [*blocks, *([Paragraph(" ".join(remarks), small=True)] if remarks else [])]
@@ -118,14 +127,16 @@ def _problems(context: Context) -> list[Block]:
 
 def _measured(context: Context) -> list[Scalar]:
     main, event, table = context.figures.main, context.event, decile_table(context, context.judged)
-    counts = context.run.rankings[context.judged].confusion(context.figures.cutoff.value)
-    flagged, caught = (counts.tp + counts.fp) / main.rows, counts.tp / main.events
+    counts = context.ranking().confusion(context.figures.cutoff.value)
+    flagged, caught = (counts.tp + counts.fp) / main.rows, counts.tp / (counts.tp + counts.fn)
     (first, tenth), (second, fifth) = top_part(context, 1), top_part(context, 2)
     found = f"of all cases with {event}. At random, it would be {fifth}."
     top = count(main.deciles[first].rows, "case")
     against = f"of those {top} have {event}, against {percent(main.event_rate)} of all."
     return [
-        Scalar(table.gain.at(second), WHOLE_PERCENT, f"Found in the top {fifth}", found),
+        Scalar(
+            table.gain.at(second), share_format(table.gain.values[second]), f"Found in the top {fifth}", found
+        ),
         Scalar(
             table.rate.at(first),
             share_format(table.rate.values[first]),
@@ -134,7 +145,7 @@ def _measured(context: Context) -> list[Scalar]:
         ),
         Scalar(
             caught,
-            WHOLE_PERCENT,
+            share_format(caught),
             f"Caught by flagging {percent(flagged)}",
             f"of cases with {event}, at a cutoff score of {counts.cutoff:g}.",
         ),
@@ -151,8 +162,8 @@ def _expected_headline(context: Context) -> str:
 
 
 def _expected(context: Context) -> list[Scalar]:
-    figures, lookup = context.figures, context.run.plan_lookup
-    assert figures.origin is not None
+    figures, lookup = context.scored, context.run.workings.plan_lookup
+    assert figures is not None
     then, rate, cutoff = figures.origin.baseline, figures.plan.event_rate, figures.cutoff.value
     flagged = int(lookup.rows[lookup.cutoffs == cutoff][0])
     enough = figures.rows.new >= LEAST_ROWS
@@ -170,18 +181,17 @@ def _expected(context: Context) -> list[Scalar]:
 
 
 def _beside_the_chart(context: Context) -> list[Block]:
-    figures = context.figures
-    if figures.model is None:
-        comparison = [Paragraph(comparison_sentence(context))] if figures.comparisons else []
+    if (figures := context.built) is None:
+        compared = context.evaluated and context.evaluated.comparisons
+        comparison = [Paragraph(comparison_sentence(context))] if compared else []
         return [*comparison, checks_table(context, with_messages=False)]
-    if not figures.model.drivers:
+    if not (drivers := [d for d in figures.model.drivers if not d.could_be_chance][:_MOST_DRIVERS]):
         return [
             Paragraph("No column showed a dependable link with the outcome, so there are no drivers to list.")
         ]
-    drivers = figures.model.drivers[:_MOST_DRIVERS]
     ends = [_ends(driver) for driver in drivers]
     columns = [
-        Column("Driver", [clip(context.label(driver.name), 45) for driver in drivers]),
+        Column("Driver", [clip(context.title(driver.name), 90) for driver in drivers]),
         Column("More likely when", [high for high, _ in ends]),
         Column("Less likely when", [low for _, low in ends]),
     ]
@@ -194,14 +204,16 @@ def _beside_the_chart(context: Context) -> list[Block]:
 
 def _ends(driver: Driver) -> tuple[str, str]:
     """The groups with the highest and lowest rate if the model agrees, else effect. Tiny ones are passed over."""
-    if driver.effect:
-        ordered = [group for group in driver.groups if not group.is_blank][
+    if driver.form == "combination":
+        ordered = sorted(driver.groups, key=lambda group: (group.label == "both") == (_estimate(driver) > 0))
+    elif driver.effect:
+        ordered = [group for group in driver.groups if not group.is_apart][
             :: 1 if driver.effect.estimate > 0 else -1
         ]
         if len(ordered) < 2:
             return ("higher", "lower") if driver.effect.estimate > 0 else ("lower", "higher")
         blank = [
-            group for group in driver.groups if group.is_blank and group.effect and group.effect.is_clear
+            group for group in driver.groups if group.is_apart and group.effect and group.effect.is_clear
         ]
         ordered = _with_blank(ordered, blank)
     else:
@@ -220,7 +232,7 @@ def _ends(driver: Driver) -> tuple[str, str]:
     return f"{clip(high.label, 40)} ({percent(high.rate)})", f"{clip(low.label, 40)} ({percent(low.rate)})"
 
 
-def _estimate(group: Group) -> float:
+def _estimate(group: Group | Driver) -> float:
     return group.effect.estimate if group.effect else 0
 
 

@@ -1,0 +1,90 @@
+"""scores.csv, written and read back."""
+
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from reportgen.results import SAMPLES, ScoredRows
+
+_ROWS_AT_ONCE = 250_000
+_NUMBERS = ("row", "actual", "probability", "decile", "held_out")
+
+
+def scores_table(scored: ScoredRows) -> pa.Table:
+    return pa.table(
+        {
+            "row": scored.numbers,
+            "id": scored.ids,
+            "sample": pa.array(SAMPLES).take(scored.samples),
+            "actual": pa.array(scored.actual, from_pandas=True).cast(pa.int64()),
+            "probability": pa.array(scored.scores, from_pandas=True),
+            "decile": pa.array(scored.deciles, mask=scored.deciles == 0),
+            "note": scored.notes,
+            **scored.more,
+        }
+    )
+
+
+def scores_csv(scored: ScoredRows) -> bytes:
+    """Arrow's own writer quotes either all text or none, so the lines are joined here."""
+    table = scores_table(scored)
+    # Without the byte-order mark, Excel garbles accents; with it, some programs misread the first header.
+    parts = [",".join(table.column_names).encode() + b"\n"]
+    for batch in table.to_batches(_ROWS_AT_ONCE):
+        lines = pc.binary_join_element_wise(*map(_field, batch.columns), ",", null_handling="replace")
+        whole = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")
+        parts += [whole[0].as_buffer().to_pybytes(), b"\n"]
+    content = b"".join(parts)
+    return content if content.isascii() else b"\xef\xbb\xbf" + content
+
+
+def _field(values: pa.Array) -> pa.Array:
+    is_text = pa.types.is_string(values.type) or pa.types.is_large_string(values.type)
+    values = values.cast(pa.string())
+    if not is_text or not pc.any(pc.match_substring_regex(values, r'^[=+\-@\t]|[",;\r\n]')).as_py():
+        return values
+    # An apostrophe stops a spreadsheet from running the text as a formula.
+    values = pc.replace_substring_regex(values, r"^([=+\-@\t\r])", r"'\1")
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(values, '"', '""'), '"', "")
+    return pc.if_else(pc.match_substring_regex(values, r'[",;\r\n]'), quoted, values)
+
+
+def read_scores(source: Path | bytes) -> ScoredRows:
+    """Raises ValueError if it is damaged."""
+    content = source.read_bytes() if isinstance(source, Path) else source
+    options = pyarrow.csv.ParseOptions(newlines_in_values=True)
+    names = pyarrow.csv.read_csv(
+        pa.BufferReader(content.partition(b"\n")[0] + b"\n"), None, options
+    ).column_names
+    types = {name: pa.float64() if name in _NUMBERS else pa.string() for name in names}
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(content), None, options, pyarrow.csv.ConvertOptions(column_types=types)
+    )
+    columns = {
+        name: _as_it_was(column.combine_chunks()) for name, column in zip(names, table.columns, strict=True)
+    }
+    try:
+        number, id, sample, actual, score, decile, note = (
+            columns.pop(name) for name in ("row", "id", "sample", "actual", "probability", "decile", "note")
+        )
+    except KeyError as missing:
+        raise ValueError(f"it has no column {missing}") from None
+    return ScoredRows(
+        numbers=number.cast(pa.int64()).to_numpy(),
+        ids=pc.if_else(pc.equal(id, ""), None, id),
+        samples=pc.index_in(sample, pa.array(SAMPLES)).to_numpy(),
+        actual=actual.to_numpy(zero_copy_only=False),
+        scores=score.to_numpy(zero_copy_only=False),
+        deciles=decile.fill_null(0).cast(pa.int8()).to_numpy(),
+        notes=note,
+        more=columns,
+    )
+
+
+def _as_it_was(values: pa.Array) -> pa.Array:
+    """Without the apostrophe that kept it from being a formula."""
+    if not pa.types.is_string(values.type) or not pc.any(pc.starts_with(values, "'")).as_py():
+        return values
+    return pc.replace_substring_regex(values, r"^'([=+\-@\t\r])", r"\1")

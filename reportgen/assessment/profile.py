@@ -1,0 +1,64 @@
+"""A description of the input's columns, for the Data sheet."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.intake import Column, Table
+from reportgen.model.terms import Levels, Line, Number, Term
+from reportgen.prepare.drops import Drop
+from reportgen.prepare.samples import blanks
+from reportgen.results import ColumnProfile, Shape
+
+
+def profiles(
+    table: Table, terms: Sequence[Term], drops: list[Drop], examined: list[Column]
+) -> list[ColumnProfile]:
+    """A column that was not `examined` is never parsed, so its oddities cannot stop a run."""
+    fates: dict[str, Shape | Drop] = {drop.column: drop for drop in drops}
+    fates |= {table.column(term.name).name: shape for term in terms if (shape := _shape(term))}
+    parsed = {column.name: column for column in examined}
+    return [_profile(parsed.get(c.name, c), fates[c.name], c.name in parsed) for c in table.columns]
+
+
+def _shape(term: Term) -> Shape | None:
+    match term:
+        case Levels():
+            return Shape(term.form, len(term.labels) + term.blank_listed, pooled=term.shares[-1] > 0)
+        case Line():
+            return Shape(term.form, 1, floor=term.floor, ceiling=term.ceiling, heaps=term.heaps)
+        case Number():
+            return Shape("bands", len(term.cuts) + 1, heaps=term.heaps)
+    return None
+
+
+def _profile(column: Column, fate: Shape | Drop, examined: bool) -> ColumnProfile:
+    kind: str = column.kind
+    if isinstance(fate, Shape):
+        kind = "category" if fate.form == "levels" else "number"
+    elif kind == "text" and fate.reason not in ("identifier", "text"):
+        kind = "category"
+    is_measured = examined and kind == "number"
+    return ColumnProfile(
+        name=column.name,
+        kind=kind,
+        fate=fate,
+        unit=column.notation.unit if is_measured else None,
+        blanks=int((blanks(column) if examined else column.codes < 0).sum()),
+        outliers=_outliers(column.numbers()) if is_measured else None,
+    )
+
+
+def _outliers(values: Floats) -> int:
+    """Beyond three interquartile ranges from the quartiles; the 1st and 99th centiles if those coincide."""
+    values = values[~np.isnan(values)]
+    if len(values) == 0:
+        return 0
+    least, low, high, most = np.quantile(values, [0.01, 0.25, 0.75, 0.99])
+    low, high = (low, high) if low < high else (least, most)
+    return (
+        int(((values < low - 3 * (high - low)) | (values > high + 3 * (high - low))).sum())
+        if low < high
+        else 0
+    )

@@ -1,0 +1,46 @@
+"""The results for each value of a column."""
+
+import numpy as np
+
+from reportgen.arrays import Ints
+from reportgen.fitting.categories import MOST_LEVELS, tally_levels
+from reportgen.intake import Column, Table
+from reportgen.metrics.cuts import band_labels, cut, even_cuts
+from reportgen.metrics.performance import Scores, Segment, segment
+from reportgen.metrics.ranking import Ranking
+from reportgen.metrics.sample import FEWEST_NAMED, Sample
+from reportgen.model.expression import Field
+from reportgen.model.reader import Reader
+from reportgen.model.terms import BLANK
+from reportgen.model.terms.levels import shown
+from reportgen.order import natural_order
+from reportgen.text import tidy
+
+
+def segments(table: Table, names: tuple[str, ...], judged: Scores, cutoff: float) -> list[Segment]:
+    """None has so few cases that it could point to a person."""
+    found = []
+    for column in map(table.column, names):
+        groups, labels = _groups(table, column, judged.sample)
+        for group, label in enumerate(labels):
+            if judged.sample.headcount(members := groups == group) >= FEWEST_NAMED - 1e-6:
+                found.append(segment(column.name, label, judged.take(members), cutoff))
+    return found
+
+
+def _groups(table: Table, column: Column, sample: Sample) -> tuple[Ints, list[str]]:
+    is_number = column.kind == "number"
+    values = column.numbers()[sample.rows] if is_number else np.empty(0)
+    present = values[~np.isnan(values)]
+    if len(np.unique(present)) > 12:
+        cuts = even_cuts(Ranking.expected(present), 4, FEWEST_NAMED)
+        return cut(values, cuts), [*band_labels(cuts, not (present % 1).any()), BLANK]
+    reader = Reader(table, as_written=True).at(sample.rows)
+    field = Field(column.name, "code" if is_number else "label", column.notation)
+    commonest = list(tally_levels(reader, field, sample).items())[:MOST_LEVELS]
+    keys = {tidy(level.spellings[0]): key for key, level in commonest if key and level.cases >= FEWEST_NAMED}
+    named = natural_order(list(keys)) or sorted(keys)
+    levels, known = reader.levels(field)
+    group_of_level = np.full(len(known), len(named) + 1)
+    group_of_level[[*(known[keys[label]] for label in named), 0]] = np.arange(len(named) + 1)
+    return group_of_level[levels], [*map(shown, named), BLANK, "(all others)"]

@@ -1,0 +1,54 @@
+"""Codes among measurements: 999 for an unknown age, or 0 for a blood pressure that was never taken."""
+
+import numpy as np
+
+from reportgen.arrays import Floats
+
+_MOST_TOGETHER = 3  # such as 997, 998 and 999
+_NINES = [10.0**digits - 1 for digits in range(1, 11)] + [99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99]
+
+
+def _is_nines(value: float) -> bool:
+    return abs(value) in _NINES
+
+
+def find_heaps(values: Floats, cases: Floats) -> list[float]:
+    """From the distinct values, rising, and the cases at each: those repeated far outside the rest."""
+    heaps: list[float] = []
+    for side in (1, -1, 1):  # a code at one end can hide one at the other
+        kept = ~np.isin(values, heaps)
+        heaps += [side * heap for heap in _at_the_top((side * values[kept])[::side], cases[kept][::side])]
+    kept = ~np.isin(values, heaps)
+    return sorted(heaps + _at_the_bottom(values[kept], cases[kept]))
+
+
+def _at_the_top(values: Floats, cases: Floats) -> list[float]:
+    for outside in range(1, min(_MOST_TOGETHER, len(values) - 3) + 1):
+        rest, top = values[:-outside], values[-outside:]
+        span, gap = rest[-1] - rest[0], top[0] - rest[-1]
+        # Among a few values, such as terms of 1, 3, 6 and 24 months, only nines are telling.
+        is_far = gap >= span / 2 if any(map(_is_nines, top)) else gap > span and len(rest) >= 10
+        if is_far and (top[-1] - top[0] < gap or all(map(_is_nines, top))):
+            return [float(v) for v, n in zip(top, cases[-outside:], strict=True) if n >= 3 or _is_nines(v)]
+    return []
+
+
+def _at_the_bottom(values: Floats, cases: Floats) -> list[float]:
+    """A lone -1 or -99 under values that are never negative, or zeros far below a measurement."""
+    if len(values) <= 10 or cases[0] < 3 or values[1] < 0:
+        return []
+    if values[0] == -1 or (values[0] < 0 and _is_nines(values[0])):
+        return [float(values[0])] if values[0] < -1 or cases[0] > cases[1:4].min() or values[1] > 0 else []
+    shares = np.cumsum(cases[1:]) / cases[1:].sum()
+    least, low, high = values[1:][np.searchsorted(shares, [0.01, 0.25, 0.75])]
+    return [0.0] if values[0] == 0 and values[1] > 0.5 * (high - low) and least > high - low > 0 else []
+
+
+def unknowns(low: float, high: float, heaps: list[float]) -> tuple[float, ...]:
+    """The runs of nines that could not be a measurement, given the least and greatest that training saw."""
+    span = high - low
+    return tuple(
+        code
+        for code in sorted(side * nines for nines in _NINES for side in (-1, 1))
+        if code not in heaps and (code > high + span or code < low - span or code < 0 <= low)
+    )

@@ -1,0 +1,77 @@
+"""Scores for rows from a model that never saw them: by repeating the whole procedure, or only the fit."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit
+
+from reportgen.fitting.design import Design
+from reportgen.fitting.estimates import equation_of, quick_equation
+from reportgen.fitting.procedure import choose_terms
+from reportgen.fitting.rows import Rows
+from reportgen.fitting.trial import Trial
+from reportgen.metrics.discrimination import auc
+from reportgen.metrics.performance import Scores
+from reportgen.metrics.sample import Sample
+from reportgen.model.equation import Equation
+from reportgen.model.reader import Reader
+from reportgen.model.terms import Term
+from reportgen.prepare.roles import Roles
+from reportgen.prepare.samples import Pair, Samples
+from reportgen.settings import Settings
+
+Learner = Callable[[Rows], Equation]
+_MOST_ROWS_TO_REFIT = 50_000
+
+
+def cross_validate(
+    reader: Reader, samples: Samples, roles: Roles, target: str, settings: Settings
+) -> tuple[Scores, list[Pair]]:
+    """The held-out scores, and the folds, of the repeat with the median AUC."""
+
+    def learn(rows: Rows) -> Equation:
+        return quick_equation(choose_terms(rows, roles, target, settings).trial, settings.firth)
+
+    repeats = [(held_out(reader, samples.train, pairs, learn), pairs) for pairs in samples.repeats]
+    return sorted(repeats, key=lambda repeat: auc(repeat[0].ranking))[(len(repeats) - 1) // 2]
+
+
+def refitting(terms: Sequence[Term]) -> Learner:
+    """Learns only the coefficients of these terms."""
+
+    def learn(rows: Rows) -> Equation:
+        design = Design(Rows(rows.whole, rows.sample.thinned(_MOST_ROWS_TO_REFIT)), terms, {})
+        trial = Trial.of(design, [slot for slot in design.resolve(terms) if not slot.is_redundant])
+        return equation_of(trial, trial.fit)
+
+    return learn
+
+
+def held_out(reader: Reader, whole: Sample, pairs: Sequence[Pair], learn: Learner) -> Scores:
+    """Each pair's test rows, scored by what was learnt from its training rows. Folds come back in row order."""
+    log_odds = []
+    for train, test in pairs:
+        # A fold with more events leaves fewer to learn from. Pooled as they are, that alone would rank backwards.
+        shift = _log_odds(whole) - _log_odds(train) if len(pairs) > 1 else 0
+        log_odds.append(learn(Rows(reader, train, is_final=False)).log_odds(reader.at(test.rows)) + shift)
+    scores = expit(np.concatenate(log_odds).round(7))  # so that folds with nothing to go on tie
+    if len(pairs) == 1:
+        return Scores(pairs[0][1], scores)
+    tests = [test for _, test in pairs]
+    rows = np.concatenate([test.rows for test in tests])
+    order = np.argsort(rows, kind="stable")
+    if whole.counts is None:
+        return Scores(replace(whole, role="test"), scores[order])
+    counts, event = (
+        np.concatenate([t.each if t.counts is None else t.counts for t in tests]),
+        [t.event for t in tests],
+    )
+    pooled = replace(whole, role="test", rows=rows, event=np.concatenate(event), counts=counts)
+    return Scores(pooled.take(order), scores[order])
+
+
+def _log_odds(sample: Sample) -> float:
+    rate = float(np.average(sample.event, weights=sample.amounts))
+    return math.log(rate / (1 - rate))

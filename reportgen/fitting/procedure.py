@@ -1,0 +1,81 @@
+"""The whole procedure that turns training rows into terms: encode, remove leaks, select, combine.
+
+Cross-validation repeats all of it in each fold.
+"""
+
+from collections.abc import Sequence
+
+from reportgen.fitting.banding import MOST_BANDS
+from reportgen.fitting.candidates import Candidate, encode, scale_of
+from reportgen.fitting.combinations import add_combinations
+from reportgen.fitting.design import Design
+from reportgen.fitting.leaks import Strength, find_leak, strength
+from reportgen.fitting.rows import Rows
+from reportgen.fitting.selection import Selection
+from reportgen.fitting.shaping import made_monotone
+from reportgen.model.terms import Term
+from reportgen.prepare.drops import Drop
+from reportgen.prepare.roles import Roles
+from reportgen.settings import MOST_COMBINATIONS, Settings
+
+
+def choose_terms(rows: Rows, roles: Roles, target: str, settings: Settings) -> Selection:
+    candidates, strengths, drops = _screen(rows, roles, target, settings)
+    terms = [term for candidate in candidates for term in (candidate.plain, candidate.shaped) if term]
+    reshaped = min(sum(c.line is not None for c in candidates), settings.max_variables + len(roles.kept))
+    combinations = most_combinations(settings)
+    design = Design(rows, terms, roles.references, spare=reshaped * (MOST_BANDS + 2) + 3 * combinations)
+    selection = Selection(design, candidates, strengths, roles.kept)
+    selection.drops[:0] = drops
+    if not roles.exact:
+        selection.run(settings)
+    selection.trial = made_monotone(selection.trial, roles.monotone)
+    if combinations:
+        # A combination would bend an effect that was promised steady, or cut it where the analyst did not.
+        barred = roles.monotone | set(roles.cuts)
+        selection.trial = add_combinations(selection.trial, selection.candidates, combinations, barred)
+        selection.trial = made_monotone(selection.trial, roles.monotone)
+    return selection
+
+
+def stored_terms(rows: Rows, terms: Sequence[Term], references: dict[str, str]) -> Selection:
+    """A model's own terms in place of a search, to check its coefficients."""
+    candidates = [Candidate(term, scale=scale_of(term, rows)) for term in terms if len(term.fields) == 1]
+    strengths = {candidate.name: Strength(0.5, 1, candidate.plain) for candidate in candidates}
+    selection = Selection(Design(rows, terms, references), candidates, strengths, set())
+    selection.trial = selection.trial.using(list(terms))
+    return selection
+
+
+def most_combinations(settings: Settings) -> int:
+    if settings.max_combinations is not None:
+        return settings.max_combinations
+    return 0 if settings.feature or settings.shape == "line" else MOST_COMBINATIONS
+
+
+def _screen(
+    rows: Rows, roles: Roles, target: str, settings: Settings
+) -> tuple[list[Candidate], dict[str, Strength], list[Drop]]:
+    """Judge each column alone."""
+    candidates, strengths, drops = [], {}, []
+    for column in roles.candidates:
+        found = encode(column, rows, roles, settings)
+        if isinstance(found, Candidate):
+            strengths[column.name] = alone = strength(found, rows)
+            if column.name not in roles.kept:
+                found = find_leak(found, alone, target, rows, len(roles.candidates)) or found
+        if isinstance(found, Drop):
+            drops.append(found)
+        else:
+            candidates.append(found)
+
+    # A joint fit means nothing with nearly as many terms as cases, and must fit in memory.
+    room = min(1000, max(10, rows.size // 4), max(100, 10**9 // len(rows.sample.rows)))
+    for candidate in sorted(
+        candidates, key=lambda c: (c.name not in roles.kept, strengths[c.name].p_value, c.name)
+    ):
+        if room <= 0 and candidate.name not in roles.kept:
+            drops.append(Drop(candidate.name, "weak-alone", strengths[candidate.name].auc))
+            candidates.remove(candidate)
+        room -= len(candidate.plain.levels) - candidate.plain.has_reference
+    return candidates, strengths, drops

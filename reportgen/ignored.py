@@ -1,0 +1,48 @@
+"""Settings that a run would not use. A flag is then refused; a key of a settings file is only mentioned."""
+
+from dataclasses import replace
+
+from reportgen.errors import Refusal
+from reportgen.settings import Settings, flag
+
+Ignored = dict[str, str]  # by setting, why it has no effect
+
+
+def overruled(settings: Settings) -> Ignored:
+    """Those that another setting leaves without effect."""
+    rules = [
+        (settings.split is not None, ("test_size", "folds", "seed"), "--split chooses the test rows"),
+        (settings.date is not None, ("folds", "seed"), "--date chooses the test rows"),
+        (settings.folds is not None, ("test_size",), "--folds tests on every row in turn"),
+        (settings.test_size == 0, ("date", "seed"), "--test-size 0 holds no row back"),
+        (
+            bool(settings.feature),
+            ("shape", "max_correlation", "max_variables", "max_vif", "max_p"),
+            "--feature fits exactly the named columns",
+        ),
+        (
+            settings.trials is not None,
+            ("event", "non_event"),
+            "with --trials, the target is a number of events",
+        ),
+        (not {"html", "pdf"} & set(settings.formats), ("templates",), "--formats has neither html nor pdf"),
+    ]
+    return among_given(
+        settings, {name: why for holds, names, why in reversed(rules) if holds for name in names}
+    )
+
+
+def among_given(settings: Settings, ignored: Ignored) -> Ignored:
+    """Leaving a setting at its default asks for nothing."""
+    return {name: why for name, why in ignored.items() if getattr(settings, name) != getattr(Settings, name)}
+
+
+def refuse_ignored(settings: Settings, ignored: Ignored) -> None:
+    for name, why in ignored.items():
+        if name in settings.typed:
+            raise Refusal(f"{flag(name)} would have no effect, since {why}. Leave it out.")
+
+
+def without(settings: Settings, ignored: Ignored) -> Settings:
+    refuse_ignored(settings, ignored)
+    return replace(settings, **{name: getattr(Settings, name) for name in ignored})

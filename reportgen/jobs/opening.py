@@ -1,0 +1,73 @@
+"""How every job starts: read the table, and settle which settings it leaves without effect."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reportgen.errors import Refusal
+from reportgen.ignored import Ignored, among_given, overruled, without
+from reportgen.intake import Column, Input, Table, read
+from reportgen.prepare.yes_and_no import NO, YES
+from reportgen.settings import Settings
+from reportgen.text import clip, fold, listed
+
+Progress = Callable[[str], object]
+_ASK_TARGET = "Name the column that holds the outcome with --target COLUMN."
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    table: Table
+    given: Settings
+    settings: Settings  # without the ignored ones
+    ignored: Ignored
+
+    def ignoring(self, ignored: Ignored) -> "Opened":
+        ignored = among_given(self.settings, ignored)
+        return replace(self, settings=without(self.settings, ignored), ignored=self.ignored | ignored)
+
+
+def open_inputs(inputs: Sequence[Input], settings: Settings, wanted: Sequence[str]) -> Opened:
+    table = read(inputs, settings, wanted)
+    sources = table.sources
+    rules = {
+        "sheet": (any(source.sheet for source in sources), "the input has no sheets"),
+        "encoding": (any(source.encoding for source in sources), "the input is no text file"),
+        "header_row": (
+            any(source.header_row for source in sources),
+            "the input carries its own column names",
+        ),
+        "join": (len(sources) > 1, "there is only one table"),
+    }
+    unused = {name: why for name, (applies, why) in rules.items() if not applies}
+    return Opened(table, settings, settings, {}).ignoring(overruled(settings) | unused)
+
+
+def require_target(inputs: Sequence[Input], settings: Settings) -> str:
+    """Without one, the refusal lists the columns that could be it."""
+    if settings.target is not None:
+        return settings.target
+    try:
+        table = read(inputs, settings, list(settings.score))
+    except Refusal as refusal:
+        raise Refusal(f"{_ASK_TARGET}\nAlso, {refusal}") from None
+    if not (names := [f'"{clip(column.name, 40)}"' for column in likely_targets(table)]):
+        raise Refusal(f"{_ASK_TARGET} It should hold two values, and no column of {table.where} does.")
+    raise Refusal(f"{_ASK_TARGET} These hold two values: {listed(names, 20)}.")
+
+
+def likely_targets(table: Table) -> list[Column]:
+    """The columns with two values. Outcomes tend to stand last and to say yes or no, so those come first."""
+    found = []
+    for column in reversed(table.columns):
+        few = len(np.unique(column.contents.written.spelled(np.arange(min(table.size, 200))))) <= 8
+        values = {fold(text) for text in column.spellings[:9].to_pylist()} if few else set()
+        says_yes_or_no = bool(values & set(YES) and values & set(NO))
+        if len(values) == 2 or (says_yes_or_no and values <= {*YES, *NO}):
+            found.append((not says_yes_or_no, column))
+    return [column for _, column in sorted(found, key=lambda pair: pair[0])]
+
+
+def column_labels(table: Table, settings: Settings) -> dict[str, str]:
+    return {table.column(name).name: label for name, label in (settings.labels or {}).items()}

@@ -1,0 +1,203 @@
+"""Verify a folder that another recipe made, where a rerun would choose another model."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from reportgen.archive import results_file
+from reportgen.archive.comparison import Comparer, has_the_effects
+from reportgen.archive.manifest import Manifest, sha256
+from reportgen.archive.scores_file import read_scores
+from reportgen.assessment.assess import assess, open_rows
+from reportgen.configuration import settings_for
+from reportgen.fitting.procedure import stored_terms
+from reportgen.fitting.rows import Rows
+from reportgen.fitting.training import train_model
+from reportgen.intake import Input
+from reportgen.jobs.build import baseline, basis_of, built_rows
+from reportgen.jobs.evaluate import run_evaluate
+from reportgen.jobs.opening import Progress, open_inputs
+from reportgen.jobs.score import Recogniser, run_score
+from reportgen.metrics.cutoffs import Cutoff, break_evens, observed_chances
+from reportgen.metrics.lookup import lookup
+from reportgen.metrics.performance import Scores
+from reportgen.metrics.ranking import Ranking
+from reportgen.model.reader import Reader
+from reportgen.model.stored import Model, load_model
+from reportgen.prepare.known import gather, stated_outcome
+from reportgen.prepare.replay import Replay
+from reportgen.prepare.roles import assign_roles
+from reportgen.prepare.samples import Samples, Split, divided, split_cases
+from reportgen.results import SAMPLES, Assessment, ScoredRows, Workings
+from reportgen.settings import Settings
+
+Json = dict[str, Any]
+# What another release may word differently.
+SENTENCES = results_file.WORDING | {"verdict_reason", "note", *(f"reason_{place}" for place in range(1, 5))}
+# What follows from scores by arithmetic. The rest is the recipe's own judgement.
+_MEASURED = (
+    "target",
+    "rows",
+    "cutoff",
+    "named_cutoffs",
+    "performance",
+    "judged",
+    "comparisons",
+    "drift",
+    "origin",
+)
+_JUDGEMENTS = {"status", "pooled_p_value", "auc_alone", "auc_without", "vif", "could_be_chance", "picture"}
+_FITTED = ("method", "log_likelihood", "deviance", "null_deviance", "aic", "coefficients", "drivers")
+_COMPARER = Comparer(SENTENCES | _JUDGEMENTS, stored_only=True)
+
+
+def as_stored(folder: Path) -> Recogniser:
+    """Which rows a model had learnt from, as a scoring run recorded it: that model's own folder may be gone."""
+    rows, figures = read_scores(folder / "scores.csv"), json.loads((folder / "results.json").read_bytes())
+    is_seen = (
+        np.asarray(rows.more["seen"]) == "1"
+        if "seen" in rows.more
+        else np.zeros(len(rows.actual), dtype=bool)
+    )
+    is_seen = is_seen[~np.isnan(rows.actual)]
+    could_tell = figures["data"].get("seen", 0) is not None
+    return lambda now: np.resize(is_seen, len(now.scores)) if could_tell else None
+
+
+def recheck(
+    folder: Path, manifest: Manifest, inputs: Sequence[Input], progress: Progress
+) -> dict[str, list[str]]:
+    """By file, what does not follow from the input and the stored choices."""
+    content, rows = (folder / "results.json").read_bytes(), read_scores(folder / "scores.csv")
+    stored, settings = json.loads(content), settings_for(manifest.job, {}, folder / "settings.toml")
+    replay = Replay(manifest.recipe, [Cutoff(**cutoff) for cutoff in stored["named_cutoffs"]])
+    model = None if manifest.job == "evaluate" else load_model(folder)
+    found: dict[str, list[str]] = {"model.json": [], "model.sql": [], "results.json": []}
+    figures: Assessment
+    if model and manifest.job == "build":
+        progress("Scoring")
+        figures, workings, fresh_rows = _built(model, rows, stored, inputs, settings, replay, found)
+    else:
+        if model:
+            run = run_score(model, inputs, settings, progress, as_stored(folder), replay)
+        else:
+            run = run_evaluate(inputs, settings, progress, replay)
+        figures, workings, fresh_rows = run.figures, run.workings, run.scored
+    fresh = _as_json(figures)
+    if replay.recipe == 1:
+        fresh["plan"] = _first_recipes_plan(figures, workings, fresh_rows, settings)
+    found["results.json"] += _figure_differences(stored, fresh)
+    own_id = sha256(content)[:12] if replay.recipe == 1 else results_file.run_id(stored)
+    if own_id != manifest.run_id:
+        found["results.json"].append("it is not the one that the run id was made from")
+    if model and not has_the_effects((folder / "model.sql").read_text("utf-8"), model):
+        found["model.sql"].append("it is not the SQL of model.json")
+    return found | {"scores.csv": list(_COMPARER.scores(rows, fresh_rows))}
+
+
+def _as_json(figures: Any) -> Json:
+    found: Json = json.loads(json.dumps(asdict(figures)))
+    return found
+
+
+def _figure_differences(stored: Json, fresh: Json) -> Iterator[str]:
+    keys = [key for key in (*_MEASURED, "plan") if key in fresh]
+    yield from _COMPARER.json({key: stored[key] for key in keys}, fresh)
+    yield from _COMPARER.json(
+        {key: stored["data"][key] for key in ("events", "non_events")}, fresh["data"], "data"
+    )
+    then, now = ({f"{s['column']}: {s['level']}": s for s in side["segments"]} for side in (stored, fresh))
+    yield from _COMPARER.json({key: then[key] for key in then if key in now}, now, "segments")
+
+
+def _built(
+    model: Model,
+    rows: ScoredRows,
+    stored: Json,
+    inputs: Sequence[Input],
+    settings: Settings,
+    replay: Replay,
+    found: dict[str, list[str]],
+) -> tuple[Assessment, Workings, ScoredRows]:
+    opened = open_inputs(inputs, settings, [model.target.column])
+    table, settings = opened.table, opened.settings
+    if table.size != len(rows.samples):
+        raise ValueError("scores.csv has other rows than the input")
+    target = table.column(model.target.column)
+    roles, outcome = assign_roles(table, target, settings), stated_outcome(table, target, settings, replay)
+    left_out = {"it was left out": rows.samples == SAMPLES.index("excluded")}
+    known = gather(table, outcome, settings, roles.ids, roles.taken, left_out, replay)
+    known = replace(known, id=known.id if settings.id else None)
+    if known.amounts.counts is not None:  # scores.csv has rows, not cases, but the seed's draws never change
+        samples = split_cases(known, settings)
+    elif "held_out" in rows.more:
+        samples = Samples(Split("folds"), known.sample)
+    else:
+        samples = divided(
+            known.sample, (rows.samples == SAMPLES.index("test"))[known.sample.rows], Split("column")
+        )
+    reader = Reader(table)
+    probabilities = model.probabilities(reader)
+    scores = {"train": Scores(samples.train, probabilities[samples.train.rows])}
+    if samples.test:
+        scores["test"] = Scores(samples.test, probabilities[samples.test.rows])
+    elif "held_out" in rows.more:
+        scores["test"] = Scores(
+            replace(known.sample, role="test"), np.asarray(rows.more["held_out"])[known.sample.rows]
+        )
+    fresh_rows = built_rows(known, samples, model, reader, probabilities, scores)
+    figures, workings = assess(known, fresh_rows, scores, basis_of(samples), settings)
+
+    # The stored coefficients must be the best fit of the stored terms to the stored training rows.
+    selection = stored_terms(Rows(reader, samples.train), model.variables, roles.references)
+    training = train_model(selection, roles, target.name, settings, set())
+    roughly = replace(_COMPARER, relative=1e-4)
+    found["results.json"] += roughly.json(
+        {key: stored["model"][key] for key in _FITTED}, _as_json(training.record), "model"
+    )
+    own = _as_json(training.equation) | {
+        "baseline": _as_json(baseline(figures.main)),
+        "cutoff": figures.cutoff.value,
+    }
+    kept = _as_json(replace(model, file=None))
+    found["model.json"] += roughly.json({key: kept[key] for key in own}, own)
+    return figures, workings, fresh_rows
+
+
+def _first_recipes_plan(
+    figures: Assessment, workings: Workings, rows: ScoredRows, settings: Settings
+) -> Json:
+    """It scaled the judged rows' outcomes to the list. Only `score` summed probabilities, where they held."""
+    waiting, judged = open_rows(rows), figures.judged and workings.scores[figures.judged]
+    size, chances = len(waiting) or len(rows.scores), None
+    ranking = judged.ranking if judged else None
+    if judged and figures.basis in ("new", "outside"):
+        fit = judged.calibration
+        if fit is None or ((fit.p_value is not None and fit.p_value < 0.01) and fit.gap_matters):
+            chances = observed_chances(judged.ranking)
+    if ranking is None or (figures.basis == "new" and chances is None):
+        ranking = Ranking.expected(rows.scores[waiting] if len(waiting) else rows.scores)
+    table = lookup(ranking, [cutoff.value for cutoff in figures.named_cutoffs], chances, not settings.no_rows)
+
+    def reached(cases: int) -> float:
+        return float(
+            np.interp(cases / size * table.rows[-1], table.rows, table.events) * size / table.rows[-1]
+        )
+
+    wanted = max(1, (size + 5) // 10) if settings.contacts is None else settings.contacts
+    contacts, rate = min(wanted, size), reached(size) / size
+    plan = {"list_size": size, "contacts": wanted, "event_rate": rate, "events_reached": reached(contacts)}
+    plan["events_at_random"] = contacts * rate
+    cost, value, success = settings.contact_cost, settings.event_value, settings.success_rate
+    if cost is None or value is None or success is None:
+        return plan
+    pays = (table.cutoffs if table.chances is None else table.chances) >= break_evens(settings).get(
+        "profit", 2
+    )
+    paying = int(table.rows[pays].max(initial=0) / table.rows[-1] * size + 0.5)
+    profit, best = (reached(cases) * success * value - cases * cost for cases in (contacts, paying))
+    return plan | {"profit": profit, "best_contacts": paying if best > 0 else 0, "best_profit": max(best, 0)}

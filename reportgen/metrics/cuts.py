@@ -1,0 +1,63 @@
+"""Round cut points for a number, the groups that they make, and those groups in words."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from reportgen.arrays import Floats, Ints
+from reportgen.metrics.ranking import Ranking
+from reportgen.metrics.rounding import plain, roundest
+
+
+def round_cuts(ranking: Ranking, windows: list[tuple[float, float]]) -> tuple[float, ...]:
+    """The roundest value within each window, given as shares of the rows."""
+    cuts = set()
+    for window in windows:
+        high, low = (float(ranking.scores[ranking.position(part * ranking.size)]) for part in window)
+        if low < high:
+            # Whole numbers stay whole: the next one up divides the rows the same way.
+            found = roundest(low, high)
+            cuts.add(float(math.ceil(found)) if low % 1 == high % 1 == 0 else found)
+    return tuple(sorted(cuts))
+
+
+def even_cuts(ranking: Ranking, parts: int, least_rows: float) -> tuple[float, ...]:
+    """Cuts into about equal groups, none under `least_rows` unless the number has only two values."""
+    if len(ranking.scores) == 2:
+        return round_cuts(ranking, [(0, 1)])
+    if len(ranking.scores) <= parts:
+        wanted = tuple(ranking.scores[-2::-1].tolist())
+    else:
+        wanted = round_cuts(ranking, [((k - 0.3) / parts, (k + 0.3) / parts) for k in range(1, parts)])
+        wanted = wanted or round_cuts(ranking, list(pairwise(np.linspace(0, 1, parts + 1))))
+    cuts, above = [], float(ranking.size)
+    for edge in wanted:
+        rows = ranking.flagged(edge)[0]
+        if min(rows, above - rows) >= least_rows:
+            cuts.append(edge)
+            above = rows
+    return tuple(cuts)
+
+
+def cut(values: Floats, cuts: tuple[float, ...]) -> Ints:
+    """Each value's group: the number of cuts at or below it. Blanks come after the last."""
+    groups = np.isnan(values) * np.int16(len(cuts) + 1)
+    for edge in cuts:  # quicker than a binary search, for so few
+        groups += values >= edge
+    return np.asarray(groups)
+
+
+def band_labels(cuts: tuple[float, ...], whole: bool, is_flag: bool = False) -> list[str]:
+    if not cuts:
+        return ["any value"]
+    if is_flag:
+        return ["0", "1"]
+
+    def between(start: float, end: float) -> str:
+        if not whole:
+            return f"{plain(start)} to under {plain(end)}"
+        return plain(start) if end - start == 1 else f"{plain(start)} to {plain(end - 1)}"
+
+    inner = [between(start, end) for start, end in pairwise(cuts)]
+    return [f"under {plain(cuts[0])}", *inner, f"{plain(cuts[-1])} or more"]

@@ -1,0 +1,87 @@
+"""Logistic regression by Newton's method, for the many quick fits that need no table of results."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Floats, Mask
+
+# Some rows: their features (one line for each), their share of events, and their weights or None.
+Block = tuple[Floats, Floats | Mask, Floats | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Peak:
+    beta: Floats
+    covariance: Floats
+    log_likelihood: float
+
+
+def evaluate(log_odds: Floats, event: Floats | Mask, mass: Floats | None) -> tuple[float, Floats, Floats]:
+    """The log-likelihood, the probabilities and the weights of X'WX, with no overflow at any log-odds."""
+    tail = np.exp(-np.abs(log_odds))
+    likelier, is_above = 1 / (1 + tail), log_odds >= 0
+    each = np.log(likelier) + log_odds * np.subtract(event, is_above, dtype=float)
+    fitted, weights = np.where(is_above, likelier, tail * likelier), tail * likelier**2
+    return (
+        (float(each.sum()), fitted, weights) if mass is None else (float(each @ mass), fitted, weights * mass)
+    )
+
+
+def derivatives(
+    blocks: Iterable[Block], beta: Floats, offset: Floats | float = 0.0
+) -> tuple[float, Floats, Floats]:
+    """The log-likelihood, its gradient, and X'WX. It overwrites the blocks."""
+    likelihood, gradient, information = 0.0, np.zeros(len(beta)), np.zeros((len(beta), len(beta)))
+    for block, event, mass in blocks:
+        part, fitted, weights = evaluate(beta @ block + offset, event, mass)
+        likelihood += part
+        gradient += block @ (event - fitted if mass is None else (event - fitted) * mass)
+        block *= np.sqrt(weights)
+        information += block @ block.T
+    return likelihood, gradient, information
+
+
+def capped(step: Floats, beta: Floats) -> Floats:
+    """A step that cannot leap far, yet can double estimates that separation has made huge."""
+    return step / max(1.0, np.abs(step).max() / max(5.0, np.abs(beta).max() / 2))
+
+
+def climb(
+    slopes_at: Callable[[Floats], tuple[float, Floats, Floats]],
+    start: Floats,
+    ridge: Floats,
+    tolerance: float,
+) -> Peak:
+    """Maximise a likelihood, less a ridge that keeps estimates finite. A step that loses is halved."""
+    beta, step, best = start, np.zeros(len(start)), -np.inf
+    for _ in range(200):
+        ahead = beta + step
+        likelihood, gradient, information = slopes_at(ahead)
+        penalised = likelihood - float(ridge @ ahead**2) / 2
+        if penalised < best - 1e-12 * abs(best):
+            step /= 2
+            continue
+        beta, best = ahead, penalised
+        covariance = np.linalg.inv(information + np.diag(ridge)).astype(float)
+        step = covariance @ (gradient - ridge * beta)
+        gain = float(step @ (gradient - ridge * beta))
+        peak = Peak(beta + step, covariance, likelihood + gain / 2)
+        if gain < tolerance:
+            break
+        step = capped(step, beta)
+    return peak
+
+
+def fit_groups(
+    features: Floats, rows: Floats, events: Floats, offset: Floats | float = 0.0, tolerance: float = 1e-10
+) -> Peak:
+    """A regression on a few features of grouped rows. The first feature is the constant."""
+    rates, start = events / rows, np.zeros(len(features))
+    return climb(
+        lambda beta: derivatives([(features.copy(), rates, rows)], beta, offset),
+        start,
+        np.full(len(start), 1e-12),
+        tolerance,
+    )

@@ -1,0 +1,114 @@
+"""A yes/no term on two columns, such as "Contract is Monthly and Tenure is under 6"."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+import pyarrow as pa
+
+from reportgen.arrays import Floats, Ints
+from reportgen.metrics.rounding import plain
+from reportgen.model.expression import Blank, Both, Branch, Choice, Compare, Field, Not, Spelt, Test
+from reportgen.model.reader import Reader
+from reportgen.model.terms.levels import shown
+from reportgen.model.terms.term import Feature, Grouped, Namer
+from reportgen.text import clip
+
+
+@dataclass(frozen=True, kw_only=True)
+class Condition:
+    field: Field
+    asks: Literal["under", "from", "equal", "label", "blank"]
+    negated: bool = False
+    value: float = 0.0
+    label: str = ""
+    spellings: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    wording: str = ""  # where plainer words say the same, such as the other level of two
+
+    @property
+    def test(self) -> Test:
+        tests: dict[str, Test] = {
+            "under": Compare(self.field, "<", self.value),
+            "from": Compare(self.field, ">=", self.value),
+            "equal": Compare(self.field, "=", self.value),
+            "label": Spelt(self.field, self.label, self.spellings, self.aliases),
+            "blank": Blank(self.field),
+        }
+        return Not(tests[self.asks]) if self.negated else tests[self.asks]
+
+    def in_words(self, label: Namer) -> str:
+        value, level = plain(self.value), clip(shown(self.label), 40)
+        holds, fails = {
+            "under": (f"under {value}", f"{value} or more"),
+            "from": (f"{value} or more", f"under {value}"),
+            "equal": (value, f"not {value}"),
+            "label": (level, f"not {level}"),
+            "blank": ("blank", "not blank"),
+        }[self.asks]
+        return f"{label(self.field.name)} is {self.wording or (fails if self.negated else holds)}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Combination(Grouped):
+    """It adds `effect` where both conditions hold, on top of the two columns' own effects."""
+
+    form: Literal["combination"] = "combination"
+    conditions: tuple[Condition, Condition]
+    effect: float = 0.0
+
+    has_reference: ClassVar[bool] = False
+
+    @classmethod
+    def of(cls, first: Condition, second: Condition) -> Self:
+        return cls(name=f"{first.in_words(str)} and {second.in_words(str)}", conditions=(first, second))
+
+    def title(self, label: Namer) -> str:
+        return " and ".join(condition.in_words(label) for condition in self.conditions)
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        return tuple(condition.field for condition in self.conditions)
+
+    def expression(self) -> Choice:
+        first, second = self.conditions
+        return Branch("both", Both(first.test, second.test), self.effect), Branch("not both", None, 0.0)
+
+    @property
+    def group_labels(self) -> list[str]:
+        return ["both", "not both"]
+
+    def groups(self, reader: Reader) -> Ints:
+        return reader.branches(self.expression())
+
+    @property
+    def levels(self) -> list[str | None]:
+        return [None]
+
+    @property
+    def feature_of_group(self) -> list[int]:
+        return [0, -1]
+
+    def features(self, reader: Reader) -> list[Feature]:
+        return [self.groups(reader) == 0]
+
+    def fitted(self, effects: Floats, sizes: Floats) -> Self:
+        return replace(self, effect=float(effects[0]))
+
+    @property
+    def group_effects(self) -> list[float]:
+        return [self.effect, 0.0]
+
+    def with_effects(self, by_group: list[float]) -> Self:
+        return replace(self, effect=by_group[0] - by_group[1])
+
+    def pushes(self, reader: Reader) -> Floats:
+        """Not being in it says too little of a row to be a reason."""
+        return np.where(self.groups(reader) == 0, super().pushes(reader), 0)
+
+    def describe(self, reader: Reader, label: Namer) -> pa.Array:
+        return pa.array([self.title(label), ""]).take(self.groups(reader))
+
+    @property
+    def is_consistent(self) -> bool:
+        return len(self.shares) == 2

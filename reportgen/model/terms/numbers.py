@@ -1,0 +1,218 @@
+"""A number, as a straight line or in bands."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.arrays import Floats, Ints, Mask
+from reportgen.intake import Notation
+from reportgen.metrics.cuts import band_labels, cut
+from reportgen.metrics.rounding import plain
+from reportgen.model.expression import Blank, Branch, Choice, Compare, Field, Scaled
+from reportgen.model.reader import Reader
+from reportgen.model.terms.term import BLANK, Feature, Grouped, Namer, Oddity, Term
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Term):
+    """Its groups lie between the cuts; then come the blanks, and then each heap."""
+
+    notation: Notation
+    blank_listed: bool  # training had enough blanks to give them an effect of their own
+    blank_effect: float = 0.0
+    cuts: tuple[float, ...]  # each opens a group
+    low: float  # the training range, rounded outward
+    high: float
+    whole: bool
+    typical: float  # the training median, which stands in for a blank
+    heaps: tuple[float, ...] = ()  # codes such as 999 that training met, each with an effect of its own
+    heap_effects: tuple[float, ...] = ()
+    unknowns: tuple[float, ...] = ()  # codes that count as a blank
+
+    @property
+    def field(self) -> Field:
+        return Field(self.name, "number", self.notation, self.unknowns)
+
+    @property
+    def measured(self) -> Field:
+        """The field without its heaps."""
+        return replace(self.field, unknowns=self.unknowns + self.heaps)
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        return (self.field,)
+
+    @property
+    def heap_labels(self) -> list[str]:
+        return [f"{plain(heap)} (a code)" for heap in self.heaps]
+
+    @property
+    def group_labels(self) -> list[str]:
+        return [*band_labels(self.cuts, self.whole, self.is_flag), BLANK, *self.heap_labels]
+
+    @property
+    def apart(self) -> list[str]:
+        """The levels that lie outside the scale."""
+        return [BLANK, *self.heap_labels] if self.blank_listed else self.heap_labels
+
+    @property
+    def blank_group(self) -> int:
+        return len(self.cuts) + 1
+
+    @property
+    def is_flag(self) -> bool:
+        return self.whole and (self.low, self.high) == (0, 1)
+
+    def groups(self, reader: Reader) -> Ints:
+        values = reader.numbers(self.field)
+        groups = cut(values, self.cuts)
+        for at, heap in enumerate(self.heaps, self.blank_group + 1):
+            groups[values == heap] = at
+        return groups
+
+    def _branches_apart(self, start: float) -> list[Branch]:
+        effects = self.heap_effects or [0.0] * len(self.heaps)
+        heaps = zip(self.heap_labels, self.heaps, effects, strict=True)
+        return [
+            Branch(BLANK, Blank(self.field), start + self.blank_effect),
+            *(Branch(label, Compare(self.field, "=", heap), start + effect) for label, heap, effect in heaps),
+        ]
+
+    def oddities(self, reader: Reader) -> Iterator[tuple[Oddity, Mask]]:
+        written, unreadable = reader.written_numbers(self.field), reader.unreadable(self.field)
+        values = reader.numbers(self.measured)
+        yield "unreadable", unreadable
+        yield "outside the training range", (values < self.low) | (values > self.high)
+        yield "a code for unknown", np.isnan(reader.numbers(self.field)) & ~np.isnan(written)
+        if not self.blank_listed:
+            yield "blank", np.isnan(written) & ~unreadable
+
+    def _with_values(self, reader: Reader, name: str, before: str, after: pa.Array | str) -> pa.Array:
+        """Each measured value between two texts; a blank or a code in words."""
+        values, groups = reader.numbers(self.measured), self.groups(reader)
+        decimals = 5 - int(np.log10(max(abs(self.typical), 1e-9)))
+        digits = pa.array(np.nan_to_num(values).round(min(max(decimals, 2), 14))).cast(pa.string())
+        phrases = [
+            f"{name} is blank" if group == BLANK else f"{name}: {group}" for group in self.group_labels
+        ]
+        own = pc.binary_join_element_wise(f"{name}: {before}", digits, after, "")
+        return pc.if_else(groups < self.blank_group, own, pa.array(phrases).take(groups))
+
+    @property
+    def is_consistent(self) -> bool:
+        rising = all(low < high for low, high in pairwise(self.cuts))
+        return rising and (len(self.shares), len(self.heaps)) == (
+            len(self.group_labels),
+            len(self.heap_effects),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Line(Number):
+    """Each unit adds `slope` to the log-odds. Its cuts serve only to watch for drift."""
+
+    form: Literal["line"] = "line"
+    slope: float = 0.0
+    # Set only where training held stray values so far out that they would have steered the slope.
+    floor: float | None = None
+    ceiling: float | None = None
+
+    has_reference: ClassVar[bool] = False
+
+    def expression(self) -> Choice:
+        branches = self._branches_apart(self.slope * self.typical)
+        if (floor := self.floor) is not None:
+            branches.append(
+                Branch(f"under {plain(floor)}", Compare(self.field, "<", floor), self.slope * floor)
+            )
+        if (top := self.ceiling) is not None:
+            branches.append(Branch(f"over {plain(top)}", Compare(self.field, ">", top), self.slope * top))
+        return (*branches, Branch("any other number", None, Scaled(self.slope, self.field)))
+
+    @property
+    def levels(self) -> list[str | None]:
+        return [None, *self.apart]
+
+    def filled(self, reader: Reader) -> Floats:
+        """The number as the slope takes it."""
+        values = reader.numbers(self.measured)
+        values = np.where(np.isnan(values), self.typical, values)
+        return (
+            values
+            if self.floor is None and self.ceiling is None
+            else np.clip(values, self.floor, self.ceiling)
+        )
+
+    def features(self, reader: Reader) -> list[Feature]:
+        if not self.apart:
+            return [self.filled(reader)]
+        values = reader.numbers(self.field)
+        blanks = [np.isnan(values)] if self.blank_listed else []
+        return [self.filled(reader), *blanks, *(values == heap for heap in self.heaps)]
+
+    def fitted(self, effects: Floats, sizes: Floats) -> Self:
+        slope, *apart = effects.tolist()
+        blank = apart.pop(0) if self.blank_listed else 0.0
+        return replace(self, slope=slope, blank_effect=blank, heap_effects=tuple(apart))
+
+    def pushes(self, reader: Reader) -> Floats:
+        """A value on the safe side of the median is no reason, even where blanks pull the average below it."""
+        unremarkable = self.slope * (reader.numbers(self.measured) - self.typical) <= 0
+        return np.where(unremarkable & (not self.is_flag), 0, super().pushes(reader))
+
+    def describe(self, reader: Reader, label: Namer) -> pa.Array:
+        if self.is_flag:
+            return self._with_values(reader, label(self.name), "", "")
+        return self._with_values(reader, label(self.name), "high (" if self.slope > 0 else "low (", ")")
+
+    def in_bands(self, cuts: tuple[float, ...]) -> "Bands":
+        own = ("form", "slope", "floor", "ceiling")
+        return replace(
+            Bands(**{key: value for key, value in vars(self).items() if key not in own}), cuts=cuts
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bands(Number, Grouped):
+    form: Literal["bands"] = "bands"
+    effects: tuple[float, ...] = ()
+
+    def expression(self) -> Choice:
+        tests = [*(Compare(self.field, "<", edge) for edge in self.cuts), None]
+        return (*self._branches_apart(0.0), *map(Branch, self.group_labels, tests, self.effects))
+
+    @property
+    def levels(self) -> list[str | None]:
+        return [*self.group_labels[: self.blank_group], *self.apart]
+
+    @property
+    def feature_of_group(self) -> list[int]:
+        features = list(range(len(self.levels)))
+        if not self.blank_listed:
+            features.insert(self.blank_group, sum(edge <= self.typical for edge in self.cuts))
+        return features
+
+    @property
+    def group_effects(self) -> list[float]:
+        return [*self.effects, self.blank_effect, *self.heap_effects]
+
+    def with_effects(self, by_group: list[float]) -> Self:
+        bands, (blank, *heaps) = by_group[: self.blank_group], by_group[self.blank_group :]
+        return replace(self, effects=tuple(bands), blank_effect=blank, heap_effects=tuple(heaps))
+
+    @property
+    def unanswered_groups(self) -> list[int]:
+        return [self.blank_group]
+
+    def describe(self, reader: Reader, label: Namer) -> pa.Array:
+        bands = [f" ({band})" if " " in band else "" for band in self.group_labels]
+        return self._with_values(reader, label(self.name), "", pa.array(bands).take(self.groups(reader)))
+
+    @property
+    def is_consistent(self) -> bool:
+        return super().is_consistent and len(self.effects) == self.blank_group

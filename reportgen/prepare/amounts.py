@@ -1,0 +1,192 @@
+"""Rows that stand for more than themselves: counts, trials and sampling weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Floats, Ints, Mask
+from reportgen.errors import Refusal
+from reportgen.intake import Column, Table
+from reportgen.settings import Settings
+from reportgen.text import clip, fold, name_words
+
+_MOST_CASES = 1e12
+_COUNT_WORDS = {
+    *("count", "counts", "freq", "frequency", "n", "cases", "number", "num", "total", "tally", "anzahl"),
+    *(
+        "häufigkeit",
+        "effectif",
+        "nombre",
+        "frecuencia",
+        "cantidad",
+        "frequência",
+        "frequenza",
+        "aantal",
+        "antal",
+    ),
+    *("liczba", "počet", "количество", "частота", "人数", "件数", "频数", "頻度", "度数", "빈도"),
+}
+_TRIAL_WORDS = _COUNT_WORDS | {
+    "trials",
+    "size",
+    "sent",
+    "applied",
+    "exposed",
+    "tested",
+    "attempts",
+    "impressions",
+}
+_WEIGHT_WORDS = {
+    *("weight", "weights", "wt", "wgt", "wght", "w", "gewicht", "gewichtung", "poids", "pondération", "peso"),
+    *("ponderador", "weging", "waga", "вес", "权重", "重み", "ウェイト", "가중치"),
+}
+_SURVEY_WORDS = {"sample", "sampling", "survey", "design", "raking", "probability", "stratum", "population"}
+_SURVEY_WEIGHTS = {
+    "pweight",
+    "sampwt",
+    "sampleweight",
+    "samplingweight",
+    "pondération",
+    "ponderador",
+    "gewichtung",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Amounts:
+    """For each row of the table. None means one each."""
+
+    counts: Floats | None = None
+    weights: Floats | None = None
+
+    def of(self, rows: Ints) -> Floats | None:
+        """Whichever these rows have, unless they all stand for nobody."""
+        amounts = self.weights if self.counts is None else self.counts
+        return amounts[rows] if amounts is not None and amounts[rows].any() else None
+
+    def none_of(self, size: int) -> Mask:
+        """The rows that stand for nobody."""
+        nobody = np.zeros(size, dtype=bool)
+        for amounts in (self.counts, self.weights):
+            if amounts is not None:
+                nobody |= amounts == 0
+        return nobody
+
+
+def read_amounts(table: Table, settings: Settings, needed: Mask) -> Amounts:
+    """Rows that are `needed`, having an outcome, must state theirs. Any other blank counts as one."""
+    if settings.weight is not None:
+        weights = _amounts(table.column(settings.weight), "--weight", needed)
+        stated = weights[weights > 0]
+        return Amounts(weights=np.nan_to_num(weights / (np.median(stated) if len(stated) else 1), nan=1))
+    for flag, name in (("--count", settings.count), ("--trials", settings.trials)):
+        if name is not None:
+            counts = np.nan_to_num(_amounts(table.column(name), flag, needed), nan=1)
+            if counts.sum() > _MOST_CASES:
+                raise Refusal(
+                    f'{flag} "{clip(name)}" adds up to over a million million cases. Is it the right column?'
+                )
+            return Amounts(counts=counts)
+    return Amounts()
+
+
+def _amounts(column: Column, flag: str, needed: Mask) -> Floats:
+    whole = flag != "--weight"
+    values = column.numbers() if column.kind == "number" else np.full(len(needed), np.nan)
+    wrong = (np.isnan(values) & (needed | (column.codes >= 0))) | (values < 0) | ((values % 1 > 0) & whole)
+    if wrong.any():
+        advice = "For a sampling weight, use --weight." if whole else "Use 0 to leave a row out."
+        raise Refusal(
+            f'{flag} needs a {"whole " if whole else ""}number, 0 or more, in each row of "{clip(column.name)}". '
+            f"{quote(column, wrong)} Correct it, or name another column. {advice}"
+        )
+    return values
+
+
+def quote(column: Column, rows: Mask) -> str:
+    first = column.repair("", rows)
+    held = f'holds "{first.examples[0]}"' if first.examples[0] else "is empty"
+    return f"The cell at {first.places[0]} {held}."
+
+
+def _is_named(column: Column, words: set[str]) -> bool:
+    return bool(words & {*name_words(column.name), fold(column.name)})
+
+
+def is_named_like_a_sampling_weight(column: Column) -> bool:
+    """Weight alone is a body's or a parcel's."""
+    named = _is_named(column, _SURVEY_WEIGHTS) or (
+        _is_named(column, _WEIGHT_WORDS) and _is_named(column, _SURVEY_WORDS)
+    )
+    return named and column.kind == "number"
+
+
+def _whole_numbers(column: Column) -> Floats | None:
+    if column.kind != "number":
+        return None
+    try:
+        values = column.numbers()
+    except Refusal:  # an ambiguous column stops a run only where it is used
+        return None
+    return values if (values >= 0).all() and not (values % 1).any() else None
+
+
+def trials_column(table: Table, target: Column) -> Column | None:
+    """The column that a target of many whole numbers seems to count out of."""
+    if (events := _whole_numbers(target)) is None or (distinct := len(np.unique(events))) < 3:
+        return None
+    found = []
+    for column in table.columns:
+        if (
+            column is not target
+            and (trials := _whole_numbers(column)) is not None
+            and (trials >= events).all()
+        ):
+            together = np.corrcoef(events, trials)[0, 1] if np.ptp(trials) else 0
+            if (named := _is_named(column, _TRIAL_WORDS)) or together > 0.5 or distinct > 12:
+                found.append((not named, float(trials.sum()), column))
+    return min(found, key=lambda option: option[:2])[2] if found else None
+
+
+def refuse_unstated_amounts(
+    target: Column, event: Mask, known: Mask, columns: list[Column], exempt: set[Column | None]
+) -> None:
+    """A table of counts or of weighted rows, taken at face value, would give a wrong model without a word."""
+    for column in columns:
+        if column not in exempt and column.kind == "number" and _is_named(column, _WEIGHT_WORDS):
+            values = [np.unique(column.numbers()[known & (event == side)]) for side in (True, False)]
+            if [len(side) for side in values] == [1, 1] and values[0] != values[1]:
+                raise Refusal(
+                    f'"{clip(column.name)}" has one value for each outcome, like a sampling weight. If it is one, add '
+                    f'--weight "{clip(column.name)}". If not, add --exclude "{clip(column.name)}".'
+                )
+    if (counts := _count_column(target, columns)) and counts not in exempt:
+        column = counts
+        raise Refusal(
+            f'Each row seems to stand for several cases: hardly any two are alike, and "{clip(column.name)}" holds '
+            f'whole numbers. If so, add --count "{clip(column.name)}". If each row is one case, add '
+            f'--keep "{clip(column.name)}" to use that column, or --exclude it.'
+        )
+
+
+def _count_column(target: Column, columns: list[Column]) -> Column | None:
+    """In a table of counts, the other columns list each pattern once, where cases would repeat them."""
+    rows = len(target.codes)
+    if rows > 100_000 or len(columns) > 12:
+        return None
+    for column in sorted(columns, key=lambda column: not _is_named(column, _COUNT_WORDS)):
+        others = [other for other in columns if other is not column]
+        if not others or (counts := _whole_numbers(column)) is None or len(np.unique(counts)) < 3:
+            continue
+        codes = np.array([other.codes for other in (*others, target)])
+        levels = [np.bincount(line + 1) / rows for line in codes]
+        if max(map(len, levels)) > 101 or np.unique(codes, axis=1).shape[1] < 0.98 * rows:
+            continue
+        alike_by_chance = rows * (rows - 1) / 2 * np.prod([shares @ shares for shares in levels])
+        named = _is_named(column, _COUNT_WORDS) and len(name_words(column.name)) <= 3
+        paired = (
+            np.unique(codes[:-1], axis=1).shape[1] <= 0.55 * rows
+        )  # each pattern comes with both outcomes
+        if (named and alike_by_chance >= max(1.5, 0.05 * rows)) or (paired and alike_by_chance >= 0.2 * rows):
+            return column
+    return None

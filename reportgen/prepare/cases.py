@@ -1,0 +1,187 @@
+"""Which rows are one case: a customer who comes again, or a row that was copied."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.arrays import Ints, Mask
+from reportgen.errors import Refusal
+from reportgen.intake import Column
+from reportgen.metrics.sample import Sample
+from reportgen.prepare.identifiers import MANY_VALUES, is_code_shaped, is_named_like_a_code
+
+Prints = NDArray[np.uint64]  # equal where the values are equal; 0 for a blank
+
+_STEADY = 0.9  # agreement beyond chance, as Cohen's kappa
+_COMMONEST = 0.1  # the most of the rows that one case may hold
+_ROWS_SEARCHED, _PAIRS_COMPARED, _COLUMNS_COMPARED = 20_000, 1000, 30
+_LEAST_COPIED = 0.05
+
+
+@dataclass(frozen=True)
+class Repeats:
+    """What shows that rows repeat, and how far."""
+
+    shown_by: Literal["key", "measurement", "copies"]
+    column: str | None
+    rows: int
+    cases: int
+    rate_without_copies: float | None = None  # only where one outcome was copied far more than the other
+
+
+def find_cases(
+    key: Column | None, columns: list[Column], rows: Ints, event: Mask, protected: set[str]
+) -> tuple[Ints, Repeats] | tuple[None, None]:
+    """Each row's case, numbered from 0 in order of first appearance; None where every row is its own.
+
+    `key` is an identifier known to repeat, and `columns` describe the cases. No `protected` one is called a key.
+    """
+    prints = {column: _prints(column, rows) for column in columns}
+    copied = None
+    if key is None:
+        key = _key_in_data(prints, rows, event)
+        is_label = key is not None and key.name not in protected and _is_label(key, rows)
+        copied = None if is_label else _copies(list(prints.values()), event)
+    else:
+        is_label = True
+    if copied is not None:
+        numbers = _numbered(copied)
+    elif key is not None:
+        own = _prints(key, rows)
+        numbers = _numbered(np.where(own == 0, _mixed(np.arange(len(rows), dtype=np.uint64)), own))
+    else:
+        return None, None
+    if (cases := int(numbers.max()) + 1) == len(rows):
+        return None, None
+    if copied is not None or key is None:
+        return numbers, Repeats("copies", None, len(rows), cases, _rate_without_copies(numbers, event))
+    rate = (
+        _rate_without_copies(numbers, event)
+        if _repeats(_row_prints(list(prints.values()))) >= len(rows) - cases
+        else None
+    )
+    return numbers, Repeats("key" if is_label else "measurement", key.name, len(rows), cases, rate)
+
+
+def duplicate_rows(columns: list[Column], sample: Sample) -> int:
+    """Rows that repeat an earlier one in all these columns."""
+    rows = sample.rows if sample.counts is None else np.unique(sample.rows)
+    return _repeats(_row_prints(_prints(column, rows) for column in columns))
+
+
+def _prints(column: Column, rows: Ints) -> Prints:
+    try:
+        values = column.numbers()[rows] if column.kind == "number" else None
+    except Refusal:  # an ambiguous column stops a run only where it is used
+        values = None
+    if values is None:
+        return (column.codes[rows] + 1).astype(np.uint64)
+    return np.where(np.isnan(values), np.uint64(0), (values + 0.0).view(np.uint64) + np.uint64(1))
+
+
+def _mixed(prints: Prints, salt: int = 0) -> Prints:
+    """The finishing step of SplitMix64, so that sums and remainders of the results behave as if random."""
+    mixed = prints + np.uint64(0x9E3779B97F4A7C15 * (salt + 1) % 2**64)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed ^= mixed >> np.uint64(shift)
+        mixed *= np.uint64(factor)
+    return mixed
+
+
+def _row_prints(columns: Iterable[Prints]) -> Prints:
+    return np.atleast_1d(sum((_mixed(prints, salt) for salt, prints in enumerate(columns)), np.uint64(0)))
+
+
+def _repeats(prints: Prints) -> int:
+    ordered = np.sort(prints)
+    return int((ordered[1:] == ordered[:-1]).sum())
+
+
+def _numbered(prints: Prints) -> Ints:
+    _, first, inverse = np.unique(prints, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[inverse]
+
+
+def _copies(columns: list[Prints], event: Mask) -> Prints | None:
+    """People who are merely alike also have near twins, and would be as alike with each column shuffled."""
+    if len(columns) < 2:
+        return None
+    whole, random = _row_prints(columns), np.random.RandomState(0)
+    for side in (event, ~event):
+        if (alike := _repeats(whole[side])) < max(10, _LEAST_COPIED * side.sum()):
+            continue
+        shuffled = _repeats(_row_prints([random.permutation(prints[side]) for prints in columns]))
+        if alike > 3 * shuffled and alike > sum(
+            _repeats(whole[side] - _mixed(prints[side], salt)) - alike for salt, prints in enumerate(columns)
+        ):
+            return whole
+    return None
+
+
+def _rate_without_copies(numbers: Ints, event: Mask) -> float | None:
+    events, others = (len(np.unique(numbers[side])) for side in (event, ~event))
+    times = event.sum() / events, (~event).sum() / others
+    return events / (events + others) if max(times) > 1.3 * min(times) and min(times) < 1.1 else None
+
+
+def _is_label(key: Column, rows: Ints) -> bool:
+    """Otherwise it is a measurement that is constant for each customer, and stays a predictor."""
+    if key.kind == "text" or is_named_like_a_code(key):
+        return True
+    values = np.unique(key.numbers()[rows])
+    values = values[~np.isnan(values)]
+    counts_up = not (values % 1).any() and values[0] <= 1 and len(values) > 0.9 * values[-1]
+    return counts_up or (is_code_shaped(values) and np.mean(values % 10 == 0) < 0.3)
+
+
+def _key_in_data(prints: dict[Column, Prints], rows: Ints, event: Mask) -> Column | None:
+    """A column of many repeating values, within which the outcome or most other columns hardly vary."""
+    found = []
+    for column, own in prints.items():
+        if not (pairs := _pairs(column, own, rows)):
+            continue
+        others = [values for other, values in prints.items() if other is not column][:_COLUMNS_COMPARED]
+        outcome, *steady = _steadiness([event.astype(np.uint64), *others], *pairs)
+        known = [is_steady for is_steady in steady if is_steady is not None]
+        if outcome or (sum(known) >= 2 and sum(known) > len(known) / 2):
+            found.append(column)
+    # Labels before measurements; and of a customer and their town, the customer.
+    return max(
+        found, key=lambda c: (c.kind == "text", _is_label(c, rows), len(np.unique(prints[c]))), default=None
+    )
+
+
+def _pairs(column: Column, own: Prints, rows: Ints) -> tuple[Ints, Ints] | None:
+    """Pairs of rows with one value, and as a yardstick, pairs with different ones. None if it is no key's shape."""
+    start = np.unique(own[:2000], return_counts=True)[1]
+    if len(start) <= MANY_VALUES and len(np.unique(own[:: 1 + len(own) // 5000])) <= MANY_VALUES:
+        return None
+    # Sampled by value, so that a customer's rows stay together.
+    some = np.flatnonzero((own != 0) & (_mixed(own) >> np.uint64(40) < 2**24 * _ROWS_SEARCHED / len(own)))
+    some = np.random.RandomState(0).permutation(some)
+    # Among numbers, the yardstick is the next value up: a measurement's neighbours resemble it, a key's do not.
+    order = some[np.argsort(_mixed(own[some]) if column.kind == "text" else own[some], kind="stable")]
+    same = own[order[1:]] == own[order[:-1]]
+    largest = np.diff(np.flatnonzero(np.r_[True, ~same, True])).max()
+    if (
+        same.sum() < max(20, 0.1 * len(some))
+        or (~same).sum() < MANY_VALUES
+        or largest > _COMMONEST * len(own)
+    ):
+        return None
+    pairs = np.array([order[:-1], order[1:]])
+    inside, across = (
+        part[:, :: 1 + part.shape[1] // _PAIRS_COMPARED] for part in (pairs[:, same], pairs[:, ~same])
+    )
+    return inside, across
+
+
+def _steadiness(columns: list[Prints], inside: Ints, across: Ints) -> Iterator[bool | None]:
+    """Whether each column hardly varies within the key. None where it varies too little across keys to tell."""
+    for values in columns:
+        within, between = (np.mean(values[first] != values[second]) for first, second in (inside, across))
+        expected = between * min(inside.shape[1], 3 * across.shape[1])
+        yield None if expected < 12 else bool(within <= (1 - _STEADY) * between)

@@ -1,0 +1,112 @@
+"""The rows with an outcome as one Sample, before any split. Every job starts from this."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reportgen.arrays import Mask
+from reportgen.errors import Refusal
+from reportgen.intake import Column, Table
+from reportgen.metrics.sample import Sample
+from reportgen.prepare.amounts import Amounts, read_amounts, refuse_unstated_amounts, trials_column
+from reportgen.prepare.cases import Repeats, find_cases
+from reportgen.prepare.identifiers import named_key
+from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, read_outcome, read_successes
+from reportgen.prepare.replay import Replay
+from reportgen.prepare.roles import amount_columns, unfit
+from reportgen.settings import Settings
+from reportgen.text import clip
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    table: Table
+    outcome: Outcome
+    amounts: Amounts
+    id: Column | None
+    sample: Sample
+    exclusions: dict[str, Mask]  # the rows left out, by reason, without overlap
+    repeats: Repeats | None
+    replay: Replay | None
+
+
+def stated_outcome(table: Table, target: Column, settings: Settings, replay: Replay | None = None) -> Outcome:
+    """For a build or an evaluation, which needs both outcomes."""
+    if settings.trials is not None:
+        return read_successes(target, table.column(settings.trials))
+    try:
+        outcome = read_outcome(target, settings.event, settings.non_event, least=1)
+    except Refusal as refusal:
+        if settings.event is None and (trials := trials_column(table, target)):
+            hint = f'If it counts events out of "{clip(trials.name)}", add --trials "{clip(trials.name)}".'
+            raise Refusal(f"{refusal}\n{hint}") from None
+        raise
+    if replay is None:
+        refuse_face_value(table, target, outcome, settings)
+    return outcome if settings.count else read_outcome(target, settings.event, settings.non_event)
+
+
+def refuse_face_value(table: Table, target: Column, outcome: Outcome, settings: Settings) -> None:
+    if not amount_columns(table, settings):
+        named = {table.find(name) for name in (*settings.keep, *settings.exclude, *settings.feature)}
+        columns = [c for c in table.columns if c is not target and not unfit(c)]
+        refuse_unstated_amounts(target, outcome.event, outcome.known, columns, exempt=named)
+
+
+def gather(
+    table: Table,
+    outcome: Outcome,
+    settings: Settings,
+    ids: list[Column],
+    taken: set[str],
+    unusable: dict[str, Mask],
+    replay: Replay | None = None,
+) -> Known:
+    """`taken` columns have a role, and are no key."""
+    amounts = read_amounts(table, settings, outcome.known)
+    usable, exclusions = outcome.known.copy(), {}
+    empty = {f"{clip(name)} is 0": amounts.none_of(table.size) for name in amount_columns(table, settings)}
+    for reason, rows in {**empty, **unusable}.items():
+        if (rows & usable).any():
+            exclusions[reason] = rows & usable
+            usable &= ~rows
+    sample, repeats = _sample(outcome, amounts, usable), None
+    if amounts.counts is None and sample.has_both_outcomes:
+        unfree = {outcome.target.column, *amount_columns(table, settings), *(c.name for c in ids)}
+        unfree |= {
+            column.name for name in (settings.split, settings.target) if name and (column := table.find(name))
+        }
+        columns = (
+            []
+            if replay and replay.by_name_only
+            else [c for c in table.columns if c.name not in unfree and _describes(c)]
+        )
+        cases, repeats = find_cases(named_key(table, ids, taken), columns, sample.rows, sample.event, taken)
+        sample = replace(sample, cases=cases)
+    if settings.population_rate is not None and sample.has_both_outcomes:
+        found, wanted = float(np.average(sample.event, weights=sample.amounts)), settings.population_rate
+        sample = replace(sample, tilt=wanted / (1 - wanted) * (1 - found) / found)
+    return Known(table, outcome, amounts, ids[0] if ids else None, sample, exclusions, repeats, replay)
+
+
+def _describes(column: Column) -> bool:
+    """A name that repeats is no predictor, but may be the key."""
+    cause = unfit(column)
+    return cause is None or (cause == "names-someone" and len(column.spellings) < 0.9 * len(column.codes))
+
+
+def _sample(outcome: Outcome, amounts: Amounts, usable: Mask) -> Sample:
+    rows = np.flatnonzero(usable)
+    counts, weights = (None if each is None else each[rows] for each in (amounts.counts, amounts.weights))
+    if outcome.successes is None or counts is None:
+        return Sample("train", rows, outcome.event[rows], counts, weights)
+    both = np.column_stack([outcome.successes[rows], counts - outcome.successes[rows]]).ravel()
+    return Sample("train", np.repeat(rows, 2), np.tile([True, False], len(rows)), both).take(both > 0)
+
+
+def require_enough(known: Known, which: str) -> None:
+    events, others = known.sample.events, known.sample.size - known.sample.events
+    if min(events, others) < LEAST_OF_EACH:
+        raise Refusal(
+            f"Of {which}, {events:,} had the event and {others:,} did not. At least {LEAST_OF_EACH} of each are needed."
+        )

@@ -1,0 +1,118 @@
+"""Columns that must never be guessed as the identifier that gets written out."""
+
+import re
+
+import numpy as np
+
+from reportgen.intake import Column
+from reportgen.text import fold, name_words
+
+_SAMPLE = 200
+_FILLERS = {"key", "no", "nr", "num", "number", "code", "ref", "reference", "#", "id", "identifier", "nummer"}
+_CONTACT_WORDS = {
+    *("email", "mail", "phone", "telephone", "tel", "mobile", "cell", "msisdn", "fax", "address", "street"),
+    *("zip", "zipcode", "postcode", "postal", "plz", "handy", "móvil", "celular", "portable"),
+}
+_CONTACT_STEMS = re.compile("^(tel[eé][fp]|téléph|телефон)|电话|手机|電話|携帯|전화")
+# National, tax, card and bank numbers, by their names in several countries.
+_PRIVATE_WORDS = {
+    *(
+        "ssn",
+        "sin",
+        "nin",
+        "nino",
+        "ni",
+        "nhs",
+        "tin",
+        "itin",
+        "ein",
+        "tfn",
+        "vat",
+        "pan",
+        "aadhaar",
+        "aadhar",
+        "nric",
+    ),
+    *(
+        "bsn",
+        "dni",
+        "nie",
+        "nif",
+        "cpf",
+        "cnpj",
+        "curp",
+        "rfc",
+        "rut",
+        "pesel",
+        "nip",
+        "cnp",
+        "cpr",
+        "ahv",
+        "nir",
+    ),
+    *(
+        "inn",
+        "инн",
+        "снилс",
+        "iban",
+        "bban",
+        "passport",
+        "national",
+        "tax",
+        "taxpayer",
+        "card",
+        "bank",
+        "licence",
+    ),
+    *("license", "medicare", "citizen", "security", "insurance", "fiscal", "fiscale", "cédula", "cedula"),
+}
+_PRIVATE_STEMS = re.compile(
+    "^(steuer|ausweis|personalausweis|sozialvers|kreditkart|kartennum|kontonum|personnum|fødselsnum|henkilötun|паспорт"
+    "|taxid|nationalid|creditcard|cardn)|tarjeta|^carte$|身份证|身分證|护照|卡号|マイナンバー|주민"
+)
+_PRIVATE_FORMS = re.compile(
+    r"\d{3}-\d\d-\d{4}"  # United States
+    r"|[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]"  # United Kingdom
+    r"|\d{3}\.\d{3}\.\d{3}-\d\d|\d{6}-\d{4}(\d{3})?|\d{17}[\dX]|\d{8}-?[A-Z]"  # Brazil, Nordic, Korea, China, Spain
+    r"|[A-Z]{6}\d\d[A-Z]\d\d[A-Z]\d{3}[A-Z]|[A-Z]{5}\d{4}[A-Z]"  # Italy, India
+    r"|[A-Z]{2}\d\d( ?[A-Z\d]){11,30}|\d{4}([ -]?\d{4}){3}|\d{4}( \d{4}){2}"  # IBAN, card, Aadhaar
+)
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+
+
+def _sample(column: Column) -> list[str]:
+    """The first cells as written, without spelling a whole column of numbers."""
+    cells = column.contents.written
+    return list(dict.fromkeys(cells.spelled(np.flatnonzero(cells.codes[:100_000] >= 0)[:_SAMPLE])))
+
+
+def holds_emails(column: Column) -> bool:
+    return column.kind == "text" and any(map(_EMAIL.fullmatch, _sample(column)))
+
+
+def is_reachable(column: Column) -> bool:
+    """An email address, a phone number or a place. "Years at address" is a measure."""
+    subject = "".join([word for word in name_words(column.name) if word not in _FILLERS][-1:])
+    if subject in _CONTACT_WORDS or _CONTACT_STEMS.search(subject):
+        return column.kind == "text" or all(len(text) > 3 for text in _sample(column)[:20] if "." not in text)
+    return holds_emails(column)
+
+
+def is_private_number(column: Column) -> bool:
+    """By its form or its check digit under any name; by its name if its values are long codes."""
+    texts = _sample(column)
+    if len(texts) < 10 or any(len(text) < 6 or sum(map(str.isdigit, text)) < 4 for text in texts[:10]):
+        return False
+    if np.mean([bool(_PRIVATE_FORMS.fullmatch(text)) or _passes_luhn(text) for text in texts]) > 0.9:
+        return True
+    words = name_words(fold(column.name) if column.name.isupper() else column.name)
+    is_amount = column.kind == "number" and not all(len(text) >= 8 and text.isdigit() for text in texts)
+    return not is_amount and any(word in _PRIVATE_WORDS or _PRIVATE_STEMS.search(word) for word in words)
+
+
+def _passes_luhn(text: str) -> bool:
+    """The check digit of payment cards, and of several countries' personal numbers."""
+    digits = text.replace(" ", "").replace("-", "")
+    if len(digits) < 9 or not (digits.isascii() and digits.isdigit()):
+        return False
+    return sum(sum(divmod(int(digit) * (1 + at % 2), 10)) for at, digit in enumerate(digits[::-1])) % 10 == 0

@@ -1,0 +1,148 @@
+"""A term's expression as spreadsheet formulas, over cells that the reader types in."""
+
+import numpy as np
+
+from reportgen.document import Column, Expr, Fields, Input, Operand, Scalar, Table
+from reportgen.formats import COUNT, GENERAL, TEXT, UNDEFINED, Format
+from reportgen.formula.expressions import Operation
+from reportgen.formula.functions import (
+    ABS,
+    AND,
+    EXACT,
+    IF,
+    ISLOGICAL,
+    ISNUMBER,
+    LOWER,
+    MATCH,
+    NOT,
+    OR,
+    TRIM,
+    how_many,
+    pick,
+    words,
+)
+from reportgen.metrics.rounding import plain
+from reportgen.model.expression import Blank, Both, Compare, Field, Not, Scaled, Spelt, Test
+from reportgen.model.terms import BLANK, OTHER, Levels, Number, Term
+from reportgen.text import clip, fold
+
+_EFFECT = Format(6)
+
+
+class Entry:
+    """One input cell. `is_usable` is false where it holds something that the model must not guess at."""
+
+    typed: Scalar
+    text: Scalar  # what was typed, trimmed and in lower case
+    is_usable: Expr
+    message: Expr
+    workings: list[Table | Fields]
+
+    def __init__(self, field: Field, typed: Scalar) -> None:
+        self.typed, title = typed, clip(field.name, 40)
+        lowered = IF(ISLOGICAL(typed), IF(typed, "true", "false"), LOWER(TRIM(words(typed, ""))))
+        self.text = Scalar(lowered, TEXT, f"{title}, as read")
+        self.is_empty = OR(*(self.reads(text) for text in ("", *field.notation.blanks)))
+        self.workings = [Fields("", [self.text])]
+
+    def reads(self, text: str) -> Expr:
+        """By EXACT, since = and lookups treat * and ? as wildcards in some programs."""
+        return EXACT(self.text, LOWER(text) if text != text.lower() else text)
+
+    def is_blank(self, field: Field) -> Expr:
+        raise NotImplementedError
+
+
+class NumberEntry(Entry):
+    def __init__(self, term: Number) -> None:
+        unit = f" {term.notation.unit}" if term.notation.unit else ""
+        span = f"{plain(term.low)} to {plain(term.high)}{unit}"
+        hint = Input(f"Type a plain number; training saw {span}.", -1e100, 1e100)
+        super().__init__(term.field, typed := Scalar(float(f"{term.typical:.6g}"), GENERAL, input=hint))
+        self._unknowns: dict[tuple[float, ...], Column] = {}
+        self.is_number = IF(ISNUMBER(typed), ABS(typed) <= 1e100, False)
+        self.is_usable = OR(self.is_empty, self.is_number)
+        outside = IF(OR(typed < term.low, typed > term.high), f"Training saw only {span}", "")
+        blank = "" if term.blank_listed else "Blank: taken as typical"
+        known = IF(
+            self.is_blank(term.measured), IF(self.is_blank(term.field), "A code: taken as blank", ""), outside
+        )
+        self.message = IF(
+            self.is_empty, blank, IF(self.is_number, known, f"Type a number{f' of{unit}' if unit else ''}")
+        )
+
+    def is_blank(self, field: Field) -> Expr:
+        if not field.unknowns:
+            return OR(self.is_empty, NOT(self.is_number))
+        if field.unknowns not in self._unknowns:
+            codes = self._unknowns[field.unknowns] = Column("Codes", list(field.unknowns), GENERAL)
+            self.workings.append(Table(clip(field.name, 24), [codes]))
+        is_code = how_many(self._unknowns[field.unknowns].whole.equals(self.typed)) > 0
+        return IF(self.is_number, OR(self.is_empty, is_code), True)
+
+
+class LabelEntry(Entry):
+    def __init__(self, term: Levels) -> None:
+        labels: list[Operand] = [float(label) if term.numeric else label for label in term.labels]
+        own = {fold(label) for label in term.labels}
+        self._ours = [word for word in (BLANK, OTHER) if word not in own]
+        choices = Column("Choices", [*labels, *self._ours], GENERAL if term.numeric else TEXT)
+        commonest = int(np.argmax(term.shares[: len(labels) + 1]))
+        hint = Input("Pick a value from the list.", choices=choices)
+        super().__init__(term.field, Scalar([*labels, None][commonest], choices.format, input=hint))
+        self.workings.append(Table(clip(term.name, 40), [choices]))
+        is_listed: Expr = how_many(EXACT(LOWER(choices.whole), self.text)) > 0
+        if term.aliases:
+            is_listed = OR(is_listed, *map(self.reads, term.aliases))
+        # Training's own rare values are not listed, so only where there were none is an unlisted one surely wrong.
+        pooled = term.shares[-1] > 0
+        self.is_usable = OR(self.is_empty, is_listed, pooled)
+        unlisted = "Not listed: taken as rare or new" if pooled else "Pick from the list"
+        blank = "" if term.blank_listed else "Blank: taken as rare or new"
+        self.message = IF(self.is_empty, blank, IF(is_listed, "", unlisted))
+
+    def is_blank(self, field: Field) -> Expr:
+        return OR(self.is_empty, self.reads(BLANK)) if BLANK in self._ours else self.is_empty
+
+
+def entry_for(term: Term) -> Entry:
+    assert isinstance(term, Number | Levels)
+    return NumberEntry(term) if isinstance(term, Number) else LabelEntry(term)
+
+
+class LiveTerm:
+    """A table of the expression's branches. The first line that holds gives the push."""
+
+    def __init__(self, term: Term, entries: dict[str, Entry]) -> None:
+        self.name, self._entries, branches = term.name, entries, term.expression()
+        holds = Column("Holds", [IF(self._test(b.test), 1, 0) if b.test else 1 for b in branches], COUNT)
+        pushes = Column("Push", [self._value(branch.value) - term.average for branch in branches], _EFFECT)
+        self.line = MATCH(1, holds.whole, 0)
+        self.is_usable = AND(*(entries[field.name].is_usable for field in term.fields))
+        self.push = IF(self.is_usable, pick(pushes, self.line), UNDEFINED)
+        labels = Column("Case", [clip(branch.label) for branch in branches])
+        self.table = Table(clip(term.name, 40), [labels, holds, pushes])
+
+    def _value(self, value: float | Scaled) -> Expr | float:
+        if not isinstance(value, Scaled):
+            return value
+        entry = self._entries[value.field.name]
+        return IF(entry.is_blank(value.field), 0, value.slope * entry.typed)
+
+    def _test(self, test: Test) -> Expr:
+        if isinstance(test, Not):
+            return NOT(self._test(test.test))
+        if isinstance(test, Both):
+            return AND(self._test(test.first), self._test(test.second))
+        entry = self._entries[test.field.name]
+        match test:
+            case Blank():
+                return entry.is_blank(test.field)
+            case Compare():
+                return IF(entry.is_blank(test.field), False, Operation(test.sign, entry.typed, test.value))
+            case Spelt() if test.field.reads == "code":
+                return IF(
+                    ISNUMBER(entry.typed), entry.typed.equals(float(test.label)), entry.reads(test.label)
+                )
+            case Spelt():
+                return OR(*map(entry.reads, (test.label, *test.aliases)))

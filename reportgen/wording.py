@@ -1,0 +1,180 @@
+"""Our facts in the reader's words. The checks, the sheets, the terminal and results.json all take them from here."""
+
+from dataclasses import dataclass
+
+from reportgen.formats import P_VALUE, percent
+from reportgen.intake import Source
+from reportgen.metrics.rounding import plain
+from reportgen.prepare.cases import Repeats
+from reportgen.prepare.drops import Drop, Reason
+from reportgen.prepare.samples import Split
+from reportgen.results import ColumnProfile, Figures, Shape
+from reportgen.text import clip, count, listed
+
+LEFT_OUT: dict[Reason, str] = {
+    "target": "Outcome",
+    "identifier": "Identifier",
+    "constant": "Hardly varies",
+    "text": "Unusable values",
+    "date": "Date",
+    "duplicate": "Repeats others",
+    "leak": "Reveals the outcome",
+    "role": "Other role",
+    "excluded": "Excluded",
+    "correlation": "Correlated",
+    "rfe": "Among the weakest",
+    "vif": "Overlaps others",
+    "p-value": "No clear effect",
+}
+_CAUSES = {
+    "outcome": "The outcome",
+    "id": "Identifies a case",
+    "key": "Says whose row this is: its values repeat, and much else repeats with them",
+    "names-someone": "Identifies a case, a person or a place",
+    "counts-rows": "Counts the rows",
+    "masked": "Blanked out, so that only its length is left",
+    "empty": "Empty",
+    "same": "The same in every training row",
+    "nearly-same": "Too few cases share a second value",
+    "free-text": "Free text",
+    "scattered": "Has {figure:,.0f} different values, none of them in enough cases",
+    "mixture": "Not one quantity: it {others}",
+    "date": "A date: its values will not recur",
+    "follows": "Follows exactly from {others}",
+    "gives-away": "Gives the outcome away: AUC {figure:.2f} alone",
+    "named-after": "Named after the outcome, and has AUC {figure:.2f} alone",
+    "filled-later": "Mostly blank, and {share} of its other rows have one outcome",
+    "zero-until-later": "Mostly zero, and {share} of its other rows have one outcome",
+    "splits": "Splits the rows into training and test",
+    "count": "Says how many cases each row stands for",
+    "trials": "Says how many cases each row's events are out of",
+    "weight": "The sampling weight",
+    "like-a-weight": "Named like a sampling weight, but not given as one",
+    "score": "A score",
+    "excluded": "Excluded by the analyst",
+    "not-named": "Not among the variables that the analyst named",
+    "unused": "Not used",
+    "not-in-model": "Not in the model",
+    "correlation": "Moves with {others}, which is stronger (correlation {figure:.2f})",
+    "weak-alone": "Too many columns to fit together, and among the weakest alone (AUC {figure:.2f})",
+    "weak-together": "Over the limit on variables, and among the weakest (moves the log-odds by {figure:.3f})",
+    "vif": "Largely follows from the others (VIF {figure:,.1f})",
+    "p-value": "Adds no more than chance could (p-value {p_value})",
+}
+_DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+
+
+@dataclass(frozen=True)
+class Words:
+    """What this report calls its columns and outcomes."""
+
+    figures: Figures
+
+    def label(self, column: str) -> str:
+        return clip(self.figures.labels.get(column, column))
+
+    def named(self, columns: list[str], most: int = 6) -> str:
+        return listed([self.label(column) for column in columns], most)
+
+    @property
+    def case(self) -> str:
+        return self.figures.nouns.case
+
+    @property
+    def cases(self) -> str:
+        return self.figures.nouns.cases
+
+    def count(self, number: float) -> str:
+        return count(number, self.case, self.cases)
+
+    @property
+    def events(self) -> str:
+        """Those that have the event, as a plural noun."""
+        return self.figures.nouns.events or f"{self.cases} with {self.event}"
+
+    @property
+    def event(self) -> str:
+        target = self.figures.target
+        column = clip(self.label(target.column), 40)
+        return column if self.figures.data.meaning.trials else f"{column} = {clip(target.event, 30)}"
+
+    @property
+    def non_event(self) -> str:
+        target = self.figures.target
+        column = clip(self.label(target.column), 40)
+        if self.figures.data.meaning.trials:
+            return f"not {column}"
+        if len(target.non_events) == 1:
+            return f"{column} = {clip(target.non_events[0], 30)}"
+        return f"{column} ≠ {clip(target.event, 30)}"
+
+
+def describe_drop(drop: Drop) -> str:
+    figure, others = drop.figure or 0, listed([clip(name) for name in drop.others], 3)
+    return _CAUSES[drop.cause].format(
+        figure=figure, share=percent(figure), p_value=P_VALUE.show(figure), others=others
+    )
+
+
+def describe_column(column: ColumnProfile) -> str:
+    if isinstance(column.fate, Drop):
+        return describe_drop(column.fate)
+    return "; ".join(filter(None, [*_shape(column.fate), column.unit and f"in {clip(column.unit, 20)}"]))
+
+
+def _shape(shape: Shape) -> list[str]:
+    forms = {
+        "line": "As a straight line",
+        "bands": f"As {shape.groups} bands",
+        "levels": f"As {count(shape.groups, 'level')}",
+    }
+    limits = [
+        f"{side} {plain(end)}"
+        for side, end in (("below", shape.floor), ("above", shape.ceiling))
+        if end is not None
+    ]
+    return [
+        forms[shape.form],
+        "the rare ones are pooled" if shape.pooled else "",
+        f"held flat {listed(limits)} so that extreme values cannot steer it" if limits else "",
+        f"{listed(list(map(plain, shape.heaps)))} set apart as a code" if shape.heaps else "",
+    ]
+
+
+def describe_split(split: Split, repeats: Repeats | None) -> str:
+    """It follows "The rows were split"."""
+    column, together = clip(split.column or ""), ""
+    if repeats:
+        together = (
+            f", keeping each {clip(repeats.column)} on one side"
+            if repeats.column
+            else ", keeping copies together"
+        )
+    return {
+        "random": f"at random with seed {split.seed}{together}",
+        "folds": f"into {split.folds} parts with seed {split.seed}, each held out in turn{together}",
+        "date": f"by time: rows with {column} from {split.start} on test the model",
+        "column": f"as the column {column} says",
+        "none": "not at all: every row trains the model",
+    }[split.method]
+
+
+def describe_repeats(repeats: Repeats) -> str:
+    column = clip(repeats.column or "")
+    how = {
+        "key": f"rows with one {column} are one case",
+        "measurement": f"rows with one value of {column} are alike in much else, so they are taken as one case",
+        "copies": "the others are copies",
+    }[repeats.shown_by]
+    return f"{repeats.rows:,} rows hold {repeats.cases:,} different cases: {how}"
+
+
+def describe_source(source: Source) -> str:
+    parts = [
+        count(source.rows, "row"),
+        source.sheet and f'sheet "{clip(source.sheet)}"',
+        source.header_row and f"names in row {source.header_row}",
+        source.encoding,
+        source.delimiter and f"split at {_DELIMITERS.get(source.delimiter, repr(source.delimiter))}",
+    ]
+    return ", ".join(part for part in parts if part)
