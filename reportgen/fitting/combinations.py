@@ -133,9 +133,9 @@ class _Search:
 def add_combinations(trial: Trial, candidates: dict[str, Candidate], most: int, barred: set[str]) -> Trial:
     """Add the best, while it lowers the deviance by more than the luckiest of all the pairs tried would."""
     terms = [term for term in trial.terms if term.name not in barred]
-    if not most or len(terms) < 2:
+    if len(questions := list(_questions(terms, candidates, trial.design.rows))) < 2:
         return trial
-    search = _Search(trial, list(_questions(terms, candidates, trial.design.rows)))
+    search = _Search(trial, questions)
     if not search.allowed.any():
         return trial
     needed = float(chdtri(1, _CHANCE / search.allowed.sum()))
