@@ -1,6 +1,7 @@
 """Addresses: how a message names a file, a sheet and a cell."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ def letters(column: int) -> str:
     return (letters(higher - 1) if higher else "") + chr(ord("A") + last)
 
 
+@lru_cache(maxsize=4096)
 def column_index(name: str) -> int:
     """The inverse of `letters`."""
     return sum((ord(letter) - ord("A") + 1) * 26**power for power, letter in enumerate(name[::-1])) - 1

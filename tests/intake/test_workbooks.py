@@ -233,8 +233,9 @@ def with_hidden_rows(path):
 
 
 def test_hidden_rows_are_read_and_reported_first(path, tmp_path):
-    (converted,) = libreoffice([with_hidden_rows(path)], "ods", tmp_path)
-    for table in (load(path), load(converted)):
+    with_hidden_rows(path)
+    converted = [libreoffice([path], kind, tmp_path)[0] for kind in ("ods", "xls")]
+    for table in map(load, [path, *converted]):
         assert content(table) == CLEAN
         assert repaired(table.repairs[:1], "hidden") == (3, ("row 4", "row 5", "row 21"))
     plain = save_xlsx(tmp_path / "plain.xlsx", [["Title"], *CLEAN])
@@ -252,3 +253,19 @@ def test_hidden_rows_of_a_binary_workbook(path):
 )
 def test_the_table_is_found_without_a_name_to_look_for(path, above):
     assert content(load(save_xlsx(path, {"Notes": DICTIONARY, "Data": above + CLEAN}), wanted=[])) == CLEAN
+
+
+def test_uncalculated_xls_formulas_are_refused(path, tmp_path):
+    def edit(sheet):
+        for row in range(1, 31):
+            sheet.write_formula(row, 1, f"={row % 2}+0", None, row % 2)
+            sheet.write_formula(row, 2, f"=B{row + 1}*0")
+
+    (old,) = libreoffice([save_xlsx(path, {"Notes": DICTIONARY, "Данные": CLEAN}, edit)], "xls", tmp_path)
+    assert re.search(r'never calculated, in "Charge" \(from C2\)\.', refusal(old))
+    assert load(old, exclude=("Charge",)).size == 30
+    as_excel_saves_it = old.read_bytes().replace(
+        struct.pack("<2I", 0x1C1, 101_716), struct.pack("<2I", 0x1C1, 191_029)
+    )
+    old.write_bytes(as_excel_saves_it)
+    assert set(spelled(load(old).column("Charge"))) == {"0"}

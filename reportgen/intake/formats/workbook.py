@@ -23,7 +23,7 @@ from python_calamine import (
 
 from reportgen.errors import Refusal
 from reportgen.intake.cells import Cells, concatenate, empty, from_values
-from reportgen.intake.formats.survey import ods, package, xlsb, xlsx
+from reportgen.intake.formats.survey import ods, package, xls, xlsb, xlsx
 from reportgen.intake.formats.survey.findings import Survey
 from reportgen.intake.grid import Grid
 from reportgen.intake.names import position
@@ -73,7 +73,8 @@ class Workbook:
 
     def _surveyor(self, data: bytes) -> Callable[[str], Survey]:
         if not data.startswith(ZIP):
-            return lambda sheet: Survey(self._where(sheet))
+            old = xls.Surveyor(data)
+            return lambda sheet: old.survey(sheet, self._where(sheet))
         archive = ZipFile(io.BytesIO(data))
         if any(part.flag_bits & 1 for part in archive.infolist()):
             raise PasswordError

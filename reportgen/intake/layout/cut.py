@@ -157,7 +157,7 @@ def _check_formulas(
         columns = listed([f'"{clip(name)}" (from {cell})' for name, cell in first_cells.items()])
         raise Refusal(
             f"{describe(header.grid.source)} has formulas that were never calculated, in {columns}.\n"
-            "Open the workbook in Excel, let it calculate, and save it."
+            "Open the workbook in Excel, let it calculate, and save it. Or leave such a column out with --exclude."
         )
 
 

@@ -1,5 +1,6 @@
 """What the survey of a sheet found, and the limits that it is held to."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from reportgen.errors import Refusal
@@ -46,3 +47,20 @@ class Survey:
             f"{self.where} has values as far out as {cells}, which makes {size}.\n"
             "Delete any stray cell, name another sheet with --sheet, or save a table this large as CSV."
         )
+
+
+class Formulas:
+    """A sheet's formulas by column, sorted by the result that is stored with them."""
+
+    def __init__(self) -> None:
+        self.empty: dict[int, list[int]] = defaultdict(list)
+        self.doubtful: dict[int, list[int]] = defaultdict(list)  # such as 0, which may be real or a filler
+        self.calculated: set[int] = set()
+
+    def uncalculated(self, doubtful_too: bool) -> dict[int, list[int]]:
+        """One real result shows that its whole column was calculated."""
+        found = dict(self.empty)
+        for column, rows in self.doubtful.items():
+            if doubtful_too and column not in self.calculated:
+                found[column] = sorted(found.get(column, []) + rows)
+        return found

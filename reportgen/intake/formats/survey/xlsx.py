@@ -4,7 +4,6 @@ The sheet's own <dimension> can be wrong, so only the cells count.
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from xml.etree import ElementTree
 from zipfile import ZipFile
@@ -16,7 +15,7 @@ import pyarrow.compute as pc
 from reportgen.errors import Refusal
 from reportgen.intake.cells import Indexes
 from reportgen.intake.formats.survey import package
-from reportgen.intake.formats.survey.findings import Survey
+from reportgen.intake.formats.survey.findings import Formulas, Survey
 from reportgen.intake.places import column_index, letters
 
 BOOK = "xl/workbook.xml"
@@ -53,7 +52,7 @@ class Surveyor:
 
     def survey(self, sheet: str, where: str) -> Survey:
         survey = Survey(where, package.part_size(self._archive, self._parts[sheet]), has_merges=False)
-        formulas = _Formulas()
+        formulas = Formulas()
         last_row, text_bytes = -1, 0
         longest_text = int(self._text_sizes.max(initial=0))
         for block in package.blocks(self._archive, self._parts[sheet], b"row>"):
@@ -62,7 +61,7 @@ class Surveyor:
             if _find(block, _UNADDRESSED_CELL) >= 0:
                 last_row = _measure_by_counting(block, survey, last_row)
             if _find(block, rf"{_TAG}f[\s/>]") >= 0:
-                formulas.scan(block)
+                _scan_formulas(block, formulas)
             if _find(block, _HIDDEN) >= 0:
                 survey.hidden += _hidden_rows(block, row_before)
             survey.has_merges |= _find(block, "mergeCell") >= 0
@@ -150,28 +149,13 @@ def _hidden_rows(block: bytes, row: int) -> Iterator[int]:
             yield row
 
 
-class _Formulas:
-    """By column, the formulas that have no stored result, and those that have 0."""
-
-    def __init__(self) -> None:
-        self._empty: dict[int, list[int]] = defaultdict(list)
-        self._zero: dict[int, list[int]] = defaultdict(list)
-        self._calculated: set[bytes] = set()
-
-    def scan(self, block: bytes) -> None:
-        for attributes, holder, result in _FORMULA_CELL.findall(block):
-            if not (reference := _REFERENCE.search(b" " + attributes)):
-                continue
-            is_text = holder == b"is" or (holder and b"str" in attributes)
-            if is_text or result not in (b"", b"0"):
-                self._calculated.add(reference[1])
-            else:
-                row, column = _cell(reference)
-                (self._zero if result else self._empty)[column].append(row)
-
-    def uncalculated(self, zeros_too: bool) -> dict[int, list[int]]:
-        found = dict(self._empty)
-        for column, rows in self._zero.items():
-            if zeros_too and letters(column).encode() not in self._calculated:
-                found[column] = sorted(found.get(column, []) + rows)
-        return found
+def _scan_formulas(block: bytes, formulas: Formulas) -> None:
+    for attributes, holder, result in _FORMULA_CELL.findall(block):
+        if not (reference := _REFERENCE.search(b" " + attributes)):
+            continue
+        row, column = _cell(reference)
+        is_text = holder == b"is" or (holder and b"str" in attributes)
+        if is_text or result not in (b"", b"0"):
+            formulas.calculated.add(column)
+        else:
+            (formulas.doubtful if result else formulas.empty)[column].append(row)
