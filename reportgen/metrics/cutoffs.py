@@ -85,7 +85,7 @@ def choose(
 ) -> list[Cutoff]:
     """The cutoff in effect, then the other named ones.
 
-    `chances` stand in for the ranking's scores where those are not sound probabilities; `stored` is a model's own cutoff.
+    `chances` stand in for scores that are no sound probabilities; `stored` is a model's own cutoff.
     """
     wanted = wanted_rule(settings)
     rules = [*STANDARD_RULES, *([wanted] if isinstance(wanted, str) and _TARGET.fullmatch(wanted) else [])]

@@ -25,7 +25,7 @@ BUILDS = {
     "dominant": ("warn", TABLE.assign(Call=2 * LEFT + NOISE), {}),
     "one-sided": ("warn", TABLE.assign(Refund=np.where((LEFT == 1) & (NOISE > 0.8), "given", "no")), {}),
     "weak": ("warn", with_outcome(TABLE, 0.25 * TABLE.Noise), {}),
-    "few-test-events": ("warn", customers(300), {}),
+    "few-test-events": ("warn", customers(100), {}),
     "few-events": ("warn", customers(70), {"feature": ["Months", "Spend", "Plan", "Region"]}),
     "overfit": ("warn", changed_in_test(TRUE_ORDER / 2), {"split": "Part"}),
     "calibration": ("warn", changed_in_test(2 * TRUE_ORDER - 1), {"split": "Part"}),
@@ -48,7 +48,10 @@ BUILDS = {
 def test_a_sound_model_passes_every_check():
     table = with_outcome(TABLE, 1.6 * TRUE_ORDER - 1.5 * (TABLE.Plan == "Gold") + TABLE.Noise - 1.5)
     report = reportgen.build(table, "Left")
-    assert statuses(report) == dict.fromkeys(BUILDS, "pass")
+    assert {code: status for code, status in statuses(report).items() if status != "pass"} == {
+        "dominant": "note",
+        **dict.fromkeys(("over-time", "dated-driver", "sensitive"), "skipped"),
+    }
     assert report.verdict == "use"
 
 

@@ -93,7 +93,10 @@ def test_levels_blanks_bands_and_stray_values():
 def test_one_mistyped_value_costs_a_variable_nothing():
     table = customers(600)
     table.loc[table.index[table.Left == "Yes"][0], "Months"] = 72_000
-    clean, spoilt = (coefficients(build(t, test_size=0))["Months", None] for t in (customers(600), table))
+    clean, spoilt = (
+        coefficients(build(t, test_size=0, max_combinations=0))["Months", None]
+        for t in (customers(600), table)
+    )
     assert spoilt["estimate"] == pytest.approx(clean["estimate"], rel=0.1)
 
 
