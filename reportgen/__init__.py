@@ -7,7 +7,17 @@ from reportgen.errors import GuessedValues, OutputFailure, Refusal
 from reportgen.version import __version__
 
 if TYPE_CHECKING:
-    from reportgen.api import Model, Report, Verification, build, evaluate, load_model, score, verify
+    from reportgen.api import (
+        Model,
+        Report,
+        Verification,
+        build,
+        evaluate,
+        follow_up,
+        load_model,
+        score,
+        verify,
+    )
 
 __all__ = [
     "GuessedValues",
@@ -19,6 +29,7 @@ __all__ = [
     "__version__",
     "build",
     "evaluate",
+    "follow_up",
     "load_model",
     "score",
     "verify",

@@ -5,11 +5,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from reportgen.configuration import settings_for
+from reportgen.archive.campaigns import open_campaign, stored_list
+from reportgen.configuration import saved_values, settings_for
 from reportgen.errors import Refusal
 from reportgen.intake import Input
 from reportgen.jobs.build import run_build
 from reportgen.jobs.evaluate import run_evaluate
+from reportgen.jobs.follow_up import run_follow_up
 from reportgen.jobs.report import Report
 from reportgen.jobs.score import recognising, run_score, unaltered_model
 from reportgen.jobs.verify import Verification, run_verify
@@ -20,7 +22,17 @@ from reportgen.settings import Settings
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-__all__ = ["Model", "Report", "Verification", "build", "evaluate", "load_model", "score", "verify"]
+__all__ = [
+    "Model",
+    "Report",
+    "Verification",
+    "build",
+    "evaluate",
+    "follow_up",
+    "load_model",
+    "score",
+    "verify",
+]
 
 Location: TypeAlias = str | PathLike[str]
 Data: TypeAlias = "DataFrame | Location | Sequence[DataFrame | Location]"
@@ -54,6 +66,20 @@ def evaluate(
     """Report on one or more columns of scores that were made elsewhere."""
     inputs, checked = _inputs(data), _settings("evaluate", target=target, score=score, **settings)
     return _report(run_evaluate(inputs, checked, _silently), inputs)
+
+
+def follow_up(campaign: Report | Location, data: Data, **settings: Any) -> Report:
+    """Set the later outcomes of a report's list, by identifier, against its control group and its model."""
+    inputs, path = _inputs(data), None
+    if not isinstance(campaign, Report):
+        stored = open_campaign(path := model_file(Path(campaign)).resolve())
+    elif (run := campaign.run).model is None:
+        raise Refusal("That report has no model. Follow up a build or a score.")
+    else:
+        stored = stored_list(
+            run.model, run.scored, campaign.results, run.run_id, saved_values(run.settings, run.job)
+        )
+    return _report(run_follow_up(stored, inputs, _settings("follow-up", **settings), _silently), inputs, path)
 
 
 def verify(folder: Location, data: "Data | None" = None) -> Verification:

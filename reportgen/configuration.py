@@ -16,7 +16,10 @@ from reportgen.settings import ABOUT, FORMATS, REPEATABLE, Settings, flag
 from reportgen.text import clip, fold, listed
 
 NOT_SAVED = ("out", "quiet", "templates")  # they name folders, or change no file
-_RIVALS = ({"test_size", "folds"},)  # a flag for one of these replaces the file's choice of another
+_RIVALS = (
+    {"test_size", "folds"},
+    {"event_value", "value_column"},
+)  # a flag for one of these replaces the file's choice of another
 _MOST_LOGO_BYTES = 1_000_000
 _LIMITS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 
@@ -96,8 +99,10 @@ def _checked(name: str, value: Any) -> Any:
         raise Refusal(f'colour is "{clip(value)}", but should be written like "#12436D".')
     if name == "templates" and not value.is_dir():
         raise Refusal(f"--templates {value} is not a folder.")
-    if name in ("action", "currency") and len(value) > 20:
-        raise Refusal(f'{name} is "{clip(value)}", but should be one short word.')
+    if name in ("action", "currency", "case_noun", "event_noun") and len(value) > (
+        40 if "noun" in name else 20
+    ):
+        raise Refusal(f'{name} is "{clip(value)}", but should be shorter.')
     return _embedded(value) if name == "logo" else value
 
 

@@ -6,15 +6,17 @@ from reportgen.errors import Refusal
 from reportgen.settings import Settings, flag
 
 Ignored = dict[str, str]  # by setting, why it has no effect
+CAMPAIGN = ("contacts", "contact_cost", "event_value", "success_rate", "value_column", "skip", "control")
 
 
 def overruled(settings: Settings) -> Ignored:
     """Those that another setting leaves without effect."""
+    seed = () if settings.control else ("seed",)
     rules = [
-        (settings.split is not None, ("test_size", "folds", "seed"), "--split chooses the test rows"),
-        (settings.date is not None, ("folds", "seed"), "--date chooses the test rows"),
+        (settings.split is not None, ("test_size", "folds", *seed), "--split chooses the test rows"),
+        (settings.date is not None, ("folds", *seed), "--date chooses the test rows"),
         (settings.folds is not None, ("test_size",), "--folds tests on every row in turn"),
-        (settings.test_size == 0, ("date", "seed"), "--test-size 0 holds no row back"),
+        (settings.test_size == 0, ("date", *seed), "--test-size 0 holds no row back"),
         (
             bool(settings.feature),
             ("shape", "max_correlation", "max_variables", "max_vif", "max_p"),
@@ -25,6 +27,16 @@ def overruled(settings: Settings) -> Ignored:
             ("event", "non_event"),
             "with --trials, the target is a number of events",
         ),
+        (settings.scorecard, ("shape",), "--scorecard puts every number in bands"),
+        (
+            not settings.scorecard,
+            ("base_points", "base_odds", "points_to_double"),
+            "only --scorecard gives points",
+        ),
+        (settings.decision == "approve", CAMPAIGN, "--decision approve plans no campaign"),
+        (settings.value_column is not None, ("event_value",), "--value-column gives each row's value"),
+        (settings.value_column is None, ("value_times",), "there is no --value-column to multiply"),
+        (bool(settings.count or settings.trials), ("control",), "a row that counts several cases names none"),
         (not {"html", "pdf"} & set(settings.formats), ("templates",), "--formats has neither html nor pdf"),
     ]
     return among_given(

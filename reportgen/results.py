@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from reportgen.arrays import Floats, Ints
 from reportgen.fitting.questions import Benchmark, OverTime
+from reportgen.fitting.scorecard import Entry
 from reportgen.fitting.training import Record
 from reportgen.ignored import Ignored
 from reportgen.intake import Repair, Source
@@ -16,14 +17,15 @@ from reportgen.metrics.discrimination import Comparison
 from reportgen.metrics.drift import Shift
 from reportgen.metrics.lookup import Lookup
 from reportgen.metrics.performance import Performance, Scores, Segment
-from reportgen.metrics.plan import Plan
+from reportgen.metrics.plan import Plan, Running
 from reportgen.model.stored import Baseline, Model, Nouns, RowMeaning, Target, Verdict
 from reportgen.prepare.cases import Repeats
+from reportgen.prepare.conditions import Condition
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.samples import Split
 from reportgen.settings import Settings
 
-Job = Literal["build", "score", "evaluate"]
+Job = Literal["build", "score", "evaluate", "follow-up"]
 Status = Literal["pass", "note", "warn", "fail", "skipped"]
 # What the judged scores are: of held-back rows, held out in turn, in-sample, of a later file, or made elsewhere.
 Basis = Literal["test", "folds", "train", "new", "outside"]
@@ -50,11 +52,8 @@ class DataFigures:
     repeats: Repeats | None
     meaning: RowMeaning
     population_rate: float | None
+    is_weighted: bool
     rate_in_doubt: bool  # the file seems balanced on purpose, and nobody has stated the true rate
-
-    @property
-    def is_weighted(self) -> bool:
-        return self.meaning.weight is not None or self.population_rate is not None
 
     @property
     def is_counted(self) -> bool:
@@ -81,10 +80,63 @@ class ColumnProfile:
     unit: str | None
     blanks: int
     outliers: int | None
+    information_value: float | None = None
 
     @property
     def drop(self) -> Drop | None:
         return self.fate if isinstance(self.fate, Drop) else None
+
+
+@dataclass(frozen=True)
+class Swap:
+    group: str
+    rows: float
+    events: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class PresentRule:
+    conditions: list[Condition]
+    flagged: float
+    events: float
+    model_events: float  # among as many of the highest scores
+    p_value: float | None
+    is_expected: bool  # the rows have no outcomes, so the events are sums of chances
+    declines: bool  # for approvals: the rule describes the riskier side
+    swaps: list[Swap]  # if the scores declined as many as the rule
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """Approving every case under the cutoff."""
+
+    cases: float
+    approval_rate: float
+    bad_rate: float | None
+    profit: float | None
+    cost_of_errors: float | None
+
+
+@dataclass(frozen=True)
+class ScoreBand:
+    points: str
+    rows: float
+    events: float
+    mean_score: float
+
+
+@dataclass(frozen=True)
+class Period:
+    period: str
+    rows: int
+    mean_score: float
+    psi: float
+    is_judgeable: bool
+    problems: list[str]
+    outcomes: int = 0  # the rows that have one
+    events: int = 0
+    event_rate: float | None = None
+    auc: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +153,11 @@ class Assessment:
     judged: str | None  # the key in `performance` that the report stands on
     basis: Basis
     plan: Plan
+    strategy: Strategy | None
+    present_rule: PresentRule | None
     segments: list[Segment]
+    periods: list[Period]
+    nouns: Nouns
 
     @property
     def main(self) -> Performance:
@@ -111,7 +167,6 @@ class Assessment:
 
 @dataclass(frozen=True, kw_only=True)
 class Figures(Assessment):
-    nouns: Nouns = field(default_factory=Nouns)
     columns: list[ColumnProfile]
     labels: dict[str, str]
 
@@ -126,6 +181,8 @@ class Built(Figures):
     shifts: dict[str, Shift]  # of the other samples' scores, against training
     over_time: OverTime | None
     dated_drivers: dict[str, float]  # the dates that predict, and their AUC
+    scorecard: list[Entry]
+    score_bands: list[ScoreBand]
 
 
 @dataclass(frozen=True)
@@ -152,14 +209,62 @@ class Provenance:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scored(Figures):
-    job: ClassVar[Job] = "score"
+class Applied(Figures):
+    """Of a model that an earlier run built."""
+
     origin: Provenance
+    expected_events: float  # among the cases with an outcome
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scored(Applied):
+    job: ClassVar[Job] = "score"
     drift: list[Drift]
     seen: int | None  # rows that the model learnt from; None if its folder was not there to tell
     strange_outcomes: int  # rows whose outcome is neither of the model's
     outcomes_misspelt: bool  # those values could be the outcomes that are missing
-    expected_events: float  # among the cases with an outcome
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """What a follow-up needs to know of the run that made the list."""
+
+    run_id: str
+    target: Target
+    id: str
+    listed: dict[str, int]  # the cases in the groups contact and control, and the others
+    value_of_success: float | None  # where each row had its own: the average over those reached
+    assumed_success_rate: float | None
+
+
+@dataclass(frozen=True)
+class Tally:
+    rows: int
+    events: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effect:
+    contact: Tally
+    control: Tally
+    aim: Literal["fewer", "more"]
+    difference: float | None = None  # the contact group's rate less the control group's
+    low: float | None = None
+    high: float | None = None
+    successes: float | None = None  # events prevented, or under the aim of more, brought about
+    success_rate: float | None = None
+    cost: float | None = None
+    profit: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class FollowedUp(Applied):
+    job: ClassVar[Job] = "follow-up"
+    campaign: Campaign
+    effect: Effect
+    missing: dict[str, int]  # by group, the listed cases with no outcome
+    repeated: int  # rows that repeat an identifier and its outcome
+    strangers: int  # rows whose identifier was not scored
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -194,12 +299,24 @@ class ScoredRows:
 
 
 @dataclass(frozen=True, eq=False)
-class Priorities:
-    """The highest-scoring rows that have no outcome yet."""
+class CallList:
+    """The open cases that may be acted on, best first. Empty where the plan is for a fresh list."""
 
-    rows: Ints  # indexes into ScoredRows, best first
+    GROUPS: ClassVar[tuple[str, ...]] = ("", "contact", "control")
+
+    rows: Ints  # indexes into ScoredRows
+    chances: Floats
+    values: Floats | None
+    groups: Ints  # indexes into GROUPS
+    running: Running
+
+
+@dataclass(frozen=True, eq=False)
+class Priorities:
+    """What the workbook shows beside the top of the list."""
+
     reasons: list[list[str]]
-    out_of: int
+    shown: dict[str, list[str | None]]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -207,8 +324,8 @@ class Workings:
     """The scores and tables behind an Assessment, which the charts and live formulas need."""
 
     scores: dict[str, Scores]  # by the keys of `performance`
-    lookup: Lookup | None  # of the judged scores
-    plan_lookup: Lookup
+    lookup: Lookup  # of the judged scores, or else of the events that the open ones expect
+    call_list: CallList
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

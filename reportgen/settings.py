@@ -5,10 +5,13 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 BUILD = ("build",)
-EVERY = ("build", "score", "evaluate")
+LISTING = ("build", "score")  # those whose list can be followed up
+SCORING = (*LISTING, "evaluate")
+EVERY = (*SCORING, "follow-up")
 FORMATS = ("xlsx", "html", "pdf")
 TEST_SIZE, MOST_COMBINATIONS = 0.3, 8
-Dialect = Literal["standard", "spark"]
+Decision = Literal["contact", "approve"]
+Dialect = Literal["standard", "spark", "postgres", "mysql", "sqlserver", "oracle", "snowflake", "bigquery"]
 
 
 @dataclass(frozen=True)
@@ -60,11 +63,11 @@ class Settings:
     reference: tuple[str, ...] = _setting(
         (), "Columns", "COLUMN=LEVEL", "Level that the others are compared with.", BUILD)
 
-    count: str | None = _setting(None, "Rows", "COLUMN", "Each row stands for that many identical cases.")
-    trials: str | None = _setting(None, "Rows", "COLUMN", "The target counts events out of that many cases.")
-    weight: str | None = _setting(None, "Rows", "COLUMN", "Column of sampling weights.")
+    count: str | None = _setting(None, "Rows", "COLUMN", "Each row stands for that many identical cases.", SCORING)
+    trials: str | None = _setting(None, "Rows", "COLUMN", "The target counts events out of that many cases.", SCORING)
+    weight: str | None = _setting(None, "Rows", "COLUMN", "Column of sampling weights.", SCORING)
     population_rate: float | None = _setting(
-        None, "Rows", "SHARE", "The true event rate, where the file has more or fewer events.", gt=0, lt=1)
+        None, "Rows", "SHARE", "The true event rate, where the file has more or fewer events.", SCORING, gt=0, lt=1)
 
     test_size: float | None = _setting(
         None, "Samples", "SHARE", f"Share of rows held back. Default: {TEST_SIZE}, above 2,000 cases.", BUILD,
@@ -72,7 +75,7 @@ class Settings:
     folds: int | None = _setting(
         None, "Samples", "N", "Cross-validate, and fit on every row. Default: 5, up to 2,000 cases.", BUILD,
         ge=2, le=20)
-    seed: int = _setting(0, "Samples", "N", "Seed of the random split.", BUILD, ge=0, le=2**32 - 1)
+    seed: int = _setting(0, "Samples", "N", "Seed of the split and the control group.", LISTING, ge=0, le=2**32 - 1)
     split: str | None = _setting(None, "Samples", "COLUMN", "Column that says train or test.", BUILD)
     date: str | None = _setting(None, "Samples", "COLUMN", "Test on the latest rows by this column.", BUILD)
 
@@ -93,26 +96,51 @@ class Settings:
     max_vif: float = _setting(5.0, "Model", "VIF", "Highest variance inflation to keep.", BUILD, ge=1)
     max_p: float = _setting(0.05, "Model", "P", "Highest p-value to keep.", BUILD, gt=0, le=1)
 
+    scorecard: bool = _setting(False, "Scorecard", "", "Monotone bands, with whole points for each.", BUILD)
+    base_points: float = _setting(600, "Scorecard", "N", "Points at the base odds.", BUILD, ge=-1e5, le=1e5)
+    base_odds: float = _setting(50, "Scorecard", "N", "Good for each bad, at the base points.", BUILD, gt=0)
+    points_to_double: float = _setting(20, "Scorecard", "N", "Points that double the odds.", BUILD, ge=1, le=1e4)
+
+    decision: Decision | None = _setting(
+        None, "Decision", "contact|approve", "Act on the highest scores, or approve the lowest.", SCORING)
     cutoff: str | None = _setting(
         None, "Decision", "RULE|NUMBER",
-        "A number, or balanced, ks, f1, precision-recall, sensitivity=0.9, precision=0.6, profit or cost.")
-    contacts: int | None = _setting(None, "Decision", "N", "How many cases you can act on.", ge=0)
-    contact_cost: float | None = _setting(None, "Decision", "MONEY", "Cost of acting on one case.", ge=0)
-    event_value: float | None = _setting(None, "Decision", "MONEY", "What one success is worth.", ge=0)
+        "A number, or balanced, ks, f1, precision-recall, sensitivity=0.9, precision=0.6, profit or cost.", SCORING)
+    false_alarm_cost: float | None = _setting(None, "Decision", "MONEY", "Cost of one false alarm.", SCORING, ge=0)
+    miss_cost: float | None = _setting(None, "Decision", "MONEY", "Cost of one missed event.", SCORING, ge=0)
+    rule: tuple[str, ...] = _setting(
+        (), "Decision", "CONDITION", 'How cases are chosen today, such as "Calls >= 3". All must hold.', SCORING)
+    segment: tuple[str, ...] = _setting((), "Decision", "COLUMN", "Also give results by this column.", SCORING)
+    period: str | None = _setting(None, "Decision", "COLUMN", "Also give results by this date.", SCORING)
+
+    contacts: int | None = _setting(None, "Campaign", "N", "How many cases you can act on.", SCORING, ge=0)
+    contact_cost: float | None = _setting(None, "Campaign", "MONEY", "Cost of acting on one case.", ge=0)
+    event_value: float | None = _setting(None, "Campaign", "MONEY", "What one success is worth.", ge=0)
     success_rate: float | None = _setting(
-        None, "Decision", "SHARE", "Share of reached events where acting works.", ge=0, le=1)
-    false_alarm_cost: float | None = _setting(None, "Decision", "MONEY", "Cost of one false alarm.", ge=0)
-    miss_cost: float | None = _setting(None, "Decision", "MONEY", "Cost of one missed event.", ge=0)
-    segment: tuple[str, ...] = _setting((), "Decision", "COLUMN", "Also give results by this column.")
+        None, "Campaign", "SHARE", "Share of reached events where acting works.", SCORING, ge=0, le=1)
+    value_column: str | None = _setting(
+        None, "Campaign", "COLUMN", "What a success is worth in each row. It then ranks the list too.", SCORING)
+    value_times: float = _setting(1, "Campaign", "N", "Multiply the value column by this.", SCORING, gt=0)
+    show: tuple[str, ...] = _setting((), "Campaign", "COLUMN", "Put this column on the list.", SCORING)
+    skip: tuple[str, ...] = _setting(
+        (), "Campaign", "CONDITION", 'Never list rows that meet this, such as "Opted out = Yes".', SCORING)
+    control: float | None = _setting(
+        None, "Campaign", "SHARE", "Hold back this share of the top at random, to measure the effect.", LISTING,
+        gt=0, le=0.9)
+    aim: Literal["fewer", "more"] = _setting(
+        "fewer", "Campaign", "fewer|more", "Whether acting was meant to prevent the event or bring it about.",
+        ("follow-up",))
 
     out: Path | None = _setting(None, "Output", "DIR", "Report folder.")
     formats: tuple[str, ...] = _setting(FORMATS, "Output", "LIST", "Any of xlsx,html,pdf, or none.")
     no_rows: bool = _setting(False, "Output", "", "Keep single rows out of the workbook.")
     title: str | None = _setting(None, "Output", "TEXT", "Title of the report.")
+    case_noun: str | None = _setting(None, "Output", "WORD", "What the rows are, such as customers.")
+    event_noun: str | None = _setting(None, "Output", "WORDS", "What the events are, such as cancellations.")
     templates: Path | None = _setting(None, "Output", "DIR", "Folder of templates that override ours.")
     sql_dialect: Dialect | None = _setting(
         None, "Output", "NAME", f"Database that model.sql is for: {', '.join(get_args(Dialect))}.",
-        ("build", "score"))
+        LISTING)
     quiet: bool = _setting(False, "Output", "", "Print nothing but problems.")
 
     purpose: str | None = _setting(None, "File only", "TEXT", "What the model is for.")

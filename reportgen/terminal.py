@@ -5,15 +5,31 @@ from pathlib import Path
 
 from reportgen.assessment.checks import VERDICTS, advice, problems
 from reportgen.assessment.checks.variables import proviso
-from reportgen.formats import percent
-from reportgen.results import Built, Run, Scored
+from reportgen.formats import COUNT, PERCENT, percent
+from reportgen.results import Applied, Built, FollowedUp, Run, Scored
 from reportgen.settings import flag
 from reportgen.text import clip, count, listed
-from reportgen.wording import LEFT_OUT, Words, describe_repeats, describe_source, describe_split
+from reportgen.wording import (
+    LEFT_OUT,
+    Words,
+    describe_effect,
+    describe_repeats,
+    describe_rule,
+    describe_source,
+    describe_split,
+)
 
 Facts = Iterator[tuple[str, str]]
 _MONEY = ("contact_cost", "event_value", "success_rate")
-_GUESSES = ("odd-values", "dated-driver", "seen-rows")  # notes that the analyst can act on
+_GUESSES = (
+    "odd-values",
+    "dated-driver",
+    "seen-rows",
+    "campaign",
+    "matched",
+    "four-fifths",
+    "periods",
+)  # notes that the analyst can act on
 _MOST_REPAIRS = 3
 
 
@@ -52,7 +68,7 @@ def _input(run: Run) -> Facts:
 def _rows(run: Run, words: Words) -> Facts:
     figures = run.figures
     data, rows = figures.data, figures.rows
-    if known := data.events + data.non_events:
+    if (known := data.events + data.non_events) and not isinstance(figures, FollowedUp):
         weighted = f"; {percent(data.event_rate or 0)} once weighted" if data.is_weighted else ""
         found = f"{data.events:,} of {known:,} {'cases' if data.is_counted else 'rows'}"
         yield "Event", f"{words.event} in {found} ({percent(data.events / known)}{weighted})"
@@ -96,11 +112,43 @@ def _results(run: Run, words: Words) -> Facts:
             )
             gain = f"the top 20% hold {percent(found.deciles[1].gain)} of the events"
             yield "Result", f"{'held out' if figures.basis == 'folds' else clip(name)}: {area}; {gain}"
-    yield "Cutoff", f"{figures.cutoff.value:g} ({figures.cutoff.rule})"
-    missing = [flag(name) for name in _MONEY if getattr(run.settings, name) is None]
-    if 0 < len(missing) < len(_MONEY):
-        yield "Profit", f"not stated: it also needs {listed(missing)}"
-    if isinstance(figures, Scored) and figures.judged:
-        yield "Advice", f"{advice(run.findings, figures.seen is not None)} the model"
+    if isinstance(figures, FollowedUp):
+        yield "Effect", describe_effect(figures, words)
+    else:
+        yield "Cutoff", f"{figures.cutoff.value:g} ({figures.cutoff.rule})"
+        yield from _decision(run, words)
+    if isinstance(figures, Applied) and figures.judged:
+        todo = advice(run.findings, not isinstance(figures, Scored) or figures.seen is not None)
+        yield (
+            "Advice",
+            "follow up the campaign before judging the model" if todo == "follow up" else f"{todo} the model",
+        )
     condition = proviso(figures, words) if isinstance(figures, Built) and run.verdict != "stop" else None
     yield "Verdict", f"{VERDICTS[run.verdict]}, {condition}" if condition else VERDICTS[run.verdict]
+
+
+def _decision(run: Run, words: Words) -> Facts:
+    figures, plan = run.figures, run.figures.plan
+    if figures.present_rule:
+        yield "Rule", describe_rule(figures, words)
+    if run.verdict == "stop":
+        return
+    if strategy := figures.strategy:
+        bad = (
+            ""
+            if strategy.bad_rate is None
+            else f"; {PERCENT.show(strategy.bad_rate)} of those have {words.event}"
+        )
+        yield "Strategy", f"approve {PERCENT.show(strategy.approval_rate)}{bad}"
+    elif plan.size_is != "example" or plan.control:
+        profit = "" if plan.profit is None else f", for an expected profit of {COUNT.show(plan.profit)}"
+        control = f"; hold back {plan.control:,} more" if plan.control else ""
+        contacts = min(plan.contacts, plan.list_size)
+        yield "Plan", f"{run.settings.action} {contacts:,} of {words.count(plan.list_size)}{profit}{control}"
+    needed = [name for name in _MONEY if not (name == "event_value" and run.settings.value_column)]
+    if (
+        0
+        < len(missing := [flag(name) for name in needed if getattr(run.settings, name) is None])
+        < len(_MONEY)
+    ):
+        yield "Profit", f"not stated: it also needs {listed(missing)}"

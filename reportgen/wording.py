@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from reportgen.formats import P_VALUE, percent
+from reportgen.formats import P_VALUE, PERCENT, percent
 from reportgen.intake import Source
 from reportgen.metrics.rounding import plain
 from reportgen.prepare.cases import Repeats
 from reportgen.prepare.drops import Drop, Reason
 from reportgen.prepare.samples import Split
-from reportgen.results import ColumnProfile, Figures, Shape
+from reportgen.results import ColumnProfile, Figures, FollowedUp, Shape
 from reportgen.text import clip, count, listed
 
 LEFT_OUT: dict[Reason, str] = {
@@ -46,6 +46,7 @@ _CAUSES = {
     "filled-later": "Mostly blank, and {share} of its other rows have one outcome",
     "zero-until-later": "Mostly zero, and {share} of its other rows have one outcome",
     "splits": "Splits the rows into training and test",
+    "period": "Gives the periods, which will not recur",
     "count": "Says how many cases each row stands for",
     "trials": "Says how many cases each row's events are out of",
     "weight": "The sampling weight",
@@ -167,6 +168,55 @@ def describe_repeats(repeats: Repeats) -> str:
         "copies": "the others are copies",
     }[repeats.shown_by]
     return f"{repeats.rows:,} rows hold {repeats.cases:,} different cases: {how}"
+
+
+def describe_rule(figures: Figures, words: Words) -> str:
+    """The scores against today's rule, in one sentence."""
+    rule = figures.present_rule
+    assert rule is not None
+    named = f"Today's rule ({' and '.join(c.in_words(words.label(c.column)) for c in rule.conditions)})"
+    if figures.strategy:
+        both, swapped_in, swapped_out, _ = rule.swaps
+        if not (approved := both.rows + swapped_out.rows):
+            return f"{named} approves nobody here, so there is nothing to compare."
+        then, now = (
+            PERCENT.show((both.events + swap.events) / approved) for swap in (swapped_out, swapped_in)
+        )
+        verb = (
+            "is taken to decline those who meet it"
+            if rule.declines
+            else "is taken to approve those who meet it"
+        )
+        have = "should have" if rule.is_expected else "have"
+        return (
+            f"{named} {verb}. Of the {approved:,.0f} that it approves, {then} {have} {words.event}; "
+            f"approving as many by score, {now}."
+        )
+    if not rule.flagged:
+        return f"{named} picks none of these {words.cases}, so there is nothing to compare."
+    if rule.p_value is None:
+        return (
+            f"{named} picks {words.count(rule.flagged)}, with about {rule.events:,.0f} {words.events} by the "
+            f"model's own estimate; as many from the top of the list would hold about {rule.model_events:,.0f}."
+        )
+    lead = "clearly more" if rule.model_events > rule.events else "clearly fewer"
+    gap = lead if rule.p_value < 0.05 else "a difference that could be chance"
+    return (
+        f"{named} picks {rule.flagged:,.0f} of the tested {words.cases} and finds {rule.events:,.0f} "
+        f"{words.events}; as many with the highest scores hold {rule.model_events:,.0f}, {gap}."
+    )
+
+
+def describe_effect(figures: FollowedUp, words: Words) -> str:
+    effect = figures.effect
+    if effect.difference is None or effect.low is None or effect.high is None:
+        return "No effect can be measured without a control group."
+    contact, control = (PERCENT.show(group.events / group.rows) for group in (effect.contact, effect.control))
+    return (
+        f"{contact} of the contacted {words.cases} had {words.event}, against {control} of those held "
+        f"back: a difference of {100 * effect.difference:+.1f} points, likely between "
+        f"{100 * effect.low:+.1f} and {100 * effect.high:+.1f}."
+    )
 
 
 def describe_source(source: Source) -> str:

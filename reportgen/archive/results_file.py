@@ -19,7 +19,7 @@ WORDING = frozenset(
 # Whatever the job, these keys are there.
 _OTHERWISE: dict[str, Any] = {
     **dict.fromkeys(("model", "benchmark", "origin")),
-    **{key: [] for key in ("comparisons", "label_like", "drift")},
+    **{key: [] for key in ("comparisons", "label_like", "drift", "scorecard", "score_bands")},
     "score_psi": {},
 }
 _IN_DATA = {

@@ -10,6 +10,10 @@ from reportgen.results import SAMPLES, ScoredRows
 
 _ROWS_AT_ONCE = 250_000
 _NUMBERS = ("row", "actual", "probability", "decile", "held_out")
+OWN_COLUMNS = {
+    *(*_NUMBERS, "id", "sample", "note", "test_cases", "seen", "points", "decision", "rank", "group"),
+    *(f"reason_{place}" for place in range(1, 5)),
+}
 
 
 def scores_table(scored: ScoredRows) -> pa.Table:
@@ -31,7 +35,7 @@ def scores_csv(scored: ScoredRows) -> bytes:
     """Arrow's own writer quotes either all text or none, so the lines are joined here."""
     table = scores_table(scored)
     # Without the byte-order mark, Excel garbles accents; with it, some programs misread the first header.
-    parts = [",".join(table.column_names).encode() + b"\n"]
+    parts = [",".join(_field(pa.array(table.column_names)).to_pylist()).encode() + b"\n"]
     for batch in table.to_batches(_ROWS_AT_ONCE):
         lines = pc.binary_join_element_wise(*map(_field, batch.columns), ",", null_handling="replace")
         whole = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")

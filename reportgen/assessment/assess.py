@@ -4,16 +4,31 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
+from reportgen.arrays import Floats
+from reportgen.assessment.call_list import make_plan, open_rows
+from reportgen.assessment.periods import Spread, periods
+from reportgen.assessment.present_rule import compare_with_rule
 from reportgen.assessment.segments import segments
+from reportgen.assessment.strategy import strategy
 from reportgen.metrics import cutoffs
 from reportgen.metrics.lookup import lookup
 from reportgen.metrics.performance import Scores, performance
-from reportgen.metrics.plan import plan
 from reportgen.metrics.ranking import Ranking
-from reportgen.model.stored import RowMeaning
+from reportgen.metrics.sample import Sample
+from reportgen.model.stored import Model, RowMeaning
+from reportgen.prepare.conditions import parse, rows_meeting
 from reportgen.prepare.known import Known
-from reportgen.results import SAMPLES, Assessment, Basis, DataFigures, RowCounts, ScoredRows, Workings
+from reportgen.prepare.nouns import nouns_for
+from reportgen.results import (
+    SAMPLES,
+    Assessment,
+    Basis,
+    DataFigures,
+    PresentRule,
+    RowCounts,
+    ScoredRows,
+    Workings,
+)
 from reportgen.settings import Settings
 
 _FEWEST_TO_DOUBT = 200  # rows; fewer can be even by luck
@@ -28,9 +43,11 @@ class Correction:
 
     @classmethod
     def of(cls, judged: Scores | None) -> "Correction | None":
-        if judged is None or (
-            judged.calibration and (judged.sample.role == "train" or not judged.calibration.is_off)
-        ):
+        """None where the scores can be believed, or where a campaign, not the model, seems to be the cause."""
+        if judged is None:
+            return None
+        fit, role = judged.calibration, judged.sample.role
+        if fit and (role == "train" or not fit.is_off or (role == "new" and fit.is_like_a_campaign)):
             return None
         return cls(judged.ranking.scores, cutoffs.observed_chances(judged.ranking))
 
@@ -44,32 +61,32 @@ def assess(
     scores: dict[str, Scores],
     basis: Basis,
     settings: Settings,
-    stored_cutoff: float | None = None,
-    rate_in_doubt: bool = False,
+    model: Model | None = None,
 ) -> tuple[Assessment, Workings]:
     """`scores` are by the name that each has in the report. `basis` says what the judged ones are.
 
-    A build's are "train" and "test"; otherwise the first is judged. The last two arguments are a stored model's.
+    A build's are "train" and "test"; otherwise the first is judged. `model` is the stored one that made them.
     """
     name = "test" if basis in ("test", "folds") else next(iter(scores), None)
     judged = None if name is None else scores[name]
-    correction, data = Correction.of(judged), _data(known, settings, rate_in_doubt)
-    listed, size = _the_list(known, rows, judged)
+    correction, data = Correction.of(judged), _data(known, settings, bool(model and model.rate_in_doubt))
+    standing = judged or _standing_in(known, rows)
+    ranking = judged.ranking if judged else Ranking.expected(standing.values, standing.sample.amounts)
 
     def chances(ranking: Ranking) -> Floats | None:
         return correction(ranking.scores) if correction else None
 
-    if correction:
-        listed = Ranking(listed.scores, listed.rows, correction(listed.scores) * listed.rows)
     # A build chooses its cutoffs before it meets the test rows.
-    choosing = scores["train"].ranking if basis in ("test", "folds") else judged.ranking if judged else listed
+    choosing = scores["train"].ranking if basis in ("test", "folds") else ranking
+    stored = model.cutoff if model else None
     named = (
         known.replay.cutoffs
         if known.replay
-        else cutoffs.choose(choosing, settings, chances(choosing), stored_cutoff)
+        else cutoffs.choose(choosing, settings, chances(choosing), stored)
     )
-    values, quote = [cutoff.value for cutoff in named], not settings.no_rows
-    plan_lookup = lookup(listed, values, chances(listed), quote)
+    plan, call_list = make_plan(known, rows, judged, correction, settings, priced=not data.rate_in_doubt)
+    prices, table = unpriced(settings) if data.rate_in_doubt else settings, known.table
+    period, waiting = settings.period and table.column(settings.period), open_rows(rows)
     figures = Assessment(
         target=known.outcome.target,
         rows=RowCounts(len(rows.samples), *np.bincount(rows.samples, minlength=len(SAMPLES)).tolist()),
@@ -78,49 +95,74 @@ def assess(
         named_cutoffs=named if judged else named[:1],
         performance={
             key: performance(
-                own, cutoffs.choose(own.ranking, Settings()) if basis == "outside" and key != name else named
+                own, named if basis != "outside" or key == name else cutoffs.choose(own.ranking, Settings())
             )
             for key, own in scores.items()
         },
         judged=name,
         basis=basis,
-        plan=plan(
-            plan_lookup, size, unpriced(settings) if data.rate_in_doubt else settings, correction is not None
-        ),
-        segments=segments(known.table, settings.segment, judged, named[0].value) if judged else [],
+        plan=plan,
+        strategy=strategy(ranking, named[0].value, prices) if settings.decision == "approve" else None,
+        present_rule=_present_rule(known, standing, settings, is_expected=judged is None),
+        segments=segments(table, settings.segment, judged, named[0].value) if judged else [],
+        periods=periods(
+            period,
+            judged,
+            waiting if judged else standing.sample.rows,
+            rows.scores,
+            known.amounts.counts,
+            _spread(scores, basis, model),
+        )
+        if period
+        else [],
+        nouns=nouns_for(settings, known, model.nouns if model else None),
     )
-    observed = lookup(judged.ranking, values, chances(judged.ranking), quote) if judged else None
-    return figures, Workings(scores=scores, lookup=observed, plan_lookup=plan_lookup)
+    table_of_cutoffs = lookup(
+        ranking, [cutoff.value for cutoff in named], chances(ranking), not settings.no_rows
+    )
+    return figures, Workings(scores=scores, lookup=table_of_cutoffs, call_list=call_list)
 
 
 def unpriced(settings: Settings) -> Settings:
     """No money figure may rest on a rate that is in doubt."""
-    return replace(settings, event_value=None, false_alarm_cost=None, miss_cost=None)
+    return replace(settings, contact_cost=None, false_alarm_cost=None, miss_cost=None)
 
 
-def open_rows(rows: ScoredRows) -> Ints:
-    """Those with a score and no outcome."""
-    return np.flatnonzero(np.isnan(rows.actual) & ~np.isnan(rows.scores))
+def _standing_in(known: Known, rows: ScoredRows) -> Scores:
+    """Where nothing can be judged, the scored rows stand in, with their chances for outcomes."""
+    counts, scored = known.amounts.counts, ~np.isnan(rows.scores)
+    listed = np.flatnonzero(scored if counts is None or not counts.any() else scored & (counts > 0))
+    sample = Sample(
+        "new",
+        listed,
+        np.zeros(len(listed), dtype=bool),
+        known.amounts.of(listed) if counts is not None else None,
+    )
+    return Scores(sample, rows.scores[listed])
 
 
-def _the_list(known: Known, rows: ScoredRows, judged: Scores | None) -> tuple[Ranking, int]:
-    """The cases to plan for, and their number: the open ones, or else a fresh list like the judged ones."""
-    counts, waiting = known.amounts.counts, open_rows(rows)
-    if counts is not None:
-        waiting = waiting[counts[waiting] > 0]
-    if not len(waiting) and judged:
-        size = len(rows.scores) if counts is None else int(counts.sum())
-        return Ranking.expected(judged.values, judged.sample.amounts), size
-    waiting = waiting if len(waiting) else np.flatnonzero(~np.isnan(rows.scores))
-    listed = Ranking.expected(rows.scores[waiting], None if counts is None else counts[waiting])
-    return listed, round(listed.size)
+def _spread(scores: dict[str, Scores], basis: Basis, model: Model | None) -> Spread | None:
+    """That of the training scores."""
+    if model:
+        return Spread(model.score_cuts, model.score_shares, model.baseline.rows)
+    return None if basis == "outside" else Spread.of(scores["train"].values, scores["train"].sample.amounts)
+
+
+def _present_rule(known: Known, judged: Scores, settings: Settings, is_expected: bool) -> PresentRule | None:
+    if not settings.rule:
+        return None
+    conditions = [parse(known.table, "--rule", text) for text in settings.rule]
+    chosen = np.all([rows_meeting(known.table, "--rule", condition) for condition in conditions], axis=0)
+    return compare_with_rule(
+        conditions, chosen[judged.sample.rows], judged, judged.values if is_expected else None
+    )
 
 
 def _data(known: Known, settings: Settings, rate_in_doubt: bool) -> DataFigures:
     sample, repeats, table = known.sample, known.repeats, known.table
     is_even = sample.size >= _FEWEST_TO_DOUBT and abs(2 * sample.events - sample.size) <= 1
     is_padded = repeats is not None and repeats.rate_without_copies is not None
-    is_stated = settings.population_rate is not None or settings.weight is not None
+    is_stated = settings.population_rate is not None or sample.is_weighted
     columns = (settings.count, settings.trials, settings.weight)
     return DataFigures(
         events=sample.events,
@@ -130,5 +172,6 @@ def _data(known: Known, settings: Settings, rate_in_doubt: bool) -> DataFigures:
         repeats=repeats,
         meaning=RowMeaning(*(name and table.column(name).name for name in columns)),
         population_rate=settings.population_rate,
+        is_weighted=sample.is_weighted,
         rate_in_doubt=rate_in_doubt or ((is_even or is_padded) and not is_stated),
     )

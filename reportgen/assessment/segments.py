@@ -1,5 +1,7 @@
 """The results for each value of a column."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from reportgen.arrays import Ints
@@ -14,6 +16,7 @@ from reportgen.model.reader import Reader
 from reportgen.model.terms import BLANK
 from reportgen.model.terms.levels import shown
 from reportgen.order import natural_order
+from reportgen.prepare.periods import periods_of
 from reportgen.text import tidy
 
 
@@ -22,13 +25,19 @@ def segments(table: Table, names: tuple[str, ...], judged: Scores, cutoff: float
     found = []
     for column in map(table.column, names):
         groups, labels = _groups(table, column, judged.sample)
-        for group, label in enumerate(labels):
-            if judged.sample.headcount(members := groups == group) >= FEWEST_NAMED - 1e-6:
-                found.append(segment(column.name, label, judged.take(members), cutoff))
+        own = [
+            segment(column.name, label, judged.take(members), cutoff)
+            for group, label in enumerate(labels)
+            if judged.sample.headcount(members := groups == group) >= FEWEST_NAMED - 1e-6
+        ]
+        most = max((1 - each.flagged for each in own), default=0)
+        found += [replace(each, ratio=(1 - each.flagged) / most if most > 1e-9 else None) for each in own]
     return found
 
 
 def _groups(table: Table, column: Column, sample: Sample) -> tuple[Ints, list[str]]:
+    if column.kind == "date":
+        return periods_of(column, sample.rows, sample.heads, 12)
     is_number = column.kind == "number"
     values = column.numbers()[sample.rows] if is_number else np.empty(0)
     present = values[~np.isnan(values)]

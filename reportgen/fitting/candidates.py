@@ -23,6 +23,8 @@ from reportgen.prepare.roles import Roles
 from reportgen.settings import Settings
 from reportgen.text import clip
 
+_LEAST_ON_A_CARD = 0.02  # of the cases, in a band of a scorecard
+
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
@@ -104,16 +106,19 @@ def _number(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Can
     )
     scale = Scale(ranking, small_below(rows.size))
     shaped: Term | None = None
-    is_fixed = roles.exact or settings.shape == "line" or name in roles.cuts
+    is_fixed = roles.exact or settings.shape == "line" or name in roles.cuts or settings.scorecard
     if name in roles.cuts:
         shaped = _as_cut(line, roles.cuts[name], rows)
-    elif not is_fixed:
+    elif not (roles.exact or settings.shape == "line"):
         may_be_codes = line.whole and len(distinct) <= MOST_LEVELS and name not in roles.monotone
         coded = may_be_codes and scale.reads_as_codes() and not column.unreadable().any()
         if coded and isinstance(levels := levels_of(column, rows, roles, numeric=True), Term):
             shaped = levels
-        elif cuts := scale.best_bands():
+        elif not settings.scorecard and (cuts := scale.best_bands()):
             shaped = line.in_bands(cuts)
+    if settings.scorecard and shaped is None:
+        steps = scale.monotone_bands(_LEAST_ON_A_CARD * rows.size)
+        shaped = line.in_bands(steps or even_cuts(ranking, 2, scale.least_rows))
     return Candidate(line, shaped, scale, is_fixed, tuple(codes))
 
 

@@ -11,6 +11,7 @@ from reportgen.fitting.design import Design
 from reportgen.fitting.estimates import equation_of, quick_equation
 from reportgen.fitting.procedure import choose_terms
 from reportgen.fitting.rows import Rows
+from reportgen.fitting.scorecard import with_points
 from reportgen.fitting.trial import Trial
 from reportgen.metrics.discrimination import auc
 from reportgen.metrics.performance import Scores
@@ -32,7 +33,8 @@ def cross_validate(
     """The held-out scores, and the folds, of the repeat with the median AUC."""
 
     def learn(rows: Rows) -> Equation:
-        return quick_equation(choose_terms(rows, roles, target, settings).trial, settings.firth)
+        trial = choose_terms(rows, roles, target, settings).trial
+        return with_points(quick_equation(trial, settings.firth), rows, settings)
 
     repeats = [(held_out(reader, samples.train, pairs, learn), pairs) for pairs in samples.repeats]
     return sorted(repeats, key=lambda repeat: auc(repeat[0].ranking))[(len(repeats) - 1) // 2]

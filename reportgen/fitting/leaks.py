@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import betainc, chdtrc
@@ -44,7 +44,8 @@ def strength(candidate: Candidate, rows: Rows) -> Strength:
         for form in forms
         if isinstance(form, Grouped)
     ]
-    return max(options, key=lambda option: option.auc)
+    best = max(options, key=lambda option: option.auc)
+    return replace(best, term=candidate.shaped) if candidate.is_fixed and candidate.shaped else best
 
 
 def _of_line(line: Line, ranking: Ranking, rows: Rows) -> Strength:

@@ -29,12 +29,18 @@ def choose_terms(rows: Rows, roles: Roles, target: str, settings: Settings) -> S
     selection.drops[:0] = drops
     if not roles.exact:
         selection.run(settings)
-    selection.trial = made_monotone(selection.trial, roles.monotone)
+    steady = (
+        {c.name for c in candidates if c.line} - set(roles.cuts) if settings.scorecard else roles.monotone
+    )
+    selection.trial = made_monotone(selection.trial, steady)
+    if steady and not roles.exact:  # a variable may have owed its place to the bends that it has lost
+        selection.drop_insignificant(settings.max_p)
+        selection.trial = made_monotone(selection.trial, steady)
     if combinations:
         # A combination would bend an effect that was promised steady, or cut it where the analyst did not.
         barred = roles.monotone | set(roles.cuts)
         selection.trial = add_combinations(selection.trial, selection.candidates, combinations, barred)
-        selection.trial = made_monotone(selection.trial, roles.monotone)
+        selection.trial = made_monotone(selection.trial, steady)
     return selection
 
 
@@ -50,7 +56,7 @@ def stored_terms(rows: Rows, terms: Sequence[Term], references: dict[str, str]) 
 def most_combinations(settings: Settings) -> int:
     if settings.max_combinations is not None:
         return settings.max_combinations
-    return 0 if settings.feature or settings.shape == "line" else MOST_COMBINATIONS
+    return 0 if settings.feature or settings.scorecard or settings.shape == "line" else MOST_COMBINATIONS
 
 
 def _screen(

@@ -11,6 +11,7 @@ from reportgen.fitting.drivers import Driver, describe
 from reportgen.fitting.estimates import Coefficient, Estimates, equation_of, estimate
 from reportgen.fitting.leaks import one_sided_group
 from reportgen.fitting.rows import Rows
+from reportgen.fitting.scorecard import Entry, entries, weights_of_evidence, with_points
 from reportgen.fitting.selection import Selection
 from reportgen.metrics.drift import shares
 from reportgen.model.equation import Equation
@@ -71,6 +72,8 @@ class Training:
     equation: Equation
     record: Record
     best_single: Term | None  # the strongest column on its own, as a benchmark
+    scorecard: list[Entry]
+    information_values: dict[str, float]  # of every candidate for a scorecard
 
 
 def train_model(
@@ -78,7 +81,12 @@ def train_model(
 ) -> Training:
     rows = selection.design.rows
     estimates, vifs = estimate(selection.trial, settings.firth), selection.inflation()
-    equation = _described(equation_of(selection.trial, estimates.fit), rows, _lucky(selection, estimates))
+    fitted = equation_of(selection.trial, estimates.fit)
+    lucky = _lucky(selection, estimates)
+    equation = _described(with_points(fitted, rows, settings), rows, lucky)
+    forms = {name: alone.term for name, alone in selection.strengths.items()} | {
+        t.name: t for t in fitted.variables
+    }
     close = {name for pair in selection.correlated if set(pair) <= set(vifs) for name in pair}
     used = [selection.candidates[name] for name in selection.trial.names if name in selection.candidates]
     record = Record(
@@ -103,7 +111,8 @@ def train_model(
     best = max(
         (selection.strengths[name] for name in selection.candidates), key=lambda s: s.auc, default=None
     )
-    return Training(equation, record, best.term if best else None)
+    values = {name: weights_of_evidence(term, rows)[1] for name, term in forms.items() if settings.scorecard}
+    return Training(equation, record, best.term if best else None, entries(fitted, equation, rows), values)
 
 
 def goodness(rows: Rows, log_likelihood: float, coefficients: int) -> Goodness:

@@ -10,8 +10,10 @@ import pyarrow as pa
 from reportgen.arrays import Floats
 from reportgen.assessment.assess import assess
 from reportgen.assessment.checks import reason
+from reportgen.assessment.periods import Spread
 from reportgen.assessment.profile import profiles
 from reportgen.assessment.scored_rows import oddity_notes, scored_rows
+from reportgen.assessment.strategy import score_bands
 from reportgen.fitting import questions
 from reportgen.fitting.estimates import load_statsmodels
 from reportgen.fitting.held_out import cross_validate
@@ -22,7 +24,7 @@ from reportgen.intake import Input
 from reportgen.jobs.closing import conclude
 from reportgen.jobs.opening import Opened, Progress, column_labels, open_inputs, require_target
 from reportgen.metrics import cutoffs
-from reportgen.metrics.cuts import cut, even_cuts
+from reportgen.metrics.cuts import cut
 from reportgen.metrics.drift import Shift, shares, shift
 from reportgen.metrics.performance import Performance, Scores
 from reportgen.metrics.sample import tally
@@ -34,7 +36,7 @@ from reportgen.prepare.drops import Drop
 from reportgen.prepare.known import Known, gather, require_enough, stated_outcome
 from reportgen.prepare.roles import Roles, assign_roles, names
 from reportgen.prepare.samples import Pair, Samples, split_cases, unusable_rows
-from reportgen.results import Basis, Built, Run, ScoredRows
+from reportgen.results import Basis, Built, Run, ScoreBand, ScoredRows
 from reportgen.settings import Settings
 from reportgen.wording import Words
 
@@ -67,11 +69,16 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
     progress("Measuring")
     rows = built_rows(known, samples, equation, reader, probabilities, scores)
     assessment, workings = assess(known, rows, scores, basis_of(samples), settings)
-    score_cuts = even_cuts(scores["train"].ranking, 10, 10)
+    spread = Spread.of(scores["train"].values, samples.train.amounts)
     dates = [table.column(drop.column) for drop in roles.drops if drop.cause == "date"]
     figures = Built(
         **vars(assessment),
-        columns=profiles(table, equation.variables, training.record.drops, roles.candidates),
+        columns=[
+            replace(column, information_value=training.information_values.get(column.name))
+            for column in profiles(table, equation.variables, training.record.drops, roles.candidates)
+        ],
+        scorecard=training.scorecard,
+        score_bands=_score_bands(equation, reader, scores[assessment.judged or ""], samples),
         labels=labels,
         model=_with_losses(training, reader, known, pairs, assessment.main.auc),
         split=samples.split,
@@ -79,7 +86,7 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
         if roles.exact
         else duplicate_rows([*roles.candidates, table.column(target)], known.sample),
         benchmark=questions.benchmark(training, reader, known.sample, pairs),
-        shifts=_shifts(known, samples, probabilities, score_cuts),
+        shifts=_shifts(known, samples, probabilities, spread),
         over_time=None if settings.date else questions.over_time(equation, reader, known.sample, dates),
         dated_drivers=questions.dated_drivers(samples.train, dates),
     )
@@ -93,7 +100,7 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
         roles.candidates,
         lambda at: equation.reasons(reader, at, label),
     )
-    return replace(run, model=_stored_model(run, equation, scores["train"], score_cuts))
+    return replace(run, model=_stored_model(run, equation, spread))
 
 
 def _prepare(opened: Opened) -> tuple[Known, Roles]:
@@ -140,7 +147,21 @@ def built_rows(
         more["held_out"] = pa.array(totals / cases.clip(1), mask=cases == 0)
     elif samples.test and samples.test.counts is not None:
         more["test_cases"] = pa.array(tally(samples.test.rows, size, samples.test.counts).astype(np.int64))
+    if equation.points:
+        more["points"] = pa.array(equation.total_points(reader), mask=~is_scored)
     return replace(scored_rows(known, members, probabilities, notes), more=more)
+
+
+def _score_bands(equation: Equation, reader: Reader, judged: Scores, samples: Samples) -> list[ScoreBand]:
+    """Held-out scores come from other models, so their points are those that their chances stand for."""
+    if equation.points is None:
+        return []
+    points = (
+        equation.points.at(judged.values).round()
+        if samples.repeats
+        else equation.total_points(reader)[judged.sample.rows]
+    )
+    return score_bands(judged, points.astype(float), equation.points)
 
 
 def _with_losses(training: Training, reader: Reader, known: Known, pairs: list[Pair], area: float) -> Record:
@@ -152,11 +173,9 @@ def _with_losses(training: Training, reader: Reader, known: Known, pairs: list[P
     return replace(training.record, drivers=drivers)
 
 
-def _shifts(
-    known: Known, samples: Samples, probabilities: Floats, cuts: tuple[float, ...]
-) -> dict[str, Shift]:
-    groups, train = cut(probabilities, cuts), samples.train
-    then, found = shares(groups[train.rows], len(cuts) + 1, train.amounts), {}
+def _shifts(known: Known, samples: Samples, probabilities: Floats, spread: Spread) -> dict[str, Shift]:
+    groups, train = cut(probabilities, spread.cuts), samples.train
+    then, found = spread.shares, {}
     if test := samples.test:
         now = shares(groups[test.rows], len(then), test.amounts)
         found["test"] = shift(then, now, train.headcount(), test.headcount())
@@ -176,7 +195,7 @@ def baseline(main: Performance) -> Baseline:
     )
 
 
-def _stored_model(run: Run, equation: Equation, train: Scores, score_cuts: tuple[float, ...]) -> Model:
+def _stored_model(run: Run, equation: Equation, spread: Spread) -> Model:
     figures = run.figures
     return Model(
         **vars(equation),
@@ -186,9 +205,11 @@ def _stored_model(run: Run, equation: Equation, train: Scores, score_cuts: tuple
         verdict=run.verdict,
         verdict_reason=reason(run.findings),
         baseline=baseline(figures.main),
-        score_cuts=score_cuts,
-        score_shares=tuple(shares(cut(train.values, score_cuts), len(score_cuts) + 1, train.sample.amounts)),
+        score_cuts=spread.cuts,
+        score_shares=spread.shares,
         labels=figures.labels,
+        nouns=figures.nouns,
+        decision=run.settings.decision or "contact",
         run_id=run.run_id,
         sql_dialect=run.settings.sql_dialect or "standard",
         row_meaning=figures.data.meaning,

@@ -7,15 +7,29 @@ import numpy as np
 import pyarrow as pa
 
 from reportgen.archive import manifest, results_file
+from reportgen.archive.scores_file import OWN_COLUMNS
 from reportgen.arrays import Ints
-from reportgen.assessment.assess import open_rows
 from reportgen.assessment.checks import run_checks, verdict
-from reportgen.intake import Column
+from reportgen.assessment.scored_rows import ids_of
+from reportgen.intake import Column, Table
 from reportgen.jobs.opening import Opened
 from reportgen.model.stored import Model
 from reportgen.prepare.known import Known
-from reportgen.results import MOST_LISTED, Built, Figures, Priorities, Run, Scored, ScoredRows, Workings
+from reportgen.results import (
+    MOST_LISTED,
+    Applied,
+    Assessment,
+    Built,
+    CallList,
+    Figures,
+    Priorities,
+    Run,
+    Scored,
+    ScoredRows,
+    Workings,
+)
 from reportgen.settings import TEST_SIZE, Settings
+from reportgen.text import fold
 
 Reasons = Callable[[Ints], list[pa.Array]]
 
@@ -31,7 +45,11 @@ def conclude(
     model: Model | None = None,
 ) -> Run:
     """The repairs of the `examined` columns are reported."""
-    table, findings = opened.table, run_checks(figures)
+    if figures.plan.is_fresh:
+        opened = opened.ignoring(
+            {"control": "every case in the file has its outcome, so there is no list to draw from"}
+        )
+    table, findings, listed = opened.table, run_checks(figures), workings.call_list
     repairs = [*table.repairs, *(repair for column in examined for repair in column.repairs())]
     files = list(dict.fromkeys(source.file for source in table.sources))
     return Run(
@@ -42,8 +60,8 @@ def conclude(
         ignored=opened.ignored,
         model=model,
         workings=workings,
-        scored=rows,
-        priorities=_priorities(rows, reasons),
+        scored=with_list(rows, figures, table, opened.settings, listed, verdict(findings) != "stop"),
+        priorities=_priorities(table, opened.settings, listed, reasons),
         sources=table.sources,
         repairs=repairs,
         run_id=results_file.run_id(results_file.results(figures, findings, repairs)),
@@ -53,21 +71,41 @@ def conclude(
     )
 
 
-def _priorities(scored: ScoredRows, reasons: Reasons | None) -> Priorities:
-    rows = open_rows(scored)
-    best = rows[np.argsort(-scored.scores[rows], kind="stable")[:MOST_LISTED]]
-    return Priorities(
-        best, [each.to_pylist() for each in reasons(best)] if reasons and len(best) else [], len(rows)
-    )
+def with_list(
+    rows: ScoredRows, figures: Assessment, table: Table, settings: Settings, listed: CallList, is_sound: bool
+) -> ScoredRows:
+    """With each open case's place and group, and the shown columns. A report that says stop picks nobody."""
+    more, size = dict(rows.more), len(rows.scores)
+    if len(listed.rows) and figures.strategy:
+        decisions = np.zeros(size, np.int8)
+        decisions[listed.rows] = (1 + (rows.scores[listed.rows] >= figures.cutoff.value)) * is_sound
+        more["decision"] = pa.array(["", "approve", "decline"]).take(decisions)
+    elif len(listed.rows):
+        ranks, groups = np.zeros(size, np.int64), np.zeros(size, np.int8)
+        ranks[listed.rows], groups[listed.rows] = np.arange(1, len(listed.rows) + 1), listed.groups * is_sound
+        more |= {"rank": pa.array(ranks, mask=ranks == 0), "group": pa.array(CallList.GROUPS).take(groups)}
+    for column in map(table.column, settings.show):
+        more[f"{column.name} (shown)" if fold(column.name) in OWN_COLUMNS else column.name] = ids_of(
+            table, column
+        )
+    return replace(rows, more=more)
+
+
+def _priorities(table: Table, settings: Settings, listed: CallList, reasons: Reasons | None) -> Priorities:
+    best = listed.rows[:MOST_LISTED]
+    shown = {
+        column.name: ids_of(table, column).take(best).to_pylist()
+        for column in map(table.column, settings.show)
+    }
+    return Priorities([each.to_pylist() for each in reasons(best)] if reasons and len(best) else [], shown)
 
 
 def _resolved(settings: Settings, known: Known, figures: Figures, model: Model | None) -> Settings:
     """With every guess filled in, so that the saved settings repeat the run even if guessing changes."""
     settings = replace(settings, id=known.id.name if known.id else None)
-    if isinstance(figures, Scored):
-        assert model is not None
+    if isinstance(figures, Scored) and model:
         settings = replace(settings, sql_dialect=settings.sql_dialect or model.sql_dialect)
-    else:
+    elif not isinstance(figures, Applied):
         target, cutoff = figures.target, settings.cutoff or figures.cutoff.rule
         event = None if settings.trials else target.event
         settings = replace(settings, target=target.column, event=event, cutoff=cutoff)

@@ -1,6 +1,7 @@
 """Judge scores that were made elsewhere."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,9 +20,10 @@ from reportgen.prepare.identifiers import guessed_ids
 from reportgen.prepare.known import gather, require_enough, stated_outcome
 from reportgen.prepare.replay import Replay
 from reportgen.prepare.roles import amount_columns, unused_columns
+from reportgen.prepare.yes_and_no import NO, YES
 from reportgen.results import Evaluated, Run
 from reportgen.settings import Settings
-from reportgen.text import clip, listed
+from reportgen.text import clip, fold, listed
 
 
 def run_evaluate(
@@ -32,6 +34,11 @@ def run_evaluate(
     table, settings = opened.table, opened.settings
     target, columns = table.column(name), [table.column(name) for name in settings.score]
     outcome = stated_outcome(table, target, settings, replay)
+    rules = [] if replay and replay.recipe == 1 else [column for column in columns if _yes_of(column)]
+    if rules and len(rules) < len(columns):  # a yes/no rule beside a score is how cases are chosen today
+        columns = [column for column in columns if column not in rules or column.kind == "number"]
+        columns.sort(key=lambda column: column in rules)
+        settings = replace(settings, rule=settings.rule or (f"{rules[0].name} = {_yes_of(rules[0])}",))
     values = {column.name: _scores(column, target) for column in columns}
     first, taken = columns[0].name, {target.name, *values, *amount_columns(table, settings)}
     ids = guessed_ids(table, taken, None if settings.id is None else table.column(settings.id))
@@ -47,6 +54,7 @@ def run_evaluate(
     members = {"test": sample.rows, "new": np.flatnonzero(~outcome.known & ~unscored)}
     rows = scored_rows(known, members, values[first], (known.exclusions | missing).items())
     assessment, workings = assess(known, rows, scores, "outside", settings)
+    labels = [name for name, own in scores.items() if _is_labels(own.ranking.scores)]
     best = max(scores, key=lambda name: assessment.performance[name].auc)
     uses = [
         *unused_columns(table, settings, "unused"),
@@ -62,11 +70,20 @@ def run_evaluate(
             for other in scores
             if other != best
         ],
-        label_like=[name for name, own in scores.items() if _is_labels(own.ranking.scores)],
+        label_like=labels if len(labels) == len(scores) else [],
         unjudged=int((outcome.known & unscored).sum()),
         unjudged_events=int((outcome.event & unscored).sum()),
     )
     return conclude(opened, known, figures, workings, rows, columns)
+
+
+def _yes_of(column: Column) -> str | None:
+    """How a yes/no column says yes."""
+    if column.kind == "number" and not np.isin(column.numbers()[:100], (0, 1)).any():
+        return None
+    texts = column.spellings[:9].to_pylist()
+    says_yes_or_no = len(texts) < 9 and all(fold(text) in (*YES, *NO) for text in texts)
+    return next((text for text in texts if fold(text) in YES), None) if says_yes_or_no else None
 
 
 def _is_labels(distinct: Floats) -> bool:

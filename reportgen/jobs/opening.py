@@ -8,6 +8,7 @@ import numpy as np
 from reportgen.errors import Refusal
 from reportgen.ignored import Ignored, among_given, overruled, without
 from reportgen.intake import Column, Input, Table, read
+from reportgen.prepare.conditions import parse, rows_meeting
 from reportgen.prepare.yes_and_no import NO, YES
 from reportgen.settings import Settings
 from reportgen.text import clip, fold, listed
@@ -19,7 +20,6 @@ _ASK_TARGET = "Name the column that holds the outcome with --target COLUMN."
 @dataclass(frozen=True, eq=False)
 class Opened:
     table: Table
-    given: Settings
     settings: Settings  # without the ignored ones
     ignored: Ignored
 
@@ -41,7 +41,12 @@ def open_inputs(inputs: Sequence[Input], settings: Settings, wanted: Sequence[st
         "join": (len(sources) > 1, "there is only one table"),
     }
     unused = {name: why for name, (applies, why) in rules.items() if not applies}
-    return Opened(table, settings, settings, {}).ignoring(overruled(settings) | unused)
+    for name in (*settings.show, *settings.segment, *filter(None, (settings.value_column, settings.period))):
+        table.column(name)  # a misspelt name should not wait for the fit
+    for flag, conditions in (("--skip", settings.skip), ("--rule", settings.rule)):
+        for text in conditions:
+            rows_meeting(table, flag, parse(table, flag, text))
+    return Opened(table, settings, {}).ignoring(overruled(settings) | unused)
 
 
 def require_target(inputs: Sequence[Input], settings: Settings) -> str:

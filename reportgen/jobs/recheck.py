@@ -9,17 +9,21 @@ from typing import Any
 import numpy as np
 
 from reportgen.archive import results_file
+from reportgen.archive.campaigns import as_followed_up
 from reportgen.archive.comparison import Comparer, has_the_effects
 from reportgen.archive.manifest import Manifest, sha256
 from reportgen.archive.scores_file import read_scores
-from reportgen.assessment.assess import assess, open_rows
+from reportgen.assessment.assess import assess
+from reportgen.assessment.call_list import open_rows
 from reportgen.configuration import settings_for
 from reportgen.fitting.procedure import stored_terms
 from reportgen.fitting.rows import Rows
 from reportgen.fitting.training import train_model
 from reportgen.intake import Input
 from reportgen.jobs.build import baseline, basis_of, built_rows
+from reportgen.jobs.closing import with_list
 from reportgen.jobs.evaluate import run_evaluate
+from reportgen.jobs.follow_up import run_follow_up
 from reportgen.jobs.opening import Progress, open_inputs
 from reportgen.jobs.score import Recogniser, run_score
 from reportgen.metrics.cutoffs import Cutoff, break_evens, observed_chances
@@ -50,7 +54,19 @@ _MEASURED = (
     "drift",
     "origin",
 )
-_JUDGEMENTS = {"status", "pooled_p_value", "auc_alone", "auc_without", "vif", "could_be_chance", "picture"}
+_DECIDED = ("plan", "strategy", "present_rule", "periods", "effect", "missing")
+_JUDGEMENTS = {
+    "problems",
+    "top_falls_short",
+    "bottom_holds",
+    "status",
+    "pooled_p_value",
+    "auc_alone",
+    "auc_without",
+    "vif",
+    "could_be_chance",
+    "picture",
+}
 _FITTED = ("method", "log_likelihood", "deviance", "null_deviance", "aic", "coefficients", "drivers")
 _COMPARER = Comparer(SENTENCES | _JUDGEMENTS, stored_only=True)
 
@@ -82,7 +98,9 @@ def recheck(
         progress("Scoring")
         figures, workings, fresh_rows = _built(model, rows, stored, inputs, settings, replay, found)
     else:
-        if model:
+        if manifest.job == "follow-up":
+            run = run_follow_up(as_followed_up(folder), inputs, settings, progress)
+        elif model:
             run = run_score(model, inputs, settings, progress, as_stored(folder), replay)
         else:
             run = run_evaluate(inputs, settings, progress, replay)
@@ -105,7 +123,7 @@ def _as_json(figures: Any) -> Json:
 
 
 def _figure_differences(stored: Json, fresh: Json) -> Iterator[str]:
-    keys = [key for key in (*_MEASURED, "plan") if key in fresh]
+    keys = [key for key in (*_MEASURED, *_DECIDED) if key in fresh and key in stored]
     yield from _COMPARER.json({key: stored[key] for key in keys}, fresh)
     yield from _COMPARER.json(
         {key: stored["data"][key] for key in ("events", "non_events")}, fresh["data"], "data"
@@ -151,6 +169,9 @@ def _built(
         )
     fresh_rows = built_rows(known, samples, model, reader, probabilities, scores)
     figures, workings = assess(known, fresh_rows, scores, basis_of(samples), settings)
+    fresh_rows = with_list(
+        fresh_rows, figures, table, settings, workings.call_list, stored["verdict"] != "stop"
+    )
 
     # The stored coefficients must be the best fit of the stored terms to the stored training rows.
     selection = stored_terms(Rows(reader, samples.train), model.variables, roles.references)

@@ -27,10 +27,8 @@ from reportgen.prepare.known import gather, refuse_face_value
 from reportgen.prepare.outcome import (
     LEAST_OF_EACH,
     Outcome,
-    match_outcome,
-    read_outcome,
+    later_outcome,
     read_successes,
-    require_same_event,
 )
 from reportgen.prepare.replay import Replay
 from reportgen.prepare.roles import amount_columns, unused_columns
@@ -88,6 +86,8 @@ def run_score(
     replay: Replay | None = None,
 ) -> Run:
     progress("Reading")
+    if settings.decision is None and model.decision != "contact":
+        settings = replace(settings, decision=model.decision)
     opened = _suited(open_inputs(inputs, settings, [field.name for field in model.fields]), model)
     table, settings, reader = opened.table, opened.settings, Reader(opened.table)
     outcome, strange = _outcome(model, table, settings)
@@ -116,9 +116,7 @@ def run_score(
     scores = {"new": Scores(sample, probabilities[sample.rows])} if enough else {}
     if not scores:
         opened = opened.ignoring({"segment": "the file has too few new outcomes to give results by"})
-    assessment, workings = assess(
-        known, rows, scores, "new", opened.settings, model.cutoff, model.rate_in_doubt
-    )
+    assessment, workings = assess(known, rows, scores, "new", opened.settings, model)
     missing = 2 - len(np.unique(outcome.event[with_outcome]))
     cases = table.size if known.amounts.counts is None else float(known.amounts.counts.sum())
     weights = known.amounts.of(everyone)
@@ -137,6 +135,8 @@ def run_score(
     )
     reasons = model.reasons(reader, everyone, Words(figures).label)
     more = {f"reason_{place}": column for place, column in enumerate(reasons, 1)}
+    if model.points:
+        more["points"] = pa.array(model.total_points(reader))
     if is_seen.any():
         more["seen"] = pa.array(is_seen.astype(np.int8))
     rows = replace(rows, more=more)
@@ -153,7 +153,7 @@ def _suited(opened: Opened, model: Model) -> Opened:
         for name in ("target", "id", "count", "trials", "weight")
         if name not in settings.typed and (column := getattr(settings, name)) and not table.find(column)
     }
-    opened = opened.ignoring(absent)
+    opened = opened.ignoring(absent | ({} if settings.control else {"seed": "only --control draws anything"}))
     if opened.settings.target is None and not table.find(model.target.column):
         opened = opened.ignoring(
             dict.fromkeys(("event", "non_event", "population_rate"), "the file has no outcomes")
@@ -176,13 +176,7 @@ def _outcome(model: Model, table: Table, settings: Settings) -> tuple[Outcome, l
     column = _target(model, table, settings)
     if settings.trials is not None:
         return read_successes(column, table.column(settings.trials)), []
-    target = replace(model.target, non_events=settings.non_event or model.target.non_events)
-    outcome, strange = match_outcome(column, target)
-    if settings.event is not None:
-        require_same_event(model.target, settings.event)
-        if strange:  # otherwise it only repeats the model's own event
-            outcome, strange = read_outcome(column, settings.event, settings.non_event, least=1), []
-    return outcome, strange
+    return later_outcome(column, model.target, settings.event, settings.non_event)
 
 
 def _named_id(model: Model, table: Table, settings: Settings) -> Column | None:

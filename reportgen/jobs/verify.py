@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from reportgen.archive import comparison, data_files
+from reportgen.archive.campaigns import as_followed_up
 from reportgen.archive.comparison import Comparer
 from reportgen.archive.folder import FILES
 from reportgen.archive.manifest import Manifest, read_manifest, sha256, versions
@@ -17,6 +18,7 @@ from reportgen.errors import Refusal
 from reportgen.intake import Input, fingerprint
 from reportgen.jobs.build import run_build
 from reportgen.jobs.evaluate import run_evaluate
+from reportgen.jobs.follow_up import run_follow_up
 from reportgen.jobs.opening import Progress
 from reportgen.jobs.recheck import SENTENCES, as_stored, recheck
 from reportgen.jobs.report import Report
@@ -121,6 +123,8 @@ def _in_recorded_order(inputs: Sequence[Input], manifest: Manifest, result: Veri
 
 def _rerun(folder: Path, manifest: Manifest, inputs: list[Input], progress: Progress) -> Report:
     settings = settings_for(manifest.job, {}, folder / "settings.toml")
+    if manifest.job == "follow-up":
+        return Report(run_follow_up(as_followed_up(folder), inputs, settings, progress))
     if manifest.job == "score":
         return Report(run_score(load_model(folder), inputs, settings, progress, as_stored(folder)))
     return Report((run_build if manifest.job == "build" else run_evaluate)(inputs, settings, progress))

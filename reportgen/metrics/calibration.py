@@ -20,11 +20,18 @@ class Calibration:
     p_value: float | None
     mean_gap: float  # between predicted and observed rates, over the deciles
     pooled_p_value: float  # the same test, with deciles joined until each expects five of both outcomes
+    top_falls_short: bool  # clearly fewer events than predicted in the first deciles
+    bottom_holds: bool  # about as many as predicted in the lower half
 
     @property
     def gap_matters(self) -> bool:
         """Over three points, or less for a rare outcome, where two points can be a factor of five."""
         return self.mean_gap > min(0.03, 0.3 * min(self.predicted_rate, 1 - self.predicted_rate))
+
+    @property
+    def is_like_a_campaign(self) -> bool:
+        """Acting on the top of the list, with success, leaves exactly this mark."""
+        return self.top_falls_short and self.bottom_holds
 
     @property
     def is_off(self) -> bool:
@@ -57,7 +64,17 @@ def calibration(
         p_value=float(chdtrc(freedom, statistic)) if freedom > 0 else None,
         mean_gap=float(np.abs(observed / rows - predicted).mean()),
         pooled_p_value=_pooled_p_value(rows * precision, observed * precision, rows * predicted * precision),
+        top_falls_short=any(_surplus(groups[:top], precision) == -1 for top in (1, 2, 3)),
+        bottom_holds=_surplus(groups[len(groups) // 2 :], precision) == 0,
     )
+
+
+def _surplus(groups: list[tuple[int, float, float]], precision: float) -> int:
+    """-1 or 1 where these deciles hold clearly fewer or more events than predicted, else 0."""
+    rows, observed, predicted = np.array(groups).T
+    gap, expected = (observed - rows * predicted).sum(), rows @ predicted
+    error = np.sqrt(max(1, rows @ (predicted * (1 - predicted))) / precision)
+    return int(np.sign(gap)) if abs(gap) > max(3.5 * error, 0.12 * expected) else 0
 
 
 def _pooled_p_value(rows: Floats, observed: Floats, expected: Floats) -> float:

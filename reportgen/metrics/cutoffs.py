@@ -16,7 +16,7 @@ STANDARD_RULES = ("balanced", "ks", "f1", "precision-recall", "sensitivity=0.9",
 TOP_SHARES = (0.01, 0.05, 0.1, 0.2, 0.3)
 _TARGET = re.compile(r"(sensitivity|precision)=(0?\.\d*[1-9]\d*|1(?:\.0*)?)")
 _NEEDS = {
-    "profit": "--contact-cost, --event-value and --success-rate, with the last two above 0",
+    "profit": "--contact-cost, --event-value and --success-rate, with the last two above 0, and no --value-column",
     "cost": "--false-alarm-cost and --miss-cost, with one above 0",
 }
 
@@ -30,7 +30,12 @@ class Cutoff:
 def break_evens(settings: Settings) -> dict[str, float]:
     """The probability at which acting starts to pay, for each rule whose costs are given."""
     found = {}
-    if settings.contact_cost is not None and settings.event_value and settings.success_rate:
+    if (
+        settings.contact_cost is not None
+        and settings.event_value
+        and settings.success_rate
+        and not settings.value_column
+    ):
         found["profit"] = settings.contact_cost / (settings.success_rate * settings.event_value)
     alarm, miss = settings.false_alarm_cost, settings.miss_cost
     if alarm is not None and miss is not None and alarm + miss:

@@ -1,4 +1,4 @@
-"""A Ranking cut down to a bounded table, for the plan and for the workbook's live formulas."""
+"""A Ranking cut down to a bounded table, for the workbook's live formulas."""
 
 from dataclasses import dataclass
 
@@ -15,13 +15,6 @@ class Lookup:
     rows: Floats  # at or above each cutoff
     events: Floats
     chances: Floats | None  # of an event at each cutoff, where the cutoff is not itself that chance
-
-    def events_in_top(self, share: float) -> float:
-        return float(np.interp(share * self.rows[-1], self.rows, self.events))
-
-    def share_that_pays(self, break_even: float) -> float:
-        paying = (self.cutoffs if self.chances is None else self.chances) >= break_even
-        return float(self.rows[paying].max(initial=0) / self.rows[-1])
 
 
 def lookup(ranking: Ranking, named: list[float], chances: Floats | None = None, quote: bool = True) -> Lookup:

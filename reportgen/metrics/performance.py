@@ -73,6 +73,7 @@ class Segment:
     auc: float | None
     flagged: float
     sensitivity: float | None
+    ratio: float | None = None  # its share not flagged, over the highest such share in its column
 
 
 def performance(scores: Scores, named: list[Cutoff]) -> Performance:

@@ -1,14 +1,15 @@
 """Apply a fitted model: probabilities, the values that it had to guess at, and each row's reasons."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 from scipy.special import expit
 
 from reportgen.arrays import Floats, Ints, Mask
-from reportgen.model.expression import Field
+from reportgen.model.expression import Choice, Field
+from reportgen.model.points import Points
 from reportgen.model.reader import Reader
 from reportgen.model.terms import Namer, Oddity, StoredTerm
 
@@ -17,6 +18,7 @@ from reportgen.model.terms import Namer, Oddity, StoredTerm
 class Equation:
     intercept: float
     variables: tuple[StoredTerm, ...]
+    points: Points | None = None
 
     @property
     def fields(self) -> list[Field]:
@@ -36,17 +38,40 @@ class Equation:
     def probabilities(self, reader: Reader) -> Floats:
         return np.asarray(expit(self.log_odds(reader)))
 
+    def points_expressions(self) -> list[Choice]:
+        """For each term of a scorecard, its expression with points in place of log-odds."""
+        if self.points is None:
+            return []
+        return [
+            tuple(
+                replace(branch, value=self.points.table[term.name][term.group_labels.index(branch.label)])
+                for branch in term.expression()
+            )
+            for term in self.variables
+        ]
+
+    def total_points(self, reader: Reader) -> Ints:
+        return np.asarray(sum(map(reader.values, self.points_expressions())), dtype=np.int64)
+
     def oddities(self, reader: Reader) -> Iterator[tuple[str, Oddity, Mask]]:
         """By column and kind, the rows whose value training gave no effect of its own."""
         for term in self.variables:
             yield from ((term.name, oddity, rows) for oddity, rows in term.oddities(reader) if rows.any())
 
-    def reasons(self, reader: Reader, rows: Ints, label: Namer, most: int = 3) -> list[pa.Array]:
-        """What raises each row's log-odds most above the training average; empty when nothing more does."""
-        terms, listed = [term for term in self.variables if not term.could_be_chance], reader.at(rows)
+    def reasons(self, reader: Reader, rows: Ints, label: Namer) -> list[pa.Array]:
+        """What raises each row's log-odds most above the training average; empty when nothing more does.
+
+        There are three, or for a scorecard four, which must each cost at least half a point. Its points decide,
+        so there even a variable that could be chance is a true reason.
+        """
+        most, least = (4, 0.5 / self.points.factor) if self.points else (3, 1e-12)
+        terms, listed = (
+            [term for term in self.variables if self.points or not term.could_be_chance],
+            reader.at(rows),
+        )
         pushes, holders = np.zeros((most, len(rows))), np.full((most, len(rows)), -1, np.int16)
         for number, term in enumerate(terms):
-            push, holder = term.pushes(listed) - 1e-12, np.full(len(rows), number, np.int16)
+            push, holder = term.pushes(listed) - least, np.full(len(rows), number, np.int16)
             for held, held_by in zip(pushes, holders, strict=True):  # an insertion sort, on all rows at once
                 wins = np.flatnonzero(push > held)
                 held[wins], push[wins] = push[wins], held[wins]

@@ -30,6 +30,9 @@ def _from_format_1(stored: Stored, folder: Path) -> Stored:
         "format": 2,
         "variables": variables,
         "sql_dialect": "spark" if settings.get("sql_dialect") == "spark" else "standard",
+        "points": None,
+        "nouns": {},
+        "decision": "contact",
         "row_meaning": {},
         "rate_in_doubt": False,
     }

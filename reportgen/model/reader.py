@@ -36,7 +36,7 @@ class Reader:
         return subset
 
     def supposing(self, name: str, value: float) -> "Reader":
-        """The same rows, if all had this number in that column."""
+        """The same rows, if all had this number in that column. NaN leaves it blank, for a label too."""
         changed = copy(self)
         changed._own, changed._supposed = {}, {name: value}
         return changed
@@ -89,6 +89,8 @@ class Reader:
 
         key = ("levels", field.name, field.notation, field.reads)
         of_spelling, known = self._once(self._whole, key, number)
+        if field.name in self._supposed:
+            return np.zeros(self.size, np.int32), known
         return of_spelling[self.spellings(field)[0]], known
 
     def holds(self, test: Test) -> Mask:

@@ -16,7 +16,7 @@ from reportgen.intake import read
 from reportgen.model.equation import Equation
 from reportgen.model.migrations import FORMAT, upgraded
 from reportgen.model.reader import Reader
-from reportgen.settings import Dialect, Settings
+from reportgen.settings import Decision, Dialect, Settings
 from reportgen.text import clip, count
 
 if TYPE_CHECKING:
@@ -77,6 +77,8 @@ class Model(Equation):
     score_shares: tuple[float, ...]  # of the training rows, between those cuts
     labels: dict[str, str]
     run_id: str
+    nouns: Nouns
+    decision: Decision
     sql_dialect: Dialect
     row_meaning: RowMeaning
     rate_in_doubt: bool  # its file seemed balanced on purpose, so its probabilities may be far too high
@@ -152,5 +154,12 @@ def _require_whole(model: Model, stored: dict[str, Any]) -> None:
             raise ValueError(f"{term.name} has no {min(missing)}")
         if not term.is_consistent:
             raise ValueError(f"the lists of {term.name} do not match")
+    sizes = {term.name: len(term.group_labels) for term in model.variables}
+    if (
+        stored["points"]
+        and model.points
+        and {name: len(own) for name, own in model.points.table.items()} != sizes
+    ):
+        raise ValueError("its points do not match its variables")
     if len(model.score_shares) != len(model.score_cuts) + 1 or len(model.baseline.gains) != 10:
         raise ValueError("the lists of its scores do not match")

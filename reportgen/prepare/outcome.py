@@ -1,6 +1,6 @@
 """Which rows had the event, which did not, and which are still open."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -150,7 +150,19 @@ def match_outcome(column: Column, target: Target) -> tuple[Outcome, list[int]]:
     return Outcome(target, known, is_event), [value.rows for value in strange]
 
 
-def require_same_event(target: Target, event: str) -> None:
+def later_outcome(
+    column: Column, target: Target, event: str | None, non_events: tuple[str, ...]
+) -> tuple[Outcome, list[int]]:
+    """A model's outcome in a later file, which may spell it in another way. Also as `match_outcome` gives."""
+    outcome, strange = match_outcome(column, replace(target, non_events=non_events or target.non_events))
+    if event is not None:
+        _require_same_event(target, event)
+        if strange:  # otherwise it only repeats the model's own event
+            return read_outcome(column, event, non_events, least=1), []
+    return outcome, strange
+
+
+def _require_same_event(target: Target, event: str) -> None:
     if _key(event) in _with_synonyms([_key(text) for text in target.non_events]):
         raise Refusal(
             f'The model gives the chance of {clip(target.column)} = {clip(target.event)}, and --event "{clip(event)}" '

@@ -87,6 +87,8 @@ def assign_roles(table: Table, target: Column, settings: Settings) -> Roles:
             return Drop(name, "excluded")
         if name not in shaped and (cause := unfit(column)):
             return Drop(name, cause)
+        if name in names(table, (settings.period,)) and name not in shaped:
+            return Drop(name, "period")
         if features:
             return Drop(name, "not-named")
         if name in categorical:

@@ -12,11 +12,15 @@ from reportgen.sections.sheets import (
     deciles,
     drift,
     drivers,
+    effect,
     model,
+    periods,
     plan,
     priority,
     quality,
+    scorecard,
     scores,
+    strategy,
     summary,
 )
 from reportgen.text import clip, listed
@@ -25,8 +29,11 @@ from reportgen.text import clip, listed
 _SHEETS = (
     summary,
     plan,
+    strategy,
     priority,
+    scorecard,
     drift,
+    periods,
     drivers,
     deciles,
     cutoffs,
@@ -37,7 +44,9 @@ _SHEETS = (
     audit,
     scores,
 )
+_FOLLOW_UP = (effect, quality, data, audit)
 _TITLES = {
+    "follow-up": "Did the campaign work?",
     "build": "Predicting {}",
     "score": "New scores for {}",
     "evaluate": "How well the scores predict {}",
@@ -46,7 +55,11 @@ _TITLES = {
 
 def compose(run: Run) -> Document:
     context, settings = Context(run), run.settings
-    sections = [section for sheet in _SHEETS if (section := sheet.section(context))]
+    sections = [
+        section
+        for sheet in (_FOLLOW_UP if context.followed else _SHEETS)
+        if (section := sheet.section(context))
+    ]
     files = listed(list(dict.fromkeys(clip(source.file, 50) for source in run.sources)), 3)
     return Document(
         title=clip(settings.title or _TITLES[run.job].format(run.figures.nouns.events or context.event), 120),

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from reportgen.assessment.checks import columns, monitoring, performance, rows, variables
+from reportgen.assessment.checks import columns, decisions, monitoring, performance, rows, variables
 from reportgen.assessment.checks.check import Check
 from reportgen.assessment.checks.verdict import VERDICTS, advice, problems, reason, verdict
 from reportgen.results import Figures, Finding, Job
@@ -34,6 +34,8 @@ _CHECKS: dict[Job, tuple[Check[Any], ...]] = {
         variables.sign_flips,
         performance.ks_rule,
         variables.sensitive,
+        decisions.four_fifths,
+        decisions.periods_hold,
         rows.shared_rows,
     ),
     "evaluate": (
@@ -48,6 +50,8 @@ _CHECKS: dict[Job, tuple[Check[Any], ...]] = {
         performance.calibrated,
         rows.imbalance,
         performance.ks_rule,
+        decisions.four_fifths,
+        decisions.periods_hold,
     ),
     "score": (
         monitoring.model_verdict,
@@ -58,6 +62,15 @@ _CHECKS: dict[Job, tuple[Check[Any], ...]] = {
         rows.balanced_file,
         rows.unstated_weight,
         monitoring.seen_rows,
+        decisions.campaign_shows,
+        monitoring.still_ranks,
+        performance.calibrated,
+        decisions.four_fifths,
+        decisions.periods_hold,
+    ),
+    "follow-up": (
+        decisions.has_control,
+        decisions.outcomes_matched,
         monitoring.still_ranks,
         performance.calibrated,
     ),
@@ -65,4 +78,5 @@ _CHECKS: dict[Job, tuple[Check[Any], ...]] = {
 
 
 def run_checks(figures: Figures) -> list[Finding]:
-    return [check(figures) for check in _CHECKS[figures.job]]
+    """A check on a feature that was not used is left out."""
+    return [finding for check in _CHECKS[figures.job] if (finding := check(figures))]

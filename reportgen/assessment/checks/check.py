@@ -8,9 +8,14 @@ from reportgen.wording import Words
 
 Kind = TypeVar("Kind", bound=Figures)
 Result = tuple[Status, str]
-Check = Callable[[Kind], Finding]
+Check = Callable[[Kind], Finding | None]
 LEAST_TEST_EVENTS = 50
 
 
-def check(code: str, title: str) -> Callable[[Callable[[Kind, Words], Result]], Check[Kind]]:
-    return lambda rule: lambda figures: Finding(code, title, *rule(figures, Words(figures)))
+def check(code: str, title: str) -> Callable[[Callable[[Kind, Words], Result | None]], Check[Kind]]:
+    def titled(rule: Callable[[Kind, Words], Result | None]) -> Check[Kind]:
+        return lambda figures: (
+            Finding(code, title, *found) if (found := rule(figures, Words(figures))) else None
+        )
+
+    return titled

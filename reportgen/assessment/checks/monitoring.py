@@ -8,7 +8,7 @@ from reportgen.assessment.checks.check import LEAST_TEST_EVENTS, Result, check
 from reportgen.formats import percent
 from reportgen.metrics.drift import LEAST_ROWS, SHIFTED_ABOVE, STABLE_BELOW, Shift
 from reportgen.model.terms import BLANK
-from reportgen.results import Built, Drift, Scored
+from reportgen.results import Applied, Built, Drift, FollowedUp, Scored
 from reportgen.text import count
 from reportgen.wording import Words
 
@@ -147,13 +147,28 @@ def seen_rows(figures: Scored, words: Words) -> Result:
 
 
 @check("still-ranks", "Ranking, then and now")
-def still_ranks(figures: Scored, words: Words) -> Result:
+def still_ranks(figures: Applied, words: Words) -> Result:
     if figures.judged is None:
         return "skipped", "There are too few new outcomes in the file to test the model again."
+    if isinstance(figures, FollowedUp) and figures.effect.contact.rows and not figures.effect.control.rows:
+        return (
+            "skipped",
+            "The top of the list was all contacted, so what is left cannot show how well it ranks.",
+        )
     now, then = figures.main, figures.origin.baseline
     areas = f"AUC {now.auc:.2f} now, {then.auc:.2f} when built"
     # Both figures are estimates, so the fall must pass the doubt in both.
     if then.auc - now.auc > max(0.05, 1.2 * math.hypot(now.auc_high - now.auc, then.auc - then.auc_low)):
+        if (
+            isinstance(figures, Scored)
+            and not figures.strategy
+            and now.calibration
+            and now.calibration.is_like_a_campaign
+        ):
+            return (
+                "note",
+                f"The ranking looks worse than it did ({areas}), as it would after a campaign that worked.",
+            )
         if now.auc_low <= 0.5:
             return "fail", f"The scores may be no better than chance on these rows ({areas}). Refit."
         return "warn", f"The model ranks clearly worse than it did ({areas}). Refit it on recent rows."

@@ -5,7 +5,7 @@ import math
 from reportgen.assessment.checks.check import LEAST_TEST_EVENTS, Result, check
 from reportgen.fitting.leaks import CERTAIN_AUC, LEAK_AUC
 from reportgen.formats import PERCENT, percent
-from reportgen.results import Built, Evaluated, Figures, Scored
+from reportgen.results import Applied, Built, Evaluated, Figures, Scored
 from reportgen.wording import Words
 
 _CLEAR_FALL = 0.05  # of AUC
@@ -119,7 +119,7 @@ def lasts(figures: Built, words: Words) -> Result:
 
 @check("calibration", "Probabilities against outcomes")
 def calibrated(figures: Figures, words: Words) -> Result:
-    if isinstance(figures, Scored) and (figures.judged is None or figures.main.events < 10):
+    if isinstance(figures, Applied) and (figures.judged is None or figures.main.events < 10):
         return _overall_count(figures, words)
     if (fit := figures.main.calibration) is None:
         return "skipped", "The scores are not probabilities, so only their order is judged."
@@ -128,14 +128,16 @@ def calibrated(figures: Figures, words: Words) -> Result:
         if fit.gap_matters and figures.main.rows < 200:
             return "skipped", f"{gap}: too few {words.cases} to judge by."
         return "pass", f"{gap}, {'which chance can explain' if fit.gap_matters else 'too little to matter'}."
+    if isinstance(figures, Scored) and fit.is_like_a_campaign and not figures.strategy:
+        return "note", f"{gap}, nearly all of it among the highest scores."
     return "warn", (
         f"{gap} (overall {PERCENT.show(fit.predicted_rate)} predicted, {PERCENT.show(figures.main.event_rate)} "
         f"actual). Use the scores to rank {words.cases}, but do not read them as probabilities until the model is "
-        "refitted on rows like these. The plan goes by the actual rates."
+        "refitted on rows like these."
     )
 
 
-def _overall_count(figures: Scored, words: Words) -> Result:
+def _overall_count(figures: Applied, words: Words) -> Result:
     """Too few of one outcome for deciles can itself be the finding."""
     data, expected = figures.data, figures.expected_events
     rows = data.events + data.non_events

@@ -1,5 +1,7 @@
 """From findings to one word, and why."""
 
+from collections import defaultdict
+
 from reportgen.model.stored import Verdict
 from reportgen.results import Finding
 
@@ -21,15 +23,17 @@ def reason(findings: list[Finding]) -> str:
 
 
 def advice(findings: list[Finding], knows_its_rows: bool = True) -> str:
-    """What to do with a model after a scoring run: keep, watch or refit.
+    """What to do with a model after a later run: keep, watch, refit or follow up.
 
     A model is never told to be kept on rows that it may have learnt from.
     """
-    statuses = {finding.code: finding.status for finding in findings}
+    statuses: dict[str, str] = defaultdict(str, {finding.code: finding.status for finding in findings})
     if statuses["unfamiliar-values"] == "fail":  # the file is at fault, and says nothing of the model
         return "watch"
     if verdict(findings) == "stop" or "warn" in (statuses["still-ranks"], statuses["calibration"]):
         return "refit"
-    moved = {statuses[code] for code in ("score-drift", "variable-drift", "unfamiliar-values")}
-    unsure = "note" in (statuses["score-drift"], statuses["still-ranks"]) or not knows_its_rows
+    if statuses["campaign"] == "warn":
+        return "follow up"
+    moved = {statuses[code] for code in ("score-drift", "variable-drift", "unfamiliar-values", "periods")}
+    unsure = statuses["score-drift"] == "note" or statuses["still-ranks"] != "pass" or not knows_its_rows
     return "watch" if "warn" in moved or unsure else "keep"

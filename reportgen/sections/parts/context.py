@@ -9,7 +9,7 @@ from reportgen.assessment.checks import reason
 from reportgen.document import Operand
 from reportgen.formats import Format
 from reportgen.metrics.ranking import Ranking
-from reportgen.results import Built, Evaluated, Run, Scored
+from reportgen.results import Applied, Built, Evaluated, FollowedUp, Run, Scored
 from reportgen.settings import Settings
 from reportgen.text import tidy
 from reportgen.wording import Words
@@ -27,6 +27,9 @@ class Context:
         self.words = words = Words(run.figures)
         self.event, self.non_event, self.label = words.event, words.non_event, words.label
         self.case, self.cases, self.events = words.case, words.cases, words.events
+        self.outcome = run.figures.nouns.events or words.event  # for an axis or a heading
+        self.followed = run.figures if isinstance(run.figures, FollowedUp) else None
+        self.applied = run.figures if isinstance(run.figures, Applied) else None
         self.action = tidy(run.settings.action).lower() or "contact"
         self.parts: dict[Hashable, Any] = {}
 

@@ -39,7 +39,7 @@ def curve_of(context: Context, title: str, ranking: Ranking, extra_share: float 
         rows = np.unique(np.round([*ranking.edges(50), *by_events, extra_share * ranking.size]))
     found, total = ranking.in_top(rows, ranking.events), ranking.total_events
     columns = [
-        Column("Share of cases", (rows / ranking.size).tolist(), PERCENT),
+        Column(f"Share of {context.cases}", (rows / ranking.size).tolist(), PERCENT),
         Column(f"Share of {context.event}", (found / (total or 1)).tolist(), PERCENT),
         Column(
             f"Share of {context.non_event}", ((rows - found) / (ranking.size - total or 1)).tolist(), PERCENT
@@ -88,9 +88,9 @@ def gain_chart(context: Context) -> XYChart:
     best = through(perfect(context), "Perfect", "dotted", "context")
     return XYChart(
         "Gain: how much is found by working down the list",
-        f"Gain chart. The top 20% of cases by score hold {gain} of those with {context.event}; at random, 20%.",
-        share_axis("Share of cases, highest scores first"),
-        share_axis(f"Share of {context.event} found"),
+        f"Gain chart. The top 20% by score hold {gain} of all {context.events}; at random, 20%.",
+        share_axis(f"Share of {context.cases}, highest scores first"),
+        share_axis(f"Share of {context.outcome} found"),
         (best, at_random(context), *sample_series(context, compared(context), "cases")),
     )
 

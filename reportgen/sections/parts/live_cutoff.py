@@ -55,18 +55,57 @@ def matrix(
     return Matrix(title, ("Flagged", "Not flagged"), (context.event, context.non_event), cells)
 
 
+@dataclass(frozen=True)
+class ErrorCosts:
+    alarm: Scalar
+    miss: Scalar
+    are_typed: Expr
+    line: Scalar  # of the lookup, where they add up to least
+    steps: list[Scalar]
+
+
+@shared
+def error_costs(context: Context) -> ErrorCosts:
+    settings, cents, amount = context.prices, context.money(2), Input("Type an amount, 0 or more.", 0, 1e15)
+    labels = (
+        "Cost of a false alarm",
+        f"Flagged, but {context.non_event}",
+        "Cost of a miss",
+        f"Not flagged, but {context.event}",
+    )
+    if context.figures.strategy:
+        labels = (
+            "Profit on a good one",
+            "Lost if it is declined",
+            "Loss on a bad one",
+            "Lost if it is approved",
+        )
+    alarm = Scalar(settings.false_alarm_cost, cents, labels[0], labels[1], "False_alarm_cost", amount)
+    miss = Scalar(settings.miss_cost, cents, labels[2], labels[3], "Miss_cost", amount)
+    typed = IF(all_numbers(alarm, miss), alarm + miss > 0, False)
+    chance = Scalar(
+        IF(typed, three_digits(alarm / (alarm + miss)), 2), GENERAL, "Chance at which costs are equal"
+    )
+    line = Scalar(MAX(1, lookup_table(context).lines_that_pay(chance)), COUNT, "Line of the least cost")
+    return ErrorCosts(alarm, miss, typed, line, [chance, line])
+
+
 class LiveCutoff:
     def __init__(self, context: Context) -> None:
-        assert context.run.workings.lookup is not None
         self.context, chosen = context, context.figures.cutoff.value
-        self.lookup = lookup = lookup_table(context, context.run.workings.lookup)
+        self.lookup = lookup = lookup_table(context)
         accepted = (
             Input("Type a probability from 0 to 1, such as 0.35.", 0, 1)
             if context.is_probability
             else Input("Type a score.", -1e300, 1e300)
         )
         self.typed = Scalar(
-            chosen, GENERAL, "Cutoff", "Flag every case that scores this or more", "Cutoff", accepted
+            chosen,
+            GENERAL,
+            "Cutoff",
+            f"Flag every {context.case} that scores this or more",
+            "Cutoff",
+            accepted,
         )
         wanted = IF(ISNUMBER(self.typed), self.typed, chosen)
         self.line = Scalar(lookup.line_of_cutoff(wanted), COUNT, "Line of the cutoff")
@@ -95,7 +134,7 @@ class LiveCutoff:
             "Specificity": f"Of {non_event}, the share passed over",
             "False positive rate": f"Of {non_event}, the share flagged",
             "Negative predictive value": f"Of the unflagged, the share with {non_event}",
-            "Accuracy": "Of all cases, the share called right",
+            "Accuracy": f"Of all {self.context.cases}, the share called right",
             "F1": "Sensitivity and precision in one; 1 is best",
         }
         return [
@@ -117,19 +156,8 @@ class LiveCutoff:
 
     def costs(self) -> tuple[list[Scalar], list[Scalar]]:
         """The inputs and results, and the steps between them."""
-        settings, lookup, money = self.context.prices, self.lookup, self.context.money
-        amount = Input("Type an amount, 0 or more.", 0, 1e15)
-        note = f"Flagged, but {self.context.non_event}"
-        alarm = Scalar(
-            settings.false_alarm_cost, money(2), "Cost of a false alarm", note, "False_alarm_cost", amount
-        )
-        note = f"Not flagged, but {self.context.event}"
-        miss = Scalar(settings.miss_cost, money(2), "Cost of a miss", note, "Miss_cost", amount)
-        typed = IF(all_numbers(alarm, miss), alarm + miss > 0, False)
-        chance = Scalar(
-            IF(typed, three_digits(alarm / (alarm + miss)), 2), GENERAL, "Chance at which costs are equal"
-        )
-        line = Scalar(MAX(1, lookup.lines_that_pay(chance)), COUNT, "Line of the least cost")
+        lookup, money, costs = self.lookup, self.context.money, error_costs(self.context)
+        alarm, miss, typed, line = costs.alarm, costs.miss, costs.are_typed, costs.line
 
         def total(label: str, at: Expr, note: str, name: str | None = None) -> Scalar:
             _, alarms, missed = self._counts_at(at)
@@ -144,12 +172,14 @@ class LiveCutoff:
                 least,
                 GENERAL,
                 "Least-cost cutoff",
-                "Expected to cost least on new cases",
+                f"Expected to cost least on new {self.context.cases}",
                 "Least_cost_cutoff",
             ),
             total("Total cost there", line, "A neighbour may cost a little less by luck"),
         ]
-        return [alarm, miss, *results], [self.line, chance, line]
+        if self.context.figures.strategy:  # its sheet holds the two costs
+            return results, [self.line]
+        return [alarm, miss, *results], [self.line, *costs.steps]
 
 
 @shared

@@ -3,23 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from reportgen.document import (
-    Expr,
-    Input,
-    Operand,
-    Scalar,
-)
-from reportgen.formats import (
-    COUNT,
-    GENERAL,
-    ONE_PLACE,
-    PERCENT,
-    TEXT,
-    UNDEFINED,
-    Format,
-)
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.document import Column, Expr, Input, Operand, Scalar, Table
+from reportgen.formats import COUNT, GENERAL, ONE_PLACE, PERCENT, TEXT, THREE_PLACES, UNDEFINED
 from reportgen.formula.functions import (
-    AND,
     IF,
     INT,
     ISNUMBER,
@@ -27,12 +16,13 @@ from reportgen.formula.functions import (
     OR,
     all_numbers,
     between,
+    how_many,
     pick,
     shown,
     words,
 )
+from reportgen.metrics.plan import TOLERANCE
 from reportgen.sections.parts.context import Context, shared
-from reportgen.sections.parts.workings import lookup_table, three_digits
 
 
 @dataclass(frozen=True)
@@ -46,27 +36,42 @@ class Inputs:
 
 
 def _inputs(context: Context) -> Inputs:
-    plan, settings, action = context.figures.plan, context.prices, context.action
-    cases = Input("Type a whole number of cases, 0 or more.", 0, 1e12, whole=True)
+    plan, settings, action, case = context.figures.plan, context.prices, context.action, context.case
+    whole = Input("Type a whole number, 0 or more.", 0, 1e12, whole=True)
     money, share = Input("Type an amount, 0 or more.", 0, 1e15), Input("Type a share from 0% to 100%.", 0, 1)
-    cents = context.money(2)
+    cents, cases = context.money(2), context.cases.capitalize()
+    value = Scalar(
+        settings.event_value,
+        cents,
+        "Value of a success",
+        "Gained or saved when it works",
+        "Event_value",
+        money,
+    )
+    if settings.value_column:
+        note = f"A success is worth {context.label(settings.value_column)} × this"
+        value = Scalar(settings.value_times, GENERAL, "Value multiplier", note, "Value_times", money)
+    contacts = plan.contacts if plan.size_is == "given" or plan.control else None
     return Inputs(
         Scalar(
-            plan.list_size, COUNT, "Cases on the list", "All that you could choose from", "List_size", cases
+            plan.list_size,
+            COUNT,
+            f"{cases} on the list",
+            "All that you could choose from",
+            "List_size",
+            whole,
         ),
         Scalar(
-            plan.contacts, COUNT, f"Cases to {action}", "Taken from the highest score down", "Contacts", cases
+            contacts,
+            COUNT,
+            f"Most that you can {action}",
+            "Leave empty for the best number",
+            "Contacts",
+            whole,
         ),
         Scalar(None, cents, "Or a budget in money", "With a cost, replaces the line above", "Budget", money),
-        Scalar(settings.contact_cost, cents, "Cost per case", f"To {action} one case", "Contact_cost", money),
-        Scalar(
-            settings.event_value,
-            cents,
-            "Value of a success",
-            "Gained or saved when it works",
-            "Event_value",
-            money,
-        ),
+        Scalar(settings.contact_cost, cents, f"Cost per {case}", f"To {action} one", "Contact_cost", money),
+        value,
         Scalar(
             settings.success_rate,
             PERCENT,
@@ -78,20 +83,54 @@ def _inputs(context: Context) -> Inputs:
     )
 
 
+class Totals:
+    """The list's running totals, read at any depth. A line is counted from 1."""
+
+    def __init__(self, context: Context) -> None:
+        running = context.run.workings.call_list.running
+        self.cases = Column(f"{context.cases.capitalize()} from the top", running.cases.tolist(), COUNT)
+
+        def with_slope(header: str, totals: Floats) -> tuple[Column, Column]:
+            slopes = np.diff(totals) / np.diff(running.cases)
+            return Column(header, totals.tolist(), ONE_PLACE), Column(
+                "Each of the next", [*slopes.tolist(), -1.0], THREE_PLACES
+            )
+
+        self.events = self.stakes = with_slope(f"Expected {context.outcome}", running.events)
+        columns = [self.cases, *self.events]
+        if context.settings.value_column:
+            self.stakes = with_slope("Chance × value", running.stakes)
+            columns += self.stakes
+        self.table = Table("Totals down the list", columns)
+
+    def line(self, depth: Expr) -> Expr:
+        # The nudge keeps a product such as 0.7 × 270 on its own line, however it was rounded.
+        return how_many(self.cases.whole <= depth + 1e-6)
+
+    def read(self, columns: tuple[Column, Column], depth: Expr, line: Expr) -> Expr:
+        return pick(columns[0], line) + MAX(0, depth - pick(self.cases, line)) * pick(columns[1], line)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    reached: Expr
+    stake: Expr
+
+
 class LivePlan:
     """The plan's formulas. Each is guarded, so that no entry, blank or text gives an error."""
 
     def __init__(self, context: Context) -> None:
-        self.context, self.inputs = context, (typed := _inputs(context))
-        self.lookup = lookup = lookup_table(context, context.run.workings.plan_lookup)
+        self.context, self.inputs, self.totals = context, (typed := _inputs(context)), Totals(context)
+        plan, money, totals = context.figures.plan, context.money(), self.totals
         self.steps: list[Scalar] = []
         # Under a hundred events, whole numbers would hide the difference from random.
-        self.events_format = (
-            COUNT if context.figures.plan.list_size * context.figures.plan.event_rate >= 100 else ONE_PLACE
-        )
+        self.events_format = COUNT if plan.list_size * plan.event_rate >= 100 else ONE_PLACE
         self.size = self._step(
             "List size in effect", IF(ISNUMBER(typed.list_size), MAX(0, typed.list_size), 0)
         )
+        # A control group is drawn from the whole top, so only this many can be contacted.
+        self.free = self._step("Not held back", self.size * (1 - (context.settings.control or 0)))
         self.priced = self._step(
             "Money is typed (1 = yes)", IF(all_numbers(typed.cost, typed.value, typed.success), 1, 0)
         )
@@ -99,118 +138,155 @@ class LivePlan:
         self.worth = self._step(
             "Worth of one reached", IF(self.has_money, between(typed.success, 0, 1) * typed.value, 0)
         )
-        self.rate = lookup.events.at(-1) / lookup.rows.at(-1)
-        self.by_budget = IF(all_numbers(typed.budget, typed.cost), typed.cost > 0, False)
+        self.rate, self.average_stake = (
+            each[0].at(-1) / totals.cases.at(-1) for each in (totals.events, totals.stakes)
+        )
+
+        lines = how_many(totals.stakes[1].whole >= MAX(0, typed.cost) / self.worth - TOLERANCE)
+        paying = self._step("Lines that pay", IF(self.worth > 0, lines, 0))
+        best = self._step(
+            "Those that pay", INT(pick(totals.cases, paying + 1) / totals.cases.at(-1) * self.free + 0.5)
+        )
+        best_profit = self.profit_of(best, self._outcome(best, "best").stake)
+        note = "All whose chance covers the cost"
+        self.best = Scalar(IF(self.has_money, best, UNDEFINED), COUNT, "Best number", note, "Best_contacts")
+        self.best_profit = Scalar(best_profit, money, "Profit at the best number", "", "Best_profit")
+
+        by_budget = IF(all_numbers(typed.budget, typed.cost), typed.cost > 0, False)
+        self.is_limited = OR(by_budget, ISNUMBER(typed.contacts))
+        unlimited = IF(self.has_money, best, MAX(1, INT((self.size + 5) / 10)))
         wanted = IF(
-            self.by_budget,
+            by_budget,
             INT(typed.budget / typed.cost + 1e-9),
-            IF(ISNUMBER(typed.contacts), typed.contacts, 0),
+            IF(ISNUMBER(typed.contacts), typed.contacts, unlimited),
         )
+        label = f"{context.cases.capitalize()} to {context.action}"
         self.contacts = Scalar(
-            between(wanted, 0, self.size), COUNT, f"Cases to {context.action}", "At most the list"
+            between(wanted, 0, INT(self.free + 0.5)), COUNT, label, "From the top of the list"
         )
-        event, money = context.event, context.money()
-        reached = self._reached(self.contacts, "plan")
+        found = self._outcome(self.contacts, "plan")
+        self.stake = self._step("At stake among them", found.stake)
         self.reached = Scalar(
-            reached, self.events_format, "Reached", f"Of those, with {event}", "Events_reached"
+            found.reached,
+            self.events_format,
+            "Reached",
+            f"Expected {context.events} among them",
+            "Events_reached",
         )
         self.random = Scalar(
             self.contacts * self.rate, self.events_format, "Reached at random", "Without the scores"
         )
         note = "Successes × value, less the cost"
         self.profit = Scalar(
-            self.profit_of(self.contacts, self.reached), money, "Expected profit", note, "Profit"
+            self.profit_of(self.contacts, self.stake), money, "Expected profit", note, "Profit"
         )
-        self.best, self.best_profit = self._best(money)
+        self.half = self._step("Half as many", INT(self.contacts / 2))
+        half = self._outcome(self.half, "half")
+        self.half_reached = self._step("Reached by half as many", half.reached)
+        halved = words("By taking only the top ", shown(self.half, COUNT))
+        self.half_profit = Scalar(
+            self.profit_of(self.half, half.stake), money, "Profit on half the budget", halved
+        )
 
     def _step(self, label: str, formula: Expr) -> Scalar:
         self.steps.append(step := Scalar(formula, GENERAL, label))
         return step
 
-    def measured(self, cases: Expr) -> Expr:
-        """The same share of the measured rows as these cases are of the list."""
-        return IF(self.size > 0, cases / self.size * self.lookup.rows.at(-1), 0)
+    def depth(self, cases: Expr) -> Expr:
+        """How far down the totals so many contacts go."""
+        return IF(self.free > 0, between(cases / self.free, 0, 1) * self.totals.cases.at(-1), 0)
 
-    def _reached(self, cases: Expr, name: str) -> Expr:
-        rows = self._step(f"Measured cases, {name}", self.measured(cases))
-        return self.scaled(rows, self._step(f"Line in the counts, {name}", self.lookup.line_of_rows(rows)))
-
-    def scaled(self, rows: Expr, line: Expr) -> Expr:
-        return self.lookup.events_in_top(rows, line) * self.size / self.lookup.rows.at(-1)
-
-    def profit_of(self, cases: Expr, reached: Expr, otherwise: Operand = UNDEFINED) -> Expr:
-        return IF(self.has_money, reached * self.worth - cases * self.inputs.cost, otherwise)
-
-    def _best(self, money: Format) -> tuple[Scalar, Scalar]:
-        lookup = self.lookup
-        chance = self._step(
-            "Break-even chance", IF(self.worth > 0, three_digits(self.inputs.cost / self.worth), 2)
+    def outcome_at(self, depth: Expr, line: Expr) -> Outcome:
+        totals = self.totals
+        scale = self.free / totals.cases.at(-1)
+        return Outcome(
+            *(totals.read(columns, depth, line) * scale for columns in (totals.events, totals.stakes))
         )
-        line = self._step("Lines that pay", lookup.lines_that_pay(chance))
-        share = IF(line > 0, pick(lookup.rows, line) / lookup.rows.at(-1), 0)
-        paying = self._step("Cases that pay", INT(share * self.size + 0.5))
-        profit = self._step("Their profit", self.profit_of(paying, self._reached(paying, "best"), 0))
-        note = "All whose chance covers the cost"
-        return (
-            Scalar(
-                IF(self.has_money, IF(profit > 0, paying, 0), UNDEFINED),
-                COUNT,
-                "Best number",
-                note,
-                "Best_contacts",
-            ),
-            Scalar(
-                IF(self.has_money, MAX(0, profit), UNDEFINED),
-                money,
-                "Profit at the best number",
-                "",
-                "Best_profit",
-            ),
-        )
+
+    def _outcome(self, cases: Expr, name: str) -> Outcome:
+        depth = self._step(f"Depth in the totals, {name}", self.depth(cases))
+        return self.outcome_at(depth, self._step(f"Line in the totals, {name}", self.totals.line(depth)))
+
+    def profit_of(self, cases: Expr, stake: Expr, otherwise: Operand = UNDEFINED) -> Expr:
+        return IF(self.has_money, stake * self.worth - cases * self.inputs.cost, otherwise)
 
     def spend(self) -> Scalar:
         cost = self.inputs.cost
         formula = IF(ISNUMBER(cost), self.contacts * cost, UNDEFINED)
-        return Scalar(formula, self.context.money(), "Cost", "Cases × the cost of each")
+        return Scalar(formula, self.context.money(), "Cost", "Their number × the cost of each")
 
     def break_even(self) -> Scalar:
         cost, value = self.inputs.cost, self.inputs.value
-        needed = IF(self.reached * value > 0, self.contacts * cost / (self.reached * value), UNDEFINED)
+        needed = IF(self.stake * value > 0, self.contacts * cost / (self.stake * value), UNDEFINED)
         formula = IF(all_numbers(cost, value), needed, UNDEFINED)
         return Scalar(formula, PERCENT, "Break-even success rate", "Below this, the plan loses money")
 
-    def recommendation(self) -> Expr:
-        context, size = self.context, shown(self.size, COUNT)
+    @staticmethod
+    def about(events: Expr) -> Expr:
+        return IF(events >= 2, shown(events, COUNT), shown(events, ONE_PLACE))
 
-        def top(cases: Scalar) -> Expr:
-            if context.run.priorities.out_of:
-                return words(f"{context.action.capitalize()} the top ", shown(cases), " of ", size, " cases")
-            # These rows already have their outcomes, so the advice is for a list like them.
-            return words("On a fresh list of ", size, f" such cases, {context.action} the top ", shown(cases))
-
-        def about(cases: Scalar) -> Expr:
-            return IF(cases >= 2, shown(cases, COUNT), shown(cases, ONE_PLACE))
-
-        against = words(f" with {context.event}, against ", about(self.random), " at random")
-        reach = words(top(self.contacts), " to reach about ", about(self.reached), against)
-        limited = words(reach, ", for an expected profit of ", shown(self.profit), ".")
-        otherwise = words("; the top ", shown(self.contacts), " would earn ", shown(self.profit), ".")
-        worthwhile = ", all that are worth the cost, for an expected profit of "
-        unlimited = words(top(self.best), worthwhile, shown(self.best_profit), otherwise)
-        nothing = f"At these costs it does not pay to {context.action} any case."
-        # The default tenth of the list is nobody's budget, so it never holds back the best number.
-        untouched = self.inputs.contacts.equals(
-            context.figures.plan.contacts if context.settings.contacts is None else -1
+    def _recommendation(self) -> Expr:
+        context, size, contacts = self.context, shown(self.size, COUNT), shown(self.contacts)
+        if context.figures.plan.is_fresh:  # these rows already have their outcomes
+            top = words(
+                "On a fresh list of ", size, f" such {context.cases}, {context.action} the top ", contacts
+            )
+        elif context.figures.plan.control:
+            top = words(
+                f"{context.action.capitalize()} ", contacts, " from the top of ", size, f" {context.cases}"
+            )
+        else:
+            top = words(
+                f"{context.action.capitalize()} the top ", contacts, " of ", size, f" {context.cases}"
+            )
+        reach = words(
+            top,
+            " to reach about ",
+            self.about(self.reached),
+            f" {context.events}, against ",
+            self.about(self.random),
+            " at random",
         )
-        chosen = OR(self.by_budget, IF(untouched, False, True))
-        priced = IF(self.best > 0, IF(AND(self.contacts <= self.best, chosen), limited, unlimited), nothing)
-        return IF(self.has_money, priced, words(reach, IF(chosen, ".", ". That size is only an example.")))
+        best = words(shown(self.best), ", would earn ", shown(self.best_profit), ".")
+        priced = words(
+            *(top, ", for an expected profit of ", shown(self.profit), ". "),
+            IF(
+                self.contacts.equals(self.best),
+                words(
+                    "Those are all that are worth the cost. Half as many would earn ",
+                    shown(self.half_profit),
+                    ".",
+                ),
+                words("The best number, ", best),
+            ),
+        )
+        nothing = f"At these costs it does not pay to {context.action} any {context.case}."
+        example = IF(self.is_limited, ".", ". That size is only an example.")
+        return IF(self.has_money, IF(self.best > 0, priced, nothing), words(reach, example))
 
     @cached_property
     def sentence(self) -> Scalar:
-        return Scalar(self.recommendation(), TEXT, "The plan in words")
+        return Scalar(self._recommendation(), TEXT, "The plan in words")
 
 
 @shared
 def live_plan(context: Context) -> LivePlan:
     return LivePlan(context)
+
+
+def control_sentence(context: Context) -> str:
+    """How the reader will know whether it worked."""
+    plan = context.figures.plan
+    if plan.detectable is None:
+        return "To learn whether it works, have some held back at random (--control), and run follow-up afterwards."
+    rate = plan.events_reached / min(plan.contacts, plan.list_size)
+    needed = plan.detectable / rate if rate else 1
+    reach = (
+        f"a success rate of {needed:.0%} or more"
+        if needed < 1
+        else "more than any campaign could bring: hold back more"
+    )
+    return (
+        f"Leave alone the {plan.control:,} who were drawn at random as a control group, then run follow-up on the "
+        f"outcomes. It should show a change of {100 * plan.detectable:.1f} points, which is {reach}."
+    )

@@ -22,7 +22,7 @@ from reportgen.formula.functions import (
     words,
 )
 from reportgen.metrics.rounding import plain
-from reportgen.model.expression import Blank, Both, Compare, Field, Not, Scaled, Spelt, Test
+from reportgen.model.expression import Blank, Both, Choice, Compare, Field, Not, Scaled, Spelt, Test
 from reportgen.model.terms import BLANK, OTHER, Levels, Number, Term
 from reportgen.text import clip, fold
 
@@ -113,15 +113,17 @@ def entry_for(term: Term) -> Entry:
 class LiveTerm:
     """A table of the expression's branches. The first line that holds gives the push."""
 
-    def __init__(self, term: Term, entries: dict[str, Entry]) -> None:
+    def __init__(self, term: Term, entries: dict[str, Entry], in_points: Choice | None) -> None:
         self.name, self._entries, branches = term.name, entries, term.expression()
         holds = Column("Holds", [IF(self._test(b.test), 1, 0) if b.test else 1 for b in branches], COUNT)
         pushes = Column("Push", [self._value(branch.value) - term.average for branch in branches], _EFFECT)
         self.line = MATCH(1, holds.whole, 0)
         self.is_usable = AND(*(entries[field.name].is_usable for field in term.fields))
         self.push = IF(self.is_usable, pick(pushes, self.line), UNDEFINED)
-        labels = Column("Case", [clip(branch.label) for branch in branches])
-        self.table = Table(clip(term.name, 40), [labels, holds, pushes])
+        labels = Column("Value", [clip(branch.label) for branch in branches])
+        points = Column("Points", [self._value(branch.value) for branch in in_points or ()], COUNT)
+        self.points = IF(self.is_usable, pick(points, self.line), UNDEFINED)
+        self.table = Table(clip(term.name, 40), [labels, holds, pushes, *([points] if in_points else [])])
 
     def _value(self, value: float | Scaled) -> Expr | float:
         if not isinstance(value, Scaled):

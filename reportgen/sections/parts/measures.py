@@ -34,7 +34,7 @@ def _rate(name: str) -> _Reader:
 def measures_table(context: Context) -> Table:
     figures = context.figures
     measures: dict[str, tuple[str, Format, _Reader, str]] = {
-        "rows": ("Cases", COUNT, lambda found: found.rows, ""),
+        "rows": (context.cases.capitalize(), COUNT, lambda found: found.rows, ""),
         "events": (f"With {context.event}", COUNT, lambda found: found.events, ""),
         "auc": ("AUC", THREE_PLACES, lambda found: found.auc, "Pairs put in the right order; 0.5 is chance"),
         "ks": ("KS", PERCENT, lambda found: found.ks, "The widest gap between the outcomes"),
@@ -82,9 +82,9 @@ def measures_table(context: Context) -> Table:
         return Column(header, [UNDEFINED if value is None else value for value in values], COUNT, formats)
 
     columns = [Column("Measure", [name for name, *_ in measures.values()])]
-    if context.scored:
+    if context.applied:
         columns.append(
-            column("When built", [getattr(context.scored.origin.baseline, key, None) for key in measures])
+            column("When built", [getattr(context.applied.origin.baseline, key, None) for key in measures])
         )
     for sample, found in figures.performance.items():
         intervals = {name: _interval(rate.low, rate.high, PERCENT) for name, rate in found.rates.items()}
@@ -128,5 +128,5 @@ def benchmark_table(context: Context) -> Table:
         Column("Accuracy", accuracies, PERCENT),
         Column("Share caught", catches, PERCENT),
     ]
-    note = "A constant guess can be accurate and still useless: it cannot say which cases to pick."
+    note = f"A constant guess can be accurate and still useless: it cannot say which {context.cases} to pick."
     return Table("Against simpler rules", columns, note)

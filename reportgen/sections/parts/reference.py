@@ -38,7 +38,7 @@ def methods(context: Context) -> dict[str, str]:
             f"The rows were dealt into {split.folds} parts. Each was scored by a model made in the same way, from "
             f"the start, on the other parts.{repeats} The model in this report then learnt from every row."
         )
-    if figures.data.is_weighted or figures.data.repeats:
+    if (figures.data.is_weighted and not context.followed) or figures.data.repeats:
         notes["Intervals"] = (
             "Weights and repeated rows are allowed for, as in a survey: the errors are robust."
         )
@@ -49,12 +49,17 @@ def methods(context: Context) -> dict[str, str]:
         )
     if figures.judged:
         notes["Measures"] = (
-            "A case is flagged when its unrounded score is at or above the cutoff. Tied scores are shared between "
-            "deciles. AUC has DeLong's interval and rates have Wilson's."
+            f"Each {context.case} is flagged when its unrounded score reaches the cutoff. Tied scores are "
+            "shared between deciles. AUC has DeLong's interval and rates have Wilson's."
+        )
+    if context.followed:
+        notes["Effect"] = (
+            "The contacted group's rate less the control group's, with Newcombe's interval. The model is judged on "
+            "those whom nobody contacted, with the control group weighted to stand for the whole top of the list."
         )
     notes["Limits"] = (
-        "The report shows links, not causes, and holds only while new cases resemble these. It cannot tell whether "
-        "acting on a case changes its outcome, nor whether the data are true, fair or lawful to use."
+        "The report shows links, not causes, and holds only while new rows resemble these. It cannot tell whether the "
+        "data are true, fair or lawful to use, nor, without a control group, whether acting changes an outcome."
     )
     return notes
 
@@ -68,12 +73,12 @@ def glossary(context: Context) -> dict[str, str]:
         "Score": f"The estimated chance of {event}."
         if context.is_probability
         else f"Higher means {event} is likelier.",
-        "Cutoff": "The score from which a case is flagged.",
+        "Cutoff": "The score from which a row is flagged.",
         "Gain and lift": f"The share of all {event} found in the top of the list, and that share against random.",
-        "AUC": f"How often a case with {event} scores above one without. 0.5 is chance; 1 is perfect.",
+        "AUC": f"How often a row with {event} scores above one without. 0.5 is chance; 1 is perfect.",
         "KS": "The widest gap between the shares of the two outcomes found while working down the list.",
-        "Calibration": "Whether cases scored at 30% really turn out that way three times in ten.",
-        "95% interval": "The range in which the true figure probably lies, given the number of cases.",
+        "Calibration": "Whether rows scored at 30% really turn out that way three times in ten.",
+        "95% interval": "The range in which the true figure probably lies, given the number of rows.",
         "PSI": "How far a mix of values has moved since training. Under 0.1 is stable; over 0.25 has shifted.",
     }
     if context.built:

@@ -20,7 +20,6 @@ from reportgen.document import (
 )
 from reportgen.formats import COUNT, GENERAL, ONE_PLACE, THREE_PLACES
 from reportgen.formula.functions import IF, INT, LOG10, MAX, ROUND, how_many, pick
-from reportgen.metrics.lookup import Lookup
 from reportgen.sections.parts.context import Context, shared
 
 
@@ -51,12 +50,12 @@ class LookupTable:
 
 
 @shared
-def lookup_table(context: Context, lookup: Lookup) -> LookupTable:
-    observed = lookup is context.run.workings.lookup
+def lookup_table(context: Context) -> LookupTable:
+    lookup, observed = context.run.workings.lookup, context.figures.judged is not None
     steps = np.diff(lookup.rows)
     rates = np.divide(np.diff(lookup.events), steps, out=np.zeros(len(steps)), where=steps > 0)
     cutoffs = Column("Cutoff", lookup.cutoffs.tolist(), GENERAL)
-    rows = Column("Cases at or above", lookup.rows.tolist(), COUNT)
+    rows = Column(f"{context.cases.capitalize()} at or above", lookup.rows.tolist(), COUNT)
     header = f"Of them, {context.event}" if observed else f"Expected {context.event}"
     events = Column(header, lookup.events.tolist(), COUNT if observed else ONE_PLACE)
     next_rate = Column("Rate among the next", [*rates.tolist(), 0.0], THREE_PLACES)

@@ -47,7 +47,7 @@ def _record(context: Context) -> Fields:
         ("Owner", settings.owner or _NOT_SUPPLIED),
         ("Outcome defined as", settings.outcome_definition or _NOT_SUPPLIED),
         ("Made", f"{run.created:%Y-%m-%d %H:%M} UTC"),
-        *([("Model from run", context.scored.origin.run_id)] if context.scored else []),
+        *([("Model from run", context.applied.origin.run_id)] if context.applied else []),
     ]
     for source in run.sources:
         facts += [("Input", f"{source.file}: {describe_source(source)}"), ("Its SHA-256", source.sha256)]
@@ -69,11 +69,15 @@ def _totals(context: Context) -> tuple[Table, Expr]:
     pairs: list[tuple[str, Expr, Expr]] = [
         ("Rows read, and the sum of their parts", read.reference, SUM(*parts))
     ]
-    if context.figures.judged:
+    if context.figures.judged and not context.followed:
         deciles, live, event = decile_table(context, context.judged), live_cutoff(context), context.event
         counts, events = live.counts, SUM(deciles.events.whole)
         pairs += [
-            ("Cases in the deciles, and in the confusion matrix", SUM(deciles.rows.whole), counts.total),
+            (
+                f"{context.cases.capitalize()} in the deciles, and in the confusion matrix",
+                SUM(deciles.rows.whole),
+                counts.total,
+            ),
             (f"{event} in the deciles, and in the confusion matrix", events, counts.caught + counts.missed),
         ]
         if (rows := score_table(context)) and rows.is_complete:

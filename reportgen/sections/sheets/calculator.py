@@ -3,7 +3,7 @@
 import numpy as np
 
 from reportgen.document import Axis, Column, Fields, Row, Scalar, Section, Stack, Table, XYChart
-from reportgen.formats import GENERAL, PERCENT, THREE_PLACES, UNDEFINED, percent
+from reportgen.formats import COUNT, GENERAL, PERCENT, THREE_PLACES, UNDEFINED, percent
 from reportgen.formula.functions import COUNT_NUMBERS, EXACT, EXP, IF, SUM, between, how_many, shown, words
 from reportgen.sections.parts.context import Context
 from reportgen.sections.parts.curves import share_axis
@@ -20,22 +20,31 @@ def section(context: Context) -> Section | None:
     by_name = {term.name: term for term in model.variables}
     terms = [by_name[driver.name] for driver in context.built.model.drivers]
     entries = {term.name: entry_for(term) for term in terms if len(term.fields) == 1}
-    live = {term.name: LiveTerm(term, entries) for term in terms}
+    in_points = dict(zip(by_name, model.points_expressions(), strict=False))
+    live = {term.name: LiveTerm(term, entries, in_points.get(term.name)) for term in terms}
     names = Column("Variable", list(entries) or ["(none)"])
     typed = Column("Value", [entry.typed for entry in entries.values()] or [None])
     pushes = Column("Push on the score", [live[name].push for name in entries] or [0], THREE_PLACES)
     messages = Column("Problem, if any", [entry.message for entry in entries.values()] or [""])
     note = "A push above 0 raises the score, and one below 0 lowers it. Pushes add up, in log-odds."
     title = f"The {context.case}"
+    own_points = [Column("Points", [live[name].points for name in entries], COUNT)] if in_points else []
+    all_points = list(own_points)
     tables = [
-        Table(title, [names, typed, pushes, messages], note, names={"Calculator_inputs": (names, typed)})
+        Table(
+            title,
+            [names, typed, *own_points, pushes, messages],
+            note,
+            names={"Calculator_inputs": (names, typed)},
+        )
     ]
     total = SUM(pushes.whole)
     if combined := [live[name] for name in live if name not in entries]:
         further = Column("Push on the score", [term.push for term in combined], THREE_PLACES)
         holds = Column("Does it hold?", [IF(term.line.equals(1), "Yes", "No") for term in combined])
         titles = Column("Combination", [clip(context.title(term.name), 120) for term in combined])
-        tables.append(Table("Combinations of those values", [titles, holds, further]))
+        all_points += [Column("Points", [term.points for term in combined], COUNT)] if in_points else []
+        tables.append(Table("Combinations of those values", [titles, holds, *all_points[1:], further]))
         total = total + SUM(further.whole)
 
     usable = COUNT_NUMBERS(pushes.whole).equals(pushes.size)
@@ -50,18 +59,22 @@ def section(context: Context) -> Section | None:
     )
     formula = IF(usable, odds / (1 + odds), "Check the values")
     chance = Scalar(formula, PERCENT, "Probability", f"Of {context.event}", "Calculator_probability")
+    summed = IF(usable, SUM(*(column.whole for column in all_points)), UNDEFINED)
+    total_points = (
+        [Scalar(summed, COUNT, "Points", "More are safer", "Calculator_points")] if in_points else []
+    )
     curve = np.linspace(-_EDGE, _EDGE, 33)
     sigmoid = points("The logistic curve", curve.tolist(), (1 / (1 + np.exp(-curve))).tolist())
     # With no result the marker goes off the chart, rather than somewhere plausible.
     marker = points("This case", [IF(usable, between(log_odds, -_EDGE, _EDGE), 99)], [IF(usable, chance, -1)])
     chart = XYChart(
-        "Where this case stands",
+        f"Where this {context.case} stands",
         "The S-shaped curve that turns log-odds into a probability, with this case marked on it.",
         Axis("Log-odds", GENERAL, -_EDGE, _EDGE),
         share_axis("Probability"),
         (
             through(sigmoid, "The model's curve", "line", "main"),
-            through(marker, "This case", "point", "accent"),
+            through(marker, f"This {context.case}", "point", "accent"),
         ),
     )
     overall = percent(context.figures.performance["train"].event_rate)
@@ -80,7 +93,14 @@ def section(context: Context) -> Section | None:
         ),
         guide=f"It starts with a typical {context.case}, and gives the same probability as the model.",
         tip="Type or pick values in the marked cells.",
-        blocks=[Row([Stack(tables), Stack([Fields("The result", [chance, odds, log_odds, start]), chart])])],
+        blocks=[
+            Row(
+                [
+                    Stack(tables),
+                    Stack([Fields("The result", [chance, *total_points, odds, log_odds, start]), chart]),
+                ]
+            )
+        ],
         workings=[
             sigmoid,
             marker,

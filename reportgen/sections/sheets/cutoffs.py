@@ -15,6 +15,7 @@ from reportgen.document import (
     Stack,
     Table,
     XYChart,
+    value_of,
 )
 from reportgen.formats import COUNT, GENERAL, PERCENT, THREE_PLACES, digits_of, percent
 from reportgen.metrics.cutoffs import Cutoff, top_cutoffs
@@ -23,7 +24,7 @@ from reportgen.metrics.rounding import outward
 from reportgen.sections.parts.codes import rule_name
 from reportgen.sections.parts.context import Context
 from reportgen.sections.parts.curves import share_axis
-from reportgen.sections.parts.live_cutoff import Counts, live_cutoff, matrix
+from reportgen.sections.parts.live_cutoff import Counts, error_costs, live_cutoff, matrix
 from reportgen.sections.parts.workings import points, through
 
 
@@ -43,7 +44,7 @@ def section(context: Context) -> Section | None:
     # The live matrix starts at the first. Rules that agree are drawn once; the table has them all.
     values = [cutoff.value for cutoff in named]
     rest = [matrices[values.index(value)] for value in dict.fromkeys(values)][1:]
-    priced = all(scalar.value is not None for scalar in costs[:2])
+    priced = value_of(error_costs(context).are_typed) and not context.figures.strategy
     blocks: list[Block] = [
         Row(
             [Stack([*typing, Fields("What mistakes cost (optional)", costs)]), Stack(charts)], only="workbook"

@@ -1,7 +1,7 @@
 """Data: what was read, what was repaired, and what became of each column."""
 
 from reportgen.document import Block, Column, Fields, Paragraph, Row, Scalar, Section, Table
-from reportgen.formats import COUNT, PERCENT, TWO_PLACES
+from reportgen.formats import COUNT, PERCENT, THREE_PLACES, TWO_PLACES
 from reportgen.formula.functions import ratio
 from reportgen.results import ColumnProfile
 from reportgen.sections.parts.context import Context, shared
@@ -29,9 +29,10 @@ def row_counts(context: Context) -> Fields:
         ],
         "evaluate": [("Judged", rows.test, "With an outcome and a score")],
         "score": [],
+        "follow-up": [],
     }[job]
     parts.append(
-        ("Scored", rows.new, "") if job == "score" else ("New", rows.new, "No outcome yet; scored only")
+        ("Scored", rows.new, "") if context.applied else ("New", rows.new, "No outcome yet; scored only")
     )
     parts.append(("Excluded", rows.excluded, "Neither used nor scored"))
     return Fields(
@@ -61,7 +62,7 @@ def section(context: Context) -> Section:
     )
     columns = (
         ""
-        if context.evaluated
+        if context.evaluated or context.followed
         else f", and the model {in_model:,} of {count(len(figures.columns), 'column')}"
     )
     return Section(
@@ -102,12 +103,14 @@ def _fate(context: Context, column: ColumnProfile) -> str:
 def _columns(context: Context) -> Table:
     found = context.figures.columns
     labelled = {name: f" ({clip(label, 40)})" for name, label in context.figures.labels.items()}
+    values = [column.information_value for column in found]
     fates = [_fate(context, column) for column in found]
     columns = [
         Column("Column", [clip(column.name) + labelled.get(column.name, "") for column in found]),
         Column("Kind", [column.kind.capitalize() for column in found]),
         Column("Blanks", [column.blanks for column in found], COUNT),
         Column("Outliers", [column.outliers for column in found], COUNT),
+        *([Column("Information value", values, THREE_PLACES)] if any(values) else []),
         Column("Fate", fates),
         Column(
             "Detail",

@@ -44,7 +44,7 @@ def headline(context: Context) -> str:
     line, share = top_part(context, 2)
     top = context.figures.main.deciles[line]
     return (
-        f"The {share} of cases with the highest scores hold {percent(top.gain)} of all those with {context.event}: "
+        f"The {share} of {context.cases} with the highest scores held {percent(top.gain)} of all {context.events}: "
         f"{top.cumulative_lift:.1f} times what picking at random finds."
     )
 
@@ -57,13 +57,13 @@ def decile_table(context: Context, sample: str) -> DecileTable:
     )
     tied = any(abs(decile.events - round(decile.events)) > 1e-9 for decile in deciles)
     means = [UNDEFINED if decile.mean_score is None else decile.mean_score for decile in deciles]
-    rows = Column("Cases", [decile.rows for decile in deciles], COUNT)
+    rows = Column(context.cases.capitalize(), [decile.rows for decile in deciles], COUNT)
     events = Column(
         f"With {context.event}", [decile.events for decile in deciles], ONE_PLACE if tied else COUNT
     )
     all_rows, all_events = SUM(rows.whole), SUM(events.whole)
     rate = Column("Actual rate", ratio(events, rows), PERCENT)
-    share = Column("Cases so far", SUM(rows.so_far) / all_rows, PERCENT)
+    share = Column(f"{context.cases.capitalize()} so far", SUM(rows.so_far) / all_rows, PERCENT)
     gain = Column("Found so far (gain)", SUM(events.so_far) / all_events, PERCENT)
     others = Column(
         "Others so far", (SUM(rows.so_far) - SUM(events.so_far)) / (all_rows - all_events), PERCENT
@@ -99,8 +99,8 @@ def section(context: Context) -> Section | None:
         about="Gain, lift and KS",
         finding=headline(context),
         guide=(
-            "Cases are sorted by score and cut into ten equal groups, the deciles; the first has the highest scores. "
-            f"Gain is the share of all {context.event} found so far. "
+            f"The {context.judged_cases} are sorted by score and cut into ten equal groups, the deciles. "
+            f"Gain is the share of all {context.outcome} found so far. "
             "Lift is how many times better than random that is. KS is the widest gap between the two outcomes."
         ),
         blocks=[
@@ -142,7 +142,7 @@ def _ks_chart(context: Context) -> tuple[XYChart, Table]:
     chart = XYChart(
         f"KS: the outcomes are at most {percent(main.ks)} apart",
         f"KS chart. The gap is widest, {percent(main.ks)}, at {percent(main.ks_share)} of the way down the list.",
-        curves.share_axis("Share of cases, highest scores first"),
+        curves.share_axis(f"Share of {context.cases}, highest scores first"),
         curves.share_axis("Share of each outcome passed"),
         (
             Series(context.event, curve.cases, curve.events),

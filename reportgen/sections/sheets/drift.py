@@ -46,7 +46,7 @@ def section(context: Context) -> Section | None:
         blocks.append(checks_table(context))
     return Section(
         name="Drift",
-        about="Whether the cases have changed",
+        about=f"Whether the {context.cases} have changed",
         finding=_finding(context, ordered, judgeable),
         guide=(
             "The population stability index (PSI) compares the mix of values now with the mix in training. "
@@ -120,8 +120,8 @@ def score_chart(context: Context) -> ColumnChart:
     bands, then, now = _score_shares(context).columns
     return ColumnChart(
         "How the scores are spread, in training and now",
-        f"The share of cases in each band of score, in training and now. PSI is {context.scored.drift[0].psi:.2f}.",
+        f"The share in each band of score, in training and now. PSI is {context.scored.drift[0].psi:.2f}.",
         Axis("Band of score, by where it starts"),
-        Axis("Share of cases", WHOLE_PERCENT, 0),
+        Axis(f"Share of {context.cases}", WHOLE_PERCENT, 0),
         (Series("In training", bands, then, "bar", "context"), Series("Now", bands, now, "bar")),
     )

@@ -279,4 +279,8 @@ def _equation(context: Context) -> Paragraph:
         sentences.append(
             f"Extreme values of {context.words.named(held)} count as the limit given under Data."
         )
+    if context.run.model.points:
+        sentences.append(
+            "On the scorecard, a blank or unknown value counts as at least its variable's average."
+        )
     return Paragraph(" ".join(sentences), small=True)

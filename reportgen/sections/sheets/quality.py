@@ -98,7 +98,7 @@ def _comparisons(context: Context) -> Table:
         Column("p-value", [pair.p_value for pair in found], P_VALUE),
         Column("Reading", ["Really better" if pair.p_value < 0.05 else "Could be chance" for pair in found]),
     ]
-    return Table("Is the best score really better?", columns, "By DeLong's test on the same cases.")
+    return Table("Is the best score really better?", columns, "By DeLong's test on the same rows.")
 
 
 def _segments(context: Context) -> Table:
@@ -108,7 +108,10 @@ def _segments(context: Context) -> Table:
         values: list[Value] = [getattr(segment, key) for segment in found]
         return Column(header, [UNDEFINED if value is None else value for value in values], format)
 
-    rows, events = figure("Cases", "rows", COUNT), figure(f"With {context.event}", "events", COUNT)
+    rows, events = (
+        figure(context.cases.capitalize(), "rows", COUNT),
+        figure(f"With {context.event}", "events", COUNT),
+    )
     columns = [
         Column(
             "Segment", [f"{context.label(segment.column)}: {clip(segment.level, 40)}" for segment in found]
@@ -123,7 +126,13 @@ def _segments(context: Context) -> Table:
         figure("Share flagged", "flagged", PERCENT),
         figure("Share caught", "sensitivity", PERCENT),
     ]
-    note = "Segments under ten cases are not shown. AUC needs five cases of each outcome."
+    note = f"Segments under ten {context.cases} are not shown. AUC needs five of each outcome."
+    if context.figures.strategy:
+        columns[-2:] = [
+            figure("Share declined", "flagged", PERCENT),
+            figure("Approval ratio", "ratio", PERCENT),
+        ]
+        note += " The ratio is a group's approval rate over the highest in its column; under 80% calls for a review."
     return Table(f"By segment, at cutoff {context.figures.cutoff.value:g}", columns, note)
 
 

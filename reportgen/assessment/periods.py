@@ -1,0 +1,92 @@
+"""The record period by period: how many, how they turned out, and whether the scores held."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reportgen.arrays import Floats, Ints
+from reportgen.intake import Column
+from reportgen.metrics.cuts import cut, even_cuts
+from reportgen.metrics.discrimination import auc
+from reportgen.metrics.drift import LEAST_ROWS, shares, shift
+from reportgen.metrics.performance import Scores
+from reportgen.metrics.ranking import Ranking
+from reportgen.metrics.sample import FEWEST_NAMED
+from reportgen.prepare.periods import periods_of
+from reportgen.results import Period
+
+MOST_PERIODS = 60
+_FEWEST_OF_EACH = 10
+_BEYOND_CHANCE = 3.5  # standard errors: among sixty periods, three come by luck
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The shares of some cases between cuts of the score, to measure a shift against."""
+
+    cuts: tuple[float, ...]
+    shares: tuple[float, ...]
+    cases: float
+
+    @classmethod
+    def of(cls, scores: Floats, weights: Floats | None) -> "Spread":
+        ranking = Ranking.expected(scores, weights)
+        cuts = even_cuts(ranking, 10, 10)
+        return cls(cuts, tuple(shares(cut(scores, cuts), len(cuts) + 1, weights)), ranking.size)
+
+
+def periods(
+    column: Column,
+    judged: Scores | None,
+    waiting: Ints,
+    scores: Floats,
+    counts: Floats | None,
+    then: Spread | None,
+) -> list[Period]:
+    """Of the judged rows and the `waiting` ones. With no spread from training, each is set against them all."""
+    own = np.ones(len(waiting)) if counts is None else counts[waiting]
+    rows, values, amounts, cases = waiting, scores[waiting], own, own
+    if judged:
+        sample = judged.sample
+        plain = np.ones(len(sample.rows)) if sample.counts is None else sample.counts
+        parts = (sample.rows, judged.values, sample.each, plain)
+        rows, values, amounts, cases = (
+            np.append(*pair) for pair in zip(parts, (rows, values, own, own), strict=True)
+        )
+    then = then or Spread.of(values, amounts)
+    groups, labels = periods_of(column, rows, cases, MOST_PERIODS)
+    found, bands = [], cut(values, then.cuts)
+    for group, label in enumerate(labels):
+        if (size := cases[members := groups == group].sum()) < FEWEST_NAMED:
+            continue
+        moved = shift(
+            then.shares, shares(bands[members], len(then.shares), amounts[members]), then.cases, size
+        )
+        mean = float(np.average(values[members], weights=amounts[members]))
+        problems = ["shifted"] if moved.status == "shifted" else []
+        period = Period(label, int(size), mean, moved.psi, moved.status != "too few", problems)
+        if judged and (known := members[: len(judged.values)]).any():
+            period = _with_outcomes(period, judged.take(known), judged)
+        found.append(period)
+    return found
+
+
+def _with_outcomes(period: Period, own: Scores, everyone: Scores) -> Period:
+    sample, problems = own.sample, list(period.problems)
+    rate, area = float(np.average(sample.event, weights=sample.amounts)), None
+    if min(sample.events, sample.size - sample.events) >= _FEWEST_OF_EACH:
+        area, overall = auc(own.ranking), auc(everyone.ranking)
+        error = (own.auc_interval[1] - own.auc_interval[0]) / 2 / 1.96
+        if overall - area > max(0.05, _BEYOND_CHANCE * error):
+            problems.append("ranks worse")
+    if everyone.ranking.is_probability and sample.size >= LEAST_ROWS:
+        expected = float(np.average(own.values, weights=sample.amounts))
+        spread = max(expected * (1 - expected), rate * (1 - rate))
+        error = np.sqrt(spread / sample.effective_size(sample.event))
+        if abs(rate - expected) > max(_BEYOND_CHANCE * error, 0.15 * min(expected, 1 - expected)):
+            problems.append(
+                "more events than predicted" if rate > expected else "fewer events than predicted"
+            )
+    return replace(
+        period, outcomes=sample.size, events=sample.events, event_rate=rate, auc=area, problems=problems
+    )

@@ -1,0 +1,104 @@
+"""Whole points for a fitted equation, and the weight of evidence of each of its entries."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.fitting.rows import Rows
+from reportgen.metrics.sample import tally
+from reportgen.model.equation import Equation
+from reportgen.model.points import Points
+from reportgen.model.terms import Grouped, Term
+from reportgen.settings import Settings
+
+
+@dataclass(frozen=True)
+class Entry:
+    variable: str
+    level: str
+    rows: int
+    events: int
+    rate: float | None  # weighted, where the rows are
+    woe: float | None
+    points: int
+    held: bool  # a blank or unknown value that was given less than it earned, so that it gains nothing
+
+
+def _cases(term: Term, rows: Rows, weights: Floats | None) -> tuple[Floats, Floats]:
+    """In each group, and those of them with the event."""
+    groups, size = term.groups(rows.reader), len(term.group_labels)
+    return tally(groups, size, weights), tally(groups, size, weights, rows.sample.event)
+
+
+def weights_of_evidence(term: Term, rows: Rows) -> tuple[Floats, float]:
+    """Each group's ln(share of goods / share of bads), NaN if it is empty; and the information value.
+
+    A group that lacks one outcome is given half a case of each.
+    """
+    cases, bads = _cases(term, rows, rows.sample.amounts)
+    goods = cases - bads
+    half = np.where(cases == 0, np.nan, np.where(np.minimum(goods, bads) < 1e-9, 0.5, 0))
+    of_goods, of_bads = (goods + half) / goods.sum(), (bads + half) / bads.sum()
+    evidence = np.log(of_goods / of_bads)
+    return evidence, float(np.nansum((of_goods - of_bads) * evidence))
+
+
+def with_points(equation: Equation, rows: Rows, settings: Settings) -> Equation:
+    """Each term has the same points on average. The effect of a blank is raised until it earns no more than that."""
+    terms = [term for term in equation.variables if isinstance(term, Grouped)]
+    if not settings.scorecard or not terms:
+        return equation
+    scale = Points(settings.base_points, settings.base_odds, settings.points_to_double, {})
+    shares = {
+        term.name: (cases := _cases(term, rows, rows.sample.amounts)[0]) / cases.sum() for term in terms
+    }
+    averages = {term.name: float(shares[term.name] @ term.group_effects) for term in terms}
+    each = (scale.offset - scale.factor * (equation.intercept + sum(averages.values()))) / len(terms)
+    table, held = {}, []
+    for term in terms:
+        start, effects = each + scale.factor * averages[term.name], np.array(term.group_effects)
+        points = np.round(start - scale.factor * effects)
+        escape = scale.factor * _escape(term, equation, rows)
+        for _ in range(1000):  # lowering one group lowers the average too
+            most = math.floor(shares[term.name] @ points - escape + 1e-9)
+            if not (gaining := [group for group in term.unanswered_groups if points[group] > most]):
+                break
+            points[gaining], effects[gaining] = most, (start - most) / scale.factor
+        table[term.name] = tuple(points.astype(int).tolist())
+        held.append(term.with_effects(effects.tolist()))
+    return replace(equation, variables=tuple(held), points=replace(scale, table=table))
+
+
+def _escape(term: Term, equation: Equation, rows: Rows) -> float:
+    """The log-odds that leaving this variable blank would shed, on average, by escaping its combinations."""
+    combined = [
+        c for c in equation.variables if c.fields[1:] and term.name in (field.name for field in c.fields)
+    ]
+    blank = rows.reader.supposing(term.name, math.nan)
+    shed = [
+        np.average(c.contributions(rows.reader) - c.contributions(blank), weights=rows.sample.amounts)
+        for c in combined
+    ]
+    return max(0.0, float(sum(shed)))
+
+
+def entries(fitted: Equation, card: Equation, rows: Rows) -> list[Entry]:
+    """`fitted` is the equation before any blank was held back."""
+    found = []
+    for before, term in zip(fitted.variables, card.variables, strict=True) if card.points else ():
+        assert card.points and isinstance(term, Grouped) and isinstance(before, Grouped)
+        (cases, events), (amounts, hits) = (
+            _cases(term, rows, w) for w in (rows.sample.counts, rows.sample.amounts)
+        )
+        evidence = weights_of_evidence(term, rows)[0]
+        for at, (label, points) in enumerate(
+            zip(term.group_labels, card.points.table[term.name], strict=True)
+        ):
+            rate, woe = (float(hits[at] / amounts[at]), float(evidence[at])) if cases[at] else (None, None)
+            is_held = (
+                bool(cases[at]) and term.group_effects[at] > before.group_effects[at] + 1 / card.points.factor
+            )
+            found.append(Entry(term.name, label, int(cases[at]), int(events[at]), rate, woe, points, is_held))
+    return found

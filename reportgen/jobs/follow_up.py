@@ -1,0 +1,150 @@
+"""Set the later outcomes of a list against its control group, and against the model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.archive.campaigns import GROUPS, StoredList, open_campaign
+from reportgen.arrays import Ints, Mask
+from reportgen.assessment.assess import assess
+from reportgen.assessment.profile import profiles
+from reportgen.assessment.scored_rows import ids_of, scored_rows
+from reportgen.errors import Refusal
+from reportgen.intake import Column, Input, Table
+from reportgen.jobs.closing import conclude
+from reportgen.jobs.opening import Progress, open_inputs
+from reportgen.metrics.effect import newcombe
+from reportgen.metrics.performance import Scores
+from reportgen.metrics.sample import Sample
+from reportgen.prepare.amounts import Amounts
+from reportgen.prepare.drops import Drop
+from reportgen.prepare.known import Known
+from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, later_outcome
+from reportgen.results import CallList, Campaign, Effect, FollowedUp, Provenance, Run, Tally
+from reportgen.settings import Settings
+from reportgen.text import clip, listed
+
+__all__ = ["open_campaign", "run_follow_up"]
+_OTHERS, _CONTACT, _CONTROL = range(3)
+
+
+def run_follow_up(stored: StoredList, inputs: Sequence[Input], settings: Settings, progress: Progress) -> Run:
+    progress("Reading")
+    campaign, model = stored.campaign, stored.model
+    untouched = {k: v for k, v in stored.settings.items() if getattr(settings, k) == getattr(Settings, k)}
+    settings = replace(settings, **untouched)
+    names = [settings.target or campaign.target.column, settings.id or campaign.id]
+    opened = open_inputs(inputs, settings, names)
+    table, settings = opened.table, opened.settings
+    target, id = map(table.column, names)
+    outcome, strange = later_outcome(target, campaign.target, settings.event, settings.non_event)
+    if strange:
+        raise Refusal(
+            f'{sum(strange):,} rows of "{clip(target.name)}" are neither {clip(campaign.target.event)} nor '
+            f"{listed([clip(text) for text in campaign.target.non_events])}. Leave those blank, or name the two "
+            "outcomes with --event and --non-event."
+        )
+
+    progress("Measuring")
+    places, is_repeat = _places(table, id, outcome, stored)
+    is_matched = (places >= 0) & outcome.known & ~is_repeat
+    groups = np.where(is_matched, stored.groups[places], -1)
+    tallies = [Tally(int((groups == g).sum()), int((outcome.event & (groups == g)).sum())) for g in range(3)]
+    # Nobody on the top of the list was left alone but the control group, so it stands for them all.
+    judged = np.flatnonzero(is_matched & (groups != _CONTACT))
+    top, control = tallies[_CONTACT].rows + tallies[_CONTROL].rows, tallies[_CONTROL].rows
+    weights = np.where(groups[judged] == _CONTROL, top / control, 1.0) if control else None
+    sample = Sample("new", judged, outcome.event[judged], weights=weights)
+    exclusions = {
+        "it has no outcome": ~outcome.known,
+        "it was not among the open cases": (places < 0) & outcome.known,
+        "it repeats an earlier row": is_repeat,
+    }
+    known = Known(
+        table,
+        outcome,
+        Amounts(),
+        id,
+        sample,
+        {why: r for why, r in exclusions.items() if r.any()},
+        None,
+        None,
+    )
+    scores = stored.scores[places]
+    rows = scored_rows(known, {"new": np.flatnonzero(is_matched)}, scores, exclusions.items())
+    enough = min(sample.events, sample.size - sample.events) >= LEAST_OF_EACH
+    measured = {"new": Scores(sample, scores[judged])} if enough else {}
+    assessment, workings = assess(known, rows, measured, "new", settings, model)
+    uses = [
+        *(Drop(name, "unused") for name in table.names),
+        Drop(target.name, "outcome"),
+        Drop(id.name, "id"),
+    ]
+    figures = FollowedUp(
+        **vars(assessment),
+        columns=profiles(table, (), uses, []),
+        labels=model.labels,
+        origin=Provenance(model.run_id, model.verdict, model.verdict_reason, model.baseline),
+        expected_events=float(scores[judged].sum()),
+        campaign=campaign,
+        effect=_effect(tallies[_CONTACT], tallies[_CONTROL], campaign, settings),
+        missing={
+            name: campaign.listed[name] - tally.rows for name, tally in zip(GROUPS, tallies, strict=True)
+        },
+        repeated=int(is_repeat.sum()),
+        strangers=int(((places < 0) & outcome.known).sum()),
+    )
+    rows = replace(rows, more={"group": pa.array(CallList.GROUPS).take(groups.clip(0))})
+    return conclude(opened, known, figures, workings, rows, [], model=model)
+
+
+def _places(table: Table, id: Column, outcome: Outcome, stored: StoredList) -> tuple[Ints, Mask]:
+    """Each row's place among the stored cases, or -1; and the rows that only repeat another."""
+    places = np.asarray(pc.index_in(ids_of(table, id), stored.ids, skip_nulls=True).fill_null(-1))
+    found = np.flatnonzero((places >= 0) & outcome.known)
+    if not len(found):
+        examples = [
+            f'"{clip(text, 30)}"'
+            for text in (id.spellings[:1].to_pylist() + stored.ids.drop_null()[:1].to_pylist())
+        ]
+        raise Refusal(
+            f'No row of {table.where} has both an outcome and a "{clip(id.name)}" from the list. '
+            f"Identifiers must be written alike in both; they look like {listed(examples)}."
+        )
+    _, first, same = np.unique(places[found], return_index=True, return_inverse=True)
+    if (clash := outcome.event[found] != outcome.event[found[first]][same]).any():
+        code = id.codes[found[clash.argmax()]]
+        cells = listed(list(id.repair("", id.codes == code).places))
+        raise Refusal(
+            f'"{clip(id.spellings[code].as_py())}" has both outcomes, at {cells}. '
+            f"Keep one row for each {clip(id.name)}."
+        )
+    is_repeat = np.zeros(table.size, dtype=bool)
+    is_repeat[np.setdiff1d(found, found[first])] = True
+    return places, is_repeat
+
+
+def _effect(contact: Tally, control: Tally, campaign: Campaign, settings: Settings) -> Effect:
+    """The money is for everyone who was contacted, with an outcome on file or not."""
+    contacted = campaign.listed["contact"]
+    cost = None if settings.contact_cost is None else contacted * settings.contact_cost
+    if not contact.rows or not control.rows:
+        return Effect(contact=contact, control=control, aim=settings.aim, cost=cost)
+    difference, low, high = newcombe(contact.events, contact.rows, control.events, control.rows)
+    gained, out_of = (-difference, control) if settings.aim == "fewer" else (difference, contact)
+    value = campaign.value_of_success if settings.event_value is None else settings.event_value
+    return Effect(
+        contact=contact,
+        control=control,
+        aim=settings.aim,
+        difference=difference,
+        low=low,
+        high=high,
+        successes=gained * contacted,
+        success_rate=max(0.0, gained * out_of.rows / out_of.events) if out_of.events else None,
+        cost=cost,
+        profit=None if cost is None or value is None else gained * contacted * value - cost,
+    )

@@ -1,0 +1,74 @@
+"""Rows by calendar period, in calendar order."""
+
+import numpy as np
+
+from reportgen.arrays import Floats, Ints
+from reportgen.intake import Column
+from reportgen.metrics.sample import FEWEST_NAMED, tally
+from reportgen.order import natural_order
+from reportgen.text import fold, tidy
+
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()  # noqa: SIM905
+NO_DATE = "(no date)"
+
+
+def periods_of(column: Column, rows: Ints, heads: Floats | None, most: int) -> tuple[Ints, list[str]]:
+    """Each row's period, and their labels. The last is that of the blanks.
+
+    Months, or quarters or years to stay within `most`. One too small to name is joined to its neighbour.
+    """
+    groups, labels = _by_name(column, rows, most) or _by_date(column, rows, most)
+    sizes, joined, spans, size = tally(groups, len(labels) + 1, heads), [], [], FEWEST_NAMED
+    for label, own in zip(labels, sizes, strict=False):
+        if size >= FEWEST_NAMED - 1e-6:
+            spans.append([label])
+            size = 0
+        spans[-1].append(label)
+        joined.append(len(spans) - 1)
+        size += own
+    if size < FEWEST_NAMED - 1e-6 and len(spans) > 1:
+        spans[-2:] = [spans[-2] + spans[-1]]
+    of_group = np.array([*np.minimum(joined, len(spans) - 1), len(spans)], dtype=int)
+    return of_group[groups], [
+        *(span[0] if span[0] == span[-1] else f"{span[0]} to {span[-1]}" for span in spans),
+        NO_DATE,
+    ]
+
+
+def _by_name(column: Column, rows: Ints, most: int) -> tuple[Ints, list[str]] | None:
+    """Months without a year, weeks, or periods that are merely numbered."""
+    if column.kind == "date" or not 0 < len(column.spellings) <= most:
+        return None
+    spellings = column.spellings.to_pylist()
+    if column.kind == "number" and not all(len(text) <= 3 for text in spellings):
+        return None
+    named = {fold(text): tidy(text) for text in reversed(spellings)}
+    if (labels := natural_order(list(named.values()))) is None:
+        return None
+    return np.array([*(labels.index(named[fold(text)]) for text in spellings), len(labels)])[
+        column.codes[rows]
+    ], labels
+
+
+def _by_date(column: Column, rows: Ints, most: int) -> tuple[Ints, list[str]]:
+    dates = column.dates()[rows]
+    there = ~np.isnat(dates)
+    months = dates[there].astype("datetime64[M]").astype(np.int64) + 1970 * 12
+    distinct = np.unique(months)
+    yearly = len(distinct) > 1 and not (distinct % 12).any()
+    length = next(
+        n
+        for n in (1, 3, 12, 60, 120, 1200, 120_000)
+        if len(np.unique(distinct // n)) <= most and (n >= 12 or not yearly)
+    )
+    starts, found = np.unique(months // length * length, return_inverse=True)
+    groups = np.full(len(rows), len(starts))
+    groups[there] = found
+    return groups, [_label(int(start), length) for start in starts]
+
+
+def _label(start: int, length: int) -> str:
+    year, month = divmod(start, 12)
+    if length > 12:
+        return f"{year}–{year + length // 12 - 1}"
+    return {1: f"{_MONTHS[month]} {year}", 3: f"Q{month // 3 + 1} {year}", 12: str(year)}[length]

@@ -1,0 +1,71 @@
+"""The strongest drivers in a few words each, for the Summary."""
+
+from reportgen.document import Block, Column, Paragraph, Table
+from reportgen.fitting.drivers import Driver, Group
+from reportgen.formats import percent
+from reportgen.results import Built
+from reportgen.sections.parts.context import Context
+from reportgen.text import clip
+
+_MOST_DRIVERS = 5
+
+
+def top_drivers(context: Context, figures: Built) -> Block:
+    if not (drivers := [d for d in figures.model.drivers if not d.could_be_chance][:_MOST_DRIVERS]):
+        return Paragraph(
+            "No column showed a dependable link with the outcome, so there are no drivers to list."
+        )
+    ends = [_ends(driver) for driver in drivers]
+    columns = [
+        Column("Driver", [clip(context.title(driver.name), 90) for driver in drivers]),
+        Column("More likely when", [high for high, _ in ends]),
+        Column("Less likely when", [low for _, low in ends]),
+    ]
+    rate = (
+        f"the rate of {figures.nouns.events}"
+        if figures.nouns.events
+        else f"how many of those have {context.event}"
+    )
+    note = f"In brackets: {rate}. These are links, not proven causes. Each must be known before the outcome."
+    return Table("The strongest drivers", columns, note)
+
+
+def _ends(driver: Driver) -> tuple[str, str]:
+    """The groups with the highest and lowest rate if the model agrees, else effect. Tiny ones are passed over."""
+    if driver.form == "combination":
+        ordered = sorted(driver.groups, key=lambda group: (group.label == "both") == (_estimate(driver) > 0))
+    elif driver.effect:
+        ordered = [group for group in driver.groups if not group.is_apart][
+            :: 1 if driver.effect.estimate > 0 else -1
+        ]
+        if len(ordered) < 2:
+            return ("higher", "lower") if driver.effect.estimate > 0 else ("lower", "higher")
+        blank = [
+            group for group in driver.groups if group.is_apart and group.effect and group.effect.is_clear
+        ]
+        ordered = _with_blank(ordered, blank)
+    else:
+        own = [
+            group
+            for group in driver.groups
+            if not group.counted_under and (group.effect or group.is_reference)
+        ]
+        large = [group for group in own if group.rows >= 0.03 * sum(group.rows for group in own)]
+        ordered = sorted(large if len(large) > 1 else own, key=lambda group: group.rate)
+        if _estimate(ordered[-1]) <= _estimate(ordered[0]):
+            ordered.sort(key=_estimate)
+    low, high = ordered[0], ordered[-1]
+    if high.rate <= low.rate:  # the plain rates would seem to contradict the heading
+        return f"{clip(high.label, 40)}, all else equal", f"{clip(low.label, 40)}, all else equal"
+    return f"{clip(high.label, 40)} ({percent(high.rate)})", f"{clip(low.label, 40)} ({percent(low.rate)})"
+
+
+def _estimate(group: Group | Driver) -> float:
+    return group.effect.estimate if group.effect else 0
+
+
+def _with_blank(ordered: list[Group], blank: list[Group]) -> list[Group]:
+    """Being blank can matter more than any value."""
+    below = [group for group in blank if group.rate < min(other.rate for other in ordered)]
+    above = [group for group in blank if group.rate > max(other.rate for other in ordered)]
+    return [*below, *ordered, *above]

@@ -1,0 +1,178 @@
+"""The Summary of a follow-up: whether acting worked, what it earned, and whether the model still holds."""
+
+from reportgen.assessment.checks import advice, problems
+from reportgen.document import (
+    Axis,
+    Block,
+    Callout,
+    Column,
+    ColumnChart,
+    Contents,
+    Fields,
+    Input,
+    KeyFigures,
+    Row,
+    Scalar,
+    Section,
+    Series,
+    Stack,
+    Table,
+    Tone,
+)
+from reportgen.formats import COUNT, ONE_PLACE, PERCENT, UNDEFINED, WHOLE_PERCENT, percent
+from reportgen.formula.functions import IF, ISNUMBER, MAX, all_numbers, ratio
+from reportgen.metrics.confusion import wilson
+from reportgen.results import Effect, FollowedUp
+from reportgen.sections.parts.codes import ADVICE, STATUSES
+from reportgen.sections.parts.context import Context
+from reportgen.sections.sheets.quality import checks_table
+from reportgen.wording import describe_effect
+
+
+def section(context: Context) -> Section | None:
+    if (figures := context.followed) is None:
+        return None
+    effect = figures.effect
+    groups = {"Contacted": effect.contact, "Held back": effect.control}
+    groups = {name: group for name, group in groups.items() if group.rows}
+    rows = Column(context.cases.capitalize(), [group.rows for group in groups.values()] or [0], COUNT)
+    events = Column(f"With {context.event}", [group.events for group in groups.values()] or [0], COUNT)
+    rates = Column("Rate", ratio(events, rows), PERCENT)
+    table = Table("The two groups", [Column("Group", list(groups) or ["Contacted"]), rows, events, rates])
+    finding, title, text, tone = _verdict(context, figures)
+    blocks: list[Block] = [Callout(title, text, tone)]
+    workings = []
+    if effect.difference is None:
+        blocks.append(table)
+    else:
+        chart, whiskers = _chart(context, effect, table)
+        key_figures, money = _money(context, figures, rates)
+        blocks += [KeyFigures(key_figures), Row([chart, Stack([table, money])])]
+        workings.append(whiskers)
+    blocks.append(_model(context, figures))
+    blocks += [
+        Callout(f"{STATUSES[f.status][0]}: {f.title.lower()}", f.message, STATUSES[f.status][1])
+        for f in problems(context.run.findings)
+        if f.code == "matched"
+    ]
+    return Section(
+        name="Summary",
+        about="Whether it worked",
+        finding=finding,
+        guide=f"The list of run {figures.campaign.run_id} is set against what happened afterwards.",
+        tip="Type other costs in the marked cells." if workings else "",
+        blocks=[*blocks, *([] if figures.judged else [checks_table(context)]), Contents()],
+        workings=workings,
+    )
+
+
+def _verdict(context: Context, figures: FollowedUp) -> tuple[str, str, str, Tone]:
+    """The finding, then the callout's title, text and tone."""
+    effect, measured = figures.effect, describe_effect(figures, context.words)
+    if effect.low is None or effect.high is None or effect.successes is None:
+        why = next(finding.message for finding in context.run.findings if finding.code == "control")
+        return "Whether acting worked cannot be told.", "Verdict: not measurable", why, "warn"
+    if effect.low <= 0 <= effect.high:
+        text = f"{measured} That includes no effect at all. A larger control group would settle it."
+        return "The campaign made no clear difference.", "Verdict: not shown to work", text, "warn"
+    number = f"about {abs(effect.successes):,.0f}"
+    if effect.successes < 0:
+        other = "more" if effect.aim == "fewer" else "fewer"
+        text = f"{measured} If {other} were the aim, ask the analyst to run it with --aim {other}."
+        return f"The campaign led to {number} {other} {context.events}.", "Verdict: it did harm", text, "bad"
+    return (
+        f"The campaign worked: {number} {effect.aim} {context.events}.",
+        "Verdict: it worked",
+        measured,
+        "good",
+    )
+
+
+def _money(context: Context, figures: FollowedUp, rates: Column) -> tuple[list[Scalar], Fields]:
+    effect, campaign, settings = figures.effect, figures.campaign, context.settings
+    assert effect.low is not None and effect.high is not None
+    amount, cents, money = Input("Type an amount, 0 or more.", 0, 1e15), context.money(2), context.money()
+    contacted, sign = campaign.listed["contact"], -1 if effect.aim == "fewer" else 1
+    gained, out_of = (rates.at(0) - rates.at(1)) * sign, rates.at(1 if effect.aim == "fewer" else 0)
+    cost = Scalar(
+        settings.contact_cost,
+        cents,
+        f"Cost per {context.case}",
+        f"{contacted:,} were contacted",
+        "Contact_cost",
+        amount,
+    )
+    worth = campaign.value_of_success if settings.event_value is None else settings.event_value
+    value = Scalar(worth, cents, "Value of a success", "Gained or saved when it works", "Event_value", amount)
+    least, most = sorted(end * sign * contacted for end in (effect.low, effect.high))
+    verb = "Prevented" if effect.aim == "fewer" else "Brought about"
+    successes = Scalar(
+        gained * contacted, COUNT, verb, f"{context.events}; likely between {least:,.0f} and {most:,.0f}."
+    )
+
+    def profit(label: str, of: Scalar | float, note: str, name: str | None = None) -> Scalar:
+        return Scalar(
+            IF(all_numbers(cost, value), of * value - contacted * cost, UNDEFINED), money, label, note, name
+        )
+
+    assumed = campaign.assumed_success_rate
+    note = (
+        "Use it in the next plan."
+        if assumed is None
+        else f"The plan assumed {percent(assumed)}. Use this next time."
+    )
+    key_figures = [
+        Scalar(
+            (rates.at(0) - rates.at(1)) * 100, ONE_PLACE, "Difference in points", "Contacted less held back."
+        ),
+        successes,
+        Scalar(
+            IF(out_of > 0, MAX(0, gained / out_of), UNDEFINED),
+            WHOLE_PERCENT,
+            "Success rate",
+            note,
+            "Success_rate",
+        ),
+        profit("Profit", successes, "Successes × value, less the cost.", "Profit"),
+    ]
+    spent = Scalar(IF(ISNUMBER(cost), contacted * cost, UNDEFINED), money, "Spent")
+    ends = [profit("Profit, at least", least, "By the 95% interval"), profit("Profit, at most", most, "")]
+    return key_figures, Fields("The money", [cost, value, spent, *ends])
+
+
+def _chart(context: Context, effect: Effect, table: Table) -> tuple[ColumnChart, Table]:
+    groups, rates = table.columns[0], table.columns[-1]
+    ends = [wilson(group.events, group.rows) for group in (effect.contact, effect.control)]
+    below = Column(
+        "Whisker below",
+        [max(0.0, rate - low) for rate, (low, _) in zip(rates.values, ends, strict=True)],
+        PERCENT,
+    )
+    above = Column(
+        "Whisker above",
+        [max(0.0, high - rate) for rate, (_, high) in zip(rates.values, ends, strict=True)],
+        PERCENT,
+    )
+    chart = ColumnChart(
+        "The contacted against those held back",
+        f"The rate in each group, with its 95% interval: {' and '.join(map(percent, rates.values))}.",
+        Axis("Group"),
+        Axis(f"Share with {context.event}", WHOLE_PERCENT, 0),
+        (Series("Rate", groups, rates, "bar", "second", interval=(below, above)),),
+    )
+    return chart, Table("Intervals of the two rates", [below, above])
+
+
+def _model(context: Context, figures: FollowedUp) -> Callout:
+    found = {finding.code: finding for finding in context.run.findings}
+    messages = [
+        found["still-ranks"].message,
+        *(f.message for f in [found["calibration"]] if f.status == "warn"),
+    ]
+    todo = advice(context.run.findings)
+    text = f"Judged only on {context.cases} whom nobody contacted. {' '.join(messages)}"
+    return Callout(
+        "Does the model still hold?",
+        f"{ADVICE[todo]} {text}" if figures.judged else text,
+        "warn" if todo == "refit" else "info",
+    )
