@@ -1,46 +1,54 @@
 """Python and SQL are readings of one model, so they must agree on every row."""
 
-import sqlite3
-from contextlib import closing
-
-import duckdb
+import numpy as np
 import pandas as pd
 import pytest
 
-import reportgen
 from reportgen.model.sql import to_sql
-from tests.samples import awkward, strangers
-
-pytestmark = pytest.mark.filterwarnings("ignore::reportgen.GuessedValues")
-
-
-@pytest.fixture(scope="module", params=range(3))
-def report(request):
-    report = reportgen.build(awkward(seed=request.param), "Left", categorical="Code")
-    assert {variable.form for variable in report.model.variables} == {"line", "bands", "levels"}
-    return report
+from tests.sql.cases import CASES, bands, equation, line, reader
+from tests.sql.databases import DuckDB, SQLite
 
 
-@pytest.mark.parametrize("as_text", [False, True])
-def test_sql_in_duckdb_and_sqlite(report, as_text):
-    rows = pd.concat([awkward(300, seed=9), strangers()], ignore_index=True)
-    rows = rows.astype(str).where(rows.notna(), " ") if as_text else rows
-    query, expected = to_sql(report.model), pytest.approx(report.model.predict(rows).tolist(), abs=1e-9)
-    with duckdb.connect() as database:
-        database.register("input", rows)
-        assert database.sql(query).df().probability.tolist() == expected
-    with closing(sqlite3.connect(":memory:")) as database:
-        rows.to_sql("input", database, index=False)
-        assert pd.read_sql(query, database).probability.tolist() == expected
+@pytest.mark.parametrize("case", CASES)
+def test_each_row_gets_the_probability_of_python(database, case):
+    model, rows = CASES[case]()
+    if isinstance(database, SQLite) and case == "single precision":
+        pytest.skip("SQLite has only doubles")
+    scored = database.run(to_sql(model, database.dialect), rows)
+    assert list(scored) == [*rows, "probability"]
+    assert scored.probability.tolist() == pytest.approx(model.probabilities(reader(model, rows)), abs=1e-9)
 
 
-def test_levels_that_another_program_stored_as_floats():
-    table = awkward()
-    model = reportgen.build(table.assign(Code=table.Code.replace(30, "3+")), "Left").model
-    rows = table.head(50).query("Code < 30")
-    expected = pytest.approx(model.predict(rows).tolist(), abs=1e-9)
-    floats = rows.astype({"Member": float, "Code": float})
-    assert model.predict(floats.astype({"Member": str, "Code": str})).tolist() == expected
-    with duckdb.connect() as database:
-        database.register("input", floats)
-        assert database.sql(to_sql(model)).df().probability.tolist() == expected
+def test_the_new_column_is_renamed_where_the_model_reads_one_of_its_name(database):
+    model = equation(line("Probability", slope=1.0), line("model_probability"))
+    rows = pd.DataFrame({"Probability": [0.25], "model_probability": [0.0]})
+    scored = database.run(to_sql(model, database.dialect), rows)
+    assert scored.to_dict("list") == rows.to_dict("list") | {"model_model_probability": [0.5]}
+
+
+def test_other_columns_may_have_the_names_that_the_query_uses(database):
+    rows = pd.DataFrame(
+        {"x": [0.25]} | {name: [7] for name in ("x_text", "x_number", "log_odds", "probability")}
+    )
+    scored = database.run(to_sql(equation(line(slope=1.0)), database.dialect), rows)
+    assert scored.iloc[0].tolist() == [0.25, 7, 7, 7, 7, 0.5]
+
+
+def test_a_flag_may_be_stored_as_a_boolean(database):
+    model, rows = equation(line(slope=1.0)), pd.DataFrame({"x": [1, 0]})
+    scored = database.run(to_sql(model, database.dialect), rows.astype(bool))
+    assert scored.probability.tolist() == pytest.approx(model.probabilities(reader(model, rows)))
+
+
+@pytest.mark.parametrize("text", ["12 lb", "1,5", "3-4"])
+def test_digits_that_cannot_be_read_are_not_passed_over(database, text):
+    if isinstance(database, SQLite):
+        pytest.skip("SQLite reads the leading digits of any text")
+    query = f"CREATE TEMPORARY TABLE scored AS {to_sql(equation(line(unit='kg')), database.dialect)}"
+    with pytest.raises(database.errors, match=r"(?i)double"):
+        database.run(query, pd.DataFrame({"x": [text]}))
+
+
+def test_duckdb_keeps_the_order_of_many_rows():
+    rows = pd.DataFrame({"x": np.random.RandomState(0).random_sample(300_000)})
+    assert DuckDB().run(to_sql(equation(bands([0.5]))), rows).x.equals(rows.x)

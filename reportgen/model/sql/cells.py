@@ -1,0 +1,177 @@
+"""Reads each input column once, as its notation says: first as text, then as a number."""
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Iterable
+from typing import Literal
+
+import pyarrow as pa
+
+from reportgen.intake.cells import matches
+from reportgen.intake.columns import durations, units
+from reportgen.intake.columns.numbers import CURRENCY
+from reportgen.model.expression import Field
+from reportgen.model.sql.dialects import SPACES, Dialect
+from reportgen.model.sql.layouts import Step, Value
+from reportgen.model.sql.spelling import case, double, lowered, numbers_among
+
+_LIMITS = "<>=≤≥"
+_THREE = "[0-9]" * 3
+
+
+class Cells:
+    """Gives the name under which a field's value is found, and adds that value to a step if it is new."""
+
+    def __init__(self, dialect: Dialect, dotted: set[str]) -> None:
+        """`dotted` are the columns with an İ in a label, which most databases would lower to a plain i."""
+        self._sql, self._dotted = dialect, dotted
+        self._steps = [Step(name) for name in ("texts", "digits", "clocks", "numbers", "measures")]
+        self._texts, self._digits, self._clocks, self._numbers, self._measures = self._steps
+        self._names: dict[str, str] = {}
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for step in self._steps if step.values]
+
+    def text(self, field: Field) -> str:
+        """Trimmed, and in lower case."""
+        sql = self._sql
+        text = sql.as_text.format(self._column(field))
+        if field.name in self._dotted:
+            text = self._replaced(text, {"İ": "İ".lower()})
+        trimmed = sql.trim.format(text, sql.literal(sql.trimmed(_ends(field))))
+        return self._named(self._texts, field, "text", f"LOWER({trimmed})", "text")
+
+    def number(self, field: Field) -> str:
+        """NULL where blank."""
+        number = self._written_number(field)
+        codes = dict.fromkeys([*numbers_among(field.notation.blanks, field.notation), *field.unknowns])
+        if not codes:
+            return number
+        listed = textwrap.fill(
+            ", ".join(map(double, codes)), 100, break_on_hyphens=False, subsequent_indent="  "
+        )
+        return self._named(
+            self._measures,
+            field,
+            "measure",
+            f"CASE WHEN {number} NOT IN ({listed}) THEN {number} END",
+            "number",
+        )
+
+    def _written_number(self, field: Field) -> str:
+        """By way of text, where a single-precision 0.7 is 0.7 and not 0.69999999."""
+        notation, text = field.notation, self.text(field)
+        branches = []
+        if worded := [b for b in notation.blanks if re.search(r"\d", b) and not numbers_among([b], notation)]:
+            branches.append((self.spelt(field, lowered(worded)), "NULL"))
+        if self._sql.has_booleans and notation.unit is None:
+            branches.append((f"{text} IN ('true', 'false')", f"CASE {text} WHEN 'true' THEN 1 ELSE 0 END"))
+        branches.append((f"NOT {self._matches(text, '*[0-9]*')}", "NULL"))
+        digits = self._bare(field)
+        if notation.duration:
+            branches += self._durations(digits, field)
+        else:
+            branches += self._marked(digits, field)
+        if self._sql.loses_digits:
+            column = self._column(field)
+            branches.append((self._sql.loses_digits.format(column), self._sql.as_number.format(column)))
+        return self._named(self._numbers, field, "number", case(branches, self._parsed(digits)), "number")
+
+    def spelt(self, field: Field, texts: Iterable[str]) -> str:
+        """Whether the cell is one of these texts, which are in lower case."""
+        distinct = dict.fromkeys(text.strip(_ends(field)) for text in texts)
+        return f"{self.text(field)} IN ({', '.join(map(self._sql.literal, distinct))})"
+
+    def _column(self, field: Field) -> str:
+        # Unqualified, SQLite reads a missing column as text.
+        return f"input.{self._sql.name(field.name)}"
+
+    def _named(self, step: Step, field: Field, role: str, sql: str, holds: Literal["text", "number"]) -> str:
+        if sql not in self._names:
+            letters = unicodedata.normalize("NFKD", field.name).encode("ascii", "ignore").decode().lower()
+            stem = "_".join(re.findall("[a-z][a-z0-9]*", letters))[:18].rstrip("_") or "column"
+            name = first = f"{stem}_{role}"
+            taken = {value.name for value in step.values}
+            for repeat in range(2, len(taken) + 2):
+                name = f"{first}_{repeat}" if name in taken else name
+            step.values.append(Value(name, sql, holds))
+            self._names[sql] = self._sql.layout.refer(step, name)
+        return self._names[sql]
+
+    def _replaced(self, text: str, changes: dict[str, str]) -> str:
+        for old, new in changes.items():
+            text = f"REPLACE({text}, {self._sql.literal(old)}, {self._sql.literal(new)})"
+        return text
+
+    def _matches(self, text: str, glob: str) -> str:
+        return f"({self._sql.matches.format(text, self._sql.literal(self._sql.pattern(glob)))})"
+
+    def _parsed(self, text: str, changes: dict[str, str] | None = None) -> str:
+        return self._sql.as_number.format(self._replaced(text, {**(changes or {}), "%": "e-2"}))
+
+    def _bare(self, field: Field) -> str:
+        """The text without its unit, or the spaces between its thousands."""
+        notation, text = field.notation, self.text(field)
+        if notation.duration:
+            changes = {"days": "d", "day": "d", ", ": "", " ": "", ",": "."}
+        elif notation.unit is not None or notation.decimal == ",":
+            changes = dict.fromkeys([*_forms(notation.unit), " ", "\u00a0", "\u202f"], "")
+            if notation.unit is not None and matches(pa.array([notation.unit]), f"^{CURRENCY}$").all():
+                changes |= {"(": "-", ")": ""}
+        else:
+            return text
+        return self._named(self._digits, field, "digits", self._replaced(text, changes), "text")
+
+    def _marked(self, text: str, field: Field) -> list[tuple[str, str]]:
+        """Numbers with a decimal comma, or with their thousands apart."""
+        notation = field.notation
+        if notation.decimal == ",":
+            # A column of numbers has points whatever the notation, so its 1.234 is not 1234.
+            grouped = (
+                f"{self._sql.is_text.format(self._column(field))} AND {self._matches(text, f'*[1-9]*.{_THREE}')}"
+                f" AND NOT {self._matches(text, f'*[0-9]{_THREE}.*')}"
+            )
+            test = f"({text} LIKE '%,%' AND {text} NOT LIKE '%,%.%')\n    OR ({grouped})"
+            return [(test, self._parsed(text, {".": "", ",": "."}))]
+        if notation.decimal or notation.unit:
+            test = f"{text} LIKE '%,___.%' OR {self._matches(text, f'*[1-9]*,{_THREE}')}"
+            return [(test, self._parsed(text, {",": ""}))]
+        return []
+
+    def _durations(self, text: str, field: Field) -> list[tuple[str, str]]:
+        """Without its colons, 1:02:03 is the number 10203, which division takes apart."""
+        sql, notation = self._sql, field.notation
+        day = sql.find.format(text, "'d'")
+
+        def part(role: str, like: str, digits: str) -> str:
+            number = f"CASE WHEN {self._matches(text, like)} THEN {sql.as_number.format(digits)} ELSE 0 END"
+            return self._named(self._clocks, field, role, number, "number")
+
+        days = part("days", "*[0-9]d*:*", f"{sql.substring}({text}, 1, {day} - 1)")
+        clock = part(
+            "clock", "*[0-9]:[0-9]*", self._replaced(f"{sql.substring}({text}, {day} + 1, 99)", {":": ""})
+        )
+        hours, whole = (f"FLOOR(ABS({clock}) / {size})" for size in (10000, 100))
+        sixtieths = f"(ABS({clock}) - 100 * {whole}) / 60"
+        long = f"1440 * {days} + SIGN({clock}) * ({whole} - 40 * {hours} + {sixtieths})"
+        short = f"SIGN({clock}) * ({whole} + {sixtieths})"
+        return [
+            (f"{text} LIKE '%:%:%'", long if notation.unit == durations.MINUTES else "NULL"),
+            (f"{text} LIKE '%:%'", short if notation.short_durations else "NULL"),
+        ]
+
+
+def _ends(field: Field) -> str:
+    """What is trimmed. A value beyond a limit is read at that limit."""
+    return SPACES + _LIMITS if field.reads != "label" and field.notation.limits else SPACES
+
+
+def _forms(unit: str | None) -> list[str]:
+    """Singular and plural, the longest first."""
+    if unit is None:
+        return []
+    near = (f"{unit}s", unit, unit[:-1], unit[:-2])
+    same = [form for form in near if form and units.key(form) == units.key(unit)]
+    return sorted(lowered(same, recased=False), key=len, reverse=True)

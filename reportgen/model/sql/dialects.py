@@ -1,0 +1,179 @@
+"""All that differs between databases. Each `{}` stands for a piece of SQL."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from reportgen.model.sql.layouts import Joined, JsonJoined, Nested
+
+Speller = Callable[[str], str]
+SPACES = " \t\n\r\u00a0"  # what is trimmed from a cell
+
+
+def _quoted(text: str, mark: str = "'") -> str:
+    return mark + text.replace(mark, mark * 2) + mark
+
+
+def _escaped(text: str, mark: str = "'") -> str:
+    """With backslashes. The `{` of `${name}` too, which Spark would expand even inside quotes."""
+
+    def escape(char: str) -> str:
+        if char in (mark, "\\"):
+            return "\\" + char
+        return char if (char.isprintable() and char != "{") or char > "\uffff" else f"\\u{ord(char):04x}"
+
+    return mark + "".join(map(escape, text)) + mark
+
+
+def _pieced(text: str, plain: Speller, coded: Callable[[int], str], joint: str) -> str:
+    """Characters that cannot be seen go by their code, since editors and clients change them."""
+    unseen = "".join(char for char in text if not char.isprintable() and char <= "\uffff")
+    if not unseen:
+        return plain(text)
+    pieces = filter(None, re.split(f"([{unseen}])", text))
+    return joint.join(coded(ord(piece)) if piece in unseen else plain(piece) for piece in pieces)
+
+
+def _standard_name(name: str) -> str:
+    return _quoted(name, '"')
+
+
+def _standard_text(text: str) -> str:
+    """DuckDB has only CHR and SQLite only CHAR, but both read JSON."""
+    return _quoted(text) if text.isprintable() else f"({_quoted(json.dumps(text))} ->> '$')"
+
+
+def _postgres_text(text: str) -> str:
+    """E'' means the same whatever standard_conforming_strings is."""
+    return _quoted(text) if text.isprintable() and "\\" not in text else "E" + _escaped(text)
+
+
+def _mysql_text(text: str) -> str:
+    def coded(code: int) -> str:
+        return f"CHAR(0x{chr(code).encode().hex()} USING utf8mb4)"
+
+    pieces = _pieced(text, lambda piece: _quoted(piece.replace("\\", "\\\\")), coded, ", ")
+    return pieces if text.isprintable() else f"CONCAT({pieces}) COLLATE utf8mb4_bin"
+
+
+def _sqlserver_text(text: str) -> str:
+    return _pieced(text, lambda piece: "N" + _quoted(piece), "NCHAR({})".format, " + ")
+
+
+def _oracle_text(text: str) -> str:
+    return _pieced(text, _quoted, "TO_CHAR(UNISTR('\\{:04x}'))".format, " || ")
+
+
+def _regex(glob: str) -> str:
+    whole = "^" + glob.replace(".", "[.]").replace("*", ".*") + "$"
+    return whole.removeprefix("^.*").removesuffix(".*$")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dialect:
+    layout: Joined | Nested
+    name: Speller = _standard_name
+    literal: Speller
+    as_text: str
+    as_number: str = "CAST({} AS DOUBLE PRECISION)"
+    trim: str = "TRIM({0}, {1})"
+    trimmed: Speller = str  # the second argument of `trim`, from the characters to remove
+    matches: str
+    pattern: Speller = _regex  # from one with * and [0-9]
+    find: str = "INSTR({0}, {1})"
+    substring: str = "SUBSTR"
+    is_text: str  # of a column: its type
+    loses_digits: str = ""  # of a column: its number would not come back whole from text
+    has_booleans: bool = True
+
+
+DIALECTS = {
+    "standard": Dialect(
+        layout=Nested(),
+        literal=_standard_text,
+        as_text="CAST({} AS VARCHAR)",
+        matches="{0} GLOB {1}",
+        pattern=str,
+        is_text="TYPEOF({}) IN ('text', 'VARCHAR')",
+        loses_digits="TYPEOF({0}) = 'real'",
+    ),
+    "spark": Dialect(
+        layout=Joined("LATERAL VIEW INLINE(ARRAY(STRUCT(\n{values}\n))) {name}"),
+        name=partial(_quoted, mark="`"),
+        literal=_escaped,
+        as_text="CAST({} AS STRING)",
+        as_number="CAST({} AS DOUBLE)",
+        trim="TRIM(BOTH {1} FROM {0})",
+        matches="{0} RLIKE {1}",
+        is_text="TYPEOF({}) = 'string'",
+    ),
+    "postgres": Dialect(
+        # Without OFFSET, the planner copies each value's expression to every place that uses it.
+        layout=Joined("CROSS JOIN LATERAL (SELECT\n{values}\nOFFSET 0) AS {name}"),
+        literal=_postgres_text,
+        as_text="CAST({} AS TEXT)",
+        trim="BTRIM({0}, {1})",
+        matches="{0} ~ {1}",
+        find="STRPOS({0}, {1})",
+        is_text="CAST(PG_TYPEOF({}) AS TEXT) ~ 'text|char'",
+    ),
+    "mysql": Dialect(
+        layout=JsonJoined(
+            "CROSS JOIN JSON_TABLE(JSON_ARRAY(JSON_ARRAY(\n{values}\n)), '$' COLUMNS (\n{columns}\n)) AS {name}"
+        ),
+        name=partial(_quoted, mark="`"),
+        literal=_mysql_text,
+        as_text="CONVERT({} USING utf8mb4) COLLATE utf8mb4_bin",
+        as_number="CAST({} AS DOUBLE)",
+        trim="REGEXP_REPLACE({0}, {1}, '')",  # its TRIM removes one string, not any of several characters
+        trimmed=lambda chars: "^[{0}]+|[{0}]+$".format(chars.replace(SPACES, r"\s\x{a0}")),
+        matches="{0} REGEXP {1}",
+        is_text="CHARSET({}) <> 'binary'",
+        has_booleans=False,
+    ),
+    "sqlserver": Dialect(
+        layout=Joined("CROSS APPLY (SELECT\n{values}\n) AS {name}"),
+        name=lambda name: f"[{name.replace(']', ']]')}]",
+        literal=_sqlserver_text,
+        as_text="CAST({} AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2",
+        as_number="CAST({} AS FLOAT)",
+        trim="TRIM({1} FROM {0})",
+        matches="{0} LIKE {1}",
+        pattern=lambda glob: glob.replace("*", "%"),
+        find="CHARINDEX({1}, {0})",
+        substring="SUBSTRING",
+        is_text="CAST(SQL_VARIANT_PROPERTY({}, 'BaseType') AS VARCHAR(30)) LIKE '%char'",
+        loses_digits="DATALENGTH({0}) = 8 AND TRY_CAST({0} AS FLOAT) IS NOT NULL",  # FLOAT and MONEY
+        has_booleans=False,
+    ),
+    "oracle": Dialect(
+        layout=Joined("CROSS APPLY (SELECT\n{values}\nFROM dual) {name}"),
+        literal=_oracle_text,
+        as_text="TO_CHAR({})",
+        as_number="CAST({} AS BINARY_DOUBLE)",
+        trim="LTRIM(RTRIM({0}, {1}), {1})",
+        matches="REGEXP_LIKE({0}, {1})",
+        is_text="REGEXP_LIKE(DUMP({}), '^Typ=(1|96) ')",
+    ),
+    "snowflake": Dialect(
+        layout=Joined(", LATERAL (SELECT\n{values}\n) AS {name}"),
+        literal=_escaped,
+        as_text="CAST({} AS VARCHAR)",
+        matches="REGEXP_INSTR({0}, {1}) > 0",
+        find="CHARINDEX({1}, {0})",
+        is_text="TYPEOF(TO_VARIANT({})) = 'VARCHAR'",
+        loses_digits="TYPEOF(TO_VARIANT({0})) = 'DOUBLE'",
+    ),
+    "bigquery": Dialect(
+        layout=Joined("CROSS JOIN UNNEST([STRUCT(\n{values}\n)]) AS {name}"),
+        name=partial(_escaped, mark="`"),
+        literal=_escaped,
+        as_text="CAST({} AS STRING)",
+        as_number="CAST({} AS FLOAT64)",
+        matches="REGEXP_CONTAINS({0}, {1})",
+        find="STRPOS({0}, {1})",
+        is_text="TYPEOF({}) = 'STRING'",
+    ),
+}

@@ -1,0 +1,95 @@
+"""Spells the terms' expressions, and adds them up to the new columns."""
+
+from collections.abc import Iterator, Sequence
+
+from reportgen.model.equation import Equation
+from reportgen.model.expression import Blank, Both, Choice, Compare, Field, Not, Scaled, Spelt, Test
+from reportgen.model.sql.cells import Cells
+from reportgen.model.sql.dialects import DIALECTS, Dialect
+from reportgen.model.sql.layouts import Output, Step, Value
+from reportgen.model.sql.spelling import case, double, lowered, numbers_among
+from reportgen.text import fold
+
+_NO_LABEL = ("", "#n/a")
+_NO_CODE = (*_NO_LABEL, "nan", "na", "n/a", "null", "none", "-", "?")
+_FARTHEST = 700  # EXP overflows a little beyond
+
+
+def to_sql(equation: Equation, dialect: str = "standard") -> str:
+    sql, taken = DIALECTS[dialect], {fold(field.name) for field in equation.fields}
+    choices = [term.expression() for term in equation.variables]
+    cells = Cells(sql, _dotted(choices))
+    effects = [double(equation.intercept), *(_choice(cells, choice) for choice in choices)]
+    outputs = [_probability(sql, _free("probability", taken), effects, cells.steps)]
+    added = " and ".join(f"`{output.name}`" for output in outputs)
+    return f"-- Adds {added} to each row of the table `input`. Written by reportgen.\n{sql.layout.select(outputs)}\n"
+
+
+def _probability(sql: Dialect, name: str, effects: list[str], steps: list[Step]) -> Output:
+    total = Step("total", [Value("log_odds", sql.as_number.format("\n+ ".join(effects)), "number")])
+    z = sql.layout.refer(total, "log_odds")
+    held = f"CASE WHEN ABS({z}) > {_FARTHEST} THEN {_FARTHEST} * SIGN({z}) ELSE {z} END"
+    return Output(name, f"1 / (1 + EXP(-{held}))", [*steps, total])
+
+
+def _free(name: str, taken: set[str]) -> str:
+    while name in taken:
+        name = f"model_{name}"
+    return name
+
+
+def _choice(cells: Cells, choice: Choice, whole: bool = False) -> str:
+    def spelt(value: float | Scaled) -> str:
+        if isinstance(value, Scaled):
+            return f"{double(value.slope)} * {cells.number(value.field)}"
+        return str(round(value)) if whole else double(value)
+
+    branches = [(_test(cells, branch.test), spelt(branch.value)) for branch in choice if branch.test]
+    return case(branches, spelt(choice[-1].value))
+
+
+def _test(cells: Cells, test: Test) -> str:
+    """NULL stands for false, as WHEN and AND take it."""
+    match test:
+        case Not():
+            return f"CASE WHEN {_test(cells, test.test)} THEN 1 ELSE 0 END = 0"
+        case Both():
+            return f"{_test(cells, test.first)} AND {_test(cells, test.second)}"
+        case Blank():
+            return _blank(cells, test.field)
+        case Compare():
+            return f"{cells.number(test.field)} {test.sign} {double(test.value)}"
+        case Spelt() if test.field.reads == "code":
+            return f"{cells.number(test.field)} = {double(float(test.label))}"
+        case Spelt():
+            return cells.spelt(test.field, lowered([test.label, *test.spellings, *test.aliases]))
+
+
+def _blank(cells: Cells, field: Field) -> str:
+    if field.reads == "number":
+        return f"{cells.number(field)} IS NULL"
+    declared = field.notation.blanks
+    # Among labels a number is matched as text, so in the ways that databases print it.
+    numbers = [f"{value:.15g}" for value in numbers_among(declared, field.notation)]
+    padded = [f"{digits}.{'0' * zeros}" for digits in numbers if "." not in digits for zeros in (1, 2)]
+    texts = [*(_NO_CODE if field.reads == "code" else _NO_LABEL), *lowered(declared), *numbers, *padded]
+    return f"({cells.text(field)} IS NULL OR {cells.spelt(field, texts)})"
+
+
+def _dotted(choices: Sequence[Choice]) -> set[str]:
+    tests = (test for choice in choices for branch in choice for test in _simple(branch.test))
+    return {
+        test.field.name
+        for test in tests
+        if any("İ" in text for text in test.field.notation.blanks)
+        or (isinstance(test, Spelt) and any("İ" in text for text in (test.label, *test.spellings)))
+    }
+
+
+def _simple(test: Test | None) -> Iterator[Blank | Compare | Spelt]:
+    if isinstance(test, Not):
+        yield from _simple(test.test)
+    elif isinstance(test, Both):
+        yield from (*_simple(test.first), *_simple(test.second))
+    elif test:
+        yield test

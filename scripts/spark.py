@@ -1,0 +1,52 @@
+"""Runs the SQL tests' models on local Spark, which is too large to be a test dependency.
+
+With Java and `pip install pyspark`, from the top of the checkout: python -m scripts.spark
+"""
+
+import sys
+
+import numpy as np
+from pyspark.sql import SparkSession, types
+
+from reportgen.model.sql import to_sql
+from tests.sql.cases import CASES, reader
+from tests.sql.databases import records
+
+TYPES = {
+    "float64": types.DoubleType(),
+    "float32": types.FloatType(),
+    "int64": types.LongType(),
+    "bool": types.BooleanType(),
+}
+
+
+def difference(spark: SparkSession, case: str) -> float:
+    model, rows = CASES[case]()
+    columns = [
+        types.StructField(name, TYPES.get(str(kind), types.StringType()))
+        for name, kind in rows.dtypes.items()
+    ]
+    spark.createDataFrame(records(rows), types.StructType(columns)).createOrReplaceTempView("input")
+    scored = spark.sql(to_sql(model, "spark"))
+    assert scored.columns[: rows.shape[1]] == list(rows)
+    found = np.array([row.probability for row in scored.collect()], float)
+    return float(np.abs(found - model.probabilities(reader(model, rows))).max())
+
+
+def main() -> int:
+    local = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
+    spark = (
+        local.config("spark.driver.host", "127.0.0.1")
+        .config("spark.driver.bindAddress", "127.0.0.1")
+        .getOrCreate()
+    )
+    differences = []
+    for case in CASES:
+        differences.append(difference(spark, case))
+        print(f"{differences[-1]:.0e}  {case}", flush=True)
+    print(f"Spark {spark.version}, {len(differences)} cases: at most {np.max(differences):.0e} from Python")
+    return 0 if np.max(differences) <= 1e-9 else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,18 @@
+from contextlib import nullcontext
+
+import pytest
+
+from tests.sql import databases
+
+DATABASES = {
+    "duckdb": lambda: nullcontext(databases.DuckDB()),
+    "sqlite": lambda: nullcontext(databases.SQLite()),
+    "postgres": databases.postgres,
+    "mariadb": databases.mariadb,
+}
+
+
+@pytest.fixture(scope="session", params=DATABASES)
+def database(request):
+    with DATABASES[request.param]() as running:
+        yield running
