@@ -5,6 +5,7 @@ import gc
 import os
 import pkgutil
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -160,6 +161,30 @@ def verify(report_dir: Path, files: tuple[Path, ...]) -> int:
     return 0 if result else 1
 
 
+@commands.command()
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="Port to serve on; 0 takes any free one."
+)
+@click.option("--no-browser", is_flag=True, help="Print the address, and open nothing.")
+@click.option("--folder", type=_PATH, metavar="DIR", help="Where reports are kept. Default: in Documents.")
+@click.option("--shortcut", is_flag=True, help="Put a shortcut to the page on the desktop, and stop.")
+def app(port: int | None, no_browser: bool, folder: Path | None, shortcut: bool) -> None:
+    """Do all this on a page in your browser, with no more commands."""
+    if shortcut:
+        from reportgen.app.shortcut import make_shortcut
+
+        if no_browser:
+            raise Refusal("--no-browser would leave a shortcut with no way to show its page. Leave it out.")
+        given = {"--port": port, "--folder": folder and folder.resolve()}
+        made = make_shortcut([f"{name}={value}" for name, value in given.items() if value is not None])
+        say([f"Double-click {made} to open the page."])
+        return
+    from reportgen.app.launch import serve
+
+    gc.enable()  # unlike a job, it may run for days
+    serve(folder, port, not no_browser, say)
+
+
 @contextmanager
 def _progress(quiet: bool) -> Iterator[Callable[[str], object]]:
     with status_line(quiet) as show:
@@ -200,7 +225,7 @@ def _interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):  # so that being stopped also undoes a write
         signal.signal(number, _interrupt)
     guard_streams()
@@ -208,4 +233,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Collecting garbage and tearing down the libraries would take a fifth of a small run, for nothing.
     gc.disable()
-    os._exit(run())
+    os._exit(run(arguments))
+
+
+def main_without_console() -> None:
+    main(["app", *sys.argv[1:]])

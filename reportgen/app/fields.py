@@ -1,0 +1,154 @@
+"""Settings as the fields of a form, and a form's answers as settings. The jobs do all the checking."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+from reportgen.app.purposes import FOR_A_PURPOSE, PURPOSES, WORDS, Purpose
+from reportgen.app.records import Answers
+from reportgen.settings import ABOUT, REPEATABLE, Settings
+
+AIM = "aim"  # the field for what the report is for; `purpose` is a setting
+OPERATORS = {
+    "=": "is",
+    "!=": "is not",
+    ">": "is above",
+    ">=": "is at least",
+    "<": "is below",
+    "<=": "is at most",
+}
+_HINTS = get_type_hints(Settings)
+_SPELT_OUT = {"id": "identifier", "vif": "VIF", "sql": "SQL", "max": "maximum", "p": "p-value"}
+_WIDGETS = {
+    "COLUMN": "column",
+    "KEY": "column",
+    "CONDITION": "conditions",
+    "FILE": "picture",
+    "TABLE": "pairs",
+}
+_OWN_LISTS = {"sheet": "sheet", "event": "outcome", "non_event": "outcome"}
+# The page chooses every folder and makes every format, and a purpose settles what it implies.
+_WITHHELD = {
+    *(name for name, about in ABOUT.items() if about.placeholder == "DIR"),
+    *("formats", "quiet"),
+    *(name for purpose in PURPOSES.values() for name in purpose.implies),
+}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    hint: str
+    group: str
+    widget: str
+    is_multiple: bool
+    choices: dict[str, str]
+    example: str
+
+    @property
+    def changes_the_preview(self) -> bool:
+        return self.group in ("Input", "Columns", "Rows") and "build" in ABOUT[self.name].commands
+
+
+def _choices(kind: Any) -> dict[str, str]:
+    if kind == bool | None:
+        return {"true": "Yes", "false": "No"}
+    literals = [each for each in (kind, *get_args(kind)) if get_origin(each) is Literal]
+    return {choice: choice for literal in literals for choice in get_args(literal)}
+
+
+def _field(name: str) -> Field:
+    about, default, choices = ABOUT[name], getattr(Settings, name), _choices(_HINTS[name])
+    words = " ".join(_SPELT_OUT.get(word, word) for word in name.split("_"))
+    label, hint = WORDS.get(name, (words[0].upper() + words[1:], about.help))
+    widget = _OWN_LISTS.get(name) or _WIDGETS.get(about.placeholder, "text")
+    if choices or _HINTS[name] is bool:
+        widget = "choice" if choices else "switch"
+    example = str(default) if type(default) in (int, float, str) else ""
+    if about.placeholder == "SHARE":
+        widget, hint = "share", f"{hint} Write it like 25% or 0.25."
+    elif widget == "pairs":
+        hint = f"{hint} One on each line, as COLUMN=WORDS."
+    elif widget == "text" and name in REPEATABLE:
+        widget, hint = "lines", f"{hint} One on each line, as {about.placeholder}."
+    return Field(name, label, hint, about.group, widget, name in REPEATABLE, choices, example)
+
+
+FIELDS = {name: _field(name) for name in ABOUT if name not in _WITHHELD}
+
+
+def fields_of(job: str) -> dict[str, Field]:
+    return {name: field for name, field in FIELDS.items() if job in ABOUT[name].commands}
+
+
+def has_purpose(job: str) -> bool:
+    return job != "follow-up"
+
+
+def aim_of(answers: Answers) -> str:
+    return next((aim for aim in answers.get(AIM, []) if aim in PURPOSES), next(iter(PURPOSES)))
+
+
+def in_force(job: str, answers: Answers) -> dict[str, Field]:
+    """Answers for another purpose are kept, in case the user changes back, but are not used."""
+    purpose = _purpose(job, answers)
+    idle = set(FOR_A_PURPOSE) - set(purpose.asks) if purpose else set()
+    return {name: field for name, field in fields_of(job).items() if name not in idle}
+
+
+def as_settings(job: str, answers: Answers) -> dict[str, Any]:
+    purpose = _purpose(job, answers)
+    implied = purpose.implies if purpose else {}
+    given: dict[str, Any] = {
+        name: value for name, value in implied.items() if name in ABOUT and job in ABOUT[name].commands
+    }
+    for name, field in in_force(job, answers).items():
+        if value := _value(field, answers.get(name, [])):
+            given[name] = value
+    return given
+
+
+def as_answers(settings: dict[str, Any]) -> Answers:
+    """From the keys of a settings file."""
+    answers = {}
+    for key, value in settings.items():
+        pairs = (
+            ["\n".join(f"{name}={words}" for name, words in value.items())]
+            if isinstance(value, dict)
+            else None
+        )
+        answers[key.replace("-", "_")] = pairs or list(
+            map(str, value if isinstance(value, list) else [value])
+        )
+    return answers
+
+
+def conditions(typed: list[str]) -> Iterator[tuple[str, str, str]]:
+    """Each is three inputs of one name: a column, an operator and a value."""
+    return (row for row in zip(typed[::3], typed[1::3], typed[2::3], strict=False) if row[0] or row[2])
+
+
+def _purpose(job: str, answers: Answers) -> Purpose | None:
+    return PURPOSES[aim_of(answers)] if has_purpose(job) else None
+
+
+def _value(field: Field, typed: list[str]) -> object:
+    if field.widget == "conditions":
+        return [" ".join(row).strip() for row in conditions(typed)]
+    if field.widget in ("lines", "pairs"):
+        lines = [line.strip() for text in typed for line in text.splitlines() if line.strip()]
+        pairs = (line.partition("=") for line in lines)
+        return lines if field.widget == "lines" else {name.strip(): words.strip() for name, _, words in pairs}
+    if field.is_multiple:
+        return [text for text in typed if text]
+    text = typed[0].strip() if typed else ""
+    if field.widget == "picture":
+        return text if text.startswith("data:") else ""  # anything else would be read as a path
+    if field.widget == "share" and text.endswith("%"):
+        try:
+            return str(Decimal(text[:-1]) / 100)
+        except ArithmeticError:
+            return text
+    return text

@@ -1,0 +1,1 @@
+"""The routes. Each reads the request, asks the desk, and fills a template."""

@@ -1,0 +1,127 @@
+"""From uploaded files to a report: the form, the run, and the way back from a refusal."""
+
+import base64
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from reportgen.app import fields
+from reportgen.app.desk import desk
+from reportgen.app.form import Form
+from reportgen.app.messages import field_for
+from reportgen.app.records import Answers, Draft
+
+
+class Job(NamedTuple):
+    noun: str
+    heading: str
+    button: str
+
+
+JOBS = {
+    "build": Job("Model", "Set up your report", "Build the report"),
+    "score": Job("Scored file", "Score a new file", "Score the file"),
+    "evaluate": Job("Outside scores", "Judge scores made elsewhere", "Judge the scores"),
+    "follow-up": Job("Follow-up", "Follow up the campaign", "See whether it worked"),
+}
+_PACKAGE = Path(__file__).parents[2]
+_EXAMPLES = _PACKAGE / "examples" if (_PACKAGE / "examples").is_dir() else _PACKAGE.parent / "examples"
+
+pages = Blueprint("drafts", __name__, url_prefix="/drafts")
+
+
+def uploaded() -> list[tuple[str, IO[bytes]]]:
+    return [(file.filename, file.stream) for file in request.files.getlist("files") if file.filename]
+
+
+def begin(
+    job: str, files: Iterable[tuple[str, IO[bytes]]], answers: Answers, back: str, parent: str | None = None
+) -> ResponseReturnValue:
+    """Files that no answer could make readable are not kept."""
+    if not (files := list(files)):
+        flash("Choose a file first.", "bad")
+        return redirect(back, 303)
+    draft = desk().shelf.begin(job, files, answers, parent)
+    preview = desk().preview(draft)
+    has_choices = preview.columns or len(preview.sheets) > 1
+    if preview.problem and not (has_choices or field_for(preview.problem, {}, fields.fields_of(job))):
+        desk().shelf.discard(draft)
+        flash(preview.problem[:1500], "bad")  # it travels in a cookie
+        return redirect(back, 303)
+    return to_draft(draft)
+
+
+def to_draft(draft: Draft) -> ResponseReturnValue:
+    return redirect(url_for("drafts.show", id=draft.id), 303)
+
+
+@pages.post("/new/<any(build, evaluate):job>")
+def new(job: str) -> ResponseReturnValue:
+    return begin(job, uploaded(), {"scorecard": ["true"]}, url_for("home.show"))
+
+
+@pages.post("/example")
+def example() -> ResponseReturnValue:
+    answers = fields.as_answers(tomllib.loads((_EXAMPLES / "churn.toml").read_text("utf-8")))
+    answers |= {fields.AIM: ["campaign"], "scorecard": ["true"]}
+    with (_EXAMPLES / "churn.xlsx").open("rb") as file:
+        return begin("build", [("churn.xlsx", file)], answers, url_for("home.show"))
+
+
+@pages.get("/<id>")
+def show(id: str) -> ResponseReturnValue:
+    run = desk().runs.get(id)
+    if run and run.is_active:  # asked first: the draft goes a moment before its run ends
+        return render_template(
+            "progress.html", run=run, cancel=url_for(".cancel", id=id), heading="Making your report"
+        )
+    draft = _draft(id)
+    parent = desk().shelf.report_of(draft.parent)
+    return render_template("draft.html", draft=draft, parent=parent, form=Form(draft, desk().preview(draft)))
+
+
+@pages.post("/<id>")
+def answer(id: str) -> ResponseReturnValue:
+    draft, action = _draft(id), request.form.get("do")
+    desk().answer(draft, _answers(draft), start=action == "start")
+    return ("", 204) if action == "keep" else to_draft(draft)
+
+
+@pages.post("/<id>/cancel")
+def cancel(id: str) -> ResponseReturnValue:
+    desk().stop(id)
+    draft = _draft(id)
+    flash("Cancelled. Nothing was written, and your answers are kept.", "info")
+    return to_draft(draft)
+
+
+@pages.post("/<id>/discard")
+def discard(id: str) -> ResponseReturnValue:
+    desk().stop(id)
+    desk().shelf.discard(_draft(id))
+    flash("Discarded, with its copy of your files.", "info")
+    return redirect(url_for("home.show"), 303)
+
+
+def _draft(id: str) -> Draft:
+    """A tab that still shows a finished draft is sent on to its report."""
+    draft = next((draft for draft in desk().shelf.drafts() if draft.id == id), None)
+    if draft is None:
+        report = desk().shelf.report_of(id)
+        abort(redirect(url_for("reports.show", name=report.name), 303) if report else 404)
+    return draft
+
+
+def _answers(draft: Draft) -> Answers:
+    offered = fields.fields_of(draft.job)
+    answers = {name: request.form.getlist(name) for name in (fields.AIM, *offered) if name in request.form}
+    for name, field in offered.items():
+        if field.widget == "picture":  # the form only says whether to keep it
+            answers[name] = draft.answers.get(name, []) if name in answers else []
+            if picture := request.files.get(name):
+                answers[name] = [f"data:;base64,{base64.b64encode(picture.read()).decode()}"]
+    return answers

@@ -1,0 +1,187 @@
+"""A finished report: read it, take its files, answer its questions, use it again, check it, delete it."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+from flask import Blueprint, Response, abort, flash, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from reportgen import shell
+from reportgen.app import fields, guard, purposes
+from reportgen.app.desk import desk
+from reportgen.app.pages import drafts
+from reportgen.app.records import Draft
+from reportgen.app.shelf import INPUT, Shelved
+from reportgen.archive.folder import FILES
+
+pages = Blueprint("reports", __name__, url_prefix="/reports/<name>")
+
+
+@pages.get("/")
+def show(name: str) -> str:
+    report = _report(name)
+    parent = desk().shelf.report_of(report.draft.parent)
+    newer = [other for other in desk().shelf.reports() if other.draft.replaces == report.draft.id]
+    return render_template(
+        "report.html",
+        report=report,
+        files=_files(report),
+        parent=parent,
+        newer=newer,
+        uses=_uses(report),
+        command=_command(report, parent),
+    )
+
+
+@pages.get("/files/<file>")
+def file(name: str, file: str) -> Response:
+    report = _report(name)
+    if file not in _files(report):
+        abort(404)
+    stem, _, suffix = file.partition(".")
+    saved_as = f"{report.name}.{suffix}" if stem == "report" else f"{report.name}-{file}"
+    response = send_file(report.folder / file, as_attachment=file != "report.html", download_name=saved_as)
+    response.headers["Content-Security-Policy"] = guard.SANDBOX
+    return response
+
+
+@pages.get("/folder.zip")
+def folder(name: str) -> Response:
+    """Without the uploaded files, which stay where the page says they are."""
+    report, content = _report(name), io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for file in _files(report):
+            archive.write(report.folder / file, f"{report.name}/{file}")
+    content.seek(0)
+    return send_file(content, as_attachment=True, download_name=f"{report.name}.zip")
+
+
+@pages.post("/change")
+def change(name: str) -> ResponseReturnValue:
+    return drafts.to_draft(_again(_report(name)))
+
+
+@pages.post("/doubts")
+def settle(name: str) -> ResponseReturnValue:
+    report = _report(name)
+    said = {doubt.column: request.form.get(f"known-{at}") for at, doubt in enumerate(report.summary.doubts)}
+    known, late = ([column for column in said if said[column] == word] for word in ("yes", "no"))
+    if not (known or late):
+        flash("Answer Yes or No for at least one column.", "bad")
+        return redirect(url_for(".show", name=name), 303)
+    draft = _again(report)
+    draft.replaces, answers = report.draft.id, draft.answers
+    for setting, field in fields.fields_of(draft.job).items():
+        if field.group in ("Columns", "Model") and setting in answers:  # these would ask to use or shape it
+            answers[setting] = _without(late, field, answers[setting])
+    answers["keep"] = [*answers.get("keep", []), *known]
+    answers["exclude"] = [*answers.get("exclude", []), *late]
+    desk().answer(draft, answers, start=True)
+    return drafts.to_draft(draft)
+
+
+@pages.route("/<any(score, 'follow-up'):job>", methods=["GET", "POST"])
+def use(name: str, job: str) -> ResponseReturnValue:
+    report = _report(name)
+    if job not in _uses(report):
+        abort(404)
+    if request.method == "GET":
+        return render_template("upload.html", report=report, job=job)
+    # What it is for and how it looks carry over. How the last file was read does not.
+    carried = {
+        setting: typed
+        for setting, typed in report.draft.answers.items()
+        if setting == fields.AIM
+        or (setting in _CARRIED and setting in fields.in_force("build", report.draft.answers))
+    }
+    return drafts.begin(job, drafts.uploaded(), carried, request.path, report.draft.id)
+
+
+@pages.route("/verify", methods=["GET", "POST"])
+def verify(name: str) -> ResponseReturnValue:
+    report = _report(name)
+    if request.method == "POST":
+        desk().verify(report)
+        return redirect(request.path, 303)
+    check = desk().checks.get(report.draft.id)
+    if check and check.is_active:
+        cancel = url_for(".stop_verifying", name=name)
+        return render_template("progress.html", run=check, cancel=cancel, heading="Checking the report")
+    if not (check and check.ending and (check.ending.result or check.ending.problem)):
+        return redirect(url_for(".show", name=name), 303)
+    found = check.ending.result or {"differences": [check.ending.problem], "notes": []}
+    return render_template("verified.html", report=report, **found)
+
+
+@pages.post("/verify/cancel")
+def stop_verifying(name: str) -> ResponseReturnValue:
+    desk().stop(_report(name).draft.id)
+    return redirect(url_for(".show", name=name), 303)
+
+
+@pages.route("/delete", methods=["GET", "POST"])
+def delete(name: str) -> ResponseReturnValue:
+    report = _report(name)
+    if request.method == "GET":
+        paths = [
+            path.relative_to(report.folder) for path in sorted(report.folder.rglob("*")) if path.is_file()
+        ]
+        ours = {*map(Path, (*FILES, "app.json")), *(Path(INPUT, file) for file in report.draft.files)}
+        built_on = [other for other in desk().shelf.reports() if other.draft.parent == report.draft.id]
+        others = [str(path) for path in paths if path not in ours]
+        return render_template("delete.html", report=report, others=others, built_on=built_on)
+    desk().stop(report.draft.id)
+    desk().shelf.delete(report)
+    flash(f"{report.name} is deleted, with its copy of your files.", "info")
+    return redirect(url_for("home.show"), 303)
+
+
+_CARRIED = {
+    *purposes.FOR_A_PURPOSE,
+    *purposes.ABOUT_THE_REPORT,
+    *(name for name, field in fields.FIELDS.items() if field.group == "File only"),
+    "no_rows",
+} - {"title", "period"}
+
+
+def _report(name: str) -> Shelved:
+    return next((report for report in desk().shelf.reports() if report.name == name), None) or abort(404)
+
+
+def _files(report: Shelved) -> list[str]:
+    return [name for name in FILES if (report.folder / name).is_file()]
+
+
+def _uses(report: Shelved) -> list[str]:
+    is_campaign = report.summary.has_list and fields.aim_of(report.draft.answers) == "campaign"
+    return [job for job, can in (("score", report.draft.job == "build"), ("follow-up", is_campaign)) if can]
+
+
+def _again(report: Shelved) -> Draft:
+    """A new draft of the same files and answers. The report itself is never changed."""
+
+    def files() -> Iterator[tuple[str, IO[bytes]]]:
+        return ((path.name, path.open("rb")) for path in report.inputs)
+
+    return desk().shelf.begin(report.draft.job, files(), dict(report.draft.answers), report.draft.parent)
+
+
+def _without(columns: list[str], field: fields.Field, typed: list[str]) -> list[str]:
+    if field.widget == "lines":
+        starts = tuple(f"{column}=" for column in columns)
+        return [
+            "\n".join(line for text in typed for line in text.splitlines() if not line.startswith(starts))
+        ]
+    return [text for text in typed if text not in columns] if field.widget == "column" else typed
+
+
+def _command(report: Shelved, parent: Shelved | None) -> str:
+    """To be run in the reports folder."""
+    earlier = [parent.name if parent else "REPORT_DIR"] if report.draft.parent else []
+    paths = [*earlier, *(f"{report.name}/{INPUT}/{file}" for file in report.draft.files)]
+    words = [*paths, "--config", f"{report.name}/settings.toml"]
+    words = [f"./{word}" if word.startswith("-") and word != "--config" else word for word in words]
+    return shell.command(["reportgen", report.draft.job, *words])

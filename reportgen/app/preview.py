@@ -1,0 +1,108 @@
+"""In the child process: the table as a job would read it, and what it would guess, before anything is fitted."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from reportgen.app.records import Answers, Glimpse, Preview
+from reportgen.configuration import settings_for
+from reportgen.errors import Refusal
+from reportgen.intake import Column, Source, Table, read
+from reportgen.intake.formats import workbook
+from reportgen.jobs.opening import Progress, likely_targets
+from reportgen.model.stored import load_model
+from reportgen.prepare.drops import Drop
+from reportgen.prepare.known import stated_outcome
+from reportgen.prepare.roles import assign_roles
+from reportgen.settings import Settings
+from reportgen.text import clip, fold, tidy
+from reportgen.wording import describe_drop, describe_source
+
+_ROWS, _MOST_OUTCOMES = 5, 12
+
+
+def look(
+    job: str, files: list[Path], basis: Answers, given: dict[str, Any], earlier: Path | None, _: Progress
+) -> Preview:
+    """Whatever was learnt before a refusal is kept, since the answer to it is usually among that."""
+    preview = Preview(basis, sheets=list(dict.fromkeys(name for file in files for name in _sheets(file))))
+    try:
+        event = given.pop("event", None)
+        settings = settings_for("build", given)
+        needed = [field.name for field in load_model(earlier).fields] if earlier and job == "score" else []
+        table = read(files, settings, needed)
+        preview.sources = [_describe(source) for source in table.sources]
+        preview.columns = [_glimpse(column, table) for column in table.columns]
+        if len(files) == 1:
+            preview.chosen["sheet"] = [source.sheet for source in table.sources if source.sheet]
+        if needed:
+            unused = set(table.names) - {table.column(name).name for name in needed}
+            _assign(preview, [Drop(name, "not-in-model") for name in unused], "Used by the model")
+        elif earlier is None:
+            _guess(preview, job, table, settings, event)
+    except Refusal as refusal:
+        preview.problem = str(refusal)
+    return preview
+
+
+def _sheets(file: Path) -> list[str]:
+    with suppress(Refusal, OSError), file.open("rb") as content:  # reading it will say what is wrong
+        if content.read(4) in (workbook.ZIP, workbook.COMPOUND_FILE):
+            return workbook.Workbook(file, Source(file.name, "")).sheets
+    return []
+
+
+def _describe(source: Source) -> str:
+    found = f"{source.file}: {describe_source(source)}."
+    if words := ", ".join(clip(word, 30) for word in source.sample_words):
+        return f"{found} The encoding is a guess. If these words look wrong, change --encoding: {words}"
+    return found
+
+
+def _glimpse(column: Column, table: Table) -> Glimpse:
+    cells = column.contents.written.spelled(np.arange(min(table.size, _ROWS)))
+    return Glimpse(column.name, column.kind, [clip(cell, 40) for cell in cells])
+
+
+def _guess(preview: Preview, job: str, table: Table, settings: Settings, event: str | None) -> None:
+    target = table.find(settings.target) if settings.target else None
+    if target is None and (target := next(iter(likely_targets(table)), None)) is None:
+        raise Refusal(
+            "No column holds just two values, such as Yes and No. Choose the outcome with --target."
+        )
+    preview.chosen["target"] = [target.name]
+    if settings.trials is None:
+        preview.outcomes = _values(target)
+    if event in preview.outcomes:
+        preview.chosen["event"] = [event]
+        settings = replace(settings, event=event)
+    if job == "build":
+        _assign(preview, assign_roles(table, target, settings).drops, "Will be tried")
+    guessed = stated_outcome(table, target, settings).target.event
+    if preview.outcomes and "event" not in preview.chosen:
+        preview.chosen["event"] = [
+            next((text for text in preview.outcomes if fold(text) == fold(guessed)), "")
+        ]
+
+
+def _values(column: Column) -> dict[str, int]:
+    """The commonest, each in its commonest spelling."""
+    rows = np.bincount(column.codes + 1, minlength=len(column.spellings) + 1)[1:]
+    spellings: dict[str, str] = {}
+    totals: Counter[str] = Counter()
+    for code in np.argsort(-rows, kind="stable")[:1000].tolist():
+        if rows[code] and (text := tidy(column.spellings[code].as_py())):
+            totals[spellings.setdefault(fold(text), text)] += int(rows[code])
+    return dict(totals.most_common(_MOST_OUTCOMES))
+
+
+def _assign(preview: Preview, drops: list[Drop], otherwise: str) -> None:
+    fates = {drop.column: describe_drop(drop) for drop in drops}
+    preview.columns = [
+        replace(column, fate=fates.get(column.name, otherwise), is_used=column.name not in fates)
+        for column in preview.columns
+    ]

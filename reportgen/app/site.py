@@ -1,0 +1,68 @@
+"""The Flask application: its guard, its pages, and what it shows when a request cannot be met."""
+
+import secrets
+from pathlib import Path
+
+from flask import Flask, render_template
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import HTTPException
+
+from reportgen.app import guard, messages
+from reportgen.app.desk import Desk
+from reportgen.app.pages import drafts, home, reports
+from reportgen.app.shelf import UNFINISHED
+from reportgen.text import clip, listed
+from reportgen.version import __version__
+
+MOST_MEGABYTES = 500
+TOO_LARGE = (
+    f"That is more than {MOST_MEGABYTES} MB, the most that this page takes at once. "
+    "Save a copy with fewer rows or columns, or ask an analyst to use the reportgen command."
+)
+_TROUBLE = {
+    404: ("That is no longer here", "It may have been finished, deleted or moved, perhaps in another tab."),
+    413: ("That is too large", TOO_LARGE),
+    500: ("Something went wrong", "This is a fault in reportgen. Your reports have not been touched."),
+}
+
+
+def create_site(desk: Desk, token: str, port: int) -> Flask:
+    site = Flask(__name__)
+    site.extensions["desk"] = desk
+    site.secret_key = secrets.token_bytes()
+    site.config.update(
+        MAX_CONTENT_LENGTH=MOST_MEGABYTES * 1_000_000,
+        MAX_FORM_PARTS=20_000,  # a wide table has a box for each column in several lists
+        SESSION_COOKIE_NAME=f"reportgen-{port}-notice",
+        SESSION_COOKIE_SAMESITE="Strict",
+    )
+    site.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    site.jinja_env.filters.update(reworded=messages.reworded, clip=clip, listed=listed)
+    site.jinja_env.globals.update(
+        version=__version__,
+        shelf=desk.shelf.root,
+        unfinished=Path(desk.shelf.root, UNFINISHED),
+        megabytes=MOST_MEGABYTES,
+        too_large=TOO_LARGE,
+        jobs=drafts.JOBS,
+    )
+    guard.protect(site, token, port)
+    for module in (home, drafts, reports):
+        site.register_blueprint(module.pages)
+    site.register_error_handler(HTTPException, _refused)
+    site.register_error_handler(OSError, _disk_trouble)
+    return site
+
+
+def _refused(error: HTTPException) -> tuple[str, int]:
+    status = error.code or 500
+    heading, text = _TROUBLE.get(status, (error.name, error.description))
+    return render_template("notice.html", heading=heading, text=text), status
+
+
+def _disk_trouble(error: OSError) -> tuple[str, int]:
+    text = (
+        f"{error.filename or 'A file'}: {error.strerror or error}. If it is open in Excel or a PDF reader, close "
+        "it. Also check that the disk is connected and has room. Then try again."
+    )
+    return render_template("notice.html", heading="A file could not be read or written", text=text), 500

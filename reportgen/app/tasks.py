@@ -1,0 +1,71 @@
+"""In the child process: run a job as its command would, and sum it up for the page."""
+
+import pkgutil
+from pathlib import Path
+from typing import Any
+
+from reportgen.app.records import Doubt, Summary
+from reportgen.assessment.checks import VERDICTS
+from reportgen.assessment.checks.variables import leaned_on
+from reportgen.configuration import settings_for
+from reportgen.document.theme import Tone
+from reportgen.errors import OutputFailure
+from reportgen.jobs.opening import Progress
+from reportgen.jobs.saving import Destination, save
+from reportgen.results import Built, Run
+from reportgen.web import Press
+from reportgen.wording import Words
+
+# Each job's function, and the one that opens the earlier report which it starts from.
+_JOBS = {
+    "build": ("reportgen.jobs.build:run_build", ""),
+    "evaluate": ("reportgen.jobs.evaluate:run_evaluate", ""),
+    "score": ("reportgen.jobs.score:run_score", "reportgen.jobs.score:unaltered_model"),
+    "follow-up": ("reportgen.jobs.follow_up:run_follow_up", "reportgen.jobs.follow_up:open_campaign"),
+}
+_TONES: dict[str, Tone] = {"use": "good", "care": "warn", "stop": "bad"}
+
+
+def report(
+    job: str, files: list[Path], given: dict[str, Any], earlier: Path | None, folder: Path, progress: Progress
+) -> Summary:
+    settings, (runs, opens) = settings_for(job, given), _JOBS[job]
+    with Press() as press:
+        leading = [pkgutil.resolve_name(opens)(earlier / "model.json")] if earlier else []
+        run: Run = pkgutil.resolve_name(runs)(*leading, files, settings, progress)
+        try:
+            warnings = save(run, Destination(folder), press, progress)
+        except OutputFailure as failure:
+            if not (folder / "manifest.json").exists():
+                raise
+            warnings = str(failure).splitlines()[
+                :-1
+            ]  # only the PDF is missing; the last line names this folder
+    return Summary(
+        title=run.settings.title or files[0].name,
+        subject=Words(run.figures).event,
+        created=run.created,
+        verdict=VERDICTS[run.verdict],
+        tone=_TONES[run.verdict],
+        doubts=_doubts(run.figures) if isinstance(run.figures, Built) else [],
+        warnings=warnings,
+        has_list=run.model is not None and run.priorities.out_of > 0,
+    )
+
+
+def verify(folder: Path, files: list[Path], progress: Progress) -> dict[str, list[str]]:
+    from reportgen.jobs.verify import run_verify
+
+    return vars(run_verify(folder, files, progress))
+
+
+def _doubts(figures: Built) -> list[Doubt]:
+    record, columns = figures.model, {column.name for column in figures.columns}
+    reasons = {
+        driver.name: f"Without it, the ranking quality (AUC) is {driver.auc_without:.2f} "
+        f"instead of {figures.main.auc:.2f}."
+        for driver in leaned_on(figures)
+    }
+    for name, values in record.one_sided.items():
+        reasons.setdefault(name, f"The outcome is almost always the same where it is {values}.")
+    return [Doubt(name, why) for name, why in reasons.items() if name in columns - set(record.confirmed)]
