@@ -48,6 +48,15 @@ class Field:
     example: str
 
     @property
+    def is_list(self) -> bool:
+        return self.widget in ("column", "sheet", "outcome", "choice")
+
+    @property
+    def is_group(self) -> bool:
+        """Whether it takes several inputs."""
+        return self.widget == "conditions" or (self.is_list and self.is_multiple)
+
+    @property
     def changes_the_preview(self) -> bool:
         return self.group in ("Input", "Columns", "Rows") and "build" in ABOUT[self.name].commands
 

@@ -37,8 +37,9 @@ class Form:
         self.about_the_report = take(*purposes.ABOUT_THE_REPORT)
         if self.at_fault in rest and not self.was_refused:  # a question about reading, asked before any run
             self.about_the_table += take(self.at_fault or "")
+        groups = [field.group for field in rest.values()]
         self.more: dict[str, list[Field]] = {}
-        for field in rest.values():
+        for field in sorted(rest.values(), key=lambda field: (groups.index(field.group), field.is_group)):
             self.more.setdefault(_GROUPS.get(field.group, field.group), []).append(field)
         self.opens_more = self.at_fault in rest
 
@@ -62,7 +63,9 @@ class Form:
             "sheet": {name: name for name in preview.sheets},
             "outcome": {value: f"{value} ({rows:,})" for value, rows in preview.outcomes.items()},
         }.get(field.widget, {column.name: column.name for column in preview.columns})
-        if field.name == "event" and preview.columns:  # it belongs to the outcome, and changes with it
+        if (
+            field.name == "event" and "target" in preview.chosen
+        ):  # it belongs to the outcome, and changes with it
             return offered
         if field.name == "score":
             offered = {column.name: column.name for column in preview.columns if column.is_numeric} or offered

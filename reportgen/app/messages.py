@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     rf'(?: or --month-first| (?:{_PLACEHOLDERS})\b(?:, once for each)?| (?P<value>"[^"\n]*"|[\w.-]*\d[\w-]*))?'
 )
 _BEFORE_A_VALUE = {"add ": "put {} in ", "Add ": "Put {} in ", "as in ": "such as {} in ", "": "{} in "}
-_SENTENCE_END = re.compile(r"(?<=[.?] )(?=[A-Z])|(?<=\n)")
+_SENTENCE_END = re.compile(r'(?m)(?<=[.?] )(?=[A-Z][^"\n]*(?:"[^"\n]*"[^"\n]*)*$)|(?<=\n)')  # outside quotes
 
 
 class Part(NamedTuple):
@@ -30,6 +30,10 @@ class Part(NamedTuple):
 
 def reworded(message: str) -> list[Part]:
     return [part for sentence in _advice_that_applies(message) for part in _parts(sentence) if part.text]
+
+
+def names_a_field(message: str) -> bool:
+    return any(part.field for part in reworded(message))
 
 
 def field_for(message: str, answers: Answers, shown: Collection[str]) -> str | None:

@@ -33,20 +33,41 @@ def look(
     try:
         event = given.pop("event", None)
         settings = settings_for("build", given)
-        needed = [field.name for field in load_model(earlier).fields] if earlier and job == "score" else []
-        table = read(files, settings, needed)
-        preview.sources = [_describe(source) for source in table.sources]
-        preview.columns = [_glimpse(column, table) for column in table.columns]
+        model = load_model(earlier) if earlier else None
+        needed = [field.name for field in model.fields] if model and job == "score" else []
+        table = _read(preview, files, settings, needed)
         if len(files) == 1:
             preview.chosen["sheet"] = [source.sheet for source in table.sources if source.sheet]
-        if needed:
+        if model and needed:
             unused = set(table.names) - {table.column(name).name for name in needed}
-            _assign(preview, [Drop(name, "not-in-model") for name in unused], "Used by the model")
-        elif earlier is None:
+            roles = {table.find(model.id or ""): "id", table.find(model.target.column): "outcome"}
+            drops = [Drop(name, roles.get(table.find(name), "not-in-model")) for name in unused]
+            _assign(preview, drops, "Used by the model")
+        if model is None:
             _guess(preview, job, table, settings, event)
+        elif target := table.find(settings.target or model.target.column):
+            preview.outcomes = _values(target)
     except Refusal as refusal:
         preview.problem = str(refusal)
     return preview
+
+
+def _read(preview: Preview, files: list[Path], settings: Settings, needed: list[str]) -> Table:
+    """Where several tables do not fit together, the first is shown, so that a key can be chosen from it."""
+    joined_to = [settings.target] if settings.join and settings.target else []
+    try:
+        return _shown(preview, read(files, settings, needed or joined_to))
+    except Refusal:
+        if len(files) > 1 or len(settings.sheet) > 1 or settings.join:
+            with suppress(Refusal):
+                _shown(preview, read(files[:1], replace(settings, sheet=settings.sheet[:1], join=None), []))
+        raise
+
+
+def _shown(preview: Preview, table: Table) -> Table:
+    preview.sources = [_describe(source) for source in table.sources]
+    preview.columns = [_glimpse(column, table) for column in table.columns]
+    return table
 
 
 def _sheets(file: Path) -> list[str]:

@@ -65,7 +65,8 @@ class Summary:
     verdict: str
     tone: Tone
     doubts: list[Doubt]
-    warnings: list[str]
+    findings: list[str]  # the others that deserve attention
+    warnings: list[str]  # about its files
     has_list: bool
 
 

@@ -23,6 +23,7 @@ _JOBS = {
     "score": ("reportgen.jobs.score:run_score", "reportgen.jobs.score:unaltered_model"),
     "follow-up": ("reportgen.jobs.follow_up:run_follow_up", "reportgen.jobs.follow_up:open_campaign"),
 }
+_HEEDED, _ASKED_AS_DOUBTS = ("fail", "warn", "note"), ("dominant", "one-sided")
 _TONES: dict[str, Tone] = {"use": "good", "care": "warn", "stop": "bad"}
 
 
@@ -48,8 +49,9 @@ def report(
         verdict=VERDICTS[run.verdict],
         tone=_TONES[run.verdict],
         doubts=_doubts(run.figures) if isinstance(run.figures, Built) else [],
+        findings=[f.message for f in run.findings if f.status in _HEEDED and f.code not in _ASKED_AS_DOUBTS],
         warnings=warnings,
-        has_list=run.model is not None and run.priorities.out_of > 0,
+        has_list=run.job in ("build", "score") and run.priorities.out_of > 0,
     )
 
 

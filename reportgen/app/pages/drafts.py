@@ -12,7 +12,7 @@ from flask.typing import ResponseReturnValue
 from reportgen.app import fields
 from reportgen.app.desk import desk
 from reportgen.app.form import Form
-from reportgen.app.messages import field_for
+from reportgen.app.messages import names_a_field
 from reportgen.app.records import Answers, Draft
 
 
@@ -48,15 +48,15 @@ def begin(
     draft = desk().shelf.begin(job, files, answers, parent)
     preview = desk().preview(draft)
     has_choices = preview.columns or len(preview.sheets) > 1
-    if preview.problem and not (has_choices or field_for(preview.problem, {}, fields.fields_of(job))):
+    if preview.problem and not (has_choices or names_a_field(preview.problem)):
         desk().shelf.discard(draft)
         flash(preview.problem[:1500], "bad")  # it travels in a cookie
         return redirect(back, 303)
     return to_draft(draft)
 
 
-def to_draft(draft: Draft) -> ResponseReturnValue:
-    return redirect(url_for("drafts.show", id=draft.id), 303)
+def to_draft(draft: Draft, field: str | None = None) -> ResponseReturnValue:
+    return redirect(url_for("drafts.show", id=draft.id, _anchor=field), 303)
 
 
 @pages.post("/new/<any(build, evaluate):job>")

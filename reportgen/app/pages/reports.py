@@ -2,20 +2,24 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
 
 from flask import Blueprint, Response, abort, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from reportgen import shell
-from reportgen.app import fields, guard, purposes
+from reportgen.app import fields, guard, messages, purposes
 from reportgen.app.desk import desk
 from reportgen.app.pages import drafts
 from reportgen.app.records import Draft
 from reportgen.app.shelf import INPUT, Shelved
 from reportgen.archive.folder import FILES
+
+# What a report is for and how it looks carry over to the next. How its file was read does not.
+_CARRIED = {
+    *(fields.AIM, "no_rows", *purposes.FOR_A_PURPOSE, *purposes.ABOUT_THE_REPORT),
+    *(name for name, field in fields.FIELDS.items() if field.group == "File only"),
+} - {"title"}
 
 pages = Blueprint("reports", __name__, url_prefix="/reports/<name>")
 
@@ -32,6 +36,8 @@ def show(name: str) -> str:
         parent=parent,
         newer=newer,
         uses=_uses(report),
+        aim=fields.aim_of(report.draft.answers),
+        advice=list(filter(messages.names_a_field, report.summary.findings)),
         command=_command(report, parent),
     )
 
@@ -61,7 +67,7 @@ def folder(name: str) -> Response:
 
 @pages.post("/change")
 def change(name: str) -> ResponseReturnValue:
-    return drafts.to_draft(_again(_report(name)))
+    return drafts.to_draft(_again(_report(name)), request.form.get("field"))
 
 
 @pages.post("/doubts")
@@ -90,13 +96,9 @@ def use(name: str, job: str) -> ResponseReturnValue:
         abort(404)
     if request.method == "GET":
         return render_template("upload.html", report=report, job=job)
-    # What it is for and how it looks carry over. How the last file was read does not.
-    carried = {
-        setting: typed
-        for setting, typed in report.draft.answers.items()
-        if setting == fields.AIM
-        or (setting in _CARRIED and setting in fields.in_force("build", report.draft.answers))
-    }
+    answers = report.draft.answers
+    wanted = _CARRIED & {fields.AIM, *fields.in_force(report.draft.job, answers)}
+    carried = {setting: typed for setting, typed in answers.items() if setting in wanted}
     return drafts.begin(job, drafts.uploaded(), carried, request.path, report.draft.id)
 
 
@@ -139,14 +141,6 @@ def delete(name: str) -> ResponseReturnValue:
     return redirect(url_for("home.show"), 303)
 
 
-_CARRIED = {
-    *purposes.FOR_A_PURPOSE,
-    *purposes.ABOUT_THE_REPORT,
-    *(name for name, field in fields.FIELDS.items() if field.group == "File only"),
-    "no_rows",
-} - {"title", "period"}
-
-
 def _report(name: str) -> Shelved:
     return next((report for report in desk().shelf.reports() if report.name == name), None) or abort(404)
 
@@ -162,11 +156,8 @@ def _uses(report: Shelved) -> list[str]:
 
 def _again(report: Shelved) -> Draft:
     """A new draft of the same files and answers. The report itself is never changed."""
-
-    def files() -> Iterator[tuple[str, IO[bytes]]]:
-        return ((path.name, path.open("rb")) for path in report.inputs)
-
-    return desk().shelf.begin(report.draft.job, files(), dict(report.draft.answers), report.draft.parent)
+    files = ((path.name, path.open("rb")) for path in report.inputs)
+    return desk().shelf.begin(report.draft.job, files, dict(report.draft.answers), report.draft.parent)
 
 
 def _without(columns: list[str], field: fields.Field, typed: list[str]) -> list[str]:

@@ -108,7 +108,8 @@ if (answers) {
       one("select", next).focus();
     }
   });
-  if (answers.dataset.focus) goTo(answers.dataset.focus);
+  const wanted = answers.dataset.focus ?? location.hash.slice(1);
+  if (document.getElementById(`field-${wanted}`)) goTo(wanted);
 }
 
 async function followStages() {
