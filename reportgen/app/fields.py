@@ -9,7 +9,7 @@ from reportgen.app.purposes import FOR_A_PURPOSE, PURPOSES, WORDS, Purpose
 from reportgen.app.records import Answers
 from reportgen.settings import ABOUT, REPEATABLE, Settings
 
-AIM = "aim"  # the field for what the report is for; `purpose` is a setting
+INTENT = "intent"  # the field for what the report is for; `purpose` is a setting
 OPERATORS = {
     "=": "is",
     "!=": "is not",
@@ -96,8 +96,8 @@ def has_purpose(job: str) -> bool:
     return job != "follow-up"
 
 
-def aim_of(answers: Answers) -> str:
-    return next((aim for aim in answers.get(AIM, []) if aim in PURPOSES), next(iter(PURPOSES)))
+def intent_of(answers: Answers) -> str:
+    return next((intent for intent in answers.get(INTENT, []) if intent in PURPOSES), next(iter(PURPOSES)))
 
 
 def in_force(job: str, answers: Answers) -> dict[str, Field]:
@@ -140,7 +140,7 @@ def conditions(typed: list[str]) -> Iterator[tuple[str, str, str]]:
 
 
 def _purpose(job: str, answers: Answers) -> Purpose | None:
-    return PURPOSES[aim_of(answers)] if has_purpose(job) else None
+    return PURPOSES[intent_of(answers)] if has_purpose(job) else None
 
 
 def _value(field: Field, typed: list[str]) -> object:

@@ -12,7 +12,7 @@ class Form:
     purposes, operators = purposes.PURPOSES, fields.OPERATORS
 
     def __init__(self, draft: Draft, preview: Preview) -> None:
-        self.preview, self.aim = preview, fields.aim_of(draft.answers)
+        self.preview, self.intent = preview, fields.intent_of(draft.answers)
         self._answers = draft.answers | preview.chosen
         self.in_force = fields.in_force(draft.job, draft.answers)
         self.problem = draft.problem or preview.problem
@@ -46,10 +46,12 @@ class Form:
     def typed(self, field: Field) -> list[str]:
         return self._answers.get(field.name, [])
 
-    def aims(self, field: Field) -> list[str]:
+    def intents(self, field: Field) -> list[str]:
         """The purposes that ask for it; none if it is always asked."""
         return [
-            aim for aim, purpose in self.purposes.items() if self.has_purpose and field.name in purpose.asks
+            intent
+            for intent, purpose in self.purposes.items()
+            if self.has_purpose and field.name in purpose.asks
         ]
 
     def conditions(self, field: Field) -> list[tuple[str, str, str]]:

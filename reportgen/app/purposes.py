@@ -20,6 +20,7 @@ PURPOSES = {
             *("contact_cost", "event_value", "success_rate", "currency", "contacts", "control"),
             *("value_column", "value_times", "show", "skip", "rule"),
         ),
+        {"decision": "contact"},
     ),
     "approve": Purpose(
         "Approve applicants",
@@ -31,7 +32,7 @@ PURPOSES = {
 FOR_A_PURPOSE = tuple(dict.fromkeys(name for purpose in PURPOSES.values() for name in purpose.asks))
 ABOUT_THE_TABLE = ("sheet", "target", "event", "score")
 ABOUT_THE_REPORT = ("title", "case_noun", "event_noun")
-ASKED_AT_FOLLOW_UP = ("contact_cost", "event_value", "currency")
+ASKED_AT_FOLLOW_UP = ("aim", "contact_cost", "event_value", "currency")
 
 # A label and a hint. Any other setting goes by its name and its help.
 WORDS = {
@@ -55,6 +56,7 @@ WORDS = {
     "false_alarm_cost": ("Profit on one good approval", "What you give up by declining someone who is good."),
     "period": ("Application date", "Shows whether the scores hold steady from month to month."),
     "scorecard": ("Make a points scorecard", "Whole points for each answer, which can be added up by hand."),
+    "aim": ("Outcomes you wanted", "Fewer, as with cancellations, or more, as with sales."),
     "title": ("Title", "Heads the report, and names it in your list."),
     "case_noun": ("Each row is one of our…", "Such as customers or applicants."),
     "event_noun": ("The outcomes are called…", "Such as cancellations or defaults."),

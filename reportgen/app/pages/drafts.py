@@ -67,7 +67,7 @@ def new(job: str) -> ResponseReturnValue:
 @pages.post("/example")
 def example() -> ResponseReturnValue:
     answers = fields.as_answers(tomllib.loads((_EXAMPLES / "churn.toml").read_text("utf-8")))
-    answers |= {fields.AIM: ["campaign"], "scorecard": ["true"]}
+    answers |= {fields.INTENT: ["campaign"], "scorecard": ["true"]}
     with (_EXAMPLES / "churn.xlsx").open("rb") as file:
         return begin("build", [("churn.xlsx", file)], answers, url_for("home.show"))
 
@@ -118,7 +118,7 @@ def _draft(id: str) -> Draft:
 
 def _answers(draft: Draft) -> Answers:
     offered = fields.fields_of(draft.job)
-    answers = {name: request.form.getlist(name) for name in (fields.AIM, *offered) if name in request.form}
+    answers = {name: request.form.getlist(name) for name in (fields.INTENT, *offered) if name in request.form}
     for name, field in offered.items():
         if field.widget == "picture":  # the form only says whether to keep it
             answers[name] = draft.answers.get(name, []) if name in answers else []

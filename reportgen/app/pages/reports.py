@@ -17,7 +17,7 @@ from reportgen.archive.folder import FILES
 
 # What a report is for and how it looks carry over to the next. How its file was read does not.
 _CARRIED = {
-    *(fields.AIM, "no_rows", *purposes.FOR_A_PURPOSE, *purposes.ABOUT_THE_REPORT),
+    *(fields.INTENT, "no_rows", *purposes.FOR_A_PURPOSE, *purposes.ABOUT_THE_REPORT),
     *(name for name, field in fields.FIELDS.items() if field.group == "File only"),
 } - {"title"}
 
@@ -36,7 +36,7 @@ def show(name: str) -> str:
         parent=parent,
         newer=newer,
         uses=_uses(report),
-        aim=fields.aim_of(report.draft.answers),
+        intent=fields.intent_of(report.draft.answers),
         advice=list(filter(messages.names_a_field, report.summary.findings)),
         command=_command(report, parent),
     )
@@ -97,7 +97,7 @@ def use(name: str, job: str) -> ResponseReturnValue:
     if request.method == "GET":
         return render_template("upload.html", report=report, job=job)
     answers = report.draft.answers
-    wanted = _CARRIED & {fields.AIM, *fields.in_force(report.draft.job, answers)}
+    wanted = _CARRIED & {fields.INTENT, *fields.in_force(report.draft.job, answers)}
     carried = {setting: typed for setting, typed in answers.items() if setting in wanted}
     return drafts.begin(job, drafts.uploaded(), carried, request.path, report.draft.id)
 
@@ -150,7 +150,7 @@ def _files(report: Shelved) -> list[str]:
 
 
 def _uses(report: Shelved) -> list[str]:
-    is_campaign = report.summary.has_list and fields.aim_of(report.draft.answers) == "campaign"
+    is_campaign = report.summary.has_list and fields.intent_of(report.draft.answers) == "campaign"
     return [job for job, can in (("score", report.draft.job == "build"), ("follow-up", is_campaign)) if can]
 
 
