@@ -47,6 +47,12 @@ _JOBS = (
         "Report on scores made elsewhere. Needs --target and --score.",
         "reportgen.jobs.evaluate:run_evaluate",
     ),
+    _Job(
+        "follow-up",
+        "Did acting on a list work? Give its folder and the later outcomes.",
+        "reportgen.jobs.follow_up:run_follow_up",
+        opens="reportgen.jobs.follow_up:open_campaign",
+    ),
 )
 _OUT_OF_MEMORY = [
     "There is not enough memory for this run, so no report was written.",

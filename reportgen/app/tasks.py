@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.app.records import Doubt, Summary
-from reportgen.assessment.assess import open_rows
 from reportgen.assessment.checks import VERDICTS
 from reportgen.assessment.checks.variables import leaned_on
 from reportgen.configuration import settings_for
@@ -52,7 +51,7 @@ def report(
         doubts=_doubts(run.figures) if isinstance(run.figures, Built) else [],
         findings=[f.message for f in run.findings if f.status in _HEEDED and f.code not in _ASKED_AS_DOUBTS],
         warnings=warnings,
-        has_list=run.job in ("build", "score") and len(open_rows(run.scored)) > 0,
+        has_list=run.model is not None and "rank" in run.scored.more,
     )
 
 
