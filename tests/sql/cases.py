@@ -211,7 +211,8 @@ CASES = _also_as_text(
         levels(("a", "b"), blanks=("Refusé",)), ["a", "REFUSÉ", "refuse", "#N/A"]
     ),
     "codes": lambda: _one(
-        levels(("1", "2.5"), numeric=True), ["01", "1.0", "2.50", "7", "n/a", "other", None]
+        levels(("1", "2.5"), numeric=True, blanks=("9",)),
+        ["09.000", "01", "1.0", "2.50", "7", "n/a", "other", None],
     ),
     "numbers as text": lambda: _one(
         line(blanks=("Code 7",)),

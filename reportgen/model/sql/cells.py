@@ -45,7 +45,7 @@ class Cells:
 
     def number(self, field: Field) -> str:
         """NULL where blank."""
-        number = self._written_number(field)
+        number = self.written_number(field)
         codes = dict.fromkeys([*numbers_among(field.notation.blanks, field.notation), *field.unknowns])
         if not codes:
             return number
@@ -60,8 +60,8 @@ class Cells:
             "number",
         )
 
-    def _written_number(self, field: Field) -> str:
-        """By way of text, where a single-precision 0.7 is 0.7 and not 0.69999999."""
+    def written_number(self, field: Field) -> str:
+        """With the codes for a blank still in it. Read from text, where a single-precision 0.7 is 0.7."""
         notation, text = field.notation, self.text(field)
         branches = []
         if worded := [b for b in notation.blanks if re.search(r"\d", b) and not numbers_among([b], notation)]:

@@ -46,8 +46,7 @@ def _standard_text(text: str) -> str:
 
 
 def _postgres_text(text: str) -> str:
-    """E'' means the same whatever standard_conforming_strings is."""
-    return _quoted(text) if text.isprintable() and "\\" not in text else "E" + _escaped(text)
+    return _quoted(text) if text.isprintable() else "E" + _escaped(text)
 
 
 def _mysql_text(text: str) -> str:

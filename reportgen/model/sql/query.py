@@ -68,12 +68,16 @@ def _test(cells: Cells, test: Test) -> str:
 def _blank(cells: Cells, field: Field) -> str:
     if field.reads == "number":
         return f"{cells.number(field)} IS NULL"
-    declared = field.notation.blanks
-    # Among labels a number is matched as text, so in the ways that databases print it.
-    numbers = [f"{value:.15g}" for value in numbers_among(declared, field.notation)]
-    padded = [f"{digits}.{'0' * zeros}" for digits in numbers if "." not in digits for zeros in (1, 2)]
-    texts = [*(_NO_CODE if field.reads == "code" else _NO_LABEL), *lowered(declared), *numbers, *padded]
-    return f"({cells.text(field)} IS NULL OR {cells.spelt(field, texts)})"
+    texts = [*(_NO_CODE if field.reads == "code" else _NO_LABEL), *lowered(field.notation.blanks)]
+    numbers, by_value = numbers_among(field.notation.blanks, field.notation), ""
+    if field.reads == "label":  # a label cannot be cast, so a number is sought as databases print it
+        printed = [f"{value:.15g}" for value in numbers]
+        texts += [
+            digits + end for digits in printed for end in ("", ".0", ".00") if not end or "." not in digits
+        ]
+    elif numbers:
+        by_value = f" OR {cells.written_number(field)} IN ({', '.join(map(double, numbers))})"
+    return f"({cells.text(field)} IS NULL OR {cells.spelt(field, texts)}{by_value})"
 
 
 def _dotted(choices: Sequence[Choice]) -> set[str]:
