@@ -58,6 +58,7 @@ _CAUSES = {
     "not-in-model": "Not in the model",
     "correlation": "Moves with {others}, which is stronger (correlation {figure:.2f})",
     "weak-alone": "Too many columns to fit together, and among the weakest alone (AUC {figure:.2f})",
+    "only-blanks": "Only its blanks differ, and on a scorecard they may not gain. Fill them in, with No or 0",
     "weak-together": "Over the limit on variables, and among the weakest (moves the log-odds by {figure:.3f})",
     "vif": "Largely follows from the others (VIF {figure:,.1f})",
     "p-value": "Adds no more than chance could (p-value {p_value})",

@@ -9,7 +9,7 @@ from scipy.linalg import solve_triangular
 from reportgen.arrays import Floats, Ints
 from reportgen.fitting.rows import Rows
 from reportgen.metrics.newton import Block, climb, derivatives
-from reportgen.model.terms import Feature, Term
+from reportgen.model.terms import Feature, Grouped, Term
 from reportgen.text import fold
 
 _DEPENDENT = 1e-9  # the share of a column's variance that earlier columns leave unexplained
@@ -83,7 +83,7 @@ class Design:
             if term not in self.starts:
                 self._make_room(len(term.levels))
                 self.starts[term] = self._filled
-                for feature in term.features(self.rows.reader):
+                for feature in self._features(term):
                     self._standardise(self._filled, feature)
                     self._filled += 1
         old, new = slice(1, first), slice(first, self._filled)
@@ -92,6 +92,15 @@ class Design:
         self.correlation[new, new] = weighted @ lines.T / self.size
         self.correlation[new, old] = weighted @ self.matrix[old].T / self.size
         self.correlation[old, new] = self.correlation[new, old].T
+
+    def _features(self, term: Term) -> list[Feature]:
+        """A row of a neutral level has each other level's share of the rows, and so their average effect."""
+        features = term.features(self.rows.reader)
+        if not (isinstance(term, Grouped) and term.neutral):
+            return features
+        neutral = 1 - np.sum(features, axis=0)
+        answered = (1 - self.mean(neutral)) or 1
+        return [feature + neutral * (self.mean(feature) / answered) for feature in features]
 
     def _make_room(self, lines: int) -> None:
         if (short := self._filled + lines - len(self.means)) > 0:

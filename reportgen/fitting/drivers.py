@@ -48,6 +48,7 @@ class Group:
     is_reference: bool = False
     counted_under: list[str] = field(default_factory=list)
     against_raw_rates: bool = False
+    is_neutral: bool = False  # given the average effect
     is_apart: bool = False  # blanks or a code, which lie outside a number's scale
 
     @property
@@ -193,6 +194,7 @@ class _View:
                         effect and effect.is_clear and abs(gap) > 0.1 * base and gap * effect.estimate < 0
                     ),
                     is_apart=group.label in apart,
+                    is_neutral=group.label in term.neutral,
                 )
             )
         return described

@@ -12,7 +12,7 @@ from reportgen.fitting.design import Design
 from reportgen.fitting.leaks import Strength, find_leak, strength
 from reportgen.fitting.rows import Rows
 from reportgen.fitting.selection import Selection
-from reportgen.fitting.shaping import made_monotone
+from reportgen.fitting.shaping import made_monotone, without_gaining_blanks
 from reportgen.model.terms import Term
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.roles import Roles
@@ -32,16 +32,29 @@ def choose_terms(rows: Rows, roles: Roles, target: str, settings: Settings) -> S
     steady = (
         {c.name for c in candidates if c.line} - set(roles.cuts) if settings.scorecard else roles.monotone
     )
-    selection.trial = made_monotone(selection.trial, steady)
-    if steady and not roles.exact:  # a variable may have owed its place to the bends that it has lost
-        selection.drop_insignificant(settings.max_p)
-        selection.trial = made_monotone(selection.trial, steady)
+    _constrain(selection, steady, settings.scorecard)
+    if (steady or settings.scorecard) and not roles.exact:
+        selection.drop_insignificant(settings.max_p)  # one may have owed its place to what it has lost
+        _constrain(selection, steady, settings.scorecard)
     if combinations:
         # A combination would bend an effect that was promised steady, or cut it where the analyst did not.
         barred = roles.monotone | set(roles.cuts)
         selection.trial = add_combinations(selection.trial, selection.candidates, combinations, barred)
-        selection.trial = made_monotone(selection.trial, steady)
+        _constrain(selection, steady, settings.scorecard)
     return selection
+
+
+def _constrain(selection: Selection, steady: set[str], is_scorecard: bool) -> None:
+    """Keeping one promise can break the other, so both are kept in turn until nothing moves."""
+    names, before = selection.trial.names, None
+    while selection.trial is not before:
+        before = selection.trial
+        selection.trial = made_monotone(without_gaining_blanks(before) if is_scorecard else before, steady)
+    selection.drops += [
+        Drop(name, "only-blanks")
+        for name in names
+        if name in selection.candidates and name not in selection.trial.names
+    ]
 
 
 def stored_terms(rows: Rows, terms: Sequence[Term], references: dict[str, str]) -> Selection:

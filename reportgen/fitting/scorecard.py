@@ -46,7 +46,10 @@ def weights_of_evidence(term: Term, rows: Rows) -> tuple[Floats, float]:
 
 
 def with_points(equation: Equation, rows: Rows, settings: Settings) -> Equation:
-    """Each term has the same points on average. The effect of a blank is raised until it earns no more than that."""
+    """Each term has the same points on average, and no blank has more.
+
+    The fit has seen to that, but for rounding and for blanks too few to have an effect of their own.
+    """
     terms = [term for term in equation.variables if isinstance(term, Grouped)]
     if not settings.scorecard or not terms:
         return equation
@@ -97,8 +100,7 @@ def entries(fitted: Equation, card: Equation, rows: Rows) -> list[Entry]:
             zip(term.group_labels, card.points.table[term.name], strict=True)
         ):
             rate, woe = (float(hits[at] / amounts[at]), float(evidence[at])) if cases[at] else (None, None)
-            is_held = (
-                bool(cases[at]) and term.group_effects[at] > before.group_effects[at] + 1 / card.points.factor
-            )
+            raised = term.group_effects[at] - before.group_effects[at] > 1 / card.points.factor
+            is_held = bool(cases[at]) and (raised or label in term.neutral)
             found.append(Entry(term.name, label, int(cases[at]), int(events[at]), rate, woe, points, is_held))
     return found

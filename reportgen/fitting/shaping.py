@@ -10,7 +10,7 @@ from reportgen.fitting.candidates import Candidate
 from reportgen.fitting.design import spans
 from reportgen.fitting.estimates import equation_of
 from reportgen.fitting.trial import Trial, spreads
-from reportgen.model.terms import Bands, Line, Term
+from reportgen.model.terms import Bands, Grouped, Line, Term
 
 
 def reshape(trial: Trial, candidates: dict[str, Candidate]) -> Trial:
@@ -69,3 +69,21 @@ def made_monotone(trial: Trial, names: set[str]) -> Trial:
             return trial
         _, at, bands = min(offences, key=lambda offence: offence[0])
         trial = trial.replacing(replace(bands, cuts=bands.cuts[:at] + bands.cuts[at + 1 :]))
+
+
+def without_gaining_blanks(trial: Trial) -> Trial:
+    """Blanks and unknown values that beat their variable's average are given that, and the rest is refitted."""
+    while True:
+        gains = []
+        for term, unfitted in zip(equation_of(trial, trial.fit).variables, trial.terms, strict=True):
+            if isinstance(term, Grouped) and isinstance(unfitted, Grouped):
+                average = np.average(term.contributions(trial.design.rows.reader), weights=trial.design.mass)
+                gains += [
+                    (average - term.group_effects[group], label, unfitted)
+                    for group in term.unanswered_groups
+                    if (label := term.group_labels[group]) in term.levels and label not in term.neutral
+                ]
+        gain, label, worst = max(gains, key=lambda each: each[0], default=(0, "", None))
+        if worst is None or gain <= 0:
+            return trial
+        trial = trial.replacing(replace(worst, neutral=(*worst.neutral, label)))

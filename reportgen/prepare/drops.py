@@ -12,7 +12,7 @@ Reason = Literal[
 REASONS: dict[str, Reason] = {
     "outcome": "target",
     **dict.fromkeys(("id", "key", "names-someone", "counts-rows", "masked"), "identifier"),
-    **dict.fromkeys(("empty", "same", "nearly-same"), "constant"),
+    **dict.fromkeys(("empty", "same", "nearly-same", "only-blanks"), "constant"),
     **dict.fromkeys(("free-text", "scattered", "mixture"), "text"),
     "date": "date",
     "follows": "duplicate",

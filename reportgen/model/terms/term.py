@@ -89,6 +89,8 @@ class Term(ABC):
 class Grouped(Term):
     """A term with one effect for each group."""
 
+    neutral: tuple[str, ...] = ()  # levels that are given the average effect in place of their own
+
     @property
     @abstractmethod
     def feature_of_group(self) -> list[int]:
@@ -99,10 +101,11 @@ class Grouped(Term):
 
     def features(self, reader: Reader) -> list[Feature]:
         numbers = self.feature_numbers(reader)
-        return [numbers == at for at in range(len(self.levels))]
+        return [(numbers == at) & (level not in self.neutral) for at, level in enumerate(self.levels)]
 
     def fitted(self, effects: Floats, sizes: Floats) -> Self:
         average = np.average(effects, weights=sizes)
+        effects = np.where([level in self.neutral for level in self.levels], average, effects)
         return self.with_effects(np.append(effects, average)[self.feature_of_group].tolist())
 
     @property
