@@ -29,7 +29,10 @@ def difference(spark: SparkSession, case: str) -> float:
     spark.createDataFrame(records(rows), types.StructType(columns)).createOrReplaceTempView("input")
     scored = spark.sql(to_sql(model, "spark"))
     assert scored.columns[: rows.shape[1]] == list(rows)
-    found = np.array([row.probability for row in scored.collect()], float)
+    results = scored.collect()
+    if model.points:
+        assert [row.points for row in results] == model.total_points(reader(model, rows)).tolist()
+    found = np.array([row.probability for row in results], float)
     return float(np.abs(found - model.probabilities(reader(model, rows))).max())
 
 

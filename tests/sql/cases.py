@@ -1,5 +1,6 @@
 """Models, and rows on which a database could easily differ from Python."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -10,6 +11,7 @@ import pandas as pd
 import reportgen
 from reportgen.intake import Notation, read
 from reportgen.model.equation import Equation
+from reportgen.model.points import Points
 from reportgen.model.reader import Reader
 from reportgen.model.terms.combination import Combination, Condition
 from reportgen.model.terms.levels import Levels
@@ -113,8 +115,8 @@ def _combinations():
         Combination(
             name=str(at),
             conditions=(
-                Condition(**vars(first) | {"negated": one}),
-                Condition(**vars(second) | {"negated": two}),
+                replace(first, negated=one),
+                replace(second, negated=two),
             ),
             effect=(-1) ** at * (at + 1) ** 0.5 / 9,
         )
@@ -126,8 +128,19 @@ def _combinations():
 
 def _codes_in_a_line():
     apart = {"floor": -5.0, "ceiling": 50.0, "heaps": (99.0, -1.0), "heap_effects": (0.6, -0.9)}
-    term = Line(**vars(line(unknowns=(999.0,), slope=0.03)) | apart)
+    term = replace(line(unknowns=(999.0,), slope=0.03), **apart)
     return _one(term, [-6, -5, -1, 0, 49.5, 50, 51, 99, 999, np.nan])
+
+
+def _scorecard():
+    number, label = bands([1.5, 3], "n", blanks=("999",)), levels(("a", "b"), "k")
+    both = Combination.of(
+        Condition(field=number.field, asks="under", value=2.0, negated=True),
+        Condition(field=label.field, asks="label", label="a"),
+    )
+    table = {"n": (310, 280, -40, 255), "k": (301, 322, 0, 297), both.name: (-13, 0)}
+    model = replace(equation(number, label, both), points=Points(600, 50, 20, table))
+    return model, _combinations()[1]
 
 
 def _names():
@@ -186,6 +199,7 @@ CASES = _also_as_text(
         "built again": lambda: _built(1),
         "format 1": _format_1,
         "combinations": _combinations,
+        "a scorecard": _scorecard,
         "floor, ceiling and heaps": _codes_in_a_line,
         "names": _names,
         "labels stored as floats": _floats_for_labels,

@@ -15,7 +15,10 @@ def test_each_row_gets_the_probability_of_python(database, case):
     if isinstance(database, SQLite) and case == "single precision":
         pytest.skip("SQLite has only doubles")
     scored = database.run(to_sql(model, database.dialect), rows)
-    assert list(scored) == [*rows, "probability"]
+    assert list(scored) == [*rows, *["points"] * bool(model.points), "probability"]
+    if model.points:
+        assert scored.points.dtype.kind == "i"
+        assert scored.points.tolist() == model.total_points(reader(model, rows)).tolist()
     assert scored.probability.tolist() == pytest.approx(model.probabilities(reader(model, rows)), abs=1e-9)
 
 

@@ -20,7 +20,9 @@ def to_sql(equation: Equation, dialect: str = "standard") -> str:
     choices = [term.expression() for term in equation.variables]
     cells = Cells(sql, _dotted(choices))
     effects = [double(equation.intercept), *(_choice(cells, choice) for choice in choices)]
-    outputs = [_probability(sql, _free("probability", taken), effects, cells.steps)]
+    points = "\n+ ".join(_choice(cells, choice, whole=True) for choice in equation.points_expressions())
+    outputs = [Output(_free("points", taken), points, cells.steps)] if points else []
+    outputs.append(_probability(sql, _free("probability", taken), effects, cells.steps))
     added = " and ".join(f"`{output.name}`" for output in outputs)
     return f"-- Adds {added} to each row of the table `input`. Written by reportgen.\n{sql.layout.select(outputs)}\n"
 
