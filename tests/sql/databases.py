@@ -37,6 +37,8 @@ class SQLite:
 
 
 class Server:
+    """For a few rows only: PostgreSQL stores thousands out of order."""
+
     def __init__(self, dialect, connection, quote):
         self.dialect, self.connection, self.quote, self.errors = dialect, connection, quote, connection.Error
 
