@@ -1,7 +1,7 @@
-"""Write churn.xlsx: synthetic customers of an imaginary broadband provider. No row describes a real person.
+"""Write churn.xlsx and current.xlsx: customers of an imaginary broadband provider. No row describes a real person.
 
 The outcome follows a known logistic model, in which region, data use and paperless billing play no part.
-The newest rows have no outcome yet, so the report can rank them.
+The newest rows of churn.xlsx have no outcome yet, so the report can rank them. current.xlsx is a later month's file.
 """
 
 import sys
@@ -11,11 +11,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-KNOWN, OPEN = 4000, 1200
+KNOWN, OPEN, CURRENT = 4000, 1200, 4000
 
 
-def customers(seed: int = 2026) -> pd.DataFrame:
-    random, rows = np.random.RandomState(seed), KNOWN + OPEN
+def customers(rows: int, first_id: int, seed: int) -> pd.DataFrame:
+    """Each with what they do if nobody calls."""
+    random = np.random.RandomState(seed)
 
     def choose(shares: dict[str, float]) -> np.ndarray:
         return random.choice(list(shares), rows, p=list(shares.values()))
@@ -44,7 +45,7 @@ def customers(seed: int = 2026) -> pd.DataFrame:
     left = np.where(random.random_sample(rows) < 1 / (1 + np.exp(-log_odds)), "Yes", "No")
     return pd.DataFrame(
         {
-            "Customer ID": [f"SYN-{number:05d}" for number in random.permutation(rows) + 10_000],
+            "Customer ID": [f"SYN-{number:05d}" for number in random.permutation(rows) + first_id],
             "Region": choose({"North": 0.3, "South": 0.28, "East": 0.22, "West": 0.2}),
             "Contract": contract,
             "Months as customer": months,
@@ -57,19 +58,34 @@ def customers(seed: int = 2026) -> pd.DataFrame:
             "Late payments": late,
             "Paperless": choose({"Yes": 0.6, "No": 0.4}),
             "Satisfaction (1-10)": np.where(random.random_sample(rows) < 0.12, np.nan, satisfaction),
-            "Churn": np.where(np.arange(rows) < KNOWN, left, ""),
+            "Churn": left,
         }
     )
 
 
-def write(path: Path) -> None:
-    with pd.ExcelWriter(path, engine="xlsxwriter") as writer:
-        writer.book.set_properties({"title": "Synthetic churn data", "created": datetime(2026, 1, 1)})
-        customers().to_excel(writer, sheet_name="Customers", index=False, startrow=2, freeze_panes=(3, 0))
-        sheet = writer.sheets["Customers"]
-        sheet.write("A1", "Synthetic customers: made by a program, for trying reportgen")
-        sheet.set_column("A:N", 18)
+def history() -> pd.DataFrame:
+    frame = customers(KNOWN + OPEN, 10_000, seed=2026)
+    return frame.assign(Churn=frame.Churn.where(frame.index < KNOWN, ""))
+
+
+def current() -> pd.DataFrame:
+    """With what a caller needs. No telephone has such a number."""
+    frame, random = customers(CURRENT, 20_000, seed=2027), np.random.RandomState(1)
+    frame["Phone"] = [f"0000 {number:06d}" for number in random.permutation(CURRENT)]
+    frame["Opted out"] = np.where(random.random_sample(CURRENT) < 0.06, "Yes", "No")
+    return frame
+
+
+def write(frame: pd.DataFrame, path: Path, subject: str = "customers") -> None:
+    with pd.ExcelWriter(path, engine="xlsxwriter", date_format="yyyy-mm-dd") as writer:
+        writer.book.set_properties({"title": f"Synthetic {subject}", "created": datetime(2026, 1, 1)})
+        frame.to_excel(writer, sheet_name=subject.capitalize(), index=False, startrow=2, freeze_panes=(3, 0))
+        sheet = writer.sheets[subject.capitalize()]
+        sheet.write("A1", f"Synthetic {subject}: made by a program, for trying reportgen")
+        sheet.set_column(0, frame.shape[1] - 1, 18)
 
 
 if __name__ == "__main__":
-    write(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).with_name("churn.xlsx"))
+    path = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).with_name("churn.xlsx")
+    write(history(), path)
+    write(current().drop(columns="Churn"), path.with_name("current.xlsx"))
