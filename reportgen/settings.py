@@ -151,7 +151,7 @@ class Settings:
     logo: str | None = _setting(None, "File only", "FILE", "A PNG or JPEG for the first page.")
     colour: str = _setting("#12436D", "File only", "#RRGGBB", "Main colour.")
     paper: Literal["A4", "Letter"] = _setting("A4", "File only", "A4|Letter", "Paper size.")
-    currency: str = _setting("", "File only", "SIGN", "Shown before money, such as $ or CHF.")
+    currency: str = _setting("", "Output", "SIGN", "Shown before money, such as $ or CHF.")
 
     # No setting, but the names of those given as flags or keywords. A settings file may serve other runs too.
     typed: frozenset[str] = field(default=frozenset(), compare=False)

@@ -1,6 +1,7 @@
 """The points behind the chart of one number's effect."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from scipy.special import expit
@@ -37,6 +38,12 @@ def picture(term: Number, ranking: Ranking, equation: Equation, rows: Rows) -> P
     """None for a number with too few different values to draw."""
     least = max(small_below(rows.size), 15)
     cuts = even_cuts(ranking, 10 if rows.size >= 400 else 5, least)
+    if not isinstance(term, Line):  # no point may straddle a step, or be a sliver beside one
+        above = ranking.flagged(np.array(term.cuts))[0]
+        clear = [
+            np.abs(above - size).min(initial=least) >= least for size in ranking.flagged(np.array(cuts))[0]
+        ]
+        cuts = tuple(sorted({*term.cuts, *compress(cuts, clear)}))
     if len(cuts) < 2:
         return None
     observed = _observed(term, cuts, rows)

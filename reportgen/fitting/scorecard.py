@@ -48,7 +48,8 @@ def weights_of_evidence(term: Term, rows: Rows) -> tuple[Floats, float]:
 def with_points(equation: Equation, rows: Rows, settings: Settings) -> Equation:
     """Each term has the same points on average, and no blank has more.
 
-    The fit has seen to that, but for rounding and for blanks too few to have an effect of their own.
+    The fit has seen to that, but for rounding and for blanks too few to have an effect of their own. The effects
+    are rounded with the points, so that the signed card and the scores never decide a case differently.
     """
     terms = [term for term in equation.variables if isinstance(term, Grouped)]
     if not settings.scorecard or not terms:
@@ -68,9 +69,9 @@ def with_points(equation: Equation, rows: Rows, settings: Settings) -> Equation:
             most = math.floor(shares[term.name] @ points - escape + 1e-9)
             if not (gaining := [group for group in term.unanswered_groups if points[group] > most]):
                 break
-            points[gaining], effects[gaining] = most, (start - most) / scale.factor
+            points[gaining] = most
         table[term.name] = tuple(points.astype(int).tolist())
-        held.append(term.with_effects(effects.tolist()))
+        held.append(term.with_effects(((start - points) / scale.factor).tolist()))
     return replace(equation, variables=tuple(held), points=replace(scale, table=table))
 
 

@@ -30,6 +30,8 @@ class Equation:
         return list(found.values())
 
     def log_odds(self, reader: Reader) -> Floats:
+        if self.points:  # the same sum, but equal points must give exactly equal scores
+            return (self.points.offset - self.total_points(reader)) / self.points.factor
         total = np.full(reader.size, self.intercept)
         for term in self.variables:
             total += term.contributions(reader)

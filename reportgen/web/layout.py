@@ -83,7 +83,13 @@ class Passage:
     @property
     def is_open(self) -> bool:
         """The heading is followed by a long table, whose first lines belong on its page."""
-        return bool(self.rest) and all(isinstance(part.block, Heading) for part in self.lead)
+        return bool(self.rest) and self.only_introduces
+
+    @property
+    def only_introduces(self) -> bool:
+        """So far its lead is a heading, perhaps with a line about what follows."""
+        kinds = [type(part.block) for part in self.lead]
+        return kinds == [Heading, Paragraph] or set(kinds) <= {Heading}
 
 
 @dataclass(frozen=True)
@@ -113,7 +119,7 @@ class Chapter:
         passages = [Passage([], [])]
         for part in self.parts:
             lead, rest = passages[-1].lead, passages[-1].rest
-            if not rest and all(isinstance(other.block, Heading) for other in lead) and not part.splits:
+            if not rest and passages[-1].only_introduces and not part.splits:
                 lead.append(part)
             elif isinstance(part.block, Heading):
                 passages.append(Passage([part], []))

@@ -1,11 +1,10 @@
 """A typed approval rate, and the formulas that follow it."""
 
-import math
 from dataclasses import dataclass
 
 from reportgen.document import Expr, Input, Scalar
 from reportgen.formats import COUNT, GENERAL, PERCENT, TEXT, UNDEFINED, digits_of
-from reportgen.formula.functions import ABS, IF, ISNUMBER, LN, ROUND, between, pick, shown, words
+from reportgen.formula.functions import ABS, IF, INT, ISNUMBER, LN, between, pick, shown, words
 from reportgen.sections.parts.context import Context, shared
 from reportgen.sections.parts.live_cutoff import error_costs
 from reportgen.sections.parts.workings import lookup_table
@@ -61,7 +60,9 @@ class LiveStrategy:
         )
         self.errors = Scalar(errors, money, "Cost of errors", "Good ones declined and bad ones approved")
         best = IF(self.costs.are_typed, 1 - pick(lookup.rows, self.costs.line) / self.total, UNDEFINED)
-        self.best = Scalar(best, PERCENT, "Best approval rate", "All whose expected profit covers the risk")
+        self.best = Scalar(
+            best, PERCENT, "Break-even approval rate", "All whose expected profit covers the risk"
+        )
         self.sentence = Scalar(self._sentence(chosen), TEXT, "The strategy in words")
         self.steps = [self.rate, line, *self.costs.steps, self.sentence]
 
@@ -77,22 +78,23 @@ class LiveStrategy:
         return Approved(cases, bads, IF(rate > 0, bads / cases, UNDEFINED), profit)
 
     def points_at(self, cutoff: Expr) -> Expr | None:
+        """The fewest whole points that are approved."""
         if not (scale := self.context.run.model and self.context.run.model.points):
             return None
         chance = between(cutoff, 1e-9, 1 - 1e-9)
-        return ROUND(scale.offset + scale.points_to_double / math.log(2) * LN((1 - chance) / chance), 0)
+        return INT(scale.offset + scale.factor * LN((1 - chance) / chance) + 1e-6) + 1
 
     def in_points(self, cutoff: Expr) -> Scalar | None:
         if (formula := self.points_at(cutoff)) is None:
             return None
-        return Scalar(formula, COUNT, "Cutoff in points", "Approve from about this up", "Cutoff_points")
+        return Scalar(formula, COUNT, "Cutoff in points", "Approve at this many or more", "Cutoff_points")
 
     def _sentence(self, chosen: float) -> Expr:
         context = self.context
         places = digits_of(chosen, 3 if context.is_probability else 2)
         line = words("decline at a score of ", shown(self.cutoff, places), " or more")
         if self.points:
-            line = words("decline those under about ", shown(self.points), " points")
+            line = words("decline those under ", shown(self.points), " points")
         money = words(
             f" On {context.words.count(context.run.workings.lookup.rows[-1])} like these, that earns ",
             *(shown(self.profit), ", and its errors cost ", shown(self.errors), "."),

@@ -55,9 +55,13 @@ def _ends(driver: Driver) -> tuple[str, str]:
         if _estimate(ordered[-1]) <= _estimate(ordered[0]):
             ordered.sort(key=_estimate)
     low, high = ordered[0], ordered[-1]
-    if high.rate <= low.rate:  # the plain rates would seem to contradict the heading
-        return f"{clip(high.label, 40)}, all else equal", f"{clip(low.label, 40)}, all else equal"
-    return f"{clip(high.label, 40)} ({percent(high.rate)})", f"{clip(low.label, 40)} ({percent(low.rate)})"
+    return _with_rate(high, high.rate > low.rate), _with_rate(low, high.rate > low.rate)
+
+
+def _with_rate(group: Group, agrees: bool) -> str:
+    """Without it where the plain rates would seem to contradict the heading."""
+    label = "blank" if group.is_blank else clip(group.label, 40)
+    return f"{label} ({percent(group.rate)})" if agrees else f"{label}, all else equal"
 
 
 def _estimate(group: Group | Driver) -> float:

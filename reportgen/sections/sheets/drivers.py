@@ -214,6 +214,7 @@ def _odds_chart(context: Context, drivers: list[Driver]) -> tuple[list[BarChart]
             if group.effect:  # a large effect on a handful of cases matters less
                 weight = abs(group.effect.estimate) * math.sqrt(group.rows / rows)
                 found.append((weight, f"{name}: {clip(group.label, 36)}{base}", group.effect))
+    found = [item for item in found if item[2].is_clear] or found
     top = sorted(sorted(found, key=lambda item: -item[0])[:_MOST_BARS], key=lambda item: -item[2].estimate)
     values, lows, highs = (
         [math.exp(max(-_WIDEST, min(_WIDEST, getattr(effect, end)))) for _, _, effect in top]

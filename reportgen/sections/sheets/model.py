@@ -182,6 +182,8 @@ def _note(context: Context) -> str:
         sentences.append(
             "A level that repeats another variable's is estimated only there; Drivers names each."
         )
+    if context.run.model and context.run.model.points:
+        sentences.append("The scores come from the scorecard, which rounds each effect to whole points.")
     if data.population_rate is not None:
         sentences.append("The intercept was moved to match the population's rate.")
     return " ".join(sentences)

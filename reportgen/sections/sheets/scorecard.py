@@ -36,7 +36,7 @@ from reportgen.results import Built
 from reportgen.sections.parts.context import Context
 from reportgen.text import clip, count
 
-_MOST_BARS, _MOST_IN_SUMMARY = 12, 6
+_MOST_BARS, _MOST_IN_SUMMARY = 12, 15
 _INKS: tuple[Ink, Ink] = ("main", "second")
 _UNSEEN = {BLANK: "Blank", OTHER: "Any other value"}
 
@@ -57,7 +57,7 @@ def section(context: Context) -> Section | None:
     blocks: list[Block] = [
         Row([_scale(model.points), _bands(context, figures)]),
         _card(context, figures, by_variable),
-        Heading("Bad rate and weight of evidence, by variable"),
+        Heading("Each variable in a picture"),
         Row(charts[::2] + charts[1::2], only="workbook"),
         Row(charts[: 2 * _MOST_IN_SUMMARY : 2], only="summary"),
         SignOff(["Scorecard approved by"]),
@@ -105,7 +105,7 @@ def _bands(context: Context, figures: Built) -> Table:
             Column("Bad rate", bads / rows, PERCENT),
         ),
         Column("Predicted", [band.mean_score for band in bands], PERCENT),
-        Column("Good for each bad", ratio(rows - bads, bads), ONE_PLACE),
+        Column("Good for each bad", ratio(rows - bads, bads), TWO_PLACES),
     ]
     return Table("From points to bad rate", columns, f"Measured on {context.judged_cases}.")
 

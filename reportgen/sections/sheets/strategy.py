@@ -14,7 +14,7 @@ from reportgen.document import (
     XYChart,
     value_of,
 )
-from reportgen.formats import COUNT, GENERAL, ONE_PLACE, PERCENT, UNDEFINED, WHOLE_PERCENT
+from reportgen.formats import COUNT, GENERAL, ONE_PLACE, PERCENT, THREE_PLACES, UNDEFINED, WHOLE_PERCENT
 from reportgen.formula.functions import IF, ISNUMBER, pick, ratio
 from reportgen.sections.parts.context import Context, shared
 from reportgen.sections.parts.curves import share_axis
@@ -99,7 +99,7 @@ def _by_rate(context: Context, live: LiveStrategy) -> Table:
         pick(live.lookup.cutoffs, lines.at(_RATES.index(share))) if share < 1 else UNDEFINED
         for share in _IN_TABLE
     ]
-    cutoff = Column("Cutoff", cutoffs, PERCENT if context.is_probability else GENERAL)
+    cutoff = Column("Cutoff", cutoffs, THREE_PLACES if context.is_probability else GENERAL)
     in_points = [
         live.points_at(cutoff.at(row)) if share < 1 else UNDEFINED for row, share in enumerate(_IN_TABLE)
     ]

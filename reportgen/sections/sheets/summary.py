@@ -65,17 +65,12 @@ def _what_to_do(context: Context) -> list[Block]:
         return [Paragraph(text) for text in further]
     if figures.strategy:
         live = live_strategy(context)
-        sentence, basis = live.sentence, past_approvals(context)
+        basis = past_approvals(context)
         if value_of(live.costs.are_typed):
             gain, loss = (cell.format.show(cell.value) for cell in (live.costs.alarm, live.costs.miss))
-            further.append(
-                f"That assumes a profit of {gain} on a good one, and a loss of {loss} on a bad one."
-            )
-        return [
-            Callout(
-                "What to do", words(sentence, *(f" {text}" for text in further[::-1]), f" {basis}"), "info"
-            )
-        ]
+            basis = f"The money assumes a profit of {gain} on a good one, and a loss of {loss} on a bad one. {basis}"
+        advised = words(live.sentence, *(f" {text}" for text in further))
+        return [Callout("What to do", advised, "info"), Paragraph(basis, small=True)]
     if (at_risk := figures.plan.value_at_risk) is not None:
         further.insert(
             0, f"In all, {context.money().show(at_risk)} is at risk on the list, by chance × value."
@@ -103,8 +98,9 @@ def _guide(context: Context) -> str:
         return f"{start} The model was applied as built, with no refit."
     if context.figures.basis == "folds":
         return f"{start} It was tested by scoring each one with a model that had never seen it."
-    unseen = ", which the model had never seen" if context.figures.basis == "test" else ""
-    return f"{start} It was tested on {context.judged_cases}{unseen}."
+    if context.figures.basis != "test":
+        return f"{start} It was tested on {context.judged_cases}."
+    return f"{start} It was tested on {context.judged_cases.replace(' test ', ' ', 1)} that the model had never seen."
 
 
 def _verdict(context: Context) -> Callout:
