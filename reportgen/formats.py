@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 
+from reportgen.text import tidy
+
 Value = float | int | str | bool | None
 UNDEFINED = "–"
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
@@ -77,3 +79,8 @@ def share_format(share: float) -> Format:
 
 def percent(share: float) -> str:
     return share_format(share).show(share)
+
+
+def money(currency: str, decimals: int = 0) -> Format:
+    sign = tidy(currency)
+    return Format(decimals, prefix=f"{sign} " if sign[-1:].isalpha() else sign)

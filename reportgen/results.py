@@ -256,6 +256,14 @@ class Effect:
     cost: float | None = None
     profit: float | None = None
 
+    @property
+    def verdict(self) -> Literal["unmeasured", "unclear", "harm", "worked"]:
+        if self.low is None or self.high is None or self.successes is None:
+            return "unmeasured"
+        if self.low <= 0 <= self.high:
+            return "unclear"
+        return "harm" if self.successes < 0 else "worked"
+
 
 @dataclass(frozen=True, kw_only=True)
 class FollowedUp(Applied):

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from reportgen.assessment.checks import VERDICTS, advice, problems
 from reportgen.assessment.checks.variables import proviso
-from reportgen.formats import COUNT, PERCENT, percent
+from reportgen.formats import PERCENT, money, percent
 from reportgen.results import Applied, Built, FollowedUp, Run, Scored
 from reportgen.settings import flag
 from reportgen.text import clip, count, listed
 from reportgen.wording import (
+    EFFECTS,
     LEFT_OUT,
     Words,
     describe_effect,
@@ -113,7 +114,7 @@ def _results(run: Run, words: Words) -> Facts:
             gain = f"the top 20% hold {percent(found.deciles[1].gain)} of the events"
             yield "Result", f"{'held out' if figures.basis == 'folds' else clip(name)}: {area}; {gain}"
     if isinstance(figures, FollowedUp):
-        yield "Effect", describe_effect(figures, words)
+        yield from _effect(figures, words, run.settings.currency)
     else:
         yield "Cutoff", f"{figures.cutoff.value:g} ({figures.cutoff.rule})"
         yield from _decision(run, words)
@@ -124,7 +125,17 @@ def _results(run: Run, words: Words) -> Facts:
             "follow up the campaign before judging the model" if todo == "follow up" else f"{todo} the model",
         )
     condition = proviso(figures, words) if isinstance(figures, Built) and run.verdict != "stop" else None
-    yield "Verdict", f"{VERDICTS[run.verdict]}, {condition}" if condition else VERDICTS[run.verdict]
+    verdict = EFFECTS[figures.effect.verdict] if isinstance(figures, FollowedUp) else VERDICTS[run.verdict]
+    yield "Verdict", f"{verdict}, {condition}" if condition else verdict
+
+
+def _effect(figures: FollowedUp, words: Words, currency: str) -> Facts:
+    effect = figures.effect
+    yield "Effect", describe_effect(figures, words)
+    if effect.successes is not None and effect.success_rate is not None:
+        yield "Successes", f"about {effect.successes:,.0f}, a success rate of {percent(effect.success_rate)}"
+    if effect.profit is not None:
+        yield "Profit", money(currency).show(effect.profit)
 
 
 def _decision(run: Run, words: Words) -> Facts:
@@ -141,7 +152,11 @@ def _decision(run: Run, words: Words) -> Facts:
         )
         yield "Strategy", f"approve {PERCENT.show(strategy.approval_rate)}{bad}"
     elif plan.size_is != "example" or plan.control:
-        profit = "" if plan.profit is None else f", for an expected profit of {COUNT.show(plan.profit)}"
+        profit = (
+            ""
+            if plan.profit is None
+            else f", for an expected profit of {money(run.settings.currency).show(plan.profit)}"
+        )
         control = f"; hold back {plan.control:,} more" if plan.control else ""
         contacts = min(plan.contacts, plan.list_size)
         yield "Plan", f"{run.settings.action} {contacts:,} of {words.count(plan.list_size)}{profit}{control}"

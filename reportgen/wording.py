@@ -191,7 +191,7 @@ def describe_rule(figures: Figures, words: Words) -> str:
         have = "should have" if rule.is_expected else "have"
         return (
             f"{named} {verb}. Of the {approved:,.0f} that it approves, {then} {have} {words.event}; "
-            f"approving as many by score, {now}."
+            f"approving as many by score, {now}{', which could be chance' if (rule.p_value or 0) >= 0.05 else ''}."
         )
     if not rule.flagged:
         return f"{named} picks none of these {words.cases}, so there is nothing to compare."
@@ -206,6 +206,14 @@ def describe_rule(figures: Figures, words: Words) -> str:
         f"{named} picks {rule.flagged:,.0f} of the tested {words.cases} and finds {rule.events:,.0f} "
         f"{words.events}; as many with the highest scores hold {rule.model_events:,.0f}, {gap}."
     )
+
+
+EFFECTS = {
+    "unmeasured": "Not measurable",
+    "unclear": "Not shown to work",
+    "harm": "It did harm",
+    "worked": "It worked",
+}
 
 
 def describe_effect(figures: FollowedUp, words: Words) -> str:

@@ -17,6 +17,7 @@ CLEAR_BIC_GAIN = (
 )
 _FINE_EDGES = np.array([0, 0.005, 0.0125, *np.linspace(0.025, 0.975, 39), 0.9875, 0.995, 1])
 _STEP_WORTH_KEEPING = 4.0  # of deviance, for each further band of a monotone number
+_FEWEST_OF_EACH = 5  # outcomes in such a band, or its points would rest on luck
 
 Cuts = tuple[float, ...]
 
@@ -130,7 +131,13 @@ class Scale:
         rates = self._steady_fits(rows, events)[1]
         steps = tuple(edge for edge, change in zip(self.cuts, np.diff(rates), strict=True) if change)
         charges = [_STEP_WORTH_KEEPING * bands for bands in range(MOST_BANDS + 1)]
-        return _segment(steps, self._band_fits(steps, max(least_rows, self.least_rows)), charges)[0]
+        fits = self._band_fits(steps, max(least_rows, self.least_rows))
+        rows, events, _ = self._spans(steps, least_rows)
+        rarer = min(self.ranking.total_events, self.ranking.size - self.ranking.total_events)
+        fits[np.minimum(events, rows - events) < min(_FEWEST_OF_EACH, rarer / 20)] = -np.inf
+        best, score = _segment(steps, fits, charges)
+        # A later p-value cannot know that the cuts were searched for, so the search is charged here.
+        return best if score > _fit_of(rows[0, -1], events[0, -1]) + _STEP_WORTH_KEEPING else ()
 
 
 def _segment(cuts: Cuts, fits: Floats, charges: list[float]) -> tuple[Cuts, float]:

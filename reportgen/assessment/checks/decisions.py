@@ -57,7 +57,7 @@ def periods_hold(figures: Figures, words: Words) -> Result | None:
         return "skipped", "Every period is too small to judge."
     if not worst.problems:
         weakest = (
-            f"The weakest is {worst.period} (AUC {worst.auc:.2f})"
+            f"Of those large enough to judge, the weakest is {worst.period} (AUC {worst.auc:.2f})"
             if worst.auc
             else f"The scores moved most in {worst.period} (PSI {worst.psi:.2f})"
         )

@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from reportgen.assessment.assess import unpriced
 from reportgen.assessment.checks import reason
 from reportgen.document import Operand
-from reportgen.formats import Format
+from reportgen.formats import Format, money
 from reportgen.metrics.ranking import Ranking
 from reportgen.results import Applied, Built, Evaluated, FollowedUp, Run, Scored
 from reportgen.settings import Settings
@@ -39,8 +39,7 @@ class Context:
         return next(each.title(self.label) for each in terms if each.name == term)
 
     def money(self, decimals: int = 0) -> Format:
-        sign = tidy(self.settings.currency)
-        return Format(decimals, prefix=f"{sign} " if sign[-1:].isalpha() else sign)
+        return money(self.settings.currency, decimals)
 
     @property
     def prices(self) -> Settings:

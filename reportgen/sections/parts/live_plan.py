@@ -278,15 +278,19 @@ def control_sentence(context: Context) -> str:
     """How the reader will know whether it worked."""
     plan = context.figures.plan
     if plan.detectable is None:
-        return "To learn whether it works, have some held back at random (--control), and run follow-up afterwards."
+        return (
+            "To learn whether it works, have the analyst hold back a random control group, and follow it up."
+        )
     rate = plan.events_reached / min(plan.contacts, plan.list_size)
     needed = plan.detectable / rate if rate else 1
-    reach = (
-        f"a success rate of {needed:.0%} or more"
-        if needed < 1
-        else "more than any campaign could bring: hold back more"
-    )
+    assumed = context.settings.success_rate
+    if needed >= 1:
+        reach = "more than any campaign could bring, so hold back more."
+    elif assumed is not None and assumed < needed:
+        reach = f"which takes a success rate of {needed:.0%}. At the {assumed:.0%} assumed, it may show nothing clear."
+    else:
+        reach = f"which takes a success rate of {needed:.0%}."
     return (
-        f"Leave alone the {plan.control:,} who were drawn at random as a control group, then run follow-up on the "
-        f"outcomes. It should show a change of {100 * plan.detectable:.1f} points, which is {reach}."
+        f"Leave alone the {plan.control:,} drawn at random as a control group, then run follow-up on the outcomes. "
+        f"Groups of this size can be relied on to show a change of {100 * plan.detectable:.1f} points or more, {reach}"
     )

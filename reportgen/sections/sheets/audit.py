@@ -24,7 +24,7 @@ def section(context: Context) -> Section:
         _record(context),
         totals,
         _pairs("Method and limits", ("Subject", "What was done"), reference.methods(context)),
-        _pairs("Glossary", ("Term", "Meaning"), reference.glossary(context)),
+        *([] if context.followed else [_pairs("Glossary", ("Term", "Meaning"), reference.glossary(context))]),
         SignOff(["Prepared by", "Reviewed by", "Approved by"]),
     ]
     return Section(

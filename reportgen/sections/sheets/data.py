@@ -91,7 +91,7 @@ def _balance(context: Context) -> Fields:
         scalars.append(
             Scalar(context.built.duplicates, COUNT, "Repeated rows", "Alike in every usable value; kept")
         )
-    return Fields("Outcomes", scalars)
+    return Fields("Outcomes of those not contacted" if context.followed else "Outcomes", scalars)
 
 
 def _fate(context: Context, column: ColumnProfile) -> str:

@@ -26,7 +26,7 @@ from reportgen.results import Effect, FollowedUp
 from reportgen.sections.parts.codes import ADVICE, STATUSES
 from reportgen.sections.parts.context import Context
 from reportgen.sections.sheets.quality import checks_table
-from reportgen.wording import describe_effect
+from reportgen.wording import EFFECTS, describe_effect
 
 
 def section(context: Context) -> Section | None:
@@ -39,8 +39,8 @@ def section(context: Context) -> Section | None:
     events = Column(f"With {context.event}", [group.events for group in groups.values()] or [0], COUNT)
     rates = Column("Rate", ratio(events, rows), PERCENT)
     table = Table("The two groups", [Column("Group", list(groups) or ["Contacted"]), rows, events, rates])
-    finding, title, text, tone = _verdict(context, figures)
-    blocks: list[Block] = [Callout(title, text, tone)]
+    finding, text, tone = _verdict(context, figures)
+    blocks: list[Block] = [Callout(f"Verdict: {EFFECTS[effect.verdict].lower()}", text, tone)]
     workings = []
     if effect.difference is None:
         blocks.append(table)
@@ -66,26 +66,21 @@ def section(context: Context) -> Section | None:
     )
 
 
-def _verdict(context: Context, figures: FollowedUp) -> tuple[str, str, str, Tone]:
-    """The finding, then the callout's title, text and tone."""
+def _verdict(context: Context, figures: FollowedUp) -> tuple[str, str, Tone]:
+    """The finding, then the callout's text and tone."""
     effect, measured = figures.effect, describe_effect(figures, context.words)
-    if effect.low is None or effect.high is None or effect.successes is None:
+    if effect.verdict == "unmeasured":
         why = next(finding.message for finding in context.run.findings if finding.code == "control")
-        return "Whether acting worked cannot be told.", "Verdict: not measurable", why, "warn"
-    if effect.low <= 0 <= effect.high:
+        return "Whether acting worked cannot be told.", why, "warn"
+    if effect.verdict == "unclear":
         text = f"{measured} That includes no effect at all. A larger control group would settle it."
-        return "The campaign made no clear difference.", "Verdict: not shown to work", text, "warn"
-    number = f"about {abs(effect.successes):,.0f}"
-    if effect.successes < 0:
+        return "The campaign made no clear difference.", text, "warn"
+    number = f"about {abs(effect.successes or 0):,.0f}"
+    if effect.verdict == "harm":
         other = "more" if effect.aim == "fewer" else "fewer"
         text = f"{measured} If {other} were the aim, ask the analyst to run it with --aim {other}."
-        return f"The campaign led to {number} {other} {context.events}.", "Verdict: it did harm", text, "bad"
-    return (
-        f"The campaign worked: {number} {effect.aim} {context.events}.",
-        "Verdict: it worked",
-        measured,
-        "good",
-    )
+        return f"The campaign led to {number} {other} {context.events}.", text, "bad"
+    return f"The campaign worked: {number} {effect.aim} {context.events}.", measured, "good"
 
 
 def _money(context: Context, figures: FollowedUp, rates: Column) -> tuple[list[Scalar], Fields]:
@@ -116,11 +111,7 @@ def _money(context: Context, figures: FollowedUp, rates: Column) -> tuple[list[S
         )
 
     assumed = campaign.assumed_success_rate
-    note = (
-        "Use it in the next plan."
-        if assumed is None
-        else f"The plan assumed {percent(assumed)}. Use this next time."
-    )
+    note = f"Use it in the next plan{'' if assumed is None else f', in place of {percent(assumed)}'}."
     key_figures = [
         Scalar(
             (rates.at(0) - rates.at(1)) * 100, ONE_PLACE, "Difference in points", "Contacted less held back."

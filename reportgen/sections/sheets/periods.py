@@ -44,7 +44,7 @@ def _finding(context: Context) -> str:
     if worst.problems:
         return f"The worst period is {worst.period}: {describe_period(worst, context.words)}."
     figure = f"AUC {worst.auc:.2f}" if worst.auc else f"PSI {worst.psi:.2f}"
-    return f"No period stands out by more than chance. The weakest is {worst.period} ({figure})."
+    return f"No period stands out by more than chance. The weakest judged is {worst.period} ({figure})."
 
 
 def _status(period: Period) -> tuple[str, Tone]:

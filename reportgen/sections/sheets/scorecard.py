@@ -1,5 +1,7 @@
 """Scorecard: the table that a credit officer signs."""
 
+import re
+
 from reportgen.document import (
     Axis,
     Block,
@@ -157,10 +159,7 @@ def _charts(context: Context, variable: str, entries: list[Entry]) -> tuple[list
     shown, name = [entry for entry in entries if entry in largest], clip(context.title(variable), 26)
     labels = Column(
         "Answer",
-        [
-            clip(entry.level.replace(" to under ", "–").replace(" or more", "+").replace("under ", "<"), 16)
-            for entry in shown
-        ],
+        [clip(_shortened(entry.level), 16) for entry in shown],
     )
     rates = Column("Bad rate", [entry.rate for entry in shown], PERCENT)
     evidence = Column("WoE", [entry.woe for entry in shown], TWO_PLACES)
@@ -181,3 +180,8 @@ def _charts(context: Context, variable: str, entries: list[Entry]) -> tuple[list
         for words, column, axis, ink in zip(("bad rate", "WoE"), (rates, evidence), axes, _INKS, strict=True)
     ]
     return charts, Table(f"{name}: scorecard charts", [labels, rates, evidence])
+
+
+def _shortened(band: str) -> str:
+    between = re.sub(r"(?<=\d) to (under )?(?=\d)", "–", band)
+    return re.sub(r"^under (?=-?\d)", "<", between).replace(" or more", "+")

@@ -60,34 +60,31 @@ def _chart(context: Context) -> Block:
 def _what_to_do(context: Context) -> list[Block]:
     """The advice, then what a reader would ask next. On a page that stands alone, a profit says what it assumes."""
     figures = context.figures
-    further = [describe_rule(figures, context.words)] if figures.present_rule else []
+    today = describe_rule(figures, context.words) if figures.present_rule else None
+    further: list[Block] = [Callout("Against today's rule", today, "info")] if today else []
     if context.stopped:
-        return [Paragraph(text) for text in further]
+        return further
     if figures.strategy:
-        live = live_strategy(context)
-        basis = past_approvals(context)
+        live, basis = live_strategy(context), past_approvals(context)
         if value_of(live.costs.are_typed):
             gain, loss = (cell.format.show(cell.value) for cell in (live.costs.alarm, live.costs.miss))
             basis = f"The money assumes a profit of {gain} on a good one, and a loss of {loss} on a bad one. {basis}"
-        advised = words(live.sentence, *(f" {text}" for text in further))
-        return [Callout("What to do", advised, "info"), Paragraph(basis, small=True)]
-    if (at_risk := figures.plan.value_at_risk) is not None:
-        further.insert(
-            0, f"In all, {context.money().show(at_risk)} is at risk on the list, by chance × value."
-        )
+        return [Callout("What to do", live.sentence, "info"), *further, Paragraph(basis, small=True)]
     if figures.plan.control:
-        further.append(control_sentence(context))
+        further.append(Callout("How you will know", control_sentence(context), "info"))
     plan = live_plan(context)
-    text: Operand = words(plan.sentence, *(f" {text}" for text in further))
+    text: Operand = plan.sentence
+    if (at_risk := figures.plan.value_at_risk) is not None:
+        text = words(text, f" In all, {context.money().show(at_risk)} is at risk on the list.")
     if not value_of(plan.has_money):
-        return [Callout("What to do", text, "info")]
+        return [Callout("What to do", text, "info"), *further]
     cost, value, success = (
         s.format.show(s.value) for s in (plan.inputs.cost, plan.inputs.value, plan.inputs.success)
     )
     if column := context.settings.value_column:
         value = context.label(column) if value == "1" else f"{value} × {context.label(column)}"
     basis = f"This assumes a cost of {cost} each, a success rate of {success}, and {value} for each success."
-    return [Callout("What to do", text, "info"), Paragraph(basis, small=True, only="summary")]
+    return [Callout("What to do", text, "info"), *further, Paragraph(basis, small=True, only="summary")]
 
 
 def _guide(context: Context) -> str:
