@@ -30,6 +30,11 @@ def screens(page: Page, scratch: Path) -> Iterator[str]:
     table = pd.read_excel(EXAMPLE, header=2, engine="calamine")
     table.tail(1200).to_csv(scratch / "next month.csv", index=False)
     table.assign(Churn=table.Churn.fillna("No")).tail(1200).to_csv(scratch / "outcomes.csv", index=False)
+    calls = table["Support calls"] + 3 * (table.Churn == "Yes")
+    doubtful = table.assign(**{"Support calls": calls, "Reason": table.Churn.map({"Yes": "Price"})})
+    with pd.ExcelWriter(scratch / "doubtful.xlsx", engine="xlsxwriter") as book:
+        doubtful.to_excel(book, sheet_name="This year", index=False)
+        doubtful.head(50).to_excel(book, sheet_name="Sample", index=False)
     (scratch / "letter.pdf").write_bytes(b"%PDF-1.7")
 
     yield "start"
@@ -72,6 +77,12 @@ def screens(page: Page, scratch: Path) -> Iterator[str]:
         yield f"{job}-form"
         finish(button)
         yield f"{job}-report"
+    press("New report", "link")
+    page.set_input_files("#workbook", scratch / "doubtful.xlsx")
+    page.get_by_label("Approve applicants").check()
+    yield "sheets"
+    finish("Build the report")
+    yield "questions"
     press("New report", "link")
     page.set_input_files("#outside", EXAMPLE)
     page.wait_for_selector("#answers")

@@ -1,0 +1,215 @@
+"""From files to a report and on, through the same requests as a browser sends."""
+
+import io
+import json
+import re
+import shlex
+import shutil
+import tomllib
+import zipfile
+from html import unescape
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from reportgen.app.runs import Run
+from reportgen.archive.folder import FILES
+from tests.app.visitors import Visitor
+from tests.samples import customers
+
+
+def as_csv(table):
+    return table.to_csv(index=False).encode()
+
+
+def read(visitor, report, file):
+    text = visitor.fetch(f"{report.path}files/{file}").text
+    return json.loads(text) if file.endswith(".json") else tomllib.loads(text)
+
+
+@pytest.fixture(scope="module")
+def last_month(tmp_path_factory):
+    """A folder with one campaign in it."""
+    table = customers(2400)
+    table.loc[1500:, "Left"] = None
+    with Visitor(tmp_path_factory.mktemp("shelf")) as visitor:
+        form = visitor.upload({"March.csv": as_csv(table)})
+        money = {"contact_cost": "5", "event_value": "200", "success_rate": "30%"}
+        listing = {"contacts": "300", "control": "25%", "show": "Region", "skip": ["Plan", "=", "Gold"]}
+        visitor.finish(form, intent="campaign", title="Spring calls", **money, **listing)
+    return visitor.folder
+
+
+@pytest.fixture
+def returning(last_month, tmp_path):
+    with Visitor(shutil.copytree(last_month, tmp_path / "reports")) as visitor:
+        yield visitor
+
+
+def repeats(visitor, report, command, monkeypatch):
+    monkeypatch.chdir(visitor.folder)
+    words = shlex.split(unescape(re.search('<pre id="command">(.*)</pre>', report.html)[1]))
+    again = visitor.folder.parent / "again"
+    assert command(*words[1:], "--out", again, "--formats", "none")[0] == 0
+    return json.loads((again / "results.json").read_bytes()) == read(visitor, report, "results.json")
+
+
+def test_a_report_is_listed_after_a_restart_with_its_files_and_command(returning, command, monkeypatch):
+    home = returning.get("/")
+    assert "Spring calls" in home.text and str(returning.folder) in home.text
+    assert returning.files() == {f"March-report/{name}" for name in (*FILES, "app.json", "input/March.csv")}
+    report = returning.get("/reports/March-report/")
+    with zipfile.ZipFile(io.BytesIO(returning.fetch(f"{report.path}folder.zip").data)) as archive:
+        assert archive.namelist() == [f"March-report/{name}" for name in FILES]
+        assert (
+            archive.read("March-report/report.pdf") == returning.fetch(f"{report.path}files/report.pdf").data
+        )
+    assert repeats(returning, report, command, monkeypatch)
+
+
+def test_scoring_keeps_the_purpose_and_refuses_another_table(returning, command, monkeypatch):
+    wrong = returning.upload({"other.csv": b"a,b\n1,2\n3,4\n"}, "/reports/March-report/score")
+    assert wrong.path.endswith("/score") and "Months" in wrong.text
+    april = as_csv(customers(900, seed=5).drop(columns="Left"))
+    report = returning.finish(returning.upload({"April.csv": april}, wrong.path))
+    settings = read(returning, report, "settings.toml")
+    assert report.path == "/reports/April-score/"
+    assert (settings["success_rate"], settings["skip"]) == (0.3, ["Plan = Gold"])
+    assert repeats(returning, report, command, monkeypatch)
+
+
+def test_following_up_counts_both_groups(returning, command, monkeypatch):
+    later = customers(2400).loc[1500:, ["Customer ID", "Left"]]
+    report = returning.finish(
+        returning.upload({"June.csv": as_csv(later)}, "/reports/March-report/follow-up")
+    )
+    listed = pd.read_csv(returning.folder / "March-report/scores.csv").group.value_counts()
+    effect = read(returning, report, "results.json")["effect"]
+    assert {group: effect[group]["rows"] for group in ("contact", "control")} == listed.to_dict()
+    assert repeats(returning, report, command, monkeypatch)
+
+
+def test_verifying_finds_an_altered_file(returning):
+    assert "A rerun gives the same" in returning.settled(returning.post("/reports/March-report/verify")).text
+    (returning.folder / "March-report/model.sql").write_text("SELECT 1")
+    page = returning.settled(returning.post("/reports/March-report/verify"))
+    assert "Not verified" in page.text and "model.sql has changed" in page.text
+
+
+def test_deleting_asks_first_and_takes_the_upload_too(returning):
+    (returning.folder / "March-report/my notes.txt").write_text("mine")
+    (returning.folder / "beside.txt").write_text("mine")
+    before, question = returning.files(), returning.get("/reports/March-report/delete")
+    assert "my notes.txt" in question.text and returning.files() == before
+    assert "Spring calls" not in returning.post(question.path).text
+    assert returning.files() == {"beside.txt"}
+    assert returning.get("/reports/March-report/").status == 404
+
+
+def test_approving_makes_a_scorecard(visitor, csv):
+    report = visitor.finish(
+        visitor.upload({"a.csv": csv}), intent="approve", miss_cost="900", false_alarm_cost="300"
+    )
+    assert read(visitor, report, "results.json")["scorecard"]
+    assert read(visitor, report, "settings.toml")["decision"] == "approve"
+    assert visitor.get(f"{report.path}follow-up").status == 404
+
+
+def test_outside_scores_are_judged_once_their_column_is_named(visitor, csv):
+    refused = visitor.finish(visitor.upload({"a.csv": csv}, "/drafts/new/evaluate"))
+    assert refused.problem_at("score") == "Name the column that holds the scores with Scores to judge."
+    assert read(visitor, visitor.finish(refused, score="Spend"), "results.json")["job"] == "evaluate"
+
+
+def test_the_sheet_outcome_and_event_are_guessed_and_can_be_changed(visitor):
+    book = io.BytesIO()
+    with pd.ExcelWriter(book, engine="xlsxwriter") as writer:
+        loans = customers(100).rename(columns={"Left": "Loan"}).replace({"Yes": "Repaid", "No": "Lost"})
+        loans.to_excel(writer, sheet_name="Loans", index=False)
+        customers(300).to_excel(writer, sheet_name="Customers", index=False)
+    form = visitor.upload({"book.xlsx": book.getvalue()})
+    assert [form.answers[name] for name in ("sheet", "target", "event")] == ["Customers", "Left", "Yes"]
+    assert "Identifies a case" in form.text and customers(300).iloc[0, 0] in form.text
+    form = visitor.send(form, "look", sheet="Loans")
+    assert (form.answers["target"], form.answers["event"]) == ("Loan", "")
+    assert "Say which value to predict" in form.problem_at("event")
+    assert visitor.send(form, "look", event="Lost").problem_at("event") is None
+
+
+def test_two_files_are_joined_on_the_column_that_is_asked_for(visitor):
+    table = customers(300)
+    halves = {
+        "a.csv": as_csv(table[["Customer ID", "Months"]]),
+        "b.csv": as_csv(table.drop(columns="Months")),
+    }
+    form = visitor.upload(halves)
+    assert form.problem_at("join") and '<option value="Customer ID">' in form.html
+    form = visitor.send(form, "look", join="Customer ID")
+    assert (form.problem_at("join"), form.answers["target"]) == (None, "Left")
+    columns = read(visitor, visitor.finish(form), "results.json")["columns"]
+    assert {column["name"] for column in columns} == set(table)
+
+
+def test_a_refusal_loses_nothing_and_leaves_no_folder(visitor, csv):
+    typed = {
+        "title": '"><b>Mine',
+        "folds": "many",
+        "contact_cost": "3",
+        "blank": "-1\n-2",
+        "exclude": "Noise",
+    }
+    refused = visitor.finish(visitor.upload({"a.csv": csv}), **typed)
+    assert refused.problem_at("folds").startswith('Folds is "many"')
+    assert {name: refused.answers[name] for name in typed} == typed
+    assert '<details class="card" open>' in refused.html
+    assert {name.rpartition("/")[2] for name in visitor.files()} == {"a.csv", "draft.json", "preview.json"}
+    visitor.post(f"{refused.path}/discard")
+    assert list(visitor.folder.iterdir()) == []
+
+
+@pytest.mark.parametrize("content, words", [(b"%PDF-1.7", "not a table"), (b"PK\x03\x04 cut", "damaged")])
+def test_a_wrong_file_is_explained_and_not_kept(visitor, content, words):
+    page = visitor.upload({"wrong.xlsx": content})
+    assert page.path == "/" and words in page.text and visitor.files() == set()
+
+
+def test_no_rebuilds_without_a_strong_driver_and_yes_confirms_one(visitor):
+    table, random = customers(900), np.random.RandomState(1)
+    for name in ("Calls after", "Early sign"):
+        table[name] = (random.normal(size=len(table)) + 2.1 * (table.Left == "Yes")).round(2)
+    first = visitor.finish(visitor.upload({"a.csv": as_csv(table)}), monotone="Calls after")
+    asked = re.findall("Is “(.*?)” known beforehand", first.text)
+    assert sorted(asked) == ["Calls after", "Early sign"]
+    assert "at least one" in visitor.post(f"{first.path}doubts").text
+    said = {f"known-{at}": "no" if name == "Calls after" else "yes" for at, name in enumerate(asked)}
+    second = visitor.settled(visitor.post(f"{first.path}doubts", said))
+    model = read(visitor, second, "results.json")["model"]
+    assert "Calls after" not in [driver["name"] for driver in model["drivers"]]
+    assert model["confirmed"] == ["Early sign"] and "Is “Early sign”" not in second.text
+    assert "Replaced" in visitor.get(first.path).text
+
+
+def test_two_tabs_make_one_report_and_a_cancel_none(visitor, csv):
+    form = visitor.upload({"a.csv": csv})
+    assert "Cancel" in visitor.send(form, title="Kept").text
+    cancelled = visitor.post(f"{form.path}/cancel")
+    assert "Cancelled" in cancelled.text and cancelled.answers["title"] == "Kept"
+    assert not [name for name in visitor.files() if "report" in name]
+
+    visitor.send(form, title="First tab")
+    report = visitor.finish(form, title="Second tab")
+    assert "First tab" in report.text
+    assert visitor.send(form, title="Too late").path == report.path
+    assert [path.name for path in visitor.folder.iterdir()] == ["a-report"]
+
+
+def test_a_child_that_dies_or_fails_becomes_a_message():
+    assert "stopped before it was done" in Run("tests.app.mishaps:die").wait().problem
+    assert "ZeroDivisionError" in Run("tests.app.mishaps:fail").wait().problem
+
+
+def test_a_folder_that_cannot_be_made_is_explained(tmp_path, csv):
+    (tmp_path / "file").touch()
+    with Visitor(tmp_path / "file" / "reports") as visitor:
+        assert "could not be read or written" in visitor.upload({"a.csv": csv}).text
