@@ -29,7 +29,7 @@ def screens(page: Page, scratch: Path) -> Iterator[str]:
 
     table = pd.read_excel(EXAMPLE, header=2, engine="calamine")
     table.tail(1200).to_csv(scratch / "next month.csv", index=False)
-    table.assign(Churn=table.Churn.fillna("No")).tail(1200).to_csv(scratch / "outcomes.csv", index=False)
+    table.tail(1200).assign(Churn=table.Churn[:1200].to_numpy()).to_csv(scratch / "outcomes.csv", index=False)
     calls = table["Support calls"] + 3 * (table.Churn == "Yes")
     doubtful = table.assign(**{"Support calls": calls, "Reason": table.Churn.map({"Yes": "Price"})})
     with pd.ExcelWriter(scratch / "doubtful.xlsx", engine="xlsxwriter") as book:
@@ -122,6 +122,7 @@ def main(pictures: Path, every_screen: bool) -> None:
                     if every_screen:
                         for width in (1024, 1400):
                             page.set_viewport_size({"width": width, "height": 800})
+                            page.wait_for_timeout(400)  # for the report's frame to follow
                             page.screenshot(path=pictures / f"{name}-{width}.png", full_page=True)
                     elif name in IN_THE_MANUAL:
                         page.set_viewport_size({"width": 1200, "height": IN_THE_MANUAL[name]})

@@ -24,8 +24,7 @@ class Form:
         def take(*names: str) -> list[Field]:
             return [rest.pop(name) for name in names if name in rest]
 
-        # A model or a list knows its own outcome.
-        self.about_the_table = take(*(("sheet",) if draft.parent else purposes.ABOUT_THE_TABLE))
+        self.about_the_table = take(*purposes.ABOUT_THE_TABLE[draft.job])
         if len(preview.sheets) < 2 and self.at_fault != "sheet":
             self.about_the_table = [field for field in self.about_the_table if field.name != "sheet"]
         if len(draft.files) > 1:
@@ -65,10 +64,8 @@ class Form:
             "sheet": {name: name for name in preview.sheets},
             "outcome": {value: f"{value} ({rows:,})" for value, rows in preview.outcomes.items()},
         }.get(field.widget, {column.name: column.name for column in preview.columns})
-        if (
-            field.name == "event" and "target" in preview.chosen
-        ):  # it belongs to the outcome, and changes with it
-            return offered
+        if field.name == "event" and "event" in preview.chosen:
+            return offered  # it belongs to the outcome, and changes with it
         if field.name == "score":
             offered = {column.name: column.name for column in preview.columns if column.is_numeric} or offered
         return offered | {value: value for value in chosen if value and value not in offered}

@@ -16,10 +16,17 @@ _PLACEHOLDERS = "|".join(
 )
 # Quoted text is the user's, and is matched first so that it stays as it is.
 _TOKEN = re.compile(
-    r'"[^"\n]*"|(?P<verb>\b(?:[Aa]dd|as in|repeat) )?(?<![\w-])(?P<flag>--[a-z][a-z-]*)'
+    r'"[^"\n]*"|(?P<verb>\b(?:[Aa]dd|as in|repeat|with) )?(?<![\w-])(?P<flag>--[a-z][a-z-]*)'
     rf'(?: or --month-first| (?:{_PLACEHOLDERS})\b(?:, once for each)?| (?P<value>"[^"\n]*"|[\w.-]*\d[\w-]*))?'
 )
-_BEFORE_A_VALUE = {"add ": "put {} in ", "Add ": "Put {} in ", "as in ": "such as {} in ", "": "{} in "}
+_BEFORE_A_VALUE = {
+    "add ": "put {} in ",
+    "Add ": "Put {} in ",
+    "as in ": "such as {} in ",
+    "with ": "with {} in ",
+    "": "{} in ",
+}
+_BEFORE_A_LABEL = {"with ": "under ", "repeat ": "tick several under "}
 _SENTENCE_END = re.compile(r'(?m)(?<=[.?] )(?=[A-Z][^"\n]*(?:"[^"\n]*"[^"\n]*)*$)|(?<=\n)')  # outside quotes
 
 
@@ -60,8 +67,8 @@ def _parts(sentence: str) -> Iterator[Part]:
             verb, value = match["verb"] or "", match["value"]
             if value and verb in _BEFORE_A_VALUE:
                 verb = _BEFORE_A_VALUE[verb].format(value)
-            elif verb == "repeat ":
-                verb = "tick several under "
+            else:
+                verb = _BEFORE_A_LABEL.get(verb, verb)
             yield Part(sentence[at : match.start()] + verb)
             yield Part(FIELDS[name].label, name)
             at = match.end()

@@ -14,15 +14,19 @@ from reportgen.errors import Refusal
 from reportgen.intake import Column, Source, Table, read
 from reportgen.intake.formats import workbook
 from reportgen.jobs.opening import Progress, likely_targets
-from reportgen.model.stored import load_model
+from reportgen.model.stored import Model, load_model
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.known import stated_outcome
 from reportgen.prepare.roles import assign_roles
 from reportgen.settings import Settings
-from reportgen.text import clip, fold, tidy
+from reportgen.text import clip, fold, name_words, tidy
 from reportgen.wording import describe_drop, describe_source
 
 _ROWS, _MOST_OUTCOMES = 5, 12
+_OUTCOME_WORDS = {
+    *("outcome", "target", "churn", "churned", "cancelled", "canceled", "attrition", "exited", "default"),
+    *("defaulted", "bad", "fraud", "converted", "response", "responded", "purchased", "survived", "died"),
+}
 
 
 def look(
@@ -38,15 +42,10 @@ def look(
         table = _read(preview, files, settings, needed)
         if len(files) == 1:
             preview.chosen["sheet"] = [source.sheet for source in table.sources if source.sheet]
-        if model and needed:
-            unused = set(table.names) - {table.column(name).name for name in needed}
-            roles = {table.find(model.id or ""): "id", table.find(model.target.column): "outcome"}
-            drops = [Drop(name, roles.get(table.find(name), "not-in-model")) for name in unused]
-            _assign(preview, drops, "Used by the model")
         if model is None:
             _guess(preview, job, table, settings, event)
-        elif target := table.find(settings.target or model.target.column):
-            preview.outcomes = _values(target)
+        else:
+            _recognise(preview, job, table, settings, model)
     except Refusal as refusal:
         preview.problem = str(refusal)
     return preview
@@ -90,24 +89,45 @@ def _glimpse(column: Column, table: Table) -> Glimpse:
 
 
 def _guess(preview: Preview, job: str, table: Table, settings: Settings, event: str | None) -> None:
-    target = table.find(settings.target) if settings.target else None
-    if target is None and (target := next(iter(likely_targets(table)), None)) is None:
-        raise Refusal(
-            "No column holds just two values, such as Yes and No. Choose the outcome with --target."
-        )
+    target = (table.find(settings.target) if settings.target else None) or _likeliest(table)
     preview.chosen["target"] = [target.name]
     if settings.trials is None:
         preview.outcomes = _values(target)
+    preview.chosen["event"] = []
     if event in preview.outcomes:
         preview.chosen["event"] = [event]
         settings = replace(settings, event=event)
     if job == "build":
         _assign(preview, assign_roles(table, target, settings).drops, "Will be tried")
     guessed = stated_outcome(table, target, settings).target.event
-    if preview.outcomes and "event" not in preview.chosen:
+    if preview.outcomes and settings.event is None:
         preview.chosen["event"] = [
             next((text for text in preview.outcomes if fold(text) == fold(guessed)), "")
         ]
+
+
+def _recognise(preview: Preview, job: str, table: Table, settings: Settings, model: Model) -> None:
+    target, id = table.find(settings.target or model.target.column), table.find(settings.id or model.id or "")
+    preview.outcomes = _values(target) if target else {}
+    used = [table.find(field.name) for field in model.fields] if job == "score" else []
+    roles, otherwise = {id: "id", target: "outcome"}, "not-in-model" if used else "unused"
+    drops = [
+        Drop(column.name, roles.get(column, otherwise)) for column in table.columns if column not in used
+    ]
+    _assign(preview, drops, "Used by the model")
+    if job == "follow-up":
+        preview.chosen |= {name: [found.name] for name, found in (("target", target), ("id", id)) if found}
+        if not (target and id):
+            missing = "--id" if target else "--target"
+            raise Refusal(f"No column has the name that the list used. Choose it with {missing}.")
+
+
+def _likeliest(table: Table) -> Column:
+    if not (candidates := likely_targets(table)):
+        raise Refusal("No column holds just two values, such as Yes and No. Choose one with --target.")
+    return next(
+        (column for column in candidates if _OUTCOME_WORDS & set(name_words(column.name))), candidates[0]
+    )
 
 
 def _values(column: Column) -> dict[str, int]:

@@ -29,18 +29,24 @@ PURPOSES = {
         {"decision": "approve"},
     ),
 }
-ABOUT_THE_TABLE = ("sheet", "target", "event", "score")
+# A model knows its outcome and identifier, but a file of later outcomes may well call them something else.
+ABOUT_THE_TABLE = {
+    "build": ("sheet", "target", "event"),
+    "evaluate": ("sheet", "target", "event", "score"),
+    "score": ("sheet",),
+    "follow-up": ("sheet", "target", "id"),
+}
 ABOUT_THE_REPORT = ("title", "case_noun", "event_noun")
 ASKED_AT_FOLLOW_UP = ("aim", "contact_cost", "event_value", "currency")
 
 # A label and a hint, in the order asked. Any other setting goes by its name and its help.
 WORDS = {
     "sheet": ("Sheet", "Where the table is. Tick several to combine them."),
-    "target": ("Outcome", "The column that says what happened. Rows where it is empty are scored as new."),
+    "target": ("Outcome", "The column that says what happened. Check our guess."),
     "event": ("Value to predict", "The outcome that you want to foresee, such as leaving or not repaying."),
     "non_event": ("Opposite values", "Values that mean it did not happen. Any others then count as unknown."),
     "score": ("Scores to judge", "Higher should mean likelier. Tick several to compare them."),
-    "contact_cost": ("Cost of one contact", "The call, letter or offer. For a profit, give the next two as well."),
+    "contact_cost": ("Cost of one contact", "The call, letter or offer."),
     "event_value": ("Worth of one success", "What you gain when a contact works."),
     "success_rate": ("Success rate", "Of those you reach who would have had the outcome, the share where it works."),
     "miss_cost": ("Loss on one bad approval", "What you lose when someone you approve goes bad."),

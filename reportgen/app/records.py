@@ -60,7 +60,6 @@ class Doubt:
 @dataclass(frozen=True)
 class Summary:
     title: str
-    subject: str
     created: datetime
     verdict: str
     tone: Tone

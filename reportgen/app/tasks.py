@@ -5,16 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.app.records import Doubt, Summary
-from reportgen.assessment.checks import VERDICTS
 from reportgen.assessment.checks.variables import leaned_on
 from reportgen.configuration import settings_for
-from reportgen.document.theme import Tone
+from reportgen.document import Callout, Document
 from reportgen.errors import OutputFailure
 from reportgen.jobs.opening import Progress
 from reportgen.jobs.saving import Destination, save
 from reportgen.results import Built, Run
+from reportgen.sections import compose
 from reportgen.web import Press
-from reportgen.wording import Words
 
 # Each job's function, and the one that opens the earlier report which it starts from.
 _JOBS = {
@@ -24,7 +23,7 @@ _JOBS = {
     "follow-up": ("reportgen.jobs.follow_up:run_follow_up", "reportgen.jobs.follow_up:open_campaign"),
 }
 _HEEDED, _ASKED_AS_DOUBTS = ("fail", "warn", "note"), ("dominant", "one-sided")
-_TONES: dict[str, Tone] = {"use": "good", "care": "warn", "stop": "bad"}
+_VERDICT = "Verdict: "
 
 
 def report(
@@ -42,12 +41,13 @@ def report(
             warnings = str(failure).splitlines()[
                 :-1
             ]  # only the PDF is missing; the last line names this folder
+    document = compose(run)
+    verdict = _verdict(document)
     return Summary(
-        title=run.settings.title or files[0].name,
-        subject=Words(run.figures).event,
+        title=document.title,
         created=run.created,
-        verdict=VERDICTS[run.verdict],
-        tone=_TONES[run.verdict],
+        verdict=verdict.title.removeprefix(_VERDICT).capitalize(),
+        tone=verdict.tone,
         doubts=_doubts(run.figures) if isinstance(run.figures, Built) else [],
         findings=[f.message for f in run.findings if f.status in _HEEDED and f.code not in _ASKED_AS_DOUBTS],
         warnings=warnings,
@@ -59,6 +59,12 @@ def verify(folder: Path, files: list[Path], progress: Progress) -> dict[str, lis
     from reportgen.jobs.verify import run_verify
 
     return vars(run_verify(folder, files, progress))
+
+
+def _verdict(document: Document) -> Callout:
+    """The report's own, since a follow-up's is about the campaign and not the model."""
+    callouts = (block for block in document.sections[0].blocks if isinstance(block, Callout))
+    return next(callout for callout in callouts if callout.title.startswith(_VERDICT))
 
 
 def _doubts(figures: Built) -> list[Doubt]:

@@ -52,14 +52,14 @@ def test_answers_become_settings():
 @pytest.mark.parametrize(
     "message, words, field",
     [
-        ("Say which value with --event VALUE.", "Say which value with [Value to predict].", "event"),
+        ("Say which value with --event VALUE.", "Say which value under [Value to predict].", "event"),
         (
             'If so, add --count "Freq". If not, --exclude it.',
             'If so, put "Freq" in [Count]. If not, [Exclude] it.',
             "count",
         ),
         ('--cutoff "x" is no rule.', '"x" in [Cutoff] is no rule.', "cutoff"),
-        ("Say which with --day-first or --month-first.", "Say which with [Day first].", "day_first"),
+        ("Say which with --day-first or --month-first.", "Say which under [Day first].", "day_first"),
         ("Name it, as in --encoding cp1252.", "Name it, such as cp1252 in [Encoding].", "encoding"),
         ("Or repeat --sheet to combine them.", "Or tick several under [Sheet] to combine them.", "sheet"),
         ("The disk is full. Choose another --out.", "The disk is full. ", None),

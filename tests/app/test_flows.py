@@ -80,10 +80,11 @@ def test_scoring_keeps_the_purpose_and_refuses_another_table(returning, command,
 
 
 def test_following_up_counts_both_groups(returning, command, monkeypatch):
-    later = customers(2400).loc[1500:, ["Customer ID", "Left"]]
-    report = returning.finish(
-        returning.upload({"June.csv": as_csv(later)}, "/reports/March-report/follow-up")
-    )
+    later = customers(2400).loc[1500:, ["Customer ID", "Left"]].rename(columns={"Left": "Gone"})
+    form = returning.upload({"June.csv": as_csv(later)}, "/reports/March-report/follow-up")
+    assert form.problem_at("target") and form.answers["id"] == "Customer ID"
+    report = returning.finish(form, target="Gone")
+    assert "Not shown to work" in report.text  # nobody's outcome was changed
     listed = pd.read_csv(returning.folder / "March-report/scores.csv").group.value_counts()
     effect = read(returning, report, "results.json")["effect"]
     assert {group: effect[group]["rows"] for group in ("contact", "control")} == listed.to_dict()
@@ -118,7 +119,7 @@ def test_approving_makes_a_scorecard(visitor, csv):
 
 def test_outside_scores_are_judged_once_their_column_is_named(visitor, csv):
     refused = visitor.finish(visitor.upload({"a.csv": csv}, "/drafts/new/evaluate"))
-    assert refused.problem_at("score") == "Name the column that holds the scores with Scores to judge."
+    assert refused.problem_at("score") == "Name the column that holds the scores under Scores to judge."
     assert read(visitor, visitor.finish(refused, score="Spend"), "results.json")["job"] == "evaluate"
 
 
@@ -127,9 +128,11 @@ def test_the_sheet_outcome_and_event_are_guessed_and_can_be_changed(visitor):
     with pd.ExcelWriter(book, engine="xlsxwriter") as writer:
         loans = customers(100).rename(columns={"Left": "Loan"}).replace({"Yes": "Repaid", "No": "Lost"})
         loans.to_excel(writer, sheet_name="Loans", index=False)
-        customers(300).to_excel(writer, sheet_name="Customers", index=False)
+        customers(300).rename(columns={"Left": "Churn"}).assign(Member=["Yes", "No"] * 150).to_excel(
+            writer, sheet_name="Customers", index=False
+        )
     form = visitor.upload({"book.xlsx": book.getvalue()})
-    assert [form.answers[name] for name in ("sheet", "target", "event")] == ["Customers", "Left", "Yes"]
+    assert [form.answers[name] for name in ("sheet", "target", "event")] == ["Customers", "Churn", "Yes"]
     assert "Identifies a case" in form.text and customers(300).iloc[0, 0] in form.text
     form = visitor.send(form, "look", sheet="Loans")
     assert (form.answers["target"], form.answers["event"]) == ("Loan", "")
