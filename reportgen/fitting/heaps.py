@@ -28,7 +28,9 @@ def _at_the_top(values: Floats, cases: Floats) -> list[float]:
         span, gap = rest[-1] - rest[0], top[0] - rest[-1]
         # Among a few values, such as terms of 1, 3, 6 and 24 months, only nines are telling.
         is_far = gap >= span / 2 if any(map(_is_nines, top)) else gap > span and len(rest) >= 10
-        if is_far and (top[-1] - top[0] < gap or all(map(_is_nines, top))):
+        # A count that thins out, as children do, may reach 9 now and then.
+        is_tail = gap <= span and cases[-outside:].sum() <= cases[-outside - 1] < 0.01 * cases.sum()
+        if is_far and not is_tail and (top[-1] - top[0] < gap or all(map(_is_nines, top))):
             return [float(v) for v, n in zip(top, cases[-outside:], strict=True) if n >= 3 or _is_nines(v)]
     return []
 
