@@ -5,7 +5,7 @@ from sklearn import metrics
 from reportgen import Refusal
 from reportgen.metrics.cutoffs import choose, observed_chances
 from reportgen.metrics.lookup import lookup
-from reportgen.metrics.plan import plan
+from reportgen.metrics.plan import Prices, Running, detectable_difference
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import floors, outward, readable_step, roundest, to_digits
 from reportgen.settings import Settings
@@ -83,14 +83,29 @@ def test_the_lookup_is_bounded_and_exact():
         assert table.events[at] == actual[scores >= table.cutoffs[at]].sum()
 
 
-def test_the_plan_by_hand():
-    scores = np.repeat([0.6, 0.2, 0.05], [10, 30, 60])
-    ranking = Ranking.of(scores, np.isin(np.arange(100), [*range(6), *range(10, 16), 40, 41, 42]))
-    found = plan(lookup(ranking, []), 1000, Settings(contacts=200, **MONEY))
-    assert (found.events_reached, found.events_at_random) == pytest.approx((80, 30))
-    assert (found.profit, found.best_contacts, found.best_profit) == pytest.approx((8000, 400, 10_000))
-    assert plan(lookup(ranking, []), 1000, Settings(**{**MONEY, "contact_cost": 100})).best_contacts == 0
-    assert plan(lookup(ranking, []), 1000, Settings()).profit is None
+def test_running_totals_by_hand():
+    chances = np.array([0.6, 0.2, 0.05])
+    running = Running.of(np.array([100.0, 300, 600]), chances, chances * [10, 20, 30])
+    top = running.at(np.array([0, 50, 200, 1000]))
+    assert top.events.tolist() == pytest.approx([0, 30, 80, 150])
+    assert top.stakes.tolist() == pytest.approx([0, 300, 1000, 2700])
+
+
+def test_shortened_totals_are_bounded_and_exact_where_asked():
+    chances = np.sort(np.random.RandomState(0).random_sample(80_000))[::-1]
+    short = Running.of(np.ones(80_000), chances, chances).shortened([1234], 1)
+    assert len(short.cases) <= 1002 and {0, 1234, 80_000} <= set(short.cases)
+    assert short.events == pytest.approx([chances[: int(depth)].sum() for depth in short.cases])
+
+
+def test_a_case_exactly_at_break_even_pays():
+    assert 0.1 >= Prices(cost=21, value=300, success_rate=0.7).break_even > 0.0999
+    assert Prices(cost=1, value=300, success_rate=0).break_even == np.inf
+
+
+def test_the_detectable_difference_has_80_percent_power():
+    """R: power.prop.test(p1 = 0.45, p2 = 0.55, power = 0.8) asks for 391.3 in each group."""
+    assert detectable_difference(0.5, 391.3, 391.3) == pytest.approx(0.1, abs=2e-4)
 
 
 def test_round_numbers():
