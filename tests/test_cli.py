@@ -104,7 +104,7 @@ def test_flags_win_and_saved_settings_repeat_the_run_anywhere(command, tmp_path)
 
 def test_python_refuses_a_setting_that_it_would_ignore(plain):
     with pytest.raises(reportgen.Refusal, match="does not apply to score"):
-        reportgen.score(plain, "in.csv", seed=3)
+        reportgen.score(plain, "in.csv", folds=3)
 
 
 def test_a_report_shows_itself_in_a_notebook(plain):

@@ -65,16 +65,18 @@ def calibration(
         mean_gap=float(np.abs(observed / rows - predicted).mean()),
         pooled_p_value=_pooled_p_value(rows * precision, observed * precision, rows * predicted * precision),
         top_falls_short=any(_surplus(groups[:top], precision) == -1 for top in (1, 2, 3)),
-        bottom_holds=_surplus(groups[len(groups) // 2 :], precision) == 0,
+        # A model that has faded also overshoots at the top, but it falls far short at the very bottom.
+        bottom_holds=_surplus(groups[len(groups) // 2 :], precision) == 0
+        and _surplus(groups[-2:], precision, least=0.3) < 1,
     )
 
 
-def _surplus(groups: list[tuple[int, float, float]], precision: float) -> int:
+def _surplus(groups: list[tuple[int, float, float]], precision: float, least: float = 0.12) -> int:
     """-1 or 1 where these deciles hold clearly fewer or more events than predicted, else 0."""
     rows, observed, predicted = np.array(groups).T
     gap, expected = (observed - rows * predicted).sum(), rows @ predicted
     error = np.sqrt(max(1, rows @ (predicted * (1 - predicted))) / precision)
-    return int(np.sign(gap)) if abs(gap) > max(3.5 * error, 0.12 * expected) else 0
+    return int(np.sign(gap)) if abs(gap) > max(3.5 * error, least * expected) else 0
 
 
 def _pooled_p_value(rows: Floats, observed: Floats, expected: Floats) -> float:

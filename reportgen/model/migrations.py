@@ -23,7 +23,8 @@ def _from_format_1(stored: Stored, folder: Path) -> Stored:
     with suppress(OSError, ValueError):
         settings = tomllib.loads((folder / "settings.toml").read_text("utf-8"))
     mark = settings.get("decimal")
-    added = {"notation": {"decimal": mark if mark in (".", ",") else None}, "could_be_chance": False}
+    notation = {"decimal": mark if mark in (".", ",") else None}
+    added = {"notation": notation, "could_be_chance": False, "neutral": []}
     variables = [{**variable, **added, **_added_to(variable)} for variable in stored["variables"]]
     return {
         **stored,

@@ -88,7 +88,7 @@ def test_what_gets_passed_around_names_no_row_and_no_folder(folder):
 def test_page_one_states_the_recommendation(folder):
     plan = json.loads((folder / "results.json").read_text("utf-8"))["plan"]
     text = " ".join(PdfReader(folder / "report.pdf").pages[0].extract_text().split())
-    assert f"Contact the top {plan['best_contacts']:,} of 1,200 cases" in text
+    assert f"top {plan['best_contacts']:,} of 1,200 customers" in text
     assert f"${plan['best_profit']:,.0f}" in text
 
 
