@@ -39,6 +39,10 @@ class Candidate:
         return self.plain.name
 
     @property
+    def forms(self) -> list[Term]:
+        return [self.plain, self.shaped] if self.shaped else [self.plain]
+
+    @property
     def line(self) -> Line | None:
         return self.plain if isinstance(self.plain, Line) else None
 

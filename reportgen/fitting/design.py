@@ -4,15 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg.blas import dtrsv
 
 from reportgen.arrays import Floats, Ints
+from reportgen.fitting.basis import Basis
 from reportgen.fitting.rows import Rows
-from reportgen.metrics.newton import Block, climb, derivatives
+from reportgen.metrics.newton import Block, climb, derivatives, slopes
 from reportgen.model.terms import Feature, Grouped, Term
 from reportgen.text import fold
 
-_DEPENDENT = 1e-9  # the share of a column's variance that earlier columns leave unexplained
+_ROUGHLY = 0.05  # of a standard error
 _CELLS_PER_BLOCK = 200_000  # stays in the processor's cache
 
 
@@ -127,7 +128,7 @@ class Design:
 
     def blocks(self, columns: Ints) -> Iterator[Block]:
         """Copies of a few rows at a time, free for the caller to overwrite."""
-        step = max(2000, _CELLS_PER_BLOCK // len(columns))
+        step = max(500, _CELLS_PER_BLOCK // len(columns))
         for start in range(0, len(self.event), step):
             some = slice(start, start + step)
             yield self.matrix[columns, some], self.event[some], None if self.mass is None else self.mass[some]
@@ -140,8 +141,11 @@ class Design:
         if near is None:
             rate = self.mean(self.event)
             return np.array([np.log(rate / (1 - rate)), *np.zeros(len(columns) - 1)])
-        shared = self.correlation[np.ix_(columns, near.columns)]
-        return np.asarray(np.linalg.solve(self.among(columns), shared @ near.beta), dtype=float)
+        return self.nearest(columns, near.columns, near.beta)
+
+    def nearest(self, columns: Ints, others: Ints, beta: Floats) -> Floats:
+        shared = self.correlation[columns[:, None], others]
+        return np.asarray(np.linalg.solve(self.among(columns), shared @ beta), dtype=float)
 
     def fit(self, columns: Ints, start: Floats, ridge: float, tolerance: float) -> Fit:
         """The ridge never touches the intercept."""
@@ -149,55 +153,64 @@ class Design:
         peak = climb(lambda beta: derivatives(self.blocks(columns), beta), start, penalty, tolerance)
         return Fit(columns, peak.beta, peak.covariance, peak.log_likelihood)
 
+    def rough_fit(self, columns: Ints, start: Floats, ridge: float) -> Floats:
+        """The coefficients alone, by L-BFGS: among hundreds of columns, Newton's X'WX costs far more."""
+        from scipy.optimize import minimize
+
+        penalty = np.array([0.0, *[ridge] * (len(columns) - 1)])
+        # On this scale the likelihood is nearly round, so a few steps reach its top.
+        factor = np.linalg.cholesky(self.rough_information(columns, ridge))
+
+        def unscaled(point: Floats) -> Floats:
+            return np.asarray(start + dtrsv(factor.T, point))
+
+        def loss(point: Floats) -> tuple[float, Floats]:
+            likelihood, gradient = slopes(self.blocks(columns), beta := unscaled(point))
+            return penalty @ beta**2 / 2 - likelihood, dtrsv(factor.T, penalty * beta - gradient, trans=1)
+
+        options = {"gtol": _ROUGHLY, "ftol": 0.0}
+        return unscaled(minimize(loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", options=options).x)
+
+    def rough_information(self, columns: Ints, ridge: float) -> Floats:
+        """X'WX where every row has the average chance."""
+        rate = self.mean(self.event)
+        return self.among(columns) * (self.size * rate * (1 - rate)) + ridge * np.eye(len(columns))
+
     def among(self, columns: Sequence[int] | Ints) -> Floats:
         at = np.asarray(columns, dtype=int)
-        return np.asarray(self.correlation[np.ix_(at, at)])
+        return np.asarray(self.correlation[at[:, None], at])
 
     def _reference_order(self, term: Term) -> list[int]:
         """The level that the analyst asked for, then the commonest."""
         start, wanted = self.starts[term], self._references.get(term.name)
         asked = [wanted is not None and fold(str(level)).strip("“”") == fold(wanted) for level in term.levels]
-        return sorted(range(len(asked)), key=lambda at: (not asked[at], -self.means[start + at].round(12)))
+        sizes = self.means[start : start + len(asked)].round(12).tolist()
+        return sorted(range(len(asked)), key=lambda at: (not asked[at], -sizes[at]))
 
     def resolve(self, terms: Sequence[Term]) -> list[Slot]:
-        """In order, give each term the features that add something to those before it (Gram-Schmidt)."""
-        most = sum(len(term.levels) for term in terms)
-        factor = np.zeros((most, most))
-        taken: list[int] = []
-        owners: list[str] = []
-
-        def project(column: int) -> tuple[Floats, float]:
-            known = factor[: len(taken), : len(taken)]
-            weights = solve_triangular(known, self.correlation[taken, column], lower=True, check_finite=False)
-            return weights, float(self.correlation[column, column] - weights @ weights)
-
-        def sources(weights: Floats) -> list[str]:
-            known = factor[: len(weights), : len(weights)]
-            used = np.abs(solve_triangular(known, weights, lower=True, trans="T", check_finite=False)) > 1e-4
-            return list(dict.fromkeys(owners[at] for at in np.flatnonzero(used)))
-
-        slots = []
+        """In order, give each term the features that add something to those before it."""
+        lines = [self.starts[term] + at for term in terms for at in range(len(term.levels))]
+        basis, owners = Basis(self.among(lines)), [term.name for term in terms for _ in term.levels]
+        slots, first = [], 0
         for term in terms:
-            start, name = self.starts[term], term.name
             features, reference = list(range(len(term.levels))), None
             if term.has_reference:
                 # The reference must be a level of this variable's own, not one that repeats another's.
                 order = self._reference_order(term)
-                reference = next((at for at in order if project(start + at)[1] > _DEPENDENT), order[0])
+                reference = next((at for at in order if basis.is_new(first + at)), order[0])
                 features.remove(reference)
-            estimated, repeats, before = [], {}, len(taken)
+            estimated, repeats, before = [], {}, len(basis.taken)
             for feature in features:
-                weights, rest = project(start + feature)
-                if rest > _DEPENDENT:
-                    factor[len(taken), : len(taken) + 1] = [*weights, np.sqrt(rest)]
-                    taken.append(start + feature)
-                    owners.append(name)
+                if basis.is_new(first + feature):
+                    basis.take(first + feature)
                     estimated.append(feature)
                 else:
-                    repeats[feature] = [source for source in sources(weights) if source != name]
-            slots.append(slot := Slot(term, start, estimated, reference, repeats))
+                    sources = dict.fromkeys(owners[line] for line in basis.sources(first + feature))
+                    repeats[feature] = [source for source in sources if source != term.name]
+            slots.append(slot := Slot(term, self.starts[term], estimated, reference, repeats))
             if slot.is_redundant:
-                del taken[before:], owners[before:]
+                basis.keep_first(before)
+            first += len(term.levels)
         return slots
 
     def inflation(self, slots: Sequence[Slot]) -> dict[str, float]:

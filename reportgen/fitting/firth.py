@@ -7,6 +7,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg.blas import dtrmm
 from scipy.special import expit
 
 from reportgen.arrays import Floats, Ints
@@ -15,6 +16,7 @@ from reportgen.metrics.confusion import Z_95
 from reportgen.metrics.newton import capped, derivatives, evaluate
 
 _CONVERGED = 1e-10
+_NEAR_ENOUGH = 1e-5  # of deviance, where only the height is wanted
 _MOST_STEPS, _MOST_HALVINGS = 500, 40
 
 
@@ -29,7 +31,8 @@ class _Point:
 class Firth:
     def __init__(self, design: Design, columns: Ints) -> None:
         self.design, self.columns = design, columns
-        self.peak = self._climb(design.start(columns), held=[])
+        self._flat = self._at(design.start(columns))
+        self.peak = self._climb(self._flat, [], _CONVERGED)
         self.covariance: Floats = np.linalg.pinv(self.peak.information, 1e-15, hermitian=True).astype(float)
 
     def fit(self) -> Fit:
@@ -47,25 +50,33 @@ class Firth:
 
     def ratio_statistic(self, held: list[int]) -> float:
         """Twice the penalised likelihood lost by holding these coefficients at zero."""
-        start = self.design.start(self.columns)
-        return max(0.0, 2 * (self.peak.height - self._climb(start, held).height))
+        free = np.setdiff1d(np.arange(len(self.columns)), held)
+        near = np.zeros(len(self.columns))
+        near[free] = self.design.nearest(self.columns[free], self.columns, self.peak.beta)
+        start = max(self._at(near), self._flat, key=lambda point: point.height)
+        return max(0.0, 2 * (self.peak.height - self._climb(start, held, _NEAR_ENOUGH).height))
 
     def limit(self, at: int, side: int) -> float:
-        """One end of a coefficient's 95% profile-likelihood interval."""
+        """One end of a coefficient's 95% profile-likelihood interval, by Newton's method within a bracket."""
         centre, error = self.peak.beta[at], math.sqrt(self.covariance[at, at])
-        inside, outside, distance, point = 0.0, math.inf, error, self.peak
+        inside, outside, distance, point = 0.0, math.inf, Z_95 * error, self.peak
         for _ in range(60):
-            start = point.beta + self.covariance[at] / error**2 * (centre + side * distance - point.beta[at])
-            point = self._climb(start, held=[at])
-            root = math.sqrt(max(0.0, 2 * (self.peak.height - point.height)))
-            if abs(root - Z_95) < 1e-6:
-                break
+            wanted = centre + side * distance
+            along = np.linalg.pinv(point.information, 1e-15, hermitian=True)[at]
+            start = self._at(point.beta + along / along[at] * (wanted - point.beta[at]))
+            if start.height == -math.inf:
+                start = self._at(np.where(np.arange(len(along)) == at, wanted, 0.0))
+            ahead = self._climb(start, [at], _NEAR_ENOUGH)
+            point = ahead if ahead.height > -math.inf else point
+            root = math.sqrt(max(0.0, 2 * (self.peak.height - ahead.height)))
             inside, outside = (distance, outside) if root < Z_95 else (inside, distance)
-            slope = -side * point.gradient[at] / max(root, 1e-9)
+            slope = -side * ahead.gradient[at] / max(root, 1e-9)
             guess = distance + (Z_95 - root) / slope if slope > 0 else math.inf
-            farthest = min(outside, 2 * distance)
-            distance = guess if inside < guess < farthest else min((inside + outside) / 2, 2 * distance)
-        return float(point.beta[at])
+            is_within = inside <= guess <= min(outside, 2 * distance)
+            distance = guess if is_within else min((inside + outside) / 2, 2 * distance)
+            if is_within and abs(root - Z_95) < 5e-3:  # that last step squares the error
+                break
+        return float(centre + side * distance)
 
     def _at(self, beta: Floats) -> _Point:
         likelihood, gradient, information = derivatives(self.design.blocks(self.columns), beta)
@@ -76,7 +87,8 @@ class Firth:
         whiten = np.linalg.inv(factor)
         for block, event, mass in self.design.blocks(self.columns):
             _, fitted, weights = evaluate(beta @ block, event, mass)
-            leverage = weights * ((whiten @ block) ** 2).sum(axis=0)
+            whitened = dtrmm(1.0, whiten, block.T, side=1, lower=1, trans_a=1)
+            leverage = weights * np.einsum("ij,ij->i", whitened, whitened)
             gradient += block @ (leverage * (0.5 - fitted))
         return _Point(beta, likelihood + float(np.log(np.diag(factor)).sum()), gradient, information)
 
@@ -88,22 +100,19 @@ class Firth:
             step = step / 2
         return None
 
-    def _climb(self, start: Floats, held: list[int]) -> _Point:
+    def _climb(self, point: _Point, held: list[int], tolerance: float) -> _Point:
         """Fisher scoring while far from the top, then BFGS, which also learns the penalty's curvature.
 
         Every step rises, so it always ends, at the highest point that it found.
         """
-        free = np.setdiff1d(np.arange(len(start)), held)
-        point, inverse = self._at(start), None
-        if point.height == -math.inf:
-            point = self._at(np.where(np.isin(np.arange(len(start)), held), start, 0.0))
+        free, inverse = np.setdiff1d(np.arange(len(point.beta)), held), None
         for _ in range(_MOST_STEPS if point.height > -math.inf else 0):
             is_learnt = inverse is not None
             if inverse is None:
                 inverse = np.linalg.pinv(point.information[np.ix_(free, free)], 1e-15, hermitian=True)
-            step = np.zeros(len(start))
+            step = np.zeros(len(point.beta))
             step[free] = inverse @ point.gradient[free]
-            if (gain := step @ point.gradient) < _CONVERGED:
+            if (gain := step @ point.gradient) < tolerance:
                 break
             if (ahead := self._rise(point, capped(step, point.beta))) is None:
                 if not is_learnt or gain < 1e-6:

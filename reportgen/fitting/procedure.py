@@ -6,11 +6,12 @@ Cross-validation repeats all of it in each fold.
 from collections.abc import Sequence
 
 from reportgen.fitting.banding import MOST_BANDS
-from reportgen.fitting.candidates import Candidate, encode, scale_of
+from reportgen.fitting.candidates import Candidate, scale_of
 from reportgen.fitting.combinations import add_combinations
 from reportgen.fitting.design import Design
-from reportgen.fitting.leaks import Strength, find_leak, strength
+from reportgen.fitting.leaks import Strength
 from reportgen.fitting.rows import Rows
+from reportgen.fitting.screening import screen
 from reportgen.fitting.selection import Selection
 from reportgen.fitting.shaping import made_monotone, without_gaining_blanks
 from reportgen.model.terms import Term
@@ -20,8 +21,8 @@ from reportgen.settings import MOST_COMBINATIONS, Settings
 
 
 def choose_terms(rows: Rows, roles: Roles, target: str, settings: Settings) -> Selection:
-    candidates, strengths, drops = _screen(rows, roles, target, settings)
-    terms = [term for candidate in candidates for term in (candidate.plain, candidate.shaped) if term]
+    candidates, strengths, drops = screen(rows, roles, target, settings)
+    terms = [term for candidate in candidates for term in candidate.forms]
     reshaped = min(sum(c.line is not None for c in candidates), settings.max_variables + len(roles.kept))
     combinations = most_combinations(settings)
     design = Design(rows, terms, roles.references, spare=reshaped * (MOST_BANDS + 2) + 3 * combinations)
@@ -70,31 +71,3 @@ def most_combinations(settings: Settings) -> int:
     if settings.max_combinations is not None:
         return settings.max_combinations
     return 0 if settings.feature or settings.scorecard or settings.shape == "line" else MOST_COMBINATIONS
-
-
-def _screen(
-    rows: Rows, roles: Roles, target: str, settings: Settings
-) -> tuple[list[Candidate], dict[str, Strength], list[Drop]]:
-    """Judge each column alone."""
-    candidates, strengths, drops = [], {}, []
-    for column in roles.candidates:
-        found = encode(column, rows, roles, settings)
-        if isinstance(found, Candidate):
-            strengths[column.name] = alone = strength(found, rows)
-            if column.name not in roles.kept:
-                found = find_leak(found, alone, target, rows, len(roles.candidates)) or found
-        if isinstance(found, Drop):
-            drops.append(found)
-        else:
-            candidates.append(found)
-
-    # A joint fit means nothing with nearly as many terms as cases, and must fit in memory.
-    room = min(1000, max(10, rows.size // 4), max(100, 10**9 // len(rows.sample.rows)))
-    for candidate in sorted(
-        candidates, key=lambda c: (c.name not in roles.kept, strengths[c.name].p_value, c.name)
-    ):
-        if room <= 0 and candidate.name not in roles.kept:
-            drops.append(Drop(candidate.name, "weak-alone", strengths[candidate.name].auc))
-            candidates.remove(candidate)
-        room -= len(candidate.plain.levels) - candidate.plain.has_reference
-    return candidates, strengths, drops

@@ -3,16 +3,16 @@
 import numpy as np
 
 from reportgen.fitting.candidates import Candidate
-from reportgen.fitting.design import Design, Slot, columns_of
+from reportgen.fitting.design import Design, Slot
+from reportgen.fitting.elimination import eliminate
 from reportgen.fitting.leaks import Strength
 from reportgen.fitting.shaping import reshape
-from reportgen.fitting.trial import Trial, spreads
+from reportgen.fitting.trial import Trial
 from reportgen.model.terms import Term
 from reportgen.prepare.drops import Drop
 from reportgen.settings import Settings
 
 MOST_AUC_LOST = 0.01
-_ONE_AT_A_TIME = 40  # variables over the limit; beyond that, the weakest tenth go together
 
 
 class Selection:
@@ -84,21 +84,9 @@ class Selection:
                 self.correlated.append((weaker, stronger))
 
     def _eliminate(self, limit: int) -> None:
-        slots, fit = self.trial.slots, None
-        while (excess := len(slots) - limit) > 0:
-            # A light ridge, or a tiny level of one outcome would pass for the strongest variable.
-            columns = columns_of(slots)
-            fit = self.design.fit(columns, self.design.start(columns, fit), ridge=1.0, tolerance=1e-3)
-            weakest = self._droppable(spreads(self.design, slots, fit.beta))[::-1]
-            batch = dict(weakest[: max(1, (excess - _ONE_AT_A_TIME) // 10)])
-            if not batch:
-                break
-            self.drops += [Drop(name, "weak-together", spread) for name, spread in batch.items()]
-            slots = [slot for slot in slots if slot.name not in batch]
-            if any(slot.repeats for slot in slots):
-                slots = self.design.resolve([slot.term for slot in slots])
-        if fit is not None:
-            self.trial = Trial.of(self.design, slots, fit)
+        slots, start, drops = eliminate(self.design, self.trial.slots, limit, self.kept)
+        if drops:
+            self.trial, self.drops = Trial(self.design, slots, start), self.drops + drops
 
     def _drop_inflated(self, limit: float) -> None:
         while any(
@@ -109,7 +97,16 @@ class Selection:
             pass
 
     def drop_insignificant(self, limit: float) -> None:
-        while (ranked := self._droppable(self.trial.p_values())) and ranked[0][1] > limit:
-            name, p_value = ranked[0]
-            self.drops.append(Drop(name, "p-value", p_value))
-            self.trial = self.trial.without(name)
+        while (worst := self._least_significant(limit)) is not None:
+            self.drops.append(Drop(worst[0], "p-value", worst[1]))
+            self.trial = self.trial.without(worst[0])
+
+    def _least_significant(self, limit: float) -> tuple[str, float] | None:
+        """By Wald's test. Where that is too high, as under separation, the likelihood ratio replaces it."""
+        p_values, doubtful = self.trial.p_values(), self.trial.unstable()
+        while (ranked := self._droppable(p_values)) and ranked[0][1] > limit:
+            if (name := ranked[0][0]) not in doubtful:
+                return ranked[0]
+            p_values[name] = self.trial.ratio_p_value(name)
+            doubtful.remove(name)
+        return None

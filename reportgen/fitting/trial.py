@@ -1,12 +1,12 @@
 """One set of variables, fitted on the training rows, and the sets next to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from scipy.special import chdtrc
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Floats, Mask
 from reportgen.fitting.design import Design, Fit, Slot, columns_of, spans
 from reportgen.metrics.discrimination import auc
 from reportgen.metrics.ranking import Ranking
@@ -20,6 +20,7 @@ class Trial:
     design: Design
     slots: list[Slot]
     start: Floats
+    _smaller: dict[str, "Trial"] = field(default_factory=dict)
 
     @classmethod
     def of(cls, design: Design, slots: list[Slot], near: Fit | None = None) -> "Trial":
@@ -54,37 +55,50 @@ class Trial:
         slots = [slot for slot in self.design.resolve(terms) if not slot.is_redundant]
         return Trial.of(self.design, slots, self.fit)
 
-    def without(self, *names: str) -> "Trial":
-        rest = [slot for slot in self.slots if slot.name not in names]
-        if any(set(sources) & set(names) for slot in rest for sources in slot.repeats.values()):
+    def without(self, name: str) -> "Trial":
+        if name not in self._smaller:
+            self._smaller[name] = self._dropping(name)
+        return self._smaller[name]
+
+    def _dropping(self, name: str) -> "Trial":
+        rest = [slot for slot in self.slots if slot.name != name]
+        if any(name in sources for slot in rest for sources in slot.repeats.values()):
             return self.using([slot.term for slot in rest])
         # The quadratic approximation's best point with the dropped coefficients at zero.
         gone = ~np.isin(self.fit.columns, columns_of(rest))
         beta, covariance = self.fit.beta, self.fit.covariance
         weights = np.linalg.solve(covariance[np.ix_(gone, gone)], beta[gone])
-        if beta[gone] @ weights > 50 or self.is_unstable(slice(None)):
-            return Trial.of(self.design, rest, None if self.is_unstable(slice(None)) else self.fit)
+        if self._is_unstable.any():
+            return Trial.of(self.design, rest)
+        if beta[gone] @ weights > 50:
+            return Trial.of(self.design, rest, self.fit)
         return Trial(self.design, rest, (beta - covariance[:, gone] @ weights)[~gone])
 
-    def is_unstable(self, span: slice) -> bool:
-        """Whether an effect is uncertain by many units of log-odds, as under separation."""
-        errors = np.sqrt(np.abs(np.diag(self.fit.covariance))) * self.design.reach[self.fit.columns]
-        return bool(errors[span].max() > 5)
+    @cached_property
+    def _is_unstable(self) -> Mask:
+        """Whether each effect is uncertain by many units of log-odds, as under separation."""
+        return np.sqrt(np.abs(np.diag(self.fit.covariance))) * self.design.reach[self.fit.columns] > 5
+
+    def unstable(self) -> set[str]:
+        return {slot.name for slot, span in spans(self.slots) if self._is_unstable[span].any()}
 
     def p_values(self) -> dict[str, float]:
-        """Wald's test of each whole variable; the likelihood ratio where Wald's would drop the strongest."""
-        found = {}
-        for slot, span in spans(self.slots):
-            if self.is_unstable(span):
-                statistic = 2 * (self.fit.log_likelihood - self.without(slot.name).fit.log_likelihood)
-            else:
-                statistic = wald_statistic(self.fit, span)
-            found[slot.name] = float(chdtrc(len(slot.estimated), max(0.0, statistic)))
-        return found
+        """Wald's test of each whole variable."""
+        statistics = np.maximum(0, [wald_statistic(self.fit, span) for _, span in spans(self.slots)])
+        found = chdtrc([len(slot.estimated) for slot in self.slots], statistics)
+        return dict(zip(self.names, found.tolist(), strict=True))
+
+    def ratio_p_value(self, name: str) -> float:
+        """The likelihood-ratio test of a whole variable."""
+        statistic = 2 * (self.fit.log_likelihood - self.without(name).fit.log_likelihood)
+        return float(chdtrc(len(self.slots[self.names.index(name)].estimated), max(0.0, statistic)))
 
 
 def wald_statistic(fit: Fit, span: slice) -> float:
-    return float(fit.beta[span] @ np.linalg.lstsq(fit.covariance[span, span], fit.beta[span], 1e-15)[0])
+    beta, covariance = fit.beta[span], fit.covariance[span, span]
+    if len(beta) == 1 and covariance[0, 0] > 0:  # most are, and a solver would take far longer
+        return float(beta[0] ** 2 / covariance[0, 0])
+    return float(beta @ np.linalg.lstsq(covariance, beta, 1e-15)[0])
 
 
 def spreads(design: Design, slots: list[Slot], beta: Floats) -> dict[str, float]:

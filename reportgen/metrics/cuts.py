@@ -13,8 +13,7 @@ from reportgen.metrics.rounding import plain, roundest
 def round_cuts(ranking: Ranking, windows: list[tuple[float, float]]) -> tuple[float, ...]:
     """The roundest value within each window, given as shares of the rows."""
     cuts = set()
-    for window in windows:
-        high, low = (float(ranking.scores[ranking.position(part * ranking.size)]) for part in window)
+    for high, low in ranking.scores[ranking.positions(np.array(windows) * ranking.size)].tolist():
         if low < high:
             # Whole numbers stay whole: the next one up divides the rows the same way.
             found = roundest(low, high)
@@ -32,8 +31,7 @@ def even_cuts(ranking: Ranking, parts: int, least_rows: float) -> tuple[float, .
         wanted = round_cuts(ranking, [((k - 0.3) / parts, (k + 0.3) / parts) for k in range(1, parts)])
         wanted = wanted or round_cuts(ranking, list(pairwise(np.linspace(0, 1, parts + 1))))
     cuts, above = [], float(ranking.size)
-    for edge in wanted:
-        rows = ranking.flagged(edge)[0]
+    for edge, rows in zip(wanted, ranking.flagged(np.array(wanted))[0].tolist(), strict=True):
         if min(rows, above - rows) >= least_rows:
             cuts.append(edge)
             above = rows

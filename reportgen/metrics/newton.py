@@ -29,6 +29,20 @@ def evaluate(log_odds: Floats, event: Floats | Mask, mass: Floats | None) -> tup
     )
 
 
+def slopes(blocks: Iterable[Block], beta: Floats) -> tuple[float, Floats]:
+    """The log-likelihood and its gradient."""
+    likelihood, gradient = 0.0, np.zeros(len(beta))
+    for block, event, mass in blocks:
+        part, fitted, _ = evaluate(beta @ block, event, mass)
+        likelihood += part
+        gradient += block @ _residuals(event, fitted, mass)
+    return likelihood, gradient
+
+
+def _residuals(event: Floats | Mask, fitted: Floats, mass: Floats | None) -> Floats:
+    return event - fitted if mass is None else (event - fitted) * mass
+
+
 def derivatives(
     blocks: Iterable[Block], beta: Floats, offset: Floats | float = 0.0
 ) -> tuple[float, Floats, Floats]:
@@ -37,7 +51,7 @@ def derivatives(
     for block, event, mass in blocks:
         part, fitted, weights = evaluate(beta @ block + offset, event, mass)
         likelihood += part
-        gradient += block @ (event - fitted if mass is None else (event - fitted) * mass)
+        gradient += block @ _residuals(event, fitted, mass)
         block *= np.sqrt(weights)
         information += block @ block.T
     return likelihood, gradient, information

@@ -87,7 +87,10 @@ class Ranking:
 
     def position(self, rows: float) -> int:
         """The index of the score that the row of this rank has."""
-        return max(0, int(np.searchsorted(self.rows_above[:-1], rows)) - 1)
+        return int(self.positions(rows))
+
+    def positions(self, rows: Floats | float) -> Ints:
+        return np.asarray(self.rows_above[1:-1].searchsorted(rows))
 
     def deciles_of(self, scores: Floats) -> Ints:
         """Each row's decile. Tied rows all get that of the middle one."""

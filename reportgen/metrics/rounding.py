@@ -38,12 +38,12 @@ def roundest(above: float, at_most: float) -> float:
     """The roundest number in (above, at_most], and of those the nearest to the middle."""
     if above < 0 <= at_most:
         return 0.0
-    top = _power(max(abs(above), abs(at_most)))
+    top, end = _power(max(abs(above), abs(at_most))), Decimal(repr(float(at_most)))
     for power in range(top, top - 15, -1):
         for step in (Decimal(1).scaleb(power), Decimal(5).scaleb(power - 1)):
-            for near, rounding in ((above / 2 + at_most / 2, ROUND_HALF_UP), (at_most, ROUND_FLOOR)):
-                if above < (found := _multiple(near, step, rounding)) <= at_most:
-                    return found
+            if above < (highest := float((end / step).to_integral_value(ROUND_FLOOR) * step) + 0.0):
+                middle = _multiple(above / 2 + at_most / 2, step, ROUND_HALF_UP)
+                return middle if above < middle <= at_most else highest
     return float(at_most)
 
 
