@@ -1,6 +1,7 @@
 """The package as it ships, the manual's commands, and the direction of imports."""
 
 import ast
+import json
 import os
 import re
 import shlex
@@ -9,10 +10,26 @@ import subprocess
 import sys
 from pathlib import Path
 
+import openpyxl
+import pytest
+
+from reportgen.cli import commands
 from reportgen.settings import ABOUT, flag
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+# What a guide's text says of the reports that its commands write.
+PROMISES = {
+    "campaign.md": {
+        "model": lambda found: found["present_rule"]["model_events"] > found["present_rule"]["events"],
+        "list": lambda found: (found["plan"]["contacts"], found["plan"]["control"]) == (1000, 250),
+        "result": lambda found: found["effect"]["high"] < 0,
+    },
+    "lending.md": {
+        "card": lambda found: found["verdict"] == "use" and all(p["is_judgeable"] for p in found["periods"]),
+        "decisions": lambda found: found["data"]["seen"] == 4000,
+    },
+}
 # Each may import only from those before it.
 LAYERS = """
     version errors text shell arrays formats settings ignored configuration formula
@@ -57,17 +74,18 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 
 
-def test_the_documented_commands_run(command, tmp_path, monkeypatch):
-    ran = set()
-    for page in PAGES:
-        monkeypatch.chdir(shutil.copytree(ROOT / "examples", tmp_path / page.stem / "examples").parent)
-        for line in "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines():
-            if line.startswith("reportgen "):
-                words = shlex.split(line, comments=True)[1:]
-                status, _, error = command(*words)
-                assert status == 0, f"{page.name}: {line}\n{error}"
-                ran.add(words[0])
-    assert ran >= {"build", "score", "evaluate", "verify"}
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name)
+def test_the_documented_commands_run(page, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(ROOT / "examples", tmp_path / "examples").parent)
+    for line in "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines():
+        program, *words = shlex.split(line, comments=True)
+        if program == "python":
+            subprocess.run([sys.executable, *words], check=True)
+        elif program == "reportgen" and words[0] != "app":  # which runs until it is quit
+            status, _, error = command(*words)
+            assert status == 0, f"{line}\n{error}"
+    for folder, holds in PROMISES.get(page.name, {}).items():
+        assert holds(json.loads((tmp_path / folder / "results.json").read_bytes())), folder
 
 
 def test_the_documented_python_runs(tmp_path, monkeypatch):
@@ -76,12 +94,41 @@ def test_the_documented_python_runs(tmp_path, monkeypatch):
     assert names["check"].ok
 
 
-def test_the_manual_lists_every_setting_and_check_and_its_links_hold(plain):
-    settings, checks = ((ROOT / "docs" / name).read_text("utf-8") for name in ("commands.md", "checks.md"))
-    assert [
-        n for n, about in ABOUT.items() if f"`{flag(n) if about.is_flag else flag(n)[2:]}" not in settings
-    ] == []
-    assert [code for code in plain.checks.code if f"`{code}`" not in checks] == []
+def test_the_manual_lists_every_command_and_setting():
+    page = (ROOT / "docs/commands.md").read_text("utf-8")
+    names = [f"reportgen {name}" for name in commands.commands]
+    names += [flag(name) if about.is_flag else flag(name)[2:] for name, about in ABOUT.items()]
+    assert [name for name in names if not re.search(f"`{name}[ `]", page)] == []
+
+
+def test_the_manual_lists_every_check_and_no_other():
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "reportgen/assessment/checks").glob("*.py"))
+    cells = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/checks.md").read_text("utf-8"), re.MULTILINE)
+    assert set(re.findall("`(.*?)`", "".join(cells))) == set(re.findall(r'@check\(\s*"(.*?)"', source))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_the_manuals_links_hold():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+        for name, anchor in re.findall(
+            r'(?:\]\(|src=")(?!https?:)([^)"#]*)#?([^)"]*)', page.read_text("utf-8")
+        ):
+            target = page.parent / name if name else page
+            assert target.exists(), f"{page.name} links to {name}"
+            assert not anchor or anchor in anchors(target), f"{page.name} links to {name}#{anchor}"
+
+
+def test_the_loans_and_the_current_customers_are_what_their_generators_make(tmp_path):
+    examples = shutil.copytree(
+        ROOT / "examples", tmp_path / "examples", ignore=shutil.ignore_patterns("*.xlsx")
+    )
+    for script, name in (("make_loans.py", "loans.xlsx"), ("make_churn.py", "current.xlsx")):
+        subprocess.run([sys.executable, examples / script], check=True)
+        made, kept = (
+            list(openpyxl.load_workbook(at / name).active.values) for at in (examples, ROOT / "examples")
+        )
+        assert made == kept
