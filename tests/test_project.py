@@ -13,6 +13,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from reportgen import GuessedValues
 from reportgen.cli import commands
 from reportgen.settings import ABOUT, flag
 
@@ -90,7 +91,8 @@ def test_the_documented_commands_run(page, command, tmp_path, monkeypatch):
 
 def test_the_documented_python_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(ROOT / "examples", tmp_path / "examples").parent)
-    exec("\n".join(blocks(ROOT / "docs/python.md", "python")), names := {})
+    with pytest.warns(GuessedValues):
+        exec("\n".join(blocks(ROOT / "docs/python.md", "python")), names := {})
     assert names["check"].ok
 
 
