@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 FIRST_PAGE_END, REPORT_END = "end-of-first-page", "end-of-report"  # ids in report.html
 _FIRST_PAGE_SCALES = (0.92, 0.84, 0.76, 0.68)
-_LEAST_LAST_PAGE = 0.5
+_LEAST_LAST_PAGE = 0.35  # a second layout costs as much as the first, and seldom saves more than this
 _TIGHTER = """
 .chapter td, .chapter th { padding-top: .13em !important; padding-bottom: .13em !important }
 .chapter .table, .chapter figure { margin-bottom: 1em !important }
