@@ -1,7 +1,8 @@
 """How often each check warns about a sound model: python benchmarks/false_alarms.py [files per shape]
 
 Each generated file is built, and the model then scores a fresh file from the same source. Exits 1 if any
-check warns on over 2% of the files. Checks that say how few the events are count only where there are plenty.
+check warns falsely on over 2% of the files. Checks that say how few the events are count only where there are
+plenty. A model from few events can have wrong probabilities; a warning of that, by the true chances, is not false.
 """
 
 import sys
@@ -48,29 +49,45 @@ def sound_file(size: int, rate: float, strengths: np.ndarray, random: np.random.
     scaled = np.array([((each - each.mean()) / each.std()).fillna(0) for each in drivers], dtype=float)
     log_odds = strengths @ scaled
     start = brentq(lambda shift: expit(log_odds + shift).mean() - rate, -20, 20)
-    return table.assign(Left=(random.random(size) < expit(log_odds + start)).astype(int))
+    chances = expit(log_odds + start)
+    return table.assign(Left=(random.random(size) < chances).astype(int), Chance=chances)
+
+
+def is_really_off(predicted: pd.Series, chances: pd.Series) -> bool:
+    """By the check's own limit, but against the true chances in place of the outcomes."""
+    gaps = (predicted - chances).groupby(pd.qcut(predicted.rank(method="first"), 10, labels=False)).mean()
+    return gaps.abs().mean() > min(0.03, 0.3 * predicted.mean())
 
 
 def main(repeats: int) -> int:
     random = np.random.default_rng(2027)
-    ran, alarms = Counter(), Counter()
+    files, alarms, true_alarms = Counter(), Counter(), Counter()
     shapes = [(size, rate) for size, rate in product(SIZES, RATES) if size * rate >= FEWEST_EVENTS]
     for _, (size, rate) in product(range(repeats), shapes):
         strengths = random.uniform(0.2, 0.8, 6) * random.choice([-1, 1], 6)
         past, later = (sound_file(size, rate, strengths, random) for _ in range(2))
-        built = reportgen.build(past, "Left", period="Joined")
-        scored = reportgen.score(built, later, period="Joined")
+        built = reportgen.build(past.drop(columns="Chance"), "Left", period="Joined")
+        scored = reportgen.score(built, later.drop(columns="Chance"), period="Joined")
+        justified = {("score", "calibration"): is_really_off(scored.scores.probability, later.Chance)}
         for job, report in (("build", built), ("score", scored)):
             for finding in report.results["checks"]:
-                if finding["code"] in ABOUT_SIZE and size * rate < PLENTY:
-                    continue
-                ran[job, finding["code"]] += 1
-                if finding["status"] in ("warn", "fail"):
-                    alarms[job, finding["code"]] += 1
+                key = job, finding["code"]
+                if finding["status"] in ("warn", "fail") and (
+                    key[1] not in ABOUT_SIZE or size * rate >= PLENTY
+                ):
+                    (true_alarms if justified.get(key) else alarms)[key] += 1
                     print(f"{job}, {size} rows, {rate:.0%}: {finding['message']}", file=sys.stderr)
-    for (job, code), files in sorted(ran.items()):
-        print(f"{job:<6}{code:<20}{alarms[job, code]:>4} of {files:<5}{alarms[job, code] / files:.1%}")
-    return int(any(alarms[key] > MOST_ALARMS * files for key, files in ran.items()))
+        files["any"] += 1
+        files["plenty"] += size * rate >= PLENTY
+    rates = {
+        key: number / files["plenty" if key[1] in ABOUT_SIZE else "any"] for key, number in alarms.items()
+    }
+    print(
+        f"{files['any']} models, {files['plenty']} with plenty of events. Checks that are not listed never warned."
+    )
+    for key in sorted({*alarms, *true_alarms}):
+        print(f"{' '.join(key):<26}{alarms[key]:>3} false ({rates.get(key, 0):.1%}), {true_alarms[key]} true")
+    return int(max(rates.values(), default=0) > MOST_ALARMS)
 
 
 if __name__ == "__main__":

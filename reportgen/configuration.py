@@ -20,6 +20,7 @@ _RIVALS = (
     {"test_size", "folds"},
     {"event_value", "value_column"},
 )  # a flag for one of these replaces the file's choice of another
+_ADDED_TO = {"exclude", "skip"}  # barring one more column or customer must not let the file's back in
 _MOST_LOGO_BYTES = 1_000_000
 _LIMITS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 
@@ -36,6 +37,8 @@ def settings_for(command: str, given: Mapping[str, Any], config: Path | None = N
         if rivals & typed.keys():
             values = {name: value for name, value in values.items() if name not in rivals}
     checked = {name: _checked(name, value) for name, value in (values | typed).items()}
+    for name in _ADDED_TO & typed.keys() & values.keys():
+        checked[name] = tuple(dict.fromkeys((*_checked(name, values[name]), *checked[name])))
     settings = Settings(**checked, typed=frozenset(typed))
     if command == "evaluate" and not settings.score:
         raise Refusal("Name the column that holds the scores with --score COLUMN.")

@@ -127,8 +127,8 @@ class Settings:
     control: float | None = _setting(
         None, "Campaign", "SHARE", "Hold back this share of the top at random, to measure the effect.", LISTING,
         gt=0, le=0.9)
-    aim: Literal["fewer", "more"] = _setting(
-        "fewer", "Campaign", "fewer|more", "Whether acting was meant to prevent the event or bring it about.",
+    aim: Literal["fewer", "more"] | None = _setting(
+        None, "Campaign", "fewer|more", "Events that acting was meant to bring. Guessed from the outcome's name.",
         ("follow-up",))
 
     out: Path | None = _setting(None, "Output", "DIR", "Report folder.")

@@ -131,6 +131,10 @@ def _results(run: Run, words: Words) -> Facts:
 
 def _effect(figures: FollowedUp, words: Words, currency: str) -> Facts:
     effect = figures.effect
+    yield (
+        "Aim",
+        f"{effect.aim} {words.events}; if not, add --aim {'more' if effect.aim == 'fewer' else 'fewer'}",
+    )
     yield "Effect", describe_effect(figures, words)
     if effect.successes is not None and effect.success_rate is not None:
         yield "Successes", f"about {effect.successes:,.0f}, a success rate of {percent(effect.success_rate)}"
@@ -148,7 +152,7 @@ def _decision(run: Run, words: Words) -> Facts:
         bad = (
             ""
             if strategy.bad_rate is None
-            else f"; {PERCENT.show(strategy.bad_rate)} of those have {words.event}"
+            else f"; {PERCENT.show(strategy.bad_rate)} of those {'have' if figures.judged else 'should have'} {words.event}"
         )
         yield "Strategy", f"approve {PERCENT.show(strategy.approval_rate)}{bad}"
     elif plan.size_is != "example" or plan.control:

@@ -167,7 +167,7 @@ def _score_bands(equation: Equation, reader: Reader, judged: Scores, samples: Sa
 def _with_losses(training: Training, reader: Reader, known: Known, pairs: list[Pair], area: float) -> Record:
     losses = questions.losses_without(training, reader, known.sample, pairs)
     drivers = [
-        replace(driver, auc_without=area - losses[driver.name]) if driver.name in losses else driver
+        replace(driver, auc_without=max(0.5, area - losses[driver.name])) if driver.name in losses else driver
         for driver in training.record.drivers
     ]
     return replace(training.record, drivers=drivers)

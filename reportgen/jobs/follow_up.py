@@ -22,6 +22,7 @@ from reportgen.metrics.sample import Sample
 from reportgen.prepare.amounts import Amounts
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.known import Known
+from reportgen.prepare.nouns import likely_aim
 from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, later_outcome
 from reportgen.results import CallList, Campaign, Effect, FollowedUp, Provenance, Run, Tally
 from reportgen.settings import Settings
@@ -36,6 +37,7 @@ def run_follow_up(stored: StoredList, inputs: Sequence[Input], settings: Setting
     campaign, model = stored.campaign, stored.model
     untouched = {k: v for k, v in stored.settings.items() if getattr(settings, k) == getattr(Settings, k)}
     settings = replace(settings, **untouched)
+    settings = replace(settings, aim=settings.aim or likely_aim(campaign.target, settings.event_noun))
     names = [settings.target or campaign.target.column, settings.id or campaign.id]
     opened = open_inputs(inputs, settings, names)
     table, settings = opened.table, opened.settings
@@ -129,6 +131,7 @@ def _places(table: Table, id: Column, outcome: Outcome, stored: StoredList) -> t
 
 def _effect(contact: Tally, control: Tally, campaign: Campaign, settings: Settings) -> Effect:
     """The money is for everyone who was contacted, with an outcome on file or not."""
+    assert settings.aim is not None
     contacted = campaign.listed["contact"]
     cost = None if settings.contact_cost is None else contacted * settings.contact_cost
     if not contact.rows or not control.rows:

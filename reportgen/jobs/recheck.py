@@ -57,7 +57,7 @@ _MEASURED = (
 _DECIDED = ("plan", "strategy", "present_rule", "periods", "effect", "missing")
 _JUDGEMENTS = {
     "problems",
-    "top_falls_short",
+    "top_shortfall",
     "bottom_holds",
     "status",
     "pooled_p_value",

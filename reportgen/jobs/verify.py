@@ -63,7 +63,7 @@ def run_verify(folder: Path, inputs: Sequence[Input], progress: Progress) -> Ver
         result.notes.append("To rerun and compare the figures too, also name the input files.")
         return result
     if other := [
-        f"{n} {v} (then {old})" for n, v in versions().items() if (old := manifest.versions.get(n)) != v
+        f"{n} {v} (then {old})" for n, v in versions().items() if (old := manifest.versions.get(n, v)) != v
     ]:
         result.notes.append(f"Versions differ from the report's: {listed(other, len(other))}.")
     inputs = _in_recorded_order(inputs, manifest, result)

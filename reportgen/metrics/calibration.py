@@ -20,7 +20,7 @@ class Calibration:
     p_value: float | None
     mean_gap: float  # between predicted and observed rates, over the deciles
     pooled_p_value: float  # the same test, with deciles joined until each expects five of both outcomes
-    top_falls_short: bool  # clearly fewer events than predicted in the first deciles
+    top_shortfall: float  # the share of the predicted events that the first deciles clearly lack, or 0
     bottom_holds: bool  # about as many as predicted in the lower half
 
     @property
@@ -31,7 +31,7 @@ class Calibration:
     @property
     def is_like_a_campaign(self) -> bool:
         """Acting on the top of the list, with success, leaves exactly this mark."""
-        return self.top_falls_short and self.bottom_holds
+        return self.top_shortfall > 0 and self.bottom_holds
 
     @property
     def is_off(self) -> bool:
@@ -64,19 +64,19 @@ def calibration(
         p_value=float(chdtrc(freedom, statistic)) if freedom > 0 else None,
         mean_gap=float(np.abs(observed / rows - predicted).mean()),
         pooled_p_value=_pooled_p_value(rows * precision, observed * precision, rows * predicted * precision),
-        top_falls_short=any(_surplus(groups[:top], precision) == -1 for top in (1, 2, 3)),
+        top_shortfall=max(0.0, *(-_surplus(groups[:top], precision) for top in (1, 2, 3))),
         # A model that has faded also overshoots at the top, but it falls far short at the very bottom.
         bottom_holds=_surplus(groups[len(groups) // 2 :], precision) == 0
-        and _surplus(groups[-2:], precision, least=0.3) < 1,
+        and _surplus(groups[-2:], precision, least=0.3) <= 0,
     )
 
 
-def _surplus(groups: list[tuple[int, float, float]], precision: float, least: float = 0.12) -> int:
-    """-1 or 1 where these deciles hold clearly fewer or more events than predicted, else 0."""
+def _surplus(groups: list[tuple[int, float, float]], precision: float, least: float = 0.12) -> float:
+    """The events in these deciles beyond those predicted, as a share of those; 0 unless it is clear."""
     rows, observed, predicted = np.array(groups).T
     gap, expected = (observed - rows * predicted).sum(), rows @ predicted
     error = np.sqrt(max(1, rows @ (predicted * (1 - predicted))) / precision)
-    return int(np.sign(gap)) if abs(gap) > max(3.5 * error, least * expected) else 0
+    return float(gap / max(expected, 1e-9)) if abs(gap) > max(3.5 * error, least * expected) else 0.0
 
 
 def _pooled_p_value(rows: Floats, observed: Floats, expected: Floats) -> float:

@@ -42,13 +42,22 @@ _WEIGHT_WORDS = {
 }
 _SURVEY_WORDS = {"sample", "sampling", "survey", "design", "raking", "probability", "stratum", "population"}
 _SURVEY_WEIGHTS = {
-    "pweight",
-    "sampwt",
-    "sampleweight",
-    "samplingweight",
-    "pondération",
-    "ponderador",
-    "gewichtung",
+    *("pweight", "sampwt", "sampleweight", "samplingweight", "pondération", "ponderador", "gewichtung"),
+    # As the large public surveys name them.
+    *(
+        "perwt",
+        "hhwt",
+        "pwgtp",
+        "wgtp",
+        "asecwt",
+        "wtfinl",
+        "finalwt",
+        "finalwgt",
+        "llcpwt",
+        "wtssall",
+        "wtssps",
+    ),
+    *("dweight", "pspwght", "anweight", "wtmec2yr", "wtint2yr", "wtmec", "wtint", "wtfa", "ipw", "iptw"),
 }
 
 

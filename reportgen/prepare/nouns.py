@@ -1,14 +1,45 @@
 """The reader's own words for a row and for an event."""
 
 import re
+from typing import Literal
 
-from reportgen.model.stored import Nouns
+from reportgen.model.stored import Nouns, Target
 from reportgen.prepare.identifiers import party_noun
 from reportgen.prepare.known import Known
 from reportgen.settings import Settings
-from reportgen.text import tidy
+from reportgen.text import name_words, tidy
 
 _IRREGULAR = {"person": "people", "child": "children", "man": "men", "woman": "women", "staff": "staff"}
+_WANTED = (
+    *(
+        "bought",
+        "buy",
+        "purchas",
+        "sale",
+        "sold",
+        "order",
+        "conver",
+        "respon",
+        "accept",
+        "subscri",
+        "sign",
+        "won",
+    ),
+    *(
+        "renew",
+        "retain",
+        "stay",
+        "upgrad",
+        "upsell",
+        "donat",
+        "click",
+        "book",
+        "enrol",
+        "paid",
+        "repaid",
+        "attend",
+    ),
+)
 
 
 def nouns_for(settings: Settings, known: Known, stored: Nouns | None) -> Nouns:
@@ -44,3 +75,12 @@ def _both_forms(word: str) -> tuple[str, str]:
     if not word.isascii() or not word[-1].islower():
         return word, word
     return word, word + ("es" if re.search("(s|x|ch|sh)$", word) else "s")
+
+
+def likely_aim(target: Target, events: str | None) -> Literal["fewer", "more"]:
+    """Whether a campaign would want more of this event, going by its names. Most want fewer."""
+    words = [word for name in (target.column, target.event, events or "") for word in name_words(name)]
+    is_wanted = any(word.startswith(_WANTED) for word in words)
+    # "Renewed = No" is an event to prevent.
+    is_denied = bool({"no", "not", "non", "0", "false", "n", "lost"} & set(words))
+    return "more" if is_wanted and not is_denied else "fewer"

@@ -1,5 +1,7 @@
 """Checks on campaigns, approvals and periods. Each appears only where its feature is used."""
 
+import math
+
 from reportgen.assessment.checks.check import Result, check
 from reportgen.formats import percent
 from reportgen.results import Figures, FollowedUp, Period, Scored
@@ -80,10 +82,16 @@ def periods_hold(figures: Figures, words: Words) -> Result | None:
 
 @check("campaign", "Signs of a campaign")
 def campaign_shows(figures: Scored, words: Words) -> Result | None:
-    if figures.strategy or not (figures.judged and (fit := figures.main.calibration) and fit.top_falls_short):
+    if figures.strategy or not (figures.judged and (fit := figures.main.calibration) and fit.top_shortfall):
         return None
     found = f"The highest scores had clearly fewer {words.events} than predicted"
     advice = "If so, judge it and the model with reportgen follow-up, which sets the contacted ones apart."
+    built = figures.origin.baseline
+    if fit.is_like_a_campaign and fit.top_shortfall < 2.5 / math.sqrt(
+        min(built.events, built.rows - built.events)
+    ):
+        also = "though a model built on so few events can also overstate its top by that much"
+        return "note", f"{found}. A campaign that worked is a likely cause, {also}. {advice}"
     if fit.is_like_a_campaign:
         return (
             "warn",

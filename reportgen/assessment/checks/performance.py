@@ -18,9 +18,11 @@ def better_than_chance(figures: Figures, words: Words) -> Result:
         f"AUC {main.auc:.2f}, likely between {main.auc_low:.2f} and {main.auc_high:.2f}; 0.50 is a coin toss"
     )
     if isinstance(figures, Built) and not figures.model.drivers:
+        remedy = "Look for other columns, or collect more rows."
+        if leaks := [drop.column for drop in figures.model.drops if drop.reason == "leak"]:
+            remedy = f"Left out as revealing the outcome: {words.named(leaks)}. If it is known beforehand, --keep it."
         return "fail", (
-            f"No column helps to pick out {words.events}, so every {words.case} gets the same score. "
-            "Look for other columns, or collect more rows."
+            f"No column helps to pick out {words.events}, so every {words.case} gets the same score. {remedy}"
         )
     if main.auc_high < 0.5 and figures.basis != "folds":
         cause = (
@@ -92,7 +94,7 @@ def overfit(figures: Built, words: Words) -> Result:
     # Every model does a little better on its own rows, and the more so the fewer they are.
     luck = math.hypot(train.auc - train.auc_low, test.auc_high - test.auc)
     if train.auc - test.auc > _CLEAR_FALL + luck:
-        return "warn", (
+        return "warn" if test.rarer_cases >= LEAST_TEST_EVENTS else "note", (
             f"The model does clearly worse on rows that it has not seen ({areas}), so part of what it learnt "
             "was chance or has changed. Go by the test figures, and try a model with fewer variables."
         )

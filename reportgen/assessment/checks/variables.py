@@ -13,27 +13,22 @@ _SENSITIVE = {
     *("ethnic", "religion", "nationality", "foreign", "disability", "marital"),
 }
 _LENGTHS = {
-    "time",
-    "duration",
-    "dauer",
-    "durée",
-    "duración",
-    "duração",
-    "durata",
-    "tempo",
-    "tiempo",
-    "temps",
-    "zeit",
+    *(
+        "time",
+        "duration",
+        "dauer",
+        "durée",
+        "duración",
+        "duração",
+        "durata",
+        "tempo",
+        "tiempo",
+        "temps",
+        "zeit",
+    ),
+    *("dtime", "ptime", "rtime", "stime", "etime", "tstop"),
 }
-_FOLLOW_UP = (
-    "followup",
-    "futime",
-    "survivaltime",
-    "survivalmonths",
-    "survivaldays",
-    "timetoevent",
-    "observationtime",
-)
+_FOLLOW_UP = ("futime", "survivaltime", "survivalmonths", "survivaldays", "timetoevent", "observationtime")
 _ASK = (
     "Is it known before the outcome? If not, these results will not repeat. "
     "The analyst can leave it out (--exclude) or confirm it (--keep)."
@@ -69,8 +64,8 @@ def leaned_on(figures: Built) -> list[Driver]:
     strong = [
         driver
         for driver in figures.model.drivers
-        if driver.auc_without is not None
-        and (figures.main.auc - driver.auc_without > LEANS_ON or (driver.auc_alone or 0) >= SUSPECT_AUC)
+        if _is_missed(figures, driver)
+        or (driver.auc_without is not None and (driver.auc_alone or 0) >= SUSPECT_AUC)
     ]
     return sorted(strong, key=lambda driver: driver.auc_without or 0)
 
@@ -78,10 +73,24 @@ def leaned_on(figures: Built) -> list[Driver]:
 def _is_suspect(driver: Driver) -> bool:
     """The length of an observation is settled only when the outcome is."""
     words = name_words(driver.name) or [""]
-    is_length = (words[-1] in _LENGTHS and len(words) <= 2) or any(
-        stem in "".join(words) for stem in _FOLLOW_UP
+    is_length = (words[-1] in _LENGTHS and len(words) <= 2) or "followup" in "".join(words)
+    return (
+        (driver.auc_alone or 0) >= SUSPECT_AUC
+        or (is_length and driver.form != "levels")
+        or _is_follow_up(driver)
     )
-    return (driver.auc_alone or 0) >= SUSPECT_AUC or (is_length and driver.form != "levels")
+
+
+def _is_follow_up(driver: Driver) -> bool:
+    """Named beyond doubt as the time until the outcome, and so wrong in a model however little it adds."""
+    return driver.form in ("line", "bands") and any(
+        stem in "".join(name_words(driver.name)) for stem in _FOLLOW_UP
+    )
+
+
+def _is_missed(figures: Built, driver: Driver) -> bool:
+    """A variable can be very strong alone, and yet have stand-ins."""
+    return driver.auc_without is not None and figures.main.auc - driver.auc_without > LEANS_ON
 
 
 def proviso(figures: Built, words: Words) -> str | None:
@@ -98,7 +107,14 @@ def proviso(figures: Built, words: Words) -> str | None:
 
 @check("dominant", "Reliance on one variable")
 def dominant(figures: Built, words: Words) -> Result:
-    if not (strong := leaned_on(figures)):
+    strong, confirmed = leaned_on(figures), figures.model.confirmed
+    lengths = [
+        d for d in figures.model.drivers if _is_follow_up(d) and d.name not in confirmed and d not in strong
+    ]
+    if lengths:
+        named = words.label(lengths[0].name)
+        return "warn", f"Going by its name, {named} is how long each {words.case} was followed. {_ASK}"
+    if not strong:
         return "pass", "The model does not hang on any one variable."
     doubted = [driver for driver in strong if driver.name not in figures.model.confirmed]
     first, *others = sorted(doubted or strong, key=lambda driver: not _is_suspect(driver))
@@ -108,6 +124,11 @@ def dominant(figures: Built, words: Words) -> Result:
         f"The model's ranking quality (AUC {figures.main.auc:.2f}) leans on {words.label(first.name)}: "
         f"{alone}without it the model has {first.auc_without:.2f}.{also}"
     )
+    if not _is_missed(figures, first):
+        found = (
+            f"Alone, {words.label(first.name)} almost settles the outcome (AUC {first.auc_alone:.2f}), though "
+            f"without it the model still has {first.auc_without:.2f}.{also}"
+        )
     if not doubted:
         return "note", f"{found} {_CONFIRMED}"
     return "warn" if _is_suspect(first) else "note", f"{found} {_ASK}"

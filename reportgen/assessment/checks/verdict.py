@@ -35,5 +35,6 @@ def advice(findings: list[Finding], knows_its_rows: bool = True) -> str:
     if statuses["campaign"] == "warn":
         return "follow up"
     moved = {statuses[code] for code in ("score-drift", "variable-drift", "unfamiliar-values", "periods")}
-    unsure = statuses["score-drift"] == "note" or statuses["still-ranks"] != "pass" or not knows_its_rows
+    noted = "note" in (statuses["score-drift"], statuses["campaign"])
+    unsure = noted or statuses["still-ranks"] != "pass" or not knows_its_rows
     return "watch" if "warn" in moved or unsure else "keep"
