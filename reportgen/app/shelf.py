@@ -122,7 +122,7 @@ class Shelf:
 
     def publish(self, draft: Draft, summary: Summary) -> None:
         workspace = self.workspace(draft)
-        shutil.copytree(self._home(draft) / INPUT, workspace / INPUT)
+        shutil.copytree(self._home(draft) / INPUT, workspace / INPUT, copy_function=shutil.copyfile)
         self._write(Record(replace(draft, problem=None), summary), workspace / _RECORD)
         ending = "report" if draft.job == "build" else draft.job
         with self._lock:
