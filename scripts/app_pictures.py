@@ -16,7 +16,7 @@ from playwright.sync_api import Page, sync_playwright
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "churn.xlsx"
 # The height of each ends above the line that names this computer's folder.
-IN_THE_MANUAL = {"start": 520, "campaign": 1010, "report": 900}
+IN_THE_MANUAL = {"start": 480, "campaign": 1046, "report": 900}
 
 
 def screens(page: Page, scratch: Path) -> Iterator[str]:
@@ -126,6 +126,7 @@ def main(pictures: Path, every_screen: bool) -> None:
                             page.screenshot(path=pictures / f"{name}-{width}.png", full_page=True)
                     elif name in IN_THE_MANUAL:
                         page.set_viewport_size({"width": 1200, "height": IN_THE_MANUAL[name]})
+                        page.wait_for_timeout(2000)
                         page.screenshot(path=pictures / f"app-{name}.png")
                         if name == "report":
                             break
