@@ -149,11 +149,9 @@ def _decision(run: Run, words: Words) -> Facts:
     if run.verdict == "stop":
         return
     if strategy := figures.strategy:
-        bad = (
-            ""
-            if strategy.bad_rate is None
-            else f"; {PERCENT.show(strategy.bad_rate)} of those {'have' if figures.judged else 'should have'} {words.event}"
-        )
+        have = "have" if figures.judged else "should have"
+        rate = strategy.bad_rate
+        bad = "" if rate is None else f"; {PERCENT.show(rate)} of those {have} {words.event}"
         yield "Strategy", f"approve {PERCENT.show(strategy.approval_rate)}{bad}"
     elif plan.size_is != "example" or plan.control:
         profit = (

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+import reportgen
+
 TRUE_EFFECTS = {
     ("Months", None): -0.03,
     ("Spend", None): 0.002,
@@ -94,3 +96,24 @@ def strangers():
             "Member": [True, False, True, False, False],
         }
     )
+
+
+def quick(table, target="Left", **settings):
+    """A build on one split, which spares a small table its 26 fits."""
+    return reportgen.build(table, target, **{"test_size": 0.3, "formats": "none", **settings})
+
+
+def term(report, name):
+    return next(variable for variable in report.model.variables if variable.name == name)
+
+
+def message(report, code):
+    return next(check["message"] for check in report.results["checks"] if check["code"] == code)
+
+
+def leaves(value, path=""):
+    """Nested results as one flat dictionary, which pytest.approx can compare."""
+    if not isinstance(value, dict | list | tuple):
+        return {path: value}
+    items = value.items() if isinstance(value, dict) else enumerate(value)
+    return {at: leaf for key, inner in items for at, leaf in leaves(inner, f"{path}/{key}").items()}

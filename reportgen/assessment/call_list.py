@@ -1,7 +1,7 @@
 """The list of cases to act on, best first, and the plan that follows from it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -88,6 +88,8 @@ def make_plan(
     priced: bool,
 ) -> tuple[Plan, CallList]:
     cases = _cases(known, rows, judged, settings)
+    if cases.is_fresh:  # there is nobody to hold back
+        settings = replace(settings, control=None)
     chances, values, blank_values = correct(cases.scores) if correct else cases.scores, None, 0
     if settings.value_column:
         values, blank_values = _values(known, settings.value_column, cases.rows)

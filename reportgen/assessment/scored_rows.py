@@ -26,9 +26,7 @@ def scored_rows(known: Known, samples: dict[str, Ints], scores: Floats, notes: N
     """Rows in none of the `samples` are the excluded ones. A row of counts that is in two goes by the last."""
     table, outcome, amounts = known.table, known.outcome, known.amounts
     codes, deciles = np.full(table.size, SAMPLES.index("excluded"), np.int8), np.zeros(table.size, np.int8)
-    weights = amounts.weights if amounts.counts is None else amounts.counts
-    if known.sample.tilt != 1:
-        weights = np.where(outcome.event, known.sample.tilt, 1.0) * (1 if weights is None else weights)
+    weights = known.row_amounts()
     for name, rows in samples.items():
         if len(rows):
             codes[rows] = SAMPLES.index(name)

@@ -108,6 +108,12 @@ def recheck(
     fresh = _as_json(figures)
     if replay.recipe == 1:
         fresh["plan"] = _first_recipes_plan(figures, workings, fresh_rows, settings)
+    if has_averaged_scores(folder):
+        fresh = {key: fresh[key] for key in _MEASURED if key in fresh} | {
+            "data": fresh["data"],
+            "segments": [],
+        }
+        fresh["performance"]["test"] = stored["performance"]["test"]
     found["results.json"] += _figure_differences(stored, fresh)
     own_id = sha256(content)[:12] if replay.recipe == 1 else results_file.run_id(stored)
     if own_id != manifest.run_id:
@@ -115,6 +121,13 @@ def recheck(
     if model and not has_the_effects((folder / "model.sql").read_text("utf-8"), model):
         found["model.sql"].append("it is not the SQL of model.json")
     return found | {"scores.csv": list(_COMPARER.scores(rows, fresh_rows))}
+
+
+def has_averaged_scores(folder: Path) -> bool:
+    """The cases of one row of counts fall in several folds, and scores.csv keeps only their average."""
+    stored = json.loads((folder / "results.json").read_bytes())
+    meaning = stored["data"].get("meaning", {})
+    return stored.get("basis") == "folds" and bool(meaning.get("count") or meaning.get("trials"))
 
 
 def _as_json(figures: Any) -> Json:
@@ -184,6 +197,8 @@ def _built(
         "baseline": _as_json(baseline(figures.main)),
         "cutoff": figures.cutoff.value,
     }
+    if samples.repeats:  # only of counts, whose held-out scores were averaged
+        del own["baseline"]
     kept = _as_json(replace(model, file=None))
     found["model.json"] += roughly.json({key: kept[key] for key in own}, own)
     return figures, workings, fresh_rows

@@ -119,15 +119,12 @@ def run_score(
     assessment, workings = assess(known, rows, scores, "new", opened.settings, model)
     missing = 2 - len(np.unique(outcome.event[with_outcome]))
     cases = table.size if known.amounts.counts is None else float(known.amounts.counts.sum())
-    weights = known.amounts.of(everyone)
-    if sample.tilt != 1:
-        weights = np.where(outcome.event, sample.tilt, 1.0) * (1 if weights is None else weights)
     figures = Scored(
         **vars(assessment),
         columns=profiles(table, model.variables, unused_columns(table, settings, "not-in-model"), used),
         labels={**model.labels, **_own_labels(model, table, settings)},
         origin=Provenance(model.run_id, model.verdict, model.verdict_reason, model.baseline),
-        drift=drifts(model, reader, probabilities, weights, cases),
+        drift=drifts(model, reader, probabilities, known.row_amounts(), cases),
         seen=None if found is None else int(is_seen.sum()),
         strange_outcomes=sum(strange),
         outcomes_misspelt=0 < missing <= len(strange),

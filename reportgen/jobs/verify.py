@@ -20,7 +20,7 @@ from reportgen.jobs.build import run_build
 from reportgen.jobs.evaluate import run_evaluate
 from reportgen.jobs.follow_up import run_follow_up
 from reportgen.jobs.opening import Progress
-from reportgen.jobs.recheck import SENTENCES, as_stored, recheck
+from reportgen.jobs.recheck import SENTENCES, as_stored, has_averaged_scores, recheck
 from reportgen.jobs.report import Report
 from reportgen.jobs.score import run_score
 from reportgen.model.sql import to_sql
@@ -32,6 +32,11 @@ _MOST_SHOWN = 5
 _ANOTHER_RECIPE = (
     "The folder comes from recipe {then}, and this release follows recipe {now}, so it did not refit. It took the "
     "stored model, split and cutoffs as given, scored the input again, and recomputed the figures from those scores."
+)
+
+_AVERAGED = (
+    "The held-out figures and the plan were not checked: for a cross-validated table of counts, that needs the "
+    "release that made the folder."
 )
 
 
@@ -83,6 +88,8 @@ def run_verify(folder: Path, inputs: Sequence[Input], progress: Progress) -> Ver
     result.differences += [f"{name}: {line}." for name, lines in found.items() for line in _first(lines)]
     if not is_ours:
         result.notes.append(_ANOTHER_RECIPE.format(then=manifest.recipe, now=RECIPE))
+        if has_averaged_scores(folder):
+            result.notes.append(_AVERAGED)
     if not any(found.values()):
         how = (
             "A rerun gives the same results, model and scores" if is_ours else "The scores and figures agree"

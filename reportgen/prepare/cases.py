@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from reportgen.arrays import Ints, Mask
@@ -14,6 +15,7 @@ from reportgen.metrics.sample import Sample
 from reportgen.prepare.identifiers import MANY_VALUES, is_code_shaped, is_named_like_a_code
 
 Prints = NDArray[np.uint64]  # equal where the values are equal; 0 for a blank
+Sign = Literal["key", "measurement", "copies"]
 
 _STEADY = 0.9  # agreement beyond chance, as Cohen's kappa
 _COMMONEST = 0.1  # the most of the rows that one case may hold
@@ -25,7 +27,7 @@ _LEAST_COPIED = 0.05
 class Repeats:
     """What shows that rows repeat, and how far."""
 
-    shown_by: Literal["key", "measurement", "copies"]
+    shown_by: Sign
     column: str | None
     rows: int
     cases: int
@@ -33,37 +35,64 @@ class Repeats:
 
 
 def find_cases(
-    key: Column | None, columns: list[Column], rows: Ints, event: Mask, protected: set[str]
+    key: Column | None,
+    columns: list[Column],
+    rows: Ints,
+    event: Mask,
+    protected: set[str],
+    excluded: set[str],
 ) -> tuple[Ints, Repeats] | tuple[None, None]:
     """Each row's case, numbered from 0 in order of first appearance; None where every row is its own.
 
     `key` is an identifier known to repeat, and `columns` describe the cases. No `protected` one is called a key.
+    An `excluded` one may be the key, but need not be alike in a copy.
     """
     prints = {column: _prints(column, rows) for column in columns}
-    copied = None
-    if key is None:
-        key = _key_in_data(prints, rows, event)
-        is_label = key is not None and key.name not in protected and _is_label(key, rows)
-        copied = None if is_label else _copies(list(prints.values()), event)
-    else:
-        is_label = True
-    if copied is not None:
-        numbers = _numbered(copied)
-    elif key is not None:
-        own = _prints(key, rows)
-        numbers = _numbered(np.where(own == 0, _mixed(np.arange(len(rows), dtype=np.uint64)), own))
-    else:
-        return None, None
+    shown_by: Sign = "key"
+    numbers: Ints = np.arange(len(rows))
+    first = numbers
+    if key is not None:
+        numbers = _cases_of(_key_prints(key, rows))
+        first = np.unique(numbers, return_index=True)[1]
+    # A few repeats of one identifier must not hide another key, or copies, so the search goes on among its cases.
+    distinct = prints if key is None else {column: own[first] for column, own in prints.items()}
+    if found := _sign_in_data(distinct, rows[first], event[first], protected, excluded):
+        shown_by, key, own = found
+        numbers = _cases_of(own)[numbers]
     if (cases := int(numbers.max()) + 1) == len(rows):
         return None, None
-    if copied is not None or key is None:
-        return numbers, Repeats("copies", None, len(rows), cases, _rate_without_copies(numbers, event))
-    rate = (
-        _rate_without_copies(numbers, event)
-        if _repeats(_row_prints(list(prints.values()))) >= len(rows) - cases
-        else None
-    )
-    return numbers, Repeats("key" if is_label else "measurement", key.name, len(rows), cases, rate)
+    are_copies = key is None or _repeats(_row_prints(prints.values())) >= 0.9 * (len(rows) - cases)
+    rate = _rate_without_copies(numbers, event) if are_copies else None
+    return numbers, Repeats(shown_by, key.name if key else None, len(rows), cases, rate)
+
+
+def _sign_in_data(
+    prints: dict[Column, Prints], rows: Ints, event: Mask, protected: set[str], excluded: set[str]
+) -> tuple[Sign, Column | None, Prints] | None:
+    """What shows that these rows repeat, and prints that are equal within a case."""
+    key = _key_in_data(prints, rows, event)
+    if key is not None and key.name not in protected and _is_label(key, rows):
+        return "key", key, _key_prints(key, rows)
+    copied = _copies(list(prints.values()), event)
+    used = [own for column, own in prints.items() if column.name not in excluded]
+    if copied is None and len(used) < len(prints):
+        copied = _copies(used, event)
+    if copied is not None:
+        return "copies", None, copied
+    return None if key is None else ("measurement", key, prints[key])
+
+
+def _key_prints(key: Column, rows: Ints) -> Prints:
+    """One customer may be typed as K12 here and as k12 there. Random codes that differ only so are rare."""
+    if key.kind != "text":
+        return _prints(key, rows)
+    labels = pc.utf8_lower(pc.utf8_trim_whitespace(key.spellings)).dictionary_encode().indices.to_numpy()
+    return np.append(labels + 1, 0).astype(np.uint64)[key.codes[rows]]
+
+
+def _cases_of(prints: Prints) -> Ints:
+    """Each blank is a case of its own."""
+    return _numbered(np.where(prints == 0, _mixed(np.arange(len(prints), dtype=np.uint64)), prints))
 
 
 def duplicate_rows(columns: list[Column], sample: Sample) -> int:
@@ -122,9 +151,11 @@ def _copies(columns: list[Prints], event: Mask) -> Prints | None:
 
 
 def _rate_without_copies(numbers: Ints, event: Mask) -> float | None:
+    """Balancing copies the rarer outcome. Where the commoner one repeats, it is those who stayed, month by month."""
     events, others = (len(np.unique(numbers[side])) for side in (event, ~event))
     times = event.sum() / events, (~event).sum() / others
-    return events / (events + others) if max(times) > 1.3 * min(times) and min(times) < 1.1 else None
+    rarer, commoner = times if events <= others else times[::-1]
+    return events / (events + others) if rarer > 1.3 * commoner and commoner < 1.1 else None
 
 
 def _is_label(key: Column, rows: Ints) -> bool:

@@ -147,8 +147,11 @@ def _holds_codes(column: Column) -> bool:
 
 def is_row_counter(column: Column) -> bool:
     """Whole numbers that step by one, give or take a few deleted rows, in whatever order."""
-    values = column.numbers()
-    if len(values) < 20 or not np.ptp(values) < 1.1 * len(values) or (values % 1).any():
+    try:
+        values = column.numbers() if column.kind == "number" else np.empty(0)
+    except Refusal:  # an ambiguous column stops a run only where it is used
+        return False
+    if len(values) < 20 or not len(values) - 1 <= np.ptp(values) < 1.1 * len(values) or (values % 1).any():
         return False
     return len(np.unique(values)) == len(values)
 

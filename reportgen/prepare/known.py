@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Mask
+from reportgen.arrays import Floats, Mask
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
 from reportgen.metrics.sample import Sample
 from reportgen.prepare.amounts import Amounts, read_amounts, refuse_unstated_amounts, trials_column
 from reportgen.prepare.cases import Repeats, find_cases
-from reportgen.prepare.identifiers import named_key
+from reportgen.prepare.identifiers import is_row_counter, named_key
 from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, read_outcome, read_successes
 from reportgen.prepare.replay import Replay
-from reportgen.prepare.roles import amount_columns, unfit
+from reportgen.prepare.roles import amount_columns, names, unfit
 from reportgen.settings import Settings
 from reportgen.text import clip
 
@@ -28,6 +28,15 @@ class Known:
     exclusions: dict[str, Mask]  # the rows left out, by reason, without overlap
     repeats: Repeats | None
     replay: Replay | None
+
+    def row_amounts(self) -> Floats | None:
+        """What each row of the table counts for, at the stated rate. None means one each."""
+        amounts, tilt = self.amounts.of(np.arange(self.table.size)), self.sample.tilt
+        if tilt == 1:
+            return amounts
+        each, successes = 1.0 if amounts is None else amounts, self.outcome.successes
+        events = each * self.outcome.event if successes is None else np.nan_to_num(successes)
+        return np.asarray(each + (tilt - 1) * events)
 
 
 def stated_outcome(table: Table, target: Column, settings: Settings, replay: Replay | None = None) -> Outcome:
@@ -81,7 +90,8 @@ def gather(
             if replay and replay.by_name_only
             else [c for c in table.columns if c.name not in unfree and _describes(c)]
         )
-        cases, repeats = find_cases(named_key(table, ids, taken), columns, sample.rows, sample.event, taken)
+        key, excluded = named_key(table, ids, taken), names(table, settings.exclude)
+        cases, repeats = find_cases(key, columns, sample.rows, sample.event, taken, excluded)
         sample = replace(sample, cases=cases)
     if settings.population_rate is not None and sample.has_both_outcomes:
         found, wanted = float(np.average(sample.event, weights=sample.amounts)), settings.population_rate
@@ -90,7 +100,9 @@ def gather(
 
 
 def _describes(column: Column) -> bool:
-    """A name that repeats is no predictor, but may be the key."""
+    """A name that repeats is no predictor, but may be the key. Copies may have been numbered afresh."""
+    if is_row_counter(column):
+        return False
     cause = unfit(column)
     return cause is None or (cause == "names-someone" and len(column.spellings) < 0.9 * len(column.codes))
 

@@ -55,11 +55,11 @@ def _by_date(column: Column, rows: Ints, most: int) -> tuple[Ints, list[str]]:
     there = ~np.isnat(dates)
     months = dates[there].astype("datetime64[M]").astype(np.int64) + 1970 * 12
     distinct = np.unique(months)
-    yearly = len(distinct) > 1 and not (distinct % 12).any()
+    # A year or a quarter is read as its first day, and should not then be called January.
+    are_starts = len(distinct) > 1 and (dates[there] == dates[there].astype("datetime64[M]")).all()
+    least = next((n for n in (12, 3) if are_starts and not (distinct % n).any()), 1)
     length = next(
-        n
-        for n in (1, 3, 12, 60, 120, 1200, 120_000)
-        if len(np.unique(distinct // n)) <= most and (n >= 12 or not yearly)
+        n for n in (1, 3, 12, 60, 120, 1200, 120_000) if len(np.unique(distinct // n)) <= most and n >= least
     )
     starts, found = np.unique(months // length * length, return_inverse=True)
     groups = np.full(len(rows), len(starts))

@@ -12,63 +12,21 @@ _FILLERS = {"key", "no", "nr", "num", "number", "code", "ref", "reference", "#",
 _CONTACT_WORDS = {
     *("email", "mail", "phone", "telephone", "tel", "mobile", "cell", "msisdn", "fax", "address", "street"),
     *("zip", "zipcode", "postcode", "postal", "plz", "handy", "móvil", "celular", "portable"),
+    *("whatsapp", "mobil", "gsm"),
 }
 _CONTACT_STEMS = re.compile("^(tel[eé][fp]|téléph|телефон)|电话|手机|電話|携帯|전화")
 # National, tax, card and bank numbers, by their names in several countries.
-_PRIVATE_WORDS = {
-    *(
-        "ssn",
-        "sin",
-        "nin",
-        "nino",
-        "ni",
-        "nhs",
-        "tin",
-        "itin",
-        "ein",
-        "tfn",
-        "vat",
-        "pan",
-        "aadhaar",
-        "aadhar",
-        "nric",
-    ),
-    *(
-        "bsn",
-        "dni",
-        "nie",
-        "nif",
-        "cpf",
-        "cnpj",
-        "curp",
-        "rfc",
-        "rut",
-        "pesel",
-        "nip",
-        "cnp",
-        "cpr",
-        "ahv",
-        "nir",
-    ),
-    *(
-        "inn",
-        "инн",
-        "снилс",
-        "iban",
-        "bban",
-        "passport",
-        "national",
-        "tax",
-        "taxpayer",
-        "card",
-        "bank",
-        "licence",
-    ),
-    *("license", "medicare", "citizen", "security", "insurance", "fiscal", "fiscale", "cédula", "cedula"),
-}
+_PRIVATE_NAMES = """
+    ssn social sin nin nino ni nhs tin itin ein tfn vat pan aadhaar aadhar nric bsn dni nie nif cpf cnpj curp rfc
+    rut pesel nip cnp cpr ahv nir inn инн снилс iban bban passport national tax taxpayer card cc bank licence
+    license medicare citizen security insurance fiscal fiscale cédula cedula sécurité securite sécu seguridad
+    kimlik tckn nik ktp rrn hkid cnic pps ppsn oib jmbg egn amka hetu routing
+"""
+_PRIVATE_WORDS = set(_PRIVATE_NAMES.split())
 _PRIVATE_STEMS = re.compile(
     "^(steuer|ausweis|personalausweis|sozialvers|kreditkart|kartennum|kontonum|personnum|fødselsnum|henkilötun|паспорт"
-    "|taxid|nationalid|creditcard|cardn)|tarjeta|^carte$|身份证|身分證|护照|卡号|マイナンバー|주민"
+    "|taxid|nationalid|creditcard|cardn|socialsec|burgerservice|rijksregister|rodné|pasaporte|passeport|reisepass)"
+    "|tarjeta|^carte$|身份证|身分證|护照|卡号|マイナンバー|주민"
 )
 _PRIVATE_FORMS = re.compile(
     r"\d{3}-\d\d-\d{4}"  # United States
@@ -76,6 +34,7 @@ _PRIVATE_FORMS = re.compile(
     r"|\d{3}\.\d{3}\.\d{3}-\d\d|\d{6}-\d{4}(\d{3})?|\d{17}[\dX]|\d{8}-?[A-Z]"  # Brazil, Nordic, Korea, China, Spain
     r"|[A-Z]{6}\d\d[A-Z]\d\d[A-Z]\d{3}[A-Z]|[A-Z]{5}\d{4}[A-Z]"  # Italy, India
     r"|[A-Z]{2}\d\d( ?[A-Z\d]){11,30}|\d{4}([ -]?\d{4}){3}|\d{4}( \d{4}){2}"  # IBAN, card, Aadhaar
+    r"|(\d{4}[ -]?\d{0,4})?[ -]?[Xx*•]{4}[Xx*• -]*\d{4}"  # a card with its middle hidden
 )
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
@@ -95,7 +54,14 @@ def is_reachable(column: Column) -> bool:
     subject = "".join([word for word in name_words(column.name) if word not in _FILLERS][-1:])
     if subject in _CONTACT_WORDS or _CONTACT_STEMS.search(subject):
         return column.kind == "text" or all(len(text) > 3 for text in _sample(column)[:20] if "." not in text)
-    return holds_emails(column)
+    return holds_emails(column) or _holds_phone_numbers(column, subject)
+
+
+def _holds_phone_numbers(column: Column, subject: str) -> bool:
+    """With a country's prefix under any name; with a leading zero where the name says contact."""
+    form = r"[+0][\d ()/-]{9,18}" if subject in ("contact", "kontakt", "contacto") else r"\+[\d ()/-]{10,18}"
+    texts = _sample(column)
+    return len(texts) >= 10 and bool(np.mean([bool(re.fullmatch(form, text)) for text in texts]) > 0.9)
 
 
 def is_private_number(column: Column) -> bool:

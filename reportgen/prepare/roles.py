@@ -95,7 +95,7 @@ def assign_roles(table: Table, target: Column, settings: Settings) -> Roles:
             return None
         if column.mixture:
             return Drop(name, "mixture", others=(column.mixture,))
-        if column.kind == "number" and name not in shaped and is_row_counter(column):
+        if name not in shaped and is_row_counter(column):
             return Drop(name, "counts-rows")
         return Drop(name, "like-a-weight") if is_named_like_a_sampling_weight(column) else None
 

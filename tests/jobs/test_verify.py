@@ -1,4 +1,3 @@
-import hashlib
 import json
 import shutil
 
@@ -6,6 +5,7 @@ import openpyxl
 import pytest
 
 import reportgen
+from tests.archive.forgery import forge
 from tests.excel.recalculation import named
 from tests.samples import awkward
 
@@ -27,16 +27,6 @@ def moved(made, tmp_path):
     return shutil.copytree(made / "build", tmp_path / "moved"), shutil.copy(
         made / "in.csv", tmp_path / "other.csv"
     )
-
-
-def forge(folder, name, old, new):
-    """Change a file and cover the tracks in the manifest."""
-    content = (folder / name).read_bytes()
-    assert old in content
-    (folder / name).write_bytes(changed := content.replace(old, new, 1))
-    manifest = json.loads((folder / "manifest.json").read_bytes())
-    manifest["outputs"][name] = hashlib.sha256(changed).hexdigest()
-    (folder / "manifest.json").write_text(json.dumps(manifest))
 
 
 @pytest.mark.parametrize("job", ["build", "score", "evaluate"])

@@ -76,7 +76,8 @@ def test_typed_cutoffs_and_plans_give_what_python_gives(plain):
         flags = {name.lower(): value for name, value in plan.items() if name != "List_size"}
         expected = reportgen.build(customers(), "Left", test_size=0.3, **flags).results["plan"]
         for name in ("Events_reached", "Profit", "Best_contacts"):
-            assert named(book, name).value == pytest.approx(expected[name.lower()])
+            # Beyond the top of a long list, the workbook holds every few totals and interpolates.
+            assert named(book, name).value == pytest.approx(expected[name.lower()], rel=1e-4, abs=0.01)
 
 
 def test_no_entry_gives_an_error_cell():

@@ -1,5 +1,7 @@
 """A term's expression as spreadsheet formulas, over cells that the reader types in."""
 
+import re
+
 import numpy as np
 
 from reportgen.document import Column, Expr, Fields, Input, Operand, Scalar, Table
@@ -27,6 +29,7 @@ from reportgen.model.terms import BLANK, OTHER, Levels, Number, Term
 from reportgen.text import clip, fold
 
 _EFFECT = Format(6)
+_PLAIN = re.compile(r"[-+]?\d+(\.\d+)?")
 
 
 class Entry:
@@ -41,8 +44,14 @@ class Entry:
     def __init__(self, field: Field, typed: Scalar) -> None:
         self.typed, title = typed, clip(field.name, 40)
         lowered = IF(ISLOGICAL(typed), IF(typed, "true", "false"), LOWER(TRIM(words(typed, ""))))
+        if field.reads == "number":  # as text, its decimal mark would depend on the reader's country
+            lowered = IF(ISNUMBER(typed), "(a number)", lowered)
         self.text = Scalar(lowered, TEXT, f"{title}, as read")
-        self.is_empty = OR(*(self.reads(text) for text in ("", *field.notation.blanks)))
+        blanks = field.notation.blanks
+        by_value = [float(text) for text in blanks if field.reads != "label" and _PLAIN.fullmatch(text)]
+        self.is_empty = OR(
+            *map(self.reads, ("", *blanks)), *(IF(ISNUMBER(typed), typed.equals(n), False) for n in by_value)
+        )
         self.workings = [Fields("", [self.text])]
 
     def reads(self, text: str) -> Expr:

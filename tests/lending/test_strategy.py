@@ -1,0 +1,143 @@
+"""Whom to approve, how that falls on each group, and whether it holds from period to period."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import reportgen
+from tests.excel.recalculation import error_cells, named, typed_into
+from tests.lending.loans import CARD, loans
+from tests.samples import customers, message, quick, statuses, with_outcome
+
+COSTS = {"false_alarm_cost": 300, "miss_cost": 900}
+
+
+def judged(table, **settings):
+    """The true log-odds are the score."""
+    risk = 0.002 * table.Spend - 0.05 * table.Months
+    table = table.assign(Risk=1 / (1 + np.exp(-risk)))
+    return reportgen.evaluate(table, "Left", "Risk", **settings)
+
+
+def book_of_loans(rows=1000, seed=0):
+    table = customers(rows, seed)
+    return with_outcome(table, 0.002 * table.Spend - 0.05 * table.Months, seed)
+
+
+def test_the_strategy_by_hand_and_at_other_approval_rates():
+    report = judged(book_of_loans(), decision="approve", no_rows=True, **COSTS)
+    ranked, strategy = report.scores.sort_values("probability"), report.results["strategy"]
+
+    def by_hand(approved):
+        return [approved.mean(), 300 * (approved == 0).sum() - 900 * approved.sum()]
+
+    approved = ranked.actual[ranked.probability < 0.25]
+    assert strategy["approval_rate"] == len(approved) / 1000
+    assert [strategy["bad_rate"], strategy["profit"]] == pytest.approx(by_hand(approved))
+    *books, nobody = typed_into(report.workbook(), *({"Approval_rate": rate} for rate in (0.3, 0.85, 0)))
+    for book, size in zip(books, (300, 850), strict=True):
+        found = [named(book, name).value for name in ("Bad_rate", "Approval_profit")]
+        assert found == pytest.approx(by_hand(ranked.actual[:size]))
+        assert (ranked.probability < named(book, "Approval_cutoff").value).sum() == size
+    assert error_cells(nobody) == [] and "Plan" not in nobody.sheetnames
+
+
+def test_later_applicants_are_decided_by_the_models_cutoff():
+    built = quick(loans(), **CARD, **COSTS)
+    scores = reportgen.score(built, loans(300, seed=1).drop(columns="Left")).scores
+    assert (scores.decision == "decline").tolist() == (scores.probability >= built.model.cutoff).tolist()
+    assert (
+        scores.points[scores.decision == "decline"].max() < scores.points[scores.decision == "approve"].min()
+    )
+
+
+@pytest.mark.parametrize("rule", ["Months < 20", "Months >= 20"], ids=["who is declined", "who is approved"])
+def test_who_is_swapped_against_todays_policy(rule):
+    report = judged(table := book_of_loans(), decision="approve", rule=rule)
+    then = table.Months < 20
+    now = report.scores.probability.rank(ascending=False) <= then.sum()
+    groups = [~then & ~now, then & ~now, ~then & now, then & now]
+    assert [(swap["rows"], swap["events"]) for swap in report.results["present_rule"]["swaps"]] == [
+        (group.sum(), report.scores.actual[group].sum()) for group in groups
+    ]
+
+
+@pytest.mark.parametrize(("column", "status"), [("Cohort", "note"), ("Region", "pass")])
+def test_four_fifths(column, status):
+    table = book_of_loans(3000).assign(
+        Cohort=lambda t: np.where(t.Months + 25 * t.Noise < 25, "Young", "Old")
+    )
+    report = judged(table, decision="approve", segment=column, cutoff=0.4)
+    approved = (report.scores.probability < 0.4).groupby(table[column]).mean()
+    ratios = {segment["level"]: segment["ratio"] for segment in report.results["segments"]}
+    assert ratios == pytest.approx((approved / approved.max()).to_dict())
+    assert statuses(report)["four-fifths"] == status
+
+
+@pytest.mark.parametrize(("name", "status"), [("Applicant age", "note"), ("Lebensalter", "skipped")])
+def test_the_check_on_sensitive_names_never_passes(name, status):
+    report = quick(loans(600).rename(columns={"Term": name}), feature=name)
+    assert statuses(report)["sensitive"] == status
+
+
+MONTHS = ["Nov 2024", "Dec 2024", "Jan 2025", "Feb 2025", "Mar 2025", "Apr 2025"]
+QUARTERS = ["Q3 2023", "Q4 2023", "Q1 2024", "Q2 2024", "Q3 2024", "Q1 2025"]
+STARTS = pd.Series(pd.date_range("2024-11-01", periods=6, freq="MS"))
+
+
+@pytest.mark.parametrize(
+    ("written", "labels"),
+    [
+        (STARTS + pd.Timedelta(days=17), MONTHS),
+        (STARTS.dt.strftime("%Y-%m"), MONTHS),
+        (STARTS.dt.strftime("%b %Y"), MONTHS),
+        (STARTS.dt.strftime("%Y%m").astype(int), MONTHS),
+        (STARTS.dt.strftime("%Y%m%d").astype(int), MONTHS),
+        (["January", "February", "April", "August", "October", "December"], None),
+        (QUARTERS, None),
+        (["2023Q3", "2023Q4", "2024Q1", "2024Q2", "2024Q3", "2025Q1"], QUARTERS),
+        ([2019, 2020, 2021, 2022, 2023, 2024], None),
+        ([8, 9, 10, 11, 12, 13], None),
+    ],
+)
+def test_periods_are_in_calendar_order_however_they_are_written(written, labels):
+    at = np.random.RandomState(0).permutation(np.repeat(range(6), [60, 70, 80, 90, 100, 110]))
+    table = book_of_loans(510).assign(When=pd.Series(written)[at].to_numpy())
+    results = judged(table, period="When", segment="When").results
+    periods = pd.DataFrame(results["periods"])
+    assert (
+        periods.rows.tolist()
+        == [segment["rows"] for segment in results["segments"]]
+        == [60, 70, 80, 90, 100, 110]
+    )
+    assert periods.events.tolist() == (table.Left == "Yes").groupby(at).sum().tolist()
+    assert periods.period.tolist() == (labels or [str(text) for text in written])
+
+
+def test_many_months_become_quarters():
+    table = book_of_loans(3000).assign(When=np.datetime64("2018-01-01") + np.arange(3000) * 2190 // 3000)
+    periods = [period["period"] for period in judged(table, period="When").results["periods"]]
+    assert (len(periods), periods[0], periods[-1]) == (24, "Q1 2018", "Q4 2023")
+
+
+@pytest.mark.parametrize(("broken", "status"), [(None, "pass"), (1, "note"), (5, "warn")])
+def test_the_worst_period_is_named_and_only_the_latest_is_a_warning(broken, status):
+    at = np.arange(3600) % 6
+    table = book_of_loans(3600).assign(When=STARTS[at].to_numpy())
+    table["Left"] = table.Left.mask(at == broken, table.Left.sample(frac=1, random_state=0).to_numpy())
+    report = judged(table, period="When")
+    assert statuses(report)["periods"] == status
+    flagged = [period["period"] for period in report.results["periods"] if period["problems"]]
+    assert flagged == ([] if broken is None else [MONTHS[broken]])
+    assert all(name in message(report, "periods") for name in flagged)
+
+
+def test_a_small_period_is_not_judged_and_a_tiny_one_is_not_named_alone():
+    at = np.repeat(range(5), [500, 4, 500, 500, 25])
+    table = book_of_loans(1529).assign(When=STARTS[at].to_numpy())
+    report = judged(table.assign(Left=table.Left.mask(at == 4, "Yes")), period="When")
+    periods = pd.DataFrame(report.results["periods"])
+    assert periods.rows.tolist() == [500, 504, 500, 25] and periods.period[1] == "Dec 2024 to Jan 2025"
+    assert (
+        periods.is_judgeable.tolist() == [True, True, True, False] and statuses(report)["periods"] == "pass"
+    )
