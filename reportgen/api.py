@@ -50,7 +50,7 @@ def score(model: Model | Report | Location, data: Data, **settings: Any) -> Repo
     if isinstance(model, Report):
         if model.model is None:
             raise Refusal("That report has no model: it judged scores made elsewhere.")
-        recognise = recognising(model.run.scored) if model.run.job == "build" else None
+        recognise = recognising(model.run.scored, model.results) if model.run.job == "build" else None
         model = model.model
     elif not isinstance(model, Model):
         path = model_file(Path(model)).resolve()

@@ -38,7 +38,13 @@ Places = list[float] | list[tuple[float, bool]] | None
 
 def natural_order(labels: list[str]) -> list[str] | None:
     """None where the labels have no order of their own. One stray word, such as "unknown", may follow the rest."""
-    readers: list[Callable[[list[str]], Places]] = [_on_a_scale, _as_dates, _as_months, _as_amounts]
+    readers: list[Callable[[list[str]], Places]] = [
+        _on_a_scale,
+        _as_dates,
+        _as_months,
+        _in_years,
+        _as_amounts,
+    ]
     for stray in [None, *(labels if 3 < len(labels) <= 15 else [])]:
         rest = [label for label in labels if label != stray]
         for read in readers if rest else []:
@@ -65,6 +71,14 @@ def _as_dates(labels: list[str]) -> Places:
 def _as_months(labels: list[str]) -> Places:
     is_words = all(len(label) > 1 and label[0].isalpha() for label in labels)
     return _as_dates([f"{label} 2001" for label in labels]) if is_words else None
+
+
+def _in_years(labels: list[str]) -> Places:
+    """2024-W02, Week 52 2023 and H1 2024."""
+    numbers = [sorted(re.findall(r"\d+", label), key=len) for label in labels]
+    if not all(re.fullmatch(r"\d\d? (19|20)\d\d", " ".join(found)) for found in numbers):
+        return None
+    return [100.0 * int(year) + int(part) for part, year in numbers]
 
 
 def _as_amounts(labels: list[str]) -> Places:

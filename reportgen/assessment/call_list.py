@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import Refusal
+from reportgen.intake import Column
 from reportgen.metrics.performance import Scores
 from reportgen.metrics.plan import Plan, Prices, Running, default_contacts, detectable_difference
 from reportgen.metrics.sample import FEWEST_NAMED
@@ -14,7 +15,7 @@ from reportgen.prepare.conditions import parse, rows_meeting
 from reportgen.prepare.known import Known
 from reportgen.results import CallList, ScoredRows
 from reportgen.settings import Settings
-from reportgen.text import clip
+from reportgen.text import clip, listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,16 +52,16 @@ def _cases(known: Known, rows: ScoredRows, judged: Scores | None, settings: Sett
     pool = np.arange(table.size) if is_fresh else waiting
     size, skipped = (int(counts[pool][part].sum()) for part in (may[pool], ~may[pool]))
     if is_fresh and judged:
-        listed, scores, amounts = judged.sample.rows, judged.values, judged.sample.each
+        chosen, scores, amounts = judged.sample.rows, judged.values, judged.sample.each
     else:
-        listed = pool[~np.isnan(rows.scores[pool])]
-        scores, amounts = rows.scores[listed], counts[listed]
-    if not (kept := may[listed]).any():
+        chosen = pool[~np.isnan(rows.scores[pool])]
+        scores, amounts = rows.scores[chosen], counts[chosen]
+    if not (kept := may[chosen]).any():
         raise Refusal(
             "Every case meets a --skip condition or stands for nobody, so there is no list. Check them."
         )
     return _Cases(
-        listed[kept], scores[kept], amounts[kept] * (size / amounts[kept].sum()), size, skipped, is_fresh
+        chosen[kept], scores[kept], amounts[kept] * (size / amounts[kept].sum()), size, skipped, is_fresh
     )
 
 
@@ -79,6 +80,17 @@ def _values(known: Known, name: str, rows: Ints) -> tuple[Floats, int]:
     )
 
 
+def _require_one_row_each(id: Column, rows: Ints) -> None:
+    """Or one customer could be both contacted and held back, and the follow-up would find out too late."""
+    codes = id.codes[rows]
+    if (times := np.bincount(codes[codes >= 0], minlength=1)).max() > 1:
+        cells = listed(list(id.repair("", id.codes == times.argmax()).places))
+        raise Refusal(
+            f'--control needs each case once, but one "{clip(id.name)}" is at {cells}. '
+            "Keep one row for each, or name a column that differs in every row with --id."
+        )
+
+
 def make_plan(
     known: Known,
     rows: ScoredRows,
@@ -90,6 +102,8 @@ def make_plan(
     cases = _cases(known, rows, judged, settings)
     if cases.is_fresh:  # there is nobody to hold back
         settings = replace(settings, control=None)
+    elif settings.control and known.id:
+        _require_one_row_each(known.id, cases.rows)
     chances, values, blank_values = correct(cases.scores) if correct else cases.scores, None, 0
     if settings.value_column:
         values, blank_values = _values(known, settings.value_column, cases.rows)

@@ -15,9 +15,11 @@ _WINDOW, _FEWEST_CHANGES = 64, 24  # so long and so varied a run of scores never
 class Listing:
     """Rows with an outcome, in their file's order."""
 
+    rows: Ints  # indexes into that file
     ids: pa.Array
     scores: Floats
     actual: Floats
+    totals: tuple[int, int]  # the cases with the event and without it, which tell two tables of counts apart
 
 
 def seen_rows(then: Listing, learnt: Mask, now: Listing) -> Mask:
@@ -29,7 +31,9 @@ def seen_rows(then: Listing, learnt: Mask, now: Listing) -> Mask:
     def matched(keys: Ints) -> Mask:
         return _matched(keys[:size][learnt], outcomes[:size][learnt], keys[size:], outcomes[size:])
 
-    if not then.ids.null_count and not now.ids.null_count:
+    if then.totals == now.totals and not _are_named(then, now) and _is_same(size, scores, outcomes):
+        return learnt
+    if _are_named(then, now):
         ids = pa.concat_arrays([then.ids, now.ids]).dictionary_encode().indices.to_numpy().astype(np.int64)
         if np.isin(ids[size:], ids[:size]).any():
             return matched(ids * (scores.max() + 1) + scores)
@@ -41,6 +45,15 @@ def seen_rows(then: Listing, learnt: Mask, now: Listing) -> Mask:
         _in_runs(rows[:size][learnt], learnt[learnt], rows[size:]),
     )
     return whole | alone
+
+
+def _are_named(then: Listing, now: Listing) -> bool:
+    return not then.ids.null_count and not now.ids.null_count
+
+
+def _is_same(size: int, scores: Ints, outcomes: Ints) -> bool:
+    """The very same file, which may be too short and too full of ties to be known in any other way."""
+    return all(np.array_equal(values[:size], values[size:]) for values in (scores, outcomes))
 
 
 def _pair_off(then: Ints, now: Ints) -> tuple[Mask, Mask]:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.archive.campaigns import GROUPS, StoredList, open_campaign
-from reportgen.arrays import Ints, Mask
+from reportgen.arrays import Floats, Ints, Mask
 from reportgen.assessment.assess import assess
 from reportgen.assessment.profile import profiles
 from reportgen.assessment.scored_rows import ids_of, scored_rows
@@ -55,11 +55,10 @@ def run_follow_up(stored: StoredList, inputs: Sequence[Input], settings: Setting
     is_matched = (places >= 0) & outcome.known & ~is_repeat
     groups = np.where(is_matched, stored.groups[places], -1)
     tallies = [Tally(int((groups == g).sum()), int((outcome.event & (groups == g)).sum())) for g in range(3)]
-    # Nobody on the top of the list was left alone but the control group, so it stands for them all.
+    scores = stored.scores[places]
+    _require_both_outcomes(target, campaign, outcome.event[is_matched], scores[is_matched])
     judged = np.flatnonzero(is_matched & (groups != _CONTACT))
-    top, control = tallies[_CONTACT].rows + tallies[_CONTROL].rows, tallies[_CONTROL].rows
-    weights = np.where(groups[judged] == _CONTROL, top / control, 1.0) if control else None
-    sample = Sample("new", judged, outcome.event[judged], weights=weights)
+    sample = Sample("new", judged, outcome.event[judged], weights=_weights(campaign, tallies, groups[judged]))
     exclusions = {
         "it has no outcome": ~outcome.known,
         "it was not among the open cases": (places < 0) & outcome.known,
@@ -75,9 +74,9 @@ def run_follow_up(stored: StoredList, inputs: Sequence[Input], settings: Setting
         None,
         None,
     )
-    scores = stored.scores[places]
     rows = scored_rows(known, {"new": np.flatnonzero(is_matched)}, scores, exclusions.items())
     enough = min(sample.events, sample.size - sample.events) >= LEAST_OF_EACH
+    enough &= 2 * tallies[_OTHERS].rows >= campaign.listed["others"]  # the top alone cannot show how it ranks
     measured = {"new": Scores(sample, scores[judged])} if enough else {}
     assessment, workings = assess(known, rows, measured, "new", settings, model)
     uses = [
@@ -101,6 +100,24 @@ def run_follow_up(stored: StoredList, inputs: Sequence[Input], settings: Setting
     )
     rows = replace(rows, more={"group": pa.array(CallList.GROUPS).take(groups.clip(0))})
     return conclude(opened, known, figures, workings, rows, [], model=model)
+
+
+def _weights(campaign: Campaign, tallies: list[Tally], groups: Ints) -> Floats | None:
+    """Nobody on the top of the list was left alone but the control group, so it stands for them all."""
+    if not tallies[_CONTROL].rows:
+        return None
+    top = (campaign.listed["contact"] + campaign.listed["control"]) / tallies[_CONTROL].rows
+    return np.where(groups == _CONTROL, top, campaign.listed["others"] / max(1, tallies[_OTHERS].rows))
+
+
+def _require_both_outcomes(target: Column, campaign: Campaign, event: Mask, scores: Floats) -> None:
+    """A file of only those who left, or only those who stayed, would show no effect however well it went."""
+    absent = sum(campaign.listed.values()) - len(event)
+    if absent and ((event.all() and (1 - scores).sum() >= 10) or (not event.any() and scores.sum() >= 10)):
+        raise Refusal(
+            f'All {len(event):,} cases that were found have one outcome in "{clip(target.name)}", and {absent:,} '
+            "others have none. If a missing row or an empty cell means the other outcome, fill those in."
+        )
 
 
 def _places(table: Table, id: Column, outcome: Outcome, stored: StoredList) -> tuple[Ints, Mask]:

@@ -79,9 +79,8 @@ def as_stored(folder: Path) -> Recogniser:
         if "seen" in rows.more
         else np.zeros(len(rows.actual), dtype=bool)
     )
-    is_seen = is_seen[~np.isnan(rows.actual)]
     could_tell = figures["data"].get("seen", 0) is not None
-    return lambda now: np.resize(is_seen, len(now.scores)) if could_tell else None
+    return lambda now: np.resize(is_seen, now.rows.max() + 1)[now.rows] if could_tell else None
 
 
 def recheck(

@@ -1,8 +1,10 @@
 """Apply a stored model to new rows, with no refit."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -22,8 +24,9 @@ from reportgen.jobs.opening import Opened, Progress, open_inputs
 from reportgen.metrics.performance import Scores
 from reportgen.model.reader import Reader
 from reportgen.model.stored import Model, load_model
+from reportgen.prepare.amounts import read_amounts
 from reportgen.prepare.identifiers import guessed_ids
-from reportgen.prepare.known import gather, refuse_face_value
+from reportgen.prepare.known import gather, refuse_face_value, sample_of
 from reportgen.prepare.outcome import (
     LEAST_OF_EACH,
     Outcome,
@@ -56,10 +59,11 @@ def unaltered_model(file: Path) -> Model:
     return model
 
 
-def recognising(built: ScoredRows) -> Recogniser:
-    """By the rows of the build."""
+def recognising(built: ScoredRows, results: dict[str, Any]) -> Recogniser:
+    """By the rows and the results of the build."""
     known = np.flatnonzero(~np.isnan(built.actual) & ~np.isnan(built.scores))
-    then = Listing(built.ids.take(known), built.scores[known], built.actual[known])
+    totals = results["data"]["events"], results["data"]["non_events"]
+    then = Listing(known, built.ids.take(known), built.scores[known], built.actual[known], totals)
     return lambda now: seen_rows(then, built.samples[known] == SAMPLES.index("train"), now)
 
 
@@ -69,9 +73,11 @@ def _by_its_folder(model: Model) -> Recogniser:
             return None
         try:
             record = read_manifest(model.file.parent)
-            is_its_build = (record.job, record.run_id) == ("build", model.run_id)
-            return recognising(read_scores(model.file.with_name("scores.csv")))(now) if is_its_build else None
-        except (OSError, ValueError, Refusal):
+            if (record.job, record.run_id) != ("build", model.run_id):
+                return None
+            results = json.loads(model.file.with_name("results.json").read_bytes())
+            return recognising(read_scores(model.file.with_name("scores.csv")), results)(now)
+        except (OSError, ValueError, KeyError, Refusal):
             return None
 
     return recognise
@@ -100,11 +106,16 @@ def run_score(
 
     progress("Scoring")
     probabilities, everyone = model.probabilities(reader), np.arange(table.size)
-    with_outcome, is_seen = np.flatnonzero(outcome.known), np.zeros(table.size, dtype=bool)
+    amounts, is_seen = read_amounts(table, settings, outcome.known), np.zeros(table.size, dtype=bool)
+    with_outcome = np.flatnonzero(has_cases := outcome.known & ~amounts.none_of(table.size))
     found: Mask | None = is_seen[with_outcome]
     if len(with_outcome):
         id_texts = ids_of(table, ids[0] if ids else None).take(with_outcome)
-        listing = Listing(id_texts, probabilities[with_outcome], outcomes_of(outcome)[with_outcome])
+        every = sample_of(outcome, amounts, has_cases)
+        totals = every.events, every.size - every.events
+        listing = Listing(
+            with_outcome, id_texts, probabilities[with_outcome], outcomes_of(outcome)[with_outcome], totals
+        )
         found = (recognise or _by_its_folder(model))(listing)
         is_seen[with_outcome] = False if found is None else found
     known = gather(table, outcome, settings, ids, taken, {_SEEN: is_seen}, replay)

@@ -80,7 +80,7 @@ class Sample:
         amounts = np.where(self.event, self.tilt, 1.0)
         for factor in (self.counts, self.weights):
             amounts = amounts if factor is None else amounts * factor
-        return amounts * (self.size / float(amounts.sum()))
+        return amounts * (self.size / float(amounts.sum())) if self.size else amounts
 
     @cached_property
     def heads(self) -> Floats | None:

@@ -11,21 +11,23 @@ from reportgen.settings import Settings
 from reportgen.text import clip, fold, name_words
 
 _MOST_CASES = 1e12
-_COUNT_WORDS = {
-    *("count", "counts", "freq", "frequency", "n", "cases", "number", "num", "total", "tally", "anzahl"),
-    *(
-        "häufigkeit",
-        "effectif",
-        "nombre",
-        "frecuencia",
-        "cantidad",
-        "frequência",
-        "frequenza",
-        "aantal",
-        "antal",
-    ),
-    *("liczba", "počet", "количество", "частота", "人数", "件数", "频数", "頻度", "度数", "빈도"),
-}
+_COUNTS = """
+    count counts freq frequency n cases number num total tally anzahl häufigkeit effectif nombre frecuencia cantidad
+    frequência frequenza aantal antal liczba počet количество частота 人数 件数 频数 頻度 度数 빈도
+"""
+_WEIGHTS = """
+    weight weights wt wgt wght w gewicht gewichtung poids pondération peso ponderador weging waga вес 权重 重み
+    ウェイト 가중치
+"""
+# The later ones are as the large public surveys name them.
+_SURVEY_NAMES = """
+    pweight sampwt sampleweight samplingweight pondération ponderador gewichtung gewichtungsfaktor hochrechnungsfaktor
+    perwt hhwt pwgtp wgtp asecwt wtfinl finalwt finalwgt llcpwt wtssall wtssps dweight pspwght anweight wtmec2yr
+    wtint2yr wtmec wtint wtfa ipw iptw
+"""
+_COUNT_WORDS, _WEIGHT_WORDS, _SURVEY_WEIGHTS = (
+    set(text.split()) for text in (_COUNTS, _WEIGHTS, _SURVEY_NAMES)
+)
 _TRIAL_WORDS = _COUNT_WORDS | {
     "trials",
     "size",
@@ -36,28 +38,9 @@ _TRIAL_WORDS = _COUNT_WORDS | {
     "attempts",
     "impressions",
 }
-_WEIGHT_WORDS = {
-    *("weight", "weights", "wt", "wgt", "wght", "w", "gewicht", "gewichtung", "poids", "pondération", "peso"),
-    *("ponderador", "weging", "waga", "вес", "权重", "重み", "ウェイト", "가중치"),
-}
-_SURVEY_WORDS = {"sample", "sampling", "survey", "design", "raking", "probability", "stratum", "population"}
-_SURVEY_WEIGHTS = {
-    *("pweight", "sampwt", "sampleweight", "samplingweight", "pondération", "ponderador", "gewichtung"),
-    # As the large public surveys name them.
-    *(
-        "perwt",
-        "hhwt",
-        "pwgtp",
-        "wgtp",
-        "asecwt",
-        "wtfinl",
-        "finalwt",
-        "finalwgt",
-        "llcpwt",
-        "wtssall",
-        "wtssps",
-    ),
-    *("dweight", "pspwght", "anweight", "wtmec2yr", "wtint2yr", "wtmec", "wtint", "wtfa", "ipw", "iptw"),
+_SURVEY_WORDS = {
+    *("sample", "sampling", "survey", "design", "raking", "probability", "stratum", "population"),
+    *("hh", "household", "respondent"),
 }
 
 
@@ -140,6 +123,43 @@ def _whole_numbers(column: Column) -> Floats | None:
     return values if (values >= 0).all() and not (values % 1).any() else None
 
 
+def _restates(column: Column, amounts: Floats, out_of: Floats | float) -> bool:
+    """Whether it is those amounts as a share or a percentage, as a table of counts often shows beside them."""
+    try:
+        values = column.numbers() if column.kind == "number" else None
+    except Refusal:  # an ambiguous column stops a run only where it is used
+        values = None
+    if values is None:
+        return False
+    shares = amounts / np.where(out_of > 0, out_of, np.nan)
+    there = ~np.isnan(values + shares)
+    values, shares = values[there], shares[there]
+    if len(values) < 4 or not np.ptp(values) or not np.ptp(shares):
+        return False
+    is_near = any(np.abs(values / scale - shares).max() <= 0.0051 for scale in (1, 100))
+    return is_near and bool(np.corrcoef(values, shares)[0, 1] > 0.9)
+
+
+def restating_columns(table: Table, target: Column, settings: Settings) -> dict[str, tuple[str, ...]]:
+    """Those worked out from the counts or the events, which would give the outcome away; and what each follows."""
+    name = settings.count or settings.trials
+    if name is None or (given := table.column(name)).kind != "number":
+        return {}
+    cases, others = given.numbers(), [column for column in table.columns if column not in (given, target)]
+    if settings.count:
+        return {c.name: (given.name,) for c in others if _restates(c, cases, float(np.nansum(cases)))}
+    if target.kind != "number":
+        return {}
+    events = target.numbers()
+    return {
+        column.name: (target.name, given.name)
+        for column in others
+        if _restates(column, events, cases)
+        or _restates(column, cases - events, cases)
+        or ((whole := _whole_numbers(column)) is not None and np.array_equal(whole, cases - events))
+    }
+
+
 def trials_column(table: Table, target: Column) -> Column | None:
     """The column that a target of many whole numbers seems to count out of."""
     if (events := _whole_numbers(target)) is None or (distinct := len(np.unique(events))) < 3:
@@ -169,8 +189,7 @@ def refuse_unstated_amounts(
                     f'"{clip(column.name)}" has one value for each outcome, like a sampling weight. If it is one, add '
                     f'--weight "{clip(column.name)}". If not, add --exclude "{clip(column.name)}".'
                 )
-    if (counts := _count_column(target, columns)) and counts not in exempt:
-        column = counts
+    if (found := _count_column(target, columns)) and (column := found) not in exempt:
         raise Refusal(
             f'Each row seems to stand for several cases: hardly any two are alike, and "{clip(column.name)}" holds '
             f'whole numbers. If so, add --count "{clip(column.name)}". If each row is one case, add '
@@ -184,8 +203,10 @@ def _count_column(target: Column, columns: list[Column]) -> Column | None:
     if rows > 100_000 or len(columns) > 12:
         return None
     for column in sorted(columns, key=lambda column: not _is_named(column, _COUNT_WORDS)):
-        others = [other for other in columns if other is not column]
-        if not others or (counts := _whole_numbers(column)) is None or len(np.unique(counts)) < 3:
+        if (counts := _whole_numbers(column)) is None or len(np.unique(counts)) < 3:
+            continue
+        others = [c for c in columns if c is not column and not _restates(c, counts, float(counts.sum()))]
+        if not others:
             continue
         codes = np.array([other.codes for other in (*others, target)])
         levels = [np.bincount(line + 1) / rows for line in codes]

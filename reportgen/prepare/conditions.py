@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.arrays import Mask
 from reportgen.errors import Refusal, nearest
-from reportgen.intake import Column, Table
+from reportgen.intake import Column, Table, is_placeholder
 from reportgen.metrics.sample import FEWEST_NAMED
 from reportgen.prepare.identifiers import is_identifier
 from reportgen.prepare.samples import blanks
@@ -61,7 +61,7 @@ def rows_meeting(table: Table, flag: str, condition: Condition) -> Mask:
     elif column.kind == "date":
         found = test(column.dates().astype("datetime64[D]"), _day(value, cannot))
     elif column.kind == "number" and _NUMBER.fullmatch(value.lower()):
-        found = test(column.numbers(), float(value[:-1] + "e-2" if value.endswith("%") else value))
+        found = test(column.numbers(), _number(column, value, cannot))
     elif is_equality:
         found = _labelled(column, value, cannot)
     elif column.kind == "number":
@@ -78,6 +78,17 @@ def rows_meeting(table: Table, flag: str, condition: Condition) -> Mask:
     return np.asarray(~found if condition.sign == "!=" else found)
 
 
+def _number(column: Column, value: str, cannot: str) -> float:
+    if value.endswith("%"):
+        return float(value[:-1]) / 100 if "e" in value.lower() else float(value[:-1] + "e-2")
+    sizes = np.abs(np.nan_to_num(column.numbers()))
+    if 1 < float(value) <= 100 and sizes.max() <= 1 and (sizes % 1).any():
+        raise Refusal(
+            f'{cannot}: "{clip(column.name)}" holds shares of at most 1. Write {value}% for a percentage.'
+        )
+    return float(value)
+
+
 def _day(value: str, cannot: str) -> np.datetime64:
     try:
         if re.fullmatch(r"\d{4}-\d\d-\d\d", value):
@@ -91,10 +102,18 @@ def _labelled(column: Column, value: str, cannot: str) -> Mask:
     """Any yes matches any other, and a month in which nobody said yes is no mistake."""
     spellings = column.spellings.to_pylist()
     keys, wanted = [fold(text) for text in spellings], fold(value)
-    says_yes_or_no = set(keys) <= {*YES, *NO} and wanted in (*YES, *NO)
+    says_yes_or_no = wanted in (*YES, *NO) and _mostly_yes_or_no(column, keys)
     same = (YES if wanted in YES else NO) if says_yes_or_no else [wanted]
     if not says_yes_or_no and wanted not in keys and not is_identifier(column):
         raise Refusal(
             f'{cannot}: no row of "{clip(column.name)}" is "{clip(value)}". {nearest(value, spellings)}'
         )
     return np.array([*(key in same for key in keys), False])[column.codes]
+
+
+def _mostly_yes_or_no(column: Column, keys: list[str]) -> bool:
+    """A few other answers, such as Unknown, may stand beside them. Among countries, NO and NE are not one word."""
+    if len(set(keys)) > 12 or (column.kind == "number" and not set(keys) <= {*YES, *NO}):
+        return False
+    is_other = np.array([*(key not in (*YES, *NO) and not is_placeholder(key) for key in keys), False])
+    return bool(is_other[column.codes].sum() <= (column.codes >= 0).sum() / 3)

@@ -58,7 +58,7 @@ def stated_outcome(table: Table, target: Column, settings: Settings, replay: Rep
 def refuse_face_value(table: Table, target: Column, outcome: Outcome, settings: Settings) -> None:
     if not amount_columns(table, settings):
         named = {table.find(name) for name in (*settings.keep, *settings.exclude, *settings.feature)}
-        columns = [c for c in table.columns if c is not target and not unfit(c)]
+        columns = [c for c in table.columns if c is not target and not unfit(c) and not is_row_counter(c)]
         refuse_unstated_amounts(target, outcome.event, outcome.known, columns, exempt=named)
 
 
@@ -79,7 +79,7 @@ def gather(
         if (rows & usable).any():
             exclusions[reason] = rows & usable
             usable &= ~rows
-    sample, repeats = _sample(outcome, amounts, usable), None
+    sample, repeats = sample_of(outcome, amounts, usable), None
     if amounts.counts is None and sample.has_both_outcomes:
         unfree = {outcome.target.column, *amount_columns(table, settings), *(c.name for c in ids)}
         unfree |= {
@@ -107,7 +107,7 @@ def _describes(column: Column) -> bool:
     return cause is None or (cause == "names-someone" and len(column.spellings) < 0.9 * len(column.codes))
 
 
-def _sample(outcome: Outcome, amounts: Amounts, usable: Mask) -> Sample:
+def sample_of(outcome: Outcome, amounts: Amounts, usable: Mask) -> Sample:
     rows = np.flatnonzero(usable)
     counts, weights = (None if each is None else each[rows] for each in (amounts.counts, amounts.weights))
     if outcome.successes is None or counts is None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
-from reportgen.prepare.amounts import is_named_like_a_sampling_weight
+from reportgen.prepare.amounts import is_named_like_a_sampling_weight, restating_columns
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.identifiers import guessed_ids, is_free_text, is_identifier, is_masked, is_row_counter
 from reportgen.settings import Settings, flag
@@ -71,7 +71,7 @@ def assign_roles(table: Table, target: Column, settings: Settings) -> Roles:
     shaped = categorical | set(cuts) | monotone
     taken = kept | shaped | set(given) | {target.name}
     ids = guessed_ids(table, taken, None if settings.id is None else table.column(settings.id))
-    id = ids[0] if ids else None
+    id, restating = ids[0] if ids else None, restating_columns(table, target, settings)
 
     def drop(column: Column) -> Drop | None:
         name = column.name
@@ -91,6 +91,8 @@ def assign_roles(table: Table, target: Column, settings: Settings) -> Roles:
             return Drop(name, "period")
         if features:
             return Drop(name, "not-named")
+        if name in restating and name not in shaped:
+            return Drop(name, "follows", others=restating[name])
         if name in categorical:
             return None
         if column.mixture:

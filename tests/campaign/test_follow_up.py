@@ -79,6 +79,12 @@ def test_the_model_is_judged_on_those_left_alone_with_the_control_group_for_the_
     assert report.verdict == "use"
 
 
+def test_outcomes_for_the_top_alone_give_the_effect_and_no_judgement_of_the_model(campaign, later):
+    report = reportgen.follow_up(campaign, later[campaign.scores.group != ""])
+    assert report.results["effect"] == reportgen.follow_up(campaign, later).results["effect"]
+    assert (statuses(report)["still-ranks"], report.verdict) == ("skipped", "use")
+
+
 def test_missing_repeated_and_strange_identifiers_are_counted(campaign, later):
     gone = campaign.scores.index[campaign.scores.group == "control"][:15]
     strangers = pd.DataFrame({"Customer ID": ["999998", "999999", None], "Left": "Yes"})
@@ -95,6 +101,8 @@ def test_missing_repeated_and_strange_identifiers_are_counted(campaign, later):
         (lambda t: pd.concat([t.assign(Left="Yes")[:1], t.assign(Left="No")]), "both outcomes"),
         (lambda t: t.assign(**{"Customer ID": "K" + t["Customer ID"]}), "written alike"),
         (lambda t: t.assign(Left=t.Left.replace("No", "Stayed")), "--non-event"),
+        (lambda t: t[t.Left == "Yes"], "one outcome"),
+        (lambda t: t.assign(Left=t.Left.where(t.Left == "No")), "one outcome"),
         (lambda t: t.rename(columns={"Customer ID": "Who"}), "Customer ID"),
     ],
 )
@@ -123,7 +131,7 @@ def test_without_a_control_group_no_effect_is_claimed(plain, later):
 )
 def test_a_list_whose_cases_cannot_be_told_apart_is_refused(plain, later, table, words):
     with pytest.raises(reportgen.Refusal, match=words):
-        reportgen.follow_up(listed(plain, table, control=0.25), later)
+        reportgen.follow_up(listed(plain, table), later)
 
 
 def test_a_folder_is_followed_up_and_the_result_verifies_without_it(campaign, later, tmp_path, command):

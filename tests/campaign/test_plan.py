@@ -120,10 +120,18 @@ def test_skipped_rows_are_scored_but_never_listed_or_counted(model):
         ("months>=60", OPEN.Months >= 60),
         ("'Plan' = \"gold\"", OPEN.Plan == "Gold"),
         ("Joined < 2025-02-01", OPEN.index < 31),
+        ("Asked = Yes", OPEN.index % 5 < 2),
+        ("Country = NO", OPEN.index % 4 == 0),
+        ("Usage >= 57%", OPEN.index % 100 >= 57),
     ],
 )
 def test_conditions_as_people_type_them(model, condition, rows):
-    table = OPEN.assign(Joined=np.datetime64("2025-01-01") + np.arange(500))
+    table = OPEN.assign(
+        Joined=np.datetime64("2025-01-01") + np.arange(500),
+        Asked=np.resize(["Y", "Yes", "No", "N", "Not yet"], 500),
+        Country=np.resize(["NO", "NE", "DE", "FR"], 500),
+        Usage=[f"{number % 100}%" for number in range(500)],
+    )
     assert reportgen.score(model, table, skip=condition).scores["rank"].isna().tolist() == rows.tolist()
 
 
@@ -133,6 +141,7 @@ def test_conditions_as_people_type_them(model, condition, rows):
         ("Plan = Glod", '"Gold"'),
         ("Plan > Gold", "only = and !="),
         ("Fee > 1,000", "plain number"),
+        ("Usage > 57", "57%"),
         ("Refused", "COLUMN SIGN VALUE"),
         ("Customer ID = N00007", "single case"),
         ("Months > 0", "no list"),
@@ -140,7 +149,7 @@ def test_conditions_as_people_type_them(model, condition, rows):
 )
 def test_a_condition_that_cannot_be_meant_is_refused(model, condition, words):
     with pytest.raises(reportgen.Refusal, match=words):
-        reportgen.score(model, OPEN, skip=condition)
+        reportgen.score(model, OPEN.assign(Usage=OPEN.Months / 100), skip=condition)
 
 
 def test_shown_columns_stay_text_and_change_no_score(tmp_path):
@@ -196,7 +205,9 @@ def test_a_control_group_is_drawn_from_the_top_by_the_seed(model):
     assert first.results["plan"]["events_reached"] == pytest.approx(0.75 * top.sum())
 
 
-@pytest.mark.parametrize(("table", "contacts"), [(OPEN, 450), (OPEN, 1), (PAST, 100)])
+@pytest.mark.parametrize(
+    ("table", "contacts"), [(OPEN, 450), (OPEN, 1), (PAST, 100), (pd.concat([OPEN, OPEN[:1]]), 100)]
+)
 def test_a_control_group_that_cannot_be_drawn_is_refused(model, table, contacts):
     with pytest.raises(reportgen.Refusal, match="--control"):
         reportgen.score(model, table, contacts=contacts, control=0.2)

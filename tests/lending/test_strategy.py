@@ -96,6 +96,8 @@ STARTS = pd.Series(pd.date_range("2024-11-01", periods=6, freq="MS"))
         (["January", "February", "April", "August", "October", "December"], None),
         (QUARTERS, None),
         (["2023Q3", "2023Q4", "2024Q1", "2024Q2", "2024Q3", "2025Q1"], QUARTERS),
+        (["2023-W51", "2023-W52", "2024-W01", "2024-W02", "2024-W09", "2024-W10"], None),
+        (["H2 2021", "H1 2022", "H2 2022", "H1 2023", "H2 2023", "H1 2024"], None),
         ([2019, 2020, 2021, 2022, 2023, 2024], None),
         ([8, 9, 10, 11, 12, 13], None),
     ],

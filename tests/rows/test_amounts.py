@@ -175,3 +175,31 @@ def test_an_impossible_amount_is_refused_with_its_place(tmp_path, flag, value):
 def test_more_events_than_trials_are_refused():
     with pytest.raises(reportgen.Refusal, match='at most "Sown"'):
         quick(trays().assign(Sown=50), "Sprouted", trials="Sown")
+
+
+def test_a_weighted_model_scores_a_file_with_weights_and_no_outcomes():
+    built, later = quick(survey(), weight="Factor", **FIRMS), survey().drop(columns="Left")
+    report = reportgen.score(built, later)
+    assert report.scores.probability.tolist() == built.scores.probability.tolist()
+    assert report.results["plan"]["list_size"] == 600
+
+
+@pytest.mark.parametrize(
+    "added",
+    [{"Line": range(1, 37)}, {"Percent": lambda table: (100 * table.Freq / table.Freq.sum()).round(1)}],
+)
+def test_a_row_number_or_a_percentage_does_not_hide_a_table_of_counts(added):
+    with pytest.raises(reportgen.Refusal, match='--count "Freq"'):
+        quick(table := counted().assign(**added))
+    assert {name for name, why in fates(quick(table, count="Freq")).items() if why is None} == {
+        "Hours",
+        "Soil",
+    }
+
+
+def test_a_rate_worked_out_from_the_events_is_no_driver_but_another_share_is():
+    table = trays().assign(Rate=lambda t: (t.Sprouted / t.Sown).round(2), Dead=lambda t: t.Sown - t.Sprouted)
+    found = fates(
+        quick(table.assign(Light=table.Hours / 24).drop(columns="Hours"), "Sprouted", trials="Sown")
+    )
+    assert [found[name] for name in ("Rate", "Dead", "Light")] == ["duplicate", "duplicate", None]

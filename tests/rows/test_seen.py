@@ -6,6 +6,7 @@ import pytest
 
 import reportgen
 from reportgen.assessment.checks import advice
+from tests.rows.tables import counted
 from tests.samples import customers, quick, with_outcome
 
 OLD = customers(900, seed=2)
@@ -48,3 +49,12 @@ def test_a_model_without_its_folder_does_not_claim_to_know(tmp_path):
     (tmp_path / "model.json").write_text(text := quick(OLD).model.to_json(), "utf-8")
     assert reportgen.score(tmp_path, OLD).results["data"]["seen"] is None
     assert not any(name in text for name in OLD["Customer ID"])
+
+
+def test_a_table_of_counts_is_known_again_and_next_years_is_not(tmp_path):
+    table = counted().assign(Freq=lambda table: table.Freq.mask(table.index == 3, 0))
+    folder = quick(table, count="Freq").save(tmp_path / "built")
+    again = reportgen.score(folder, table, formats="none")
+    assert (again.results["data"]["seen"], again.results["performance"]) == (35, {})
+    assert reportgen.verify(again.save(tmp_path / "scored"), table).differences == []
+    assert reportgen.score(folder, table.assign(Freq=table.Freq * 2)).results["data"]["seen"] == 0
