@@ -35,7 +35,9 @@ def choose_terms(rows: Rows, roles: Roles, target: str, settings: Settings) -> S
     )
     _constrain(selection, steady, settings.scorecard)
     if (steady or settings.scorecard) and not roles.exact:
-        selection.drop_insignificant(settings.max_p)  # one may have owed its place to what it has lost
+        # One may have owed its place to what it has lost.
+        searched = {c.name for c in candidates if settings.scorecard and c.scale and c.scale.can_bend}
+        selection.drop_insignificant(settings.max_p, searched & steady)
         _constrain(selection, steady, settings.scorecard)
     if combinations:
         # A combination would bend an effect that was promised steady, or cut it where the analyst did not.

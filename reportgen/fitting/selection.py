@@ -1,6 +1,9 @@
 """Choose the variables: correlation, recursive elimination, VIF, then p-values. Each drop is logged."""
 
+from collections.abc import Collection
+
 import numpy as np
+from scipy.special import chdtrc, chdtri
 
 from reportgen.fitting.candidates import Candidate
 from reportgen.fitting.design import Design, Slot
@@ -8,7 +11,7 @@ from reportgen.fitting.elimination import eliminate
 from reportgen.fitting.leaks import Strength
 from reportgen.fitting.shaping import reshape
 from reportgen.fitting.trial import Trial
-from reportgen.model.terms import Term
+from reportgen.model.terms import Bands, Term
 from reportgen.prepare.drops import Drop
 from reportgen.settings import Settings
 
@@ -96,14 +99,19 @@ class Selection:
         ):
             pass
 
-    def drop_insignificant(self, limit: float) -> None:
-        while (worst := self._least_significant(limit)) is not None:
+    def drop_insignificant(self, limit: float, searched: Collection[str] = ()) -> None:
+        """The cuts of the `searched` numbers were chosen to fit, so each counts as a degree of freedom."""
+        while (worst := self._least_significant(limit, searched)) is not None:
             self.drops.append(Drop(worst[0], "p-value", worst[1]))
             self.trial = self.trial.without(worst[0])
 
-    def _least_significant(self, limit: float) -> tuple[str, float] | None:
+    def _least_significant(self, limit: float, searched: Collection[str]) -> tuple[str, float] | None:
         """By Wald's test. Where that is too high, as under separation, the likelihood ratio replaces it."""
         p_values, doubtful = self.trial.p_values(), self.trial.unstable()
+        for slot in self.trial.slots:
+            if slot.name in searched and isinstance(slot.term, Bands):
+                statistic = chdtri(freedom := len(slot.estimated), p_values[slot.name])
+                p_values[slot.name] = float(chdtrc(freedom + len(slot.term.cuts), statistic))
         while (ranked := self._droppable(p_values)) and ranked[0][1] > limit:
             if (name := ranked[0][0]) not in doubtful:
                 return ranked[0]
