@@ -19,6 +19,7 @@ benchmark: .venv/ready
 
 pictures: demo
 	$(BIN)/python scripts/pictures.py churn-report docs/pictures
+	$(BIN)/python scripts/app_pictures.py docs/pictures
 
 lock:
 	uv pip compile --universal --python-version 3.11 --extra dev --no-header --no-annotate \
