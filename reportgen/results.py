@@ -244,7 +244,7 @@ class Tally:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Effect:
+class CampaignEffect:
     contact: Tally
     control: Tally
     aim: Literal["fewer", "more"]
@@ -269,7 +269,7 @@ class Effect:
 class FollowedUp(Applied):
     job: ClassVar[Job] = "follow-up"
     campaign: Campaign
-    effect: Effect
+    effect: CampaignEffect
     missing: dict[str, int]  # by group, the listed cases with no outcome
     repeated: int  # rows that repeat an identifier and its outcome
     strangers: int  # rows whose identifier was not scored

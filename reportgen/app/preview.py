@@ -19,14 +19,10 @@ from reportgen.prepare.drops import Drop
 from reportgen.prepare.known import stated_outcome
 from reportgen.prepare.roles import assign_roles
 from reportgen.settings import Settings
-from reportgen.text import clip, fold, name_words, tidy
+from reportgen.text import clip, fold, tidy
 from reportgen.wording import describe_drop, describe_source
 
 _ROWS, _MOST_OUTCOMES = 5, 12
-_OUTCOME_WORDS = {
-    *("outcome", "target", "churn", "churned", "cancelled", "canceled", "attrition", "exited", "default"),
-    *("defaulted", "bad", "fraud", "converted", "response", "responded", "purchased", "survived", "died"),
-}
 
 
 def look(
@@ -125,9 +121,7 @@ def _recognise(preview: Preview, job: str, table: Table, settings: Settings, mod
 def _likeliest(table: Table) -> Column:
     if not (candidates := likely_targets(table)):
         raise Refusal("No column holds just two values, such as Yes and No. Choose one with --target.")
-    return next(
-        (column for column in candidates if _OUTCOME_WORDS & set(name_words(column.name))), candidates[0]
-    )
+    return candidates[0]
 
 
 def _values(column: Column) -> dict[str, int]:

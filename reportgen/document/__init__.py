@@ -11,17 +11,17 @@ from reportgen.document.blocks import (
     KeyFigures,
     Matrix,
     Paragraph,
+    ReportTable,
     Row,
     RowStyle,
     Section,
     SignOff,
     Stack,
-    Table,
     leaves,
 )
 from reportgen.document.charts import Axis, BarChart, Chart, ColumnChart, Mark, Series, XYChart
 from reportgen.document.theme import Ink, Theme, Tone
-from reportgen.formula.expressions import Column, Expr, Input, Operand, Scalar, value_of
+from reportgen.formula.expressions import Expr, Input, Operand, Scalar, Vector, value_of
 
 __all__ = [
     "Axis",
@@ -30,7 +30,6 @@ __all__ = [
     "Bundle",
     "Callout",
     "Chart",
-    "Column",
     "ColumnChart",
     "Contents",
     "Document",
@@ -44,6 +43,7 @@ __all__ = [
     "Matrix",
     "Operand",
     "Paragraph",
+    "ReportTable",
     "Row",
     "RowStyle",
     "Scalar",
@@ -51,9 +51,9 @@ __all__ = [
     "Series",
     "SignOff",
     "Stack",
-    "Table",
     "Theme",
     "Tone",
+    "Vector",
     "XYChart",
     "leaves",
     "value_of",

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from reportgen.document.theme import Theme, Tone
-from reportgen.formula.expressions import Column, Operand, Scalar
+from reportgen.formula.expressions import Operand, Scalar, Vector
 
 Audience = Literal["workbook", "summary"]  # the summary is the HTML and the PDF
 RowStyle = Literal["group", "member", "muted"]
@@ -53,15 +53,15 @@ class Fields(Block):
 
 
 @dataclass(frozen=True, eq=False)
-class Table(Block):
+class ReportTable(Block):
     title: str  # may be empty
-    columns: Sequence[Column]
+    columns: Sequence[Vector]
     note: str = ""
     # A group row is bold under a rule; a member's first cell is indented under it.
     styles: Mapping[int, RowStyle] = field(default_factory=dict)
     tones: Mapping[int, Tone] = field(default_factory=dict)  # of a row's first cell
     heat: bool = False  # shade the numbers, which run from -1 to 1
-    names: Mapping[str, tuple[Column, Column]] = field(default_factory=dict)  # defined: two adjacent columns
+    names: Mapping[str, tuple[Vector, Vector]] = field(default_factory=dict)  # defined: two adjacent columns
     listing: bool = False  # a sheet's one long list: even rows, a frozen header and a filter in the workbook
 
     @property
@@ -115,7 +115,7 @@ class Section:
     blocks: Sequence[Block]
     tip: str = ""  # follows the guide in the workbook alone: what to type
     # Lookups and chart points. They stand on the Workings sheet, and are never shown in the summary.
-    workings: Sequence[Table | Fields] = ()
+    workings: Sequence[ReportTable | Fields] = ()
     only: Audience | None = None
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from reportgen.document.blocks import Block, Row
 from reportgen.document.theme import Ink
 from reportgen.formats import GENERAL, Format
-from reportgen.formula.expressions import Column, Operand
+from reportgen.formula.expressions import Operand, Vector
 
 Mark = Literal["line", "dashed", "dotted", "dash-dot", "line-points", "point", "bar"]
 
@@ -26,12 +26,12 @@ class Series:
     """Series of one chart differ in mark as well as ink, so that it reads in greyscale."""
 
     name: str
-    x: Column  # numbers in an XYChart, else the category labels
-    y: Column  # numbers only
+    x: Vector  # numbers in an XYChart, else the category labels
+    y: Vector  # numbers only
     mark: Mark = "line"
     ink: Ink = "main"
     # How far a whisker reaches below and above each value of an XYChart or a ColumnChart.
-    interval: tuple[Column, Column] | None = None
+    interval: tuple[Vector, Vector] | None = None
 
     @property
     def is_highlight(self) -> bool:
@@ -64,7 +64,7 @@ class BarChart(Chart):
     On a log axis the bars start from 1, and those below 1 take a second ink.
     """
 
-    interval: tuple[Column, Column] | None = None  # how far the whisker reaches below and above each value
+    interval: tuple[Vector, Vector] | None = None  # how far the whisker reaches below and above each value
 
 
 def gallery(row: Row) -> list[Sequence[Block]]:

@@ -1,15 +1,15 @@
-"""Where each Scalar and Column stands. Nothing else turns a figure into an address."""
+"""Where each Scalar and Vector stands. Nothing else turns a figure into an address."""
 
 from typing import NamedTuple
 
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name
 
-from reportgen.document import Column, Scalar
+from reportgen.document import Scalar, Vector
 from reportgen.excel.guards import Unwritable
 
 
 class Address(NamedTuple):
-    """A cell, counted from zero. A Column's address is that of its first value."""
+    """A cell, counted from zero. A Vector's address is that of its first value."""
 
     sheet: str
     row: int
@@ -34,20 +34,20 @@ class Address(NamedTuple):
 
 class Addresses:
     def __init__(self) -> None:
-        self._places: dict[Scalar | Column, Address] = {}
+        self._places: dict[Scalar | Vector, Address] = {}
 
-    def place(self, figure: Scalar | Column, address: Address) -> None:
+    def place(self, figure: Scalar | Vector, address: Address) -> None:
         if figure in self._places:
             places = f"{self._places[figure].cell()} and {address.cell()}"
             raise Unwritable(f"{_called(figure)} is placed twice, at {places}")
         self._places[figure] = address
 
-    def __getitem__(self, figure: Scalar | Column) -> Address:
+    def __getitem__(self, figure: Scalar | Vector) -> Address:
         if figure not in self._places:
             raise Unwritable(f"{_called(figure)} is referred to but stands on no sheet")
         return self._places[figure]
 
-    def span(self, first: Column, last: Column | None = None, seen_from: str | None = None) -> str:
+    def span(self, first: Vector, last: Vector | None = None, seen_from: str | None = None) -> str:
         """All the values of a column, or of the columns from `first` to `last`."""
         if not first.size:
             raise Unwritable(f"{_called(first)} is referred to but has no rows")
@@ -57,7 +57,7 @@ class Addresses:
         return [(figure, place) for figure, place in self._places.items() if isinstance(figure, Scalar)]
 
 
-def _called(figure: Scalar | Column) -> str:
-    if isinstance(figure, Column):
+def _called(figure: Scalar | Vector) -> str:
+    if isinstance(figure, Vector):
         return f"The column {figure.header!r}"
     return f"The scalar {figure.name or figure.label!r}"

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from reportgen.document import Chart, Column, Operand, Scalar, Table, Theme
+from reportgen.document import Chart, Operand, ReportTable, Scalar, Theme, Vector
 from reportgen.excel.measure import longest_text, text_height
 from reportgen.excel.styles import Style
 
@@ -121,7 +121,7 @@ class Box(NamedTuple):
 class Strip(NamedTuple):
     """The values of a table's column, one to a sheet row."""
 
-    column: Column
+    column: Vector
     span: Span
     top: Edge
     styles: Sequence[Style]
@@ -143,7 +143,7 @@ class Canvas:
     boxes: list[Box] = field(default_factory=list)
     strips: list[Strip] = field(default_factory=list)
     frames: list[Frame] = field(default_factory=list)
-    headers: list[tuple[Table, Edge]] = field(default_factory=list)
+    headers: list[tuple[ReportTable, Edge]] = field(default_factory=list)
     page_starts: list[Edge] = field(default_factory=list)  # where a printed page had best begin
     logo: Span | None = None
 

@@ -5,7 +5,7 @@ import textwrap
 from itertools import cycle
 from typing import Any
 
-from reportgen.document import Axis, BarChart, Chart, Column, Expr, Operand, Scalar, Series, Theme, XYChart
+from reportgen.document import Axis, BarChart, Chart, Expr, Operand, Scalar, Series, Theme, Vector, XYChart
 from reportgen.document.theme import FONT, MUTED_COLOUR, RULE_COLOUR, TEXT_COLOUR, mix
 from reportgen.excel.addresses import Addresses
 from reportgen.excel.chart_geometry import TITLE, Margins, category_labels, log_scale, margins, whisker_scale
@@ -68,7 +68,7 @@ class ChartMaker:
         name = re.sub(r"!(?=\$?[A-Z]+\$?\d)", "!\u2060", str(term))
         return {"name": shortened(name, 255)} if name else {}
 
-    def _cached(self, column: Column, are_numbers: bool = True) -> list[Any]:
+    def _cached(self, column: Vector, are_numbers: bool = True) -> list[Any]:
         if are_numbers and any(isinstance(value, str) for value in column.values):
             raise Unwritable(f"The column {column.header!r} holds text, which a chart would draw as 0")
         return [storable(value) for value in column.values]
@@ -100,7 +100,7 @@ class ChartMaker:
             whiskers = self._whiskers(series.interval, self._theme.inks[series.ink])
             native.add_series(self._series(series, has_categories) | self._line(series, marker) | whiskers)
 
-    def _whiskers(self, interval: tuple[Column, Column] | None, colour: str = TEXT_COLOUR) -> Options:
+    def _whiskers(self, interval: tuple[Vector, Vector] | None, colour: str = TEXT_COLOUR) -> Options:
         if interval is None:
             return {}
         whiskers: Options = {"type": "custom", "end_style": 0, "line": {"color": colour, "width": 1}}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from reportgen.document import Column, Expr, Operand, Scalar
+from reportgen.document import Expr, Operand, Scalar, Vector
 from reportgen.excel.addresses import Addresses
 from reportgen.excel.guards import Unwritable, length, storable
 from reportgen.formats import Value
@@ -91,7 +91,7 @@ class Formula:
                 return term.name or address.cell(self._sheet)
             case Cell():
                 return self._addresses[term.column].down(term.row).cell(self._sheet)
-            case Column():
+            case Vector():
                 return self._addresses[term].prefix(self._sheet) + self._same_row(term)
             case Range(running=True):
                 return f"{self._addresses[term.column].cell(self._sheet)}:{self._same_row(term.column)}"
@@ -99,7 +99,7 @@ class Formula:
                 return self._addresses.span(term.column, seen_from=self._sheet)
         raise Unwritable(f"A {type(term).__name__} has no spelling as a formula")
 
-    def _same_row(self, column: Column) -> str:
+    def _same_row(self, column: Vector) -> str:
         first = self._addresses[column]
         return f"{first.letters}{_MOVING}{first.row + 1}{_MOVING}"
 

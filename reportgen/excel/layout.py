@@ -17,11 +17,11 @@ from reportgen.document import (
     KeyFigures,
     Matrix,
     Paragraph,
+    ReportTable,
     Row,
     Section,
     SignOff,
     Stack,
-    Table,
     leaves,
 )
 from reportgen.document.charts import gallery
@@ -33,7 +33,7 @@ from reportgen.excel.styles import BODY, HAIRLINE, MUTED, SMALL, title_style
 from reportgen.excel.tables import TableLayout
 from reportgen.excel.widths import Width, share, side_by_side, widest_of
 
-_Lined = TypeVar("_Lined", Table, Fields)
+_Lined = TypeVar("_Lined", ReportTable, Fields)
 
 _BLOCK_GAP, _CLOSE_GAP, _NEIGHBOUR_GAP = 16, 8, 24
 _WIDEST_UNIT = 120
@@ -100,7 +100,7 @@ class _Layout:
         units = max((self._width(block).wanted for block in on_grid), default=1)
         units = min(max(units, -(-PAGE // _WIDEST_UNIT)), PAGE // UNIT)
         for block in on_grid:
-            if isinstance(block, Table) and block.listing:
+            if isinstance(block, ReportTable) and block.listing:
                 # Text that ended within a column would merge that column's cells, and Excel sorts no merged cells.
                 edges = list(accumulate(width.wanted for width in self._columns(block, ())))
                 if edges[-1] > units:
@@ -109,7 +109,7 @@ class _Layout:
 
     def _width(self, block: Block, siblings: Sequence[Block] = ()) -> Width:
         match block:
-            case Table():
+            case ReportTable():
                 return widest_of(
                     [self._table(block).title_width, side_by_side(self._columns(block, siblings))]
                 )
@@ -129,7 +129,7 @@ class _Layout:
                 return widest_of([self._width(member, block.blocks) for member in block.blocks])
         return _TEXT_WIDTH
 
-    def _columns(self, table: Table, siblings: Sequence[Block]) -> list[Width]:
+    def _columns(self, table: ReportTable, siblings: Sequence[Block]) -> list[Width]:
         alike = [other for other in _aligned(table, siblings) if len(other.columns) == len(table.columns)]
         widths = ([column.width for column in self._table(other).columns] for other in alike)
         return [widest_of(column) for column in zip(*widths, strict=True)]
@@ -167,7 +167,7 @@ class _Layout:
                 return panels.draw_contents(canvas, span, top)
             case SignOff():
                 return panels.draw_sign_off(canvas, span, top, block)
-            case Table():
+            case ReportTable():
                 return self._table(block).draw(canvas, span, top, self._columns(block, siblings), [block])
             case Chart():
                 (place,) = self._places([block], span) if span is self.page else [span]
@@ -187,11 +187,13 @@ class _Layout:
     def _row(self, blocks: Sequence[Block], span: Span, top: Edge) -> Edge:
         members = list(zip(blocks, self._places(blocks, span), strict=True))
         # Tables set the heights of the rows; the rest can span or split those, and charts float over them.
-        members.sort(key=lambda m: (not isinstance(m[0], Table), not _holds(m[0], Table), _floats(m[0])))
-        tables = [block for block in blocks if isinstance(block, Table)]
+        members.sort(
+            key=lambda m: (not isinstance(m[0], ReportTable), not _holds(m[0], ReportTable), _floats(m[0]))
+        )
+        tables = [block for block in blocks if isinstance(block, ReportTable)]
         bottoms = [top]
         for block, place in members:
-            if isinstance(block, Table):
+            if isinstance(block, ReportTable):
                 bottoms.append(
                     self._table(block).draw(self.canvas, place, top, self._columns(block, ()), tables)
                 )

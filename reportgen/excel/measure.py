@@ -2,7 +2,7 @@
 
 import math
 
-from reportgen.document import Column, Expr, Operand, Scalar, value_of
+from reportgen.document import Expr, Operand, Scalar, Vector, value_of
 from reportgen.document.font import extent
 from reportgen.excel.guards import storable
 from reportgen.excel.styles import Style
@@ -71,7 +71,7 @@ def longest_text(term: Operand, row: int = 0) -> str:
         case Scalar():
             choices = term.input and term.input.choices
             return widest(longest_text(term.content), longest_text(choices.whole) if choices else "")
-        case Column():
+        case Vector():
             return longest_text(term.term(row), row)
         case Cell():
             return longest_text(term.column, term.row)

@@ -1,8 +1,8 @@
-"""Lays out a Table: a sheet row for each of its rows, so that its columns can serve as ranges."""
+"""Lays out a ReportTable: a sheet row for each of its rows, so that its columns can serve as ranges."""
 
 from functools import cache, cached_property
 
-from reportgen.document import Column, RowStyle, Scalar, Table, Theme, Tone
+from reportgen.document import ReportTable, RowStyle, Scalar, Theme, Tone, Vector
 from reportgen.document.theme import MUTED_COLOUR, PANEL_COLOUR, TONES
 from reportgen.excel.canvas import ROW_HEIGHT, ROW_PADDING, UNIT, Canvas, Edge, Item, Span, Strip
 from reportgen.excel.guards import Unwritable, storable
@@ -19,9 +19,9 @@ _CELL = BODY.but(bottom=HAIRLINE, indent=1)
 
 
 class _ColumnLayout:
-    def __init__(self, table: Table, position: int, theme: Theme) -> None:
+    def __init__(self, table: ReportTable, position: int, theme: Theme) -> None:
         self.table, self.position, self.theme = table, position, theme
-        self.column: Column = table.columns[position]
+        self.column: Vector = table.columns[position]
         if self.column.size != table.size:
             raise Unwritable(f"The column {self.column.header!r} is not as long as the rest of its table")
         self.is_text = self.column.format.is_text
@@ -110,14 +110,14 @@ class _ColumnLayout:
         return styles
 
 
-def placed_scalars(column: Column) -> dict[int, Scalar]:
+def placed_scalars(column: Vector) -> dict[int, Scalar]:
     if not isinstance(column.content, list | tuple):
         return {}
     return {row: term for row, term in enumerate(column.content) if isinstance(term, Scalar)}
 
 
 class TableLayout:
-    def __init__(self, table: Table, theme: Theme) -> None:
+    def __init__(self, table: ReportTable, theme: Theme) -> None:
         self.table, self.title = table, title_style(theme)
         self.columns = [_ColumnLayout(table, position, theme) for position in range(len(table.columns))]
 
@@ -127,7 +127,9 @@ class TableLayout:
         texts = prose_width([self.table.title], self.title), prose_width([self.table.note], SMALL)
         return Width(1, min(widest_of(texts).wanted, 4))
 
-    def draw(self, canvas: Canvas, span: Span, top: Edge, widths: list[Width], beside: list[Table]) -> Edge:
+    def draw(
+        self, canvas: Canvas, span: Span, top: Edge, widths: list[Width], beside: list[ReportTable]
+    ) -> Edge:
         """Tables side by side keep a row for each other's title and note, so that their headers line up."""
         table, units = self.table, share(widths, span.units)
         if self.columns[-1].is_text and span.units / 2 < sum(units) < span.units:

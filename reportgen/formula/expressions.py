@@ -131,7 +131,7 @@ class Input:
     low: float | None = None
     high: float | None = None
     whole: bool = False
-    choices: Column | None = None  # a drop-down; other text is allowed after a warning
+    choices: Vector | None = None  # a drop-down; other text is allowed after a warning
 
 
 @dataclass(eq=False)
@@ -159,7 +159,7 @@ class Scalar(Expr):
 
 
 @dataclass(eq=False)
-class Column(Expr):
+class Vector(Expr):
     """A table's column. Used inside another column's formula it means the cell in the same row.
 
     `content` is one formula for every row, or an item per row: a value, a formula, or a Scalar,
@@ -207,7 +207,7 @@ class Column(Expr):
 
 @dataclass(eq=False)
 class Cell(Expr):
-    column: Column
+    column: Vector
     row: int
 
     def evaluate(self, row: int) -> Any:
@@ -216,15 +216,15 @@ class Cell(Expr):
 
 @dataclass(eq=False)
 class Range(Expr):
-    column: Column
+    column: Vector
     running: bool  # from the first row down to this one, rather than to the last
 
     def evaluate(self, row: int) -> Any:
         return self.column.values[: row + 1] if self.running else self.column.values
 
 
-def _same_row_columns(term: Operand) -> Iterator[Column]:
-    if isinstance(term, Column):
+def _same_row_columns(term: Operand) -> Iterator[Vector]:
+    if isinstance(term, Vector):
         yield term
     elif isinstance(term, Range) and term.running:
         yield term.column

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from reportgen.formats import GENERAL, UNDEFINED, Format, fixed_point, round_half_up
-from reportgen.formula.expressions import Call, Column, Expr, If, Joined, Operand, Scalar, each
+from reportgen.formula.expressions import Call, Expr, If, Joined, Operand, Scalar, Vector, each
 
 
 def _function(name: str, compute: Callable[..., Any]) -> Callable[..., Expr]:
@@ -80,5 +80,5 @@ def how_many(tests: Expr) -> Expr:
     return SUMPRODUCT(tests * 1)
 
 
-def pick(column: Column, position: Expr) -> Expr:
+def pick(column: Vector, position: Expr) -> Expr:
     return INDEX(column.whole, position)

@@ -24,7 +24,7 @@ from reportgen.prepare.drops import Drop
 from reportgen.prepare.known import Known
 from reportgen.prepare.nouns import likely_aim
 from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, later_outcome
-from reportgen.results import CallList, Campaign, Effect, FollowedUp, Provenance, Run, Tally
+from reportgen.results import CallList, Campaign, CampaignEffect, FollowedUp, Provenance, Run, Tally
 from reportgen.settings import Settings
 from reportgen.text import clip, listed
 
@@ -146,17 +146,17 @@ def _places(table: Table, id: Column, outcome: Outcome, stored: StoredList) -> t
     return places, is_repeat
 
 
-def _effect(contact: Tally, control: Tally, campaign: Campaign, settings: Settings) -> Effect:
+def _effect(contact: Tally, control: Tally, campaign: Campaign, settings: Settings) -> CampaignEffect:
     """The money is for everyone who was contacted, with an outcome on file or not."""
     assert settings.aim is not None
     contacted = campaign.listed["contact"]
     cost = None if settings.contact_cost is None else contacted * settings.contact_cost
     if not contact.rows or not control.rows:
-        return Effect(contact=contact, control=control, aim=settings.aim, cost=cost)
+        return CampaignEffect(contact=contact, control=control, aim=settings.aim, cost=cost)
     difference, low, high = newcombe(contact.events, contact.rows, control.events, control.rows)
     gained, out_of = (-difference, control) if settings.aim == "fewer" else (difference, contact)
     value = campaign.value_of_success if settings.event_value is None else settings.event_value
-    return Effect(
+    return CampaignEffect(
         contact=contact,
         control=control,
         aim=settings.aim,

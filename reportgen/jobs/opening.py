@@ -11,10 +11,14 @@ from reportgen.intake import Column, Input, Table, read
 from reportgen.prepare.conditions import parse, rows_meeting
 from reportgen.prepare.yes_and_no import NO, YES
 from reportgen.settings import Settings
-from reportgen.text import clip, fold, listed
+from reportgen.text import clip, fold, listed, name_words
 
 Progress = Callable[[str], object]
 _ASK_TARGET = "Name the column that holds the outcome with --target COLUMN."
+_OUTCOME_WORDS = {
+    *("outcome", "target", "churn", "churned", "cancelled", "canceled", "attrition", "exited", "default"),
+    *("defaulted", "bad", "fraud", "converted", "response", "responded", "purchased", "survived", "died"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,14 +67,14 @@ def require_target(inputs: Sequence[Input], settings: Settings) -> str:
 
 
 def likely_targets(table: Table) -> list[Column]:
-    """The columns with two values. Outcomes tend to stand last and to say yes or no, so those come first."""
+    """The columns with two values. First come those named like an outcome, that say yes or no, and that stand last."""
     found = []
     for column in reversed(table.columns):
         few = len(np.unique(column.contents.written.spelled(np.arange(min(table.size, 200))))) <= 8
         values = {fold(text) for text in column.spellings[:9].to_pylist()} if few else set()
         says_yes_or_no = bool(values & set(YES) and values & set(NO))
         if len(values) == 2 or (says_yes_or_no and values <= {*YES, *NO}):
-            found.append((not says_yes_or_no, column))
+            found.append(((_OUTCOME_WORDS.isdisjoint(name_words(column.name)), not says_yes_or_no), column))
     return [column for _, column in sorted(found, key=lambda pair: pair[0])]
 
 

@@ -20,10 +20,10 @@ from reportgen.document import (
     KeyFigures,
     Matrix,
     Paragraph,
+    ReportTable,
     Row,
     Section,
     SignOff,
-    Table,
     Theme,
     XYChart,
 )
@@ -49,7 +49,7 @@ _TEMPLATES: dict[type[Block], str] = {
     Paragraph: "paragraph",
     Row: "row",
     SignOff: "sign_off",
-    Table: "table",
+    ReportTable: "table",
 }
 
 
@@ -162,7 +162,7 @@ class _Layout:
             case Chart():
                 height = _SMALL_PLOT_HEIGHT if block.small else self._plot_height
                 return plot(block, min(width, _PLOT_BESIDE_CAPTION), height)
-            case Table():
+            case ReportTable():
                 return grid(block, width, self._theme)
             case Fields():
                 return listing(block, width)
@@ -171,7 +171,7 @@ class _Layout:
         return None
 
     def _number(self, block: Block) -> str:
-        if not isinstance(block, Chart | Table | Matrix) or not show(block.title):
+        if not isinstance(block, Chart | ReportTable | Matrix) or not show(block.title):
             return ""
         kind = "Figure" if isinstance(block, Chart) else "Table"
         self._counts[kind] += 1
@@ -199,7 +199,7 @@ def _least_width(block: Block) -> float:
     match block:
         case Bundle():
             return max(map(_least_width, block.blocks))
-        case Table():
+        case ReportTable():
             return max(least_width(block), 20) if block.size <= _MOST_ROWS_BESIDE else PAGE_WIDTH
         case Fields():
             return 22 if len(block.scalars) <= _MOST_ROWS_BESIDE else PAGE_WIDTH

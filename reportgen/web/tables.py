@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from reportgen.document import Column, Fields, Scalar, Table, Theme
+from reportgen.document import Fields, ReportTable, Scalar, Theme, Vector
 from reportgen.web.measure import show, widest_word, width_of
 
 TYPE_SIZE = 0.85  # of the body text; as table in the style sheet
@@ -47,11 +47,11 @@ class Need(NamedTuple):
     wanted: float  # all do
 
 
-def _texts(column: Column) -> list[str]:
+def _texts(column: Vector) -> list[str]:
     return [column.format_at(row).show(value) for row, value in enumerate(column.values)]
 
 
-def _aligns(table: Table) -> list[str]:
+def _aligns(table: ReportTable) -> list[str]:
     """Each column's classes. Text that follows numbers needs a gap, as the two are set against each other."""
     is_text = [all(each.is_text for each in column.formats or [column.format]) for column in table.columns]
     return [
@@ -60,7 +60,7 @@ def _aligns(table: Table) -> list[str]:
     ]
 
 
-def _need(table: Table, index: int, texts: list[str], align: str) -> Need:
+def _need(table: ReportTable, index: int, texts: list[str], align: str) -> Need:
     header, values = table.columns[index].header, table.columns[index].values
     whole, unbroken = [0.0], [0.0]
     for row, text in enumerate(texts):
@@ -78,11 +78,11 @@ def _need(table: Table, index: int, texts: list[str], align: str) -> Need:
     return Need(*(width + _PADDING + _INDENT * ("apart" in align) for width in (least, usual, wanted)))
 
 
-def _needs(table: Table, texts: list[list[str]]) -> list[Need]:
+def _needs(table: ReportTable, texts: list[list[str]]) -> list[Need]:
     return [_need(table, index, texts[index], align) for index, align in enumerate(_aligns(table))]
 
 
-def least_width(table: Table) -> float:
+def least_width(table: ReportTable) -> float:
     """In ems of the body text."""
     return sum(need.least for need in _needs(table, list(map(_texts, table.columns)))) * TYPE_SIZE
 
@@ -101,7 +101,7 @@ def _share_out(needs: list[Need], room: float) -> list[float]:
     return [width + spare / len(widths) for width in widths]
 
 
-def _line_classes(table: Table, row: int) -> str:
+def _line_classes(table: ReportTable, row: int) -> str:
     style, left = table.styles.get(row), table.size - 1 - row
     start, end = row, row + 1
     while table.styles.get(start) == "member":
@@ -133,7 +133,7 @@ def _merged(cells: list[Cell]) -> list[Cell]:
     return merged
 
 
-def grid(table: Table, width: float, theme: Theme) -> Grid:
+def grid(table: ReportTable, width: float, theme: Theme) -> Grid:
     texts, aligns = list(map(_texts, table.columns)), _aligns(table)
     needs, room = _needs(table, texts), width / TYPE_SIZE
     widths, least = _share_out(needs, room), sum(need.least for need in needs)

@@ -33,13 +33,13 @@ def logo():
 
 
 def _deciles():
-    decile = d.Column("Decile", list(range(1, 11)), COUNT)
-    events = d.Column("Events", [140, 110, 90, 60, 40, 25, 15, 10, 6, 4], COUNT)
-    gain = d.Column("Share of all events so far", SUM(events.so_far) / SUM(events.whole), PERCENT)
-    depth = d.Column("Share of rows", decile / 10, WHOLE_PERCENT)
-    lift = d.Column("Cumulative lift", gain / depth, TWO_PLACES)
-    p = d.Column("p", [10.0**-row for row in range(10)], P_VALUE)
-    return d.Table(
+    decile = d.Vector("Decile", list(range(1, 11)), COUNT)
+    events = d.Vector("Events", [140, 110, 90, 60, 40, 25, 15, 10, 6, 4], COUNT)
+    gain = d.Vector("Share of all events so far", SUM(events.so_far) / SUM(events.whole), PERCENT)
+    depth = d.Vector("Share of rows", decile / 10, WHOLE_PERCENT)
+    lift = d.Vector("Cumulative lift", gain / depth, TWO_PLACES)
+    p = d.Vector("p", [10.0**-row for row in range(10)], P_VALUE)
+    return d.ReportTable(
         "Deciles", [decile, events, gain, depth, lift, p], "Best scores first.", styles={2: "muted"}
     )
 
@@ -55,12 +55,12 @@ def _gain_chart(deciles, title):
 
 
 def _drivers(word):
-    labels = d.Column("Variable", [word, "Two year", "Monthly charge, 10 higher", "Fibre"])
-    odds = d.Column("Odds ratio", [2.5, 0.2, 1.1, 0.8], TWO_PLACES)
-    below, above = d.Column("Below", odds * 0.25, TWO_PLACES), d.Column("Above", odds * 0.4, TWO_PLACES)
-    sentence = d.Column("In words", [f"{word} goes with higher odds. " * 3, "Lower.", "Higher.", None])
+    labels = d.Vector("Variable", [word, "Two year", "Monthly charge, 10 higher", "Fibre"])
+    odds = d.Vector("Odds ratio", [2.5, 0.2, 1.1, 0.8], TWO_PLACES)
+    below, above = d.Vector("Below", odds * 0.25, TWO_PLACES), d.Vector("Above", odds * 0.4, TWO_PLACES)
+    sentence = d.Vector("In words", [f"{word} goes with higher odds. " * 3, "Lower.", "Higher.", None])
     columns = [labels, odds, below, above, sentence]
-    table = d.Table(word, columns, word, {0: "group", 1: "member", 3: "muted"}, {2: "warn"})
+    table = d.ReportTable(word, columns, word, {0: "group", 1: "member", 3: "muted"}, {2: "warn"})
     axes = d.Axis(""), d.Axis(word, TWO_PLACES, log=True)
     series = (d.Series(word, labels, odds, "bar"),)
     plain = d.BarChart("Importance", word, d.Axis(""), d.Axis("Size", TWO_PLACES), series)
@@ -93,9 +93,9 @@ def _plan(deciles, word):
 def _calculator(deciles, levels, word):
     choice = d.Scalar(word, TEXT, input=d.Input(word, choices=levels))
     age = d.Scalar(40, COUNT, input=d.Input("A number."))
-    names, values = d.Column("Variable", [word, "Age"]), d.Column("Value", [choice, age])
-    effects = d.Column("Effect", [how_many(EXACT(levels.whole, choice)), age * -0.01], TWO_PLACES)
-    table = d.Table("A case", [names, values, effects], names={"Case_inputs": (names, values)})
+    names, values = d.Vector("Variable", [word, "Age"]), d.Vector("Value", [choice, age])
+    effects = d.Vector("Effect", [how_many(EXACT(levels.whole, choice)), age * -0.01], TWO_PLACES)
+    table = d.ReportTable("A case", [names, values, effects], names={"Case_inputs": (names, values)})
     score = d.Scalar(SUM(effects.whole), TWO_PLACES, "Score", "The sum of the effects. " * 5, "Score")
     right = d.Stack([d.Fields("Result", [score]), _gain_chart(deciles, "Gain")])
     return section_of(d.Callout("Take care", word, "bad"), d.Row([table, right]), name="Reader's case")
@@ -106,8 +106,8 @@ def _summary(deciles, word):
     figures = [d.Scalar(gain.at(row), PERCENT, f"Top {row + 1}0%", word) for row in range(4)]
     series = (d.Series("Gain", decile, gain, "bar"), d.Series(word, decile, lift, "line-points", "accent"))
     columns = d.ColumnChart("Lift", "Lift by decile.", d.Axis("Decile"), d.Axis("Lift"), series)
-    heat = [d.Column("", ["A", word]), *(d.Column(n, [1.0, -0.4], TWO_PLACES) for n in ("A", word))]
-    beside = d.Stack([d.Table("Correlations", heat, heat=True), d.Paragraph(word, small=True)])
+    heat = [d.Vector("", ["A", word]), *(d.Vector(n, [1.0, -0.4], TWO_PLACES) for n in ("A", word))]
+    beside = d.Stack([d.ReportTable("Correlations", heat, heat=True), d.Paragraph(word, small=True)])
     blocks = [d.Callout("Fit for use", word, "good"), d.KeyFigures(figures), d.Row([columns, beside])]
     blocks += [d.Heading(word), d.Paragraph(word), d.Contents(), d.SignOff([word, "Owner"])]
     return section_of(
@@ -117,12 +117,12 @@ def _summary(deciles, word):
 
 def effects(word="Tenure"):
     """Small charts of observed rates with intervals, and the tables that they read."""
-    x = d.Column("Value", [6.0 * step for step in range(12)], COUNT)
-    rate = d.Column("Observed", [0.5 / (1 + step / 3) + step % 2 / 50 for step in range(12)], PERCENT)
-    model = d.Column("Model", [0.51 / (1 + step / 3) for step in range(12)], PERCENT)
-    below, above = d.Column("Below", rate * 0.2, PERCENT), d.Column("Above", rate * 0.3, PERCENT)
-    level = d.Column("Level", [word, "Bank transfer (automatic)", "Electronic check", "Mailed check"])
-    share, reach = d.Column("Rate", [0.15, 0.17, 0.45, 0.19], PERCENT), d.Column("Reach", [0.04] * 4, PERCENT)
+    x = d.Vector("Value", [6.0 * step for step in range(12)], COUNT)
+    rate = d.Vector("Observed", [0.5 / (1 + step / 3) + step % 2 / 50 for step in range(12)], PERCENT)
+    model = d.Vector("Model", [0.51 / (1 + step / 3) for step in range(12)], PERCENT)
+    below, above = d.Vector("Below", rate * 0.2, PERCENT), d.Vector("Above", rate * 0.3, PERCENT)
+    level = d.Vector("Level", [word, "Bank transfer (automatic)", "Electronic check", "Mailed check"])
+    share, reach = d.Vector("Rate", [0.15, 0.17, 0.45, 0.19], PERCENT), d.Vector("Reach", [0.04] * 4, PERCENT)
     up = d.Axis("Share who left", WHOLE_PERCENT, 0)
 
     def number(title, small=True):
@@ -135,30 +135,32 @@ def effects(word="Tenure"):
 
     return section_of(
         d.Row([number(word), levels("point"), number("Age"), levels("bar")]),
-        d.Row([d.Table("Levels", [level, share, reach]), levels("line-points")]),
+        d.Row([d.ReportTable("Levels", [level, share, reach]), levels("line-points")]),
         d.Row([number(title, small=False) for title in "ABC"]),
-        d.Table("Points", [x, rate, model, below, above]),
+        d.ReportTable("Points", [x, rate, model, below, above]),
         name="Effects",
     )
 
 
 def listing(word="Plan", reasons=3):
-    columns = [d.Column("Rank", list(range(1, 41)), COUNT), d.Column("Probability", [0.5] * 40, PERCENT)]
+    columns = [d.Vector("Rank", list(range(1, 41)), COUNT), d.Vector("Probability", [0.5] * 40, PERCENT)]
     texts = [word, *(f"Contract is month to month, for {row} months" for row in range(39))]
-    columns += [d.Column(f"Reason {number}", texts) for number in range(reasons)]
-    return section_of(d.Paragraph("Start at the top."), d.Table("", columns, listing=True), name="List")
+    columns += [d.Vector(f"Reason {number}", texts) for number in range(reasons)]
+    return section_of(d.Paragraph("Start at the top."), d.ReportTable("", columns, listing=True), name="List")
 
 
 def every_block(word="Churn = Yes"):
     """Every kind of block, with `word` wherever a user's text can stand."""
-    deciles, levels = _deciles(), d.Column("Levels", [word, "Other"])
+    deciles, levels = _deciles(), d.Vector("Levels", [word, "Other"])
     plan, title = _plan(deciles, word)
-    lookups = [d.Table(f"Lookup {n}", [d.Column(c, list(range(30)), COUNT) for c in "abc"]) for n in range(7)]
+    lookups = [
+        d.ReportTable(f"Lookup {n}", [d.Vector(c, list(range(30)), COUNT) for c in "abc"]) for n in range(7)
+    ]
     fields = d.Stack(
         [d.Fields("Titles", [title]), d.Fields("Counts", [d.Scalar(3, COUNT, "A longer label")])]
     )
     workings = section_of(
-        d.Row([lookups[0], fields, d.Table("", [levels], "A note"), *lookups[1:]]), name="Workings"
+        d.Row([lookups[0], fields, d.ReportTable("", [levels], "A note"), *lookups[1:]]), name="Workings"
     )
     sections = _summary(deciles, word), plan, _drivers(word), _calculator(deciles, levels, word), workings
     return document_of(*sections, effects(word), listing(word), title=word, theme=d.Theme(logo=logo()))

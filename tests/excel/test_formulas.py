@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from reportgen.document import Column, Scalar
+from reportgen.document import Scalar, Vector
 from reportgen.excel import Unwritable
 from reportgen.excel.addresses import Address, Addresses
 from reportgen.excel.formulas import Formula, stored_result
@@ -11,7 +11,7 @@ from reportgen.formula.functions import ABS, IF, SUM, shown, words
 
 A, B, FAR = Scalar(1), Scalar(2), Scalar(3)
 CUTOFF = Scalar(0.5, PERCENT, name="Cutoff")
-NEAR_COLUMN, FAR_COLUMN = Column("Near", [1, 2, 3]), Column("Far", [4, 5, 6])
+NEAR_COLUMN, FAR_COLUMN = Vector("Near", [1, 2, 3]), Vector("Far", [4, 5, 6])
 
 
 def spelt(expression, row=0):

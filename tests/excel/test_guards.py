@@ -23,7 +23,7 @@ def test_a_value_that_no_cell_can_hold(value, format):
     plain = d.Scalar(value, format)
     refused("cannot hold", d.Fields("", [plain]))
     refused("cannot hold", d.Fields("", [d.Scalar(plain, format), plain]))
-    refused("cannot hold", d.Table("", [d.Column("c", [value], format)]))
+    refused("cannot hold", d.ReportTable("", [d.Vector("c", [value], format)]))
 
 
 def test_a_formula_that_passes_on_a_blank():
@@ -49,33 +49,33 @@ def test_a_bad_sheet_name(name):
 
 
 def test_a_figure_placed_twice():
-    scalar, column = d.Scalar(1, label="Rows"), d.Column("Gain", [1])
-    refused("'Rows' is placed twice", d.KeyFigures([scalar]), d.Table("", [d.Column("c", [scalar])]))
-    refused("'Gain' is placed twice", d.Table("", [column]), d.Table("", [column]))
+    scalar, column = d.Scalar(1, label="Rows"), d.Vector("Gain", [1])
+    refused("'Rows' is placed twice", d.KeyFigures([scalar]), d.ReportTable("", [d.Vector("c", [scalar])]))
+    refused("'Gain' is placed twice", d.ReportTable("", [column]), d.ReportTable("", [column]))
 
 
 def test_a_reference_to_what_only_the_pages_show():
-    column = d.Column("Gain", [1])
-    refused("'Gain' is referred to", d.Table("", [column], only="summary"), chart_of(column))
+    column = d.Vector("Gain", [1])
+    refused("'Gain' is referred to", d.ReportTable("", [column], only="summary"), chart_of(column))
 
 
 def test_a_range_without_rows():
-    column = d.Column("Empty", [])
-    refused("no rows", d.Table("", [column]), d.Fields("", [d.Scalar(SUM(column.whole))]))
+    column = d.Vector("Empty", [])
+    refused("no rows", d.ReportTable("", [column]), d.Fields("", [d.Scalar(SUM(column.whole))]))
 
 
 def test_columns_of_unequal_length():
-    refused("not as long", d.Table("", [d.Column("a", [1, 2]), d.Column("b", [1])]))
+    refused("not as long", d.ReportTable("", [d.Vector("a", [1, 2]), d.Vector("b", [1])]))
 
 
 def test_a_chart_of_text():
-    column = d.Column("Rate", [0.5, "–"])
-    refused("holds text", d.Table("", [column]), chart_of(column))
+    column = d.Vector("Rate", [0.5, "–"])
+    refused("holds text", d.ReportTable("", [column]), chart_of(column))
 
 
 def test_a_live_chart_title_without_a_cell():
-    column = d.Column("Rate", [0.5])
-    refused("live title", d.Table("", [column]), chart_of(column, words("a", "b")))
+    column = d.Vector("Rate", [0.5])
+    refused("live title", d.ReportTable("", [column]), chart_of(column, words("a", "b")))
 
 
 def test_an_error_code_from_xlsxwriter():
@@ -84,11 +84,11 @@ def test_an_error_code_from_xlsxwriter():
 
 @pytest.mark.filterwarnings("ignore")
 def test_a_warning_from_xlsxwriter():
-    column = d.Column("Rate", [0.5])
-    refused("number of series", d.Table("", [column]), chart_of(column, count=256))
+    column = d.Vector("Rate", [0.5])
+    refused("number of series", d.ReportTable("", [column]), chart_of(column, count=256))
 
 
 def test_a_named_pair_of_columns_that_another_block_cuts_through():
-    names, values = d.Column("Variable", ["A name long enough to be wide"]), d.Column("Value", [1])
-    table = d.Table("", [names, values], names={"Pair": (names, values)})
-    refused("Pair is not two sheet columns", table, d.Table("", [d.Column("n", [1], COUNT)]))
+    names, values = d.Vector("Variable", ["A name long enough to be wide"]), d.Vector("Value", [1])
+    table = d.ReportTable("", [names, values], names={"Pair": (names, values)})
+    refused("Pair is not two sheet columns", table, d.ReportTable("", [d.Vector("n", [1], COUNT)]))

@@ -79,7 +79,7 @@ def test_a_live_number_has_room_to_grow():
 
 
 def test_a_tall_neighbour_leaves_the_rows_of_a_table_alone():
-    table = d.Table("Table", [d.Column("n", [101, 102, 103], COUNT)])
+    table = d.ReportTable("Table", [d.Vector("n", [101, 102, 103], COUNT)])
     sheet = sheet_of(d.Row([d.Fields("Fields", [d.Scalar(1, COUNT, "Label", SENTENCE * 9)]), table]))
     cells = [cell_with(sheet, value) for value in (101, 102, 103)]
     assert [cell.row - cells[0].row for cell in cells] == [0, 1, 2]
@@ -88,8 +88,10 @@ def test_a_tall_neighbour_leaves_the_rows_of_a_table_alone():
 
 def test_a_long_table_is_unmerged_under_a_lasting_header():
     rows = range(300)
-    columns = [d.Column("Row", list(rows), COUNT), d.Column("Reason", [SENTENCE] * 300, TEXT)]
-    sheet = sheet_of(d.Table("Scores", [*columns, d.Column("Share", columns[0] / 300, PERCENT)], "A note"))
+    columns = [d.Vector("Row", list(rows), COUNT), d.Vector("Reason", [SENTENCE] * 300, TEXT)]
+    sheet = sheet_of(
+        d.ReportTable("Scores", [*columns, d.Vector("Share", columns[0] / 300, PERCENT)], "A note")
+    )
     header = cell_with(sheet, "Row")
     assert sheet.freeze_panes == f"A{header.row + 1}"
     assert sheet.print_title_rows == f"${header.row}:${header.row}"
@@ -106,15 +108,15 @@ def test_tables_far_wider_than_a_screen_share_a_header_row_and_merge_no_data():
 
 
 def test_numbers_keep_their_distance_from_the_edge_through_their_format():
-    sheet = sheet_of(d.Table("", [d.Column("n", [-7], COUNT), d.Column("p", [0.5], P_VALUE)]))
+    sheet = sheet_of(d.ReportTable("", [d.Vector("n", [-7], COUNT), d.Vector("p", [0.5], P_VALUE)]))
     codes = [cell_with(sheet, value).number_format for value in (-7, 0.5)]
     assert codes == ["#,##0_w;@_w", '[<0.001]"<0.001"_w;#,##0.000_w']
 
 
 def test_pages_are_one_wide_and_break_between_charts():
-    column = d.Column("n", list(range(15)), COUNT)
+    column = d.Vector("n", list(range(15)), COUNT)
     chart = d.XYChart("Title", "Alt", d.Axis("x"), d.Axis("y"), (d.Series("s", column, column),))
-    sheet = sheet_of(d.Table("", [column]), *[chart] * 6)
+    sheet = sheet_of(d.ReportTable("", [column]), *[chart] * 6)
     assert (sheet.sheet_properties.pageSetUpPr.fitToPage, sheet.page_setup.fitToHeight) == (True, 0)
     breaks = [entry.id for entry in sheet.row_breaks.brk]
     assert len(breaks) == 3

@@ -10,7 +10,6 @@ from reportgen.document import (
     Axis,
     BarChart,
     Callout,
-    Column,
     ColumnChart,
     Contents,
     Document,
@@ -20,14 +19,15 @@ from reportgen.document import (
     KeyFigures,
     Matrix,
     Paragraph,
+    ReportTable,
     Row,
     Scalar,
     Section,
     Series,
     SignOff,
     Stack,
-    Table,
     Theme,
+    Vector,
     XYChart,
 )
 from reportgen.formats import COUNT, GENERAL, PERCENT, TWO_PLACES
@@ -38,7 +38,7 @@ ATTACHMENTS = {"results.json": b'{"format": 1}', "settings.toml": b"seed = 0\n"}
 
 
 def numbers(values, format=GENERAL, header="Value"):
-    return Column(header, list(values), format)
+    return Vector(header, list(values), format)
 
 
 def curve(word="Model"):
@@ -54,7 +54,7 @@ def curve(word="Model"):
 
 
 def columns(word="Decile"):
-    labels = Column("Decile", [word, *map(str, range(2, 11))])
+    labels = Vector("Decile", [word, *map(str, range(2, 11))])
     series = (
         Series(word, labels, numbers(3 / step for step in range(1, 11)), "bar", "context"),
         Series("So far", labels, numbers(3 / math.sqrt(step) for step in range(1, 11)), "line-points"),
@@ -63,7 +63,7 @@ def columns(word="Decile"):
 
 
 def bars(word="Plan"):
-    labels = Column("Level", [word, "Paid by: bank transfer (automatic), against a posted cheque", "Age"])
+    labels = Vector("Level", [word, "Paid by: bank transfer (automatic), against a posted cheque", "Age"])
     odds, reach = numbers([3.2, 0.4, 1.1], TWO_PLACES), numbers([0.5, 0.1, 0.2])
     axis = Axis("Odds ratio", TWO_PLACES, log=True)
     return BarChart("Odds", "Odds ratios", Axis(""), axis, (Series("Odds", labels, odds),), (reach, reach))
@@ -75,10 +75,10 @@ def matrix(word="left"):
 
 
 def long_table(word="Level", rows=90, width=6):
-    names = Column("Level name", [f"{word} {row}" for row in range(rows)])
+    names = Vector("Level name", [f"{word} {row}" for row in range(rows)])
     figures = [numbers((1234.5 * row for row in range(rows)), COUNT, f"Count {n}") for n in range(width)]
     styles = {row: "member" if row % 4 else "group" for row in range(rows)}
-    return Table(f"Rows by {word}", [names, *figures], f"A note on {word}.", styles)
+    return ReportTable(f"Rows by {word}", [names, *figures], f"A note on {word}.", styles)
 
 
 def document(*blocks, title="Who leaves", theme=None, later=()):
@@ -88,21 +88,21 @@ def document(*blocks, title="Who leaves", theme=None, later=()):
 
 def report(word="Plan", theme=None, warnings=1):
     """`word` stands wherever a user's words can."""
-    drivers = Table(
-        "Top drivers", [Column(word, [word, "Age"]), Column("Reading", [f"{word} doubles it"] * 2)]
+    drivers = ReportTable(
+        "Top drivers", [Vector(word, [word, "Age"]), Vector("Reading", [f"{word} doubles it"] * 2)]
     )
     cost = Scalar(None, COUNT, "Cost of a call", input=Input("A number"))
     fields = Fields(word, [Scalar(0.4567, PERCENT, word, word), cost])
-    heat = [Column("", [word, "Age"]), numbers([1, -0.4], TWO_PLACES, word), numbers([-0.4, 1], header="Age")]
-    checks = [Column("Status", ["Pass", "Warning"]), Column("Message", [word, "Few rows. " * 30])]
+    heat = [Vector("", [word, "Age"]), numbers([1, -0.4], TWO_PLACES, word), numbers([-0.4, 1], header="Age")]
+    checks = [Vector("Status", ["Pass", "Warning"]), Vector("Message", [word, "Few rows. " * 30])]
     chapters = {
         "Drivers": [Row([bars(word), bars()]), long_table(word[:40])],
         "Deciles": [Row([curve(word), columns(word), curve()]), long_table(rows=10, width=10)],
         "Cutoffs": [Row([Stack([fields, matrix(word)]), curve()]), Row([matrix(), matrix(), matrix()])],
         "Audit": [
             Heading(word),
-            Table("Checks", checks, tones={0: "good", 1: "warn"}),
-            Table("Correlations", heat, heat=True),
+            ReportTable("Checks", checks, tones={0: "good", 1: "warn"}),
+            ReportTable("Correlations", heat, heat=True),
             Fields("Record", [Scalar("f" * 64, label="Hash"), Scalar(word, label="Owner")]),
             SignOff([word, "Reviewer"]),
         ],

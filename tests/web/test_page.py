@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from reportgen.document import Column, Fields, Paragraph, Scalar, Section, Table, Theme
+from reportgen.document import Fields, Paragraph, ReportTable, Scalar, Section, Theme, Vector
 from reportgen.errors import Refusal
 from reportgen.formats import PERCENT, TWO_PLACES
 from reportgen.formula.functions import shown, words
@@ -31,7 +31,9 @@ def test_live_terms_show_their_formatted_values():
     share = Scalar(0.125, PERCENT, "Share")
     twice = Scalar(share * 2, PERCENT, "Twice", words("from ", shown(share)))
     base = numbers([1, 2.005], TWO_PLACES, "Base")
-    html = render_html(document(Fields("", [twice]), Table("", [base, Column("More", base + 1, TWO_PLACES)])))
+    html = render_html(
+        document(Fields("", [twice]), ReportTable("", [base, Vector("More", base + 1, TWO_PLACES)]))
+    )
     assert "Twice 25.0% from 12.5% Base More 1.00 2.00 2.01 3.01" in text_of(html)
 
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from reportgen.document import Axis, BarChart, Column, ColumnChart, Series, XYChart
+from reportgen.document import Axis, BarChart, ColumnChart, Series, Vector, XYChart
 from reportgen.web import render_html
 from reportgen.web.layout import chapters
 from reportgen.web.plots import plot
@@ -42,7 +42,7 @@ def test_odds_ratios_start_from_one_and_change_ink_below_it():
 @pytest.mark.parametrize("log", [False, True])
 @pytest.mark.parametrize("values", [[], [0], [5, 5], [1e-9, 3e-9], [1e12, -1e12], [None, "–", float("inf")]])
 def test_degenerate_data_is_drawn_inside_the_frame(kind, log, values):
-    x = numbers(range(len(values))) if kind is XYChart else Column("", ["label"] * len(values))
+    x = numbers(range(len(values))) if kind is XYChart else Vector("", ["label"] * len(values))
     series = Series("One", x, numbers(values), "line" if kind is XYChart else "bar")
     chart = kind("Title", "What it shows", Axis("x"), Axis("y", log=log), (series,))
     drawn = plot(chart, 27, 12)

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
-from reportgen.document import Column, Heading, Paragraph, Section, Table, Theme
+from reportgen.document import Heading, Paragraph, ReportTable, Section, Theme, Vector
 from reportgen.errors import OutputFailure
 from reportgen.web import Press
 from reportgen.web.press import _environment
@@ -160,7 +160,7 @@ def test_no_heading_or_caption_ends_a_page(engine):
 
 def test_a_few_lines_do_not_get_a_page_to_themselves(engine):
     def page_count(rows):
-        table = Table("", [Column("Row", list(map(str, range(rows))))])
+        table = ReportTable("", [Vector("Row", list(map(str, range(rows))))])
         return len(pages(printed(document(later=[Section("Long", "", "Long", "", [table])]))))
 
     assert [page_count(rows) for rows in (56, 90)] == [2, 3]  # about 52 rows fill a page

@@ -2,7 +2,7 @@ from itertools import accumulate
 
 import pytest
 
-from reportgen.document import Column, Fields, Input, Scalar, Table, Theme
+from reportgen.document import Fields, Input, ReportTable, Scalar, Theme, Vector
 from reportgen.formats import COUNT
 from reportgen.web.layout import PAGE_WIDTH
 from reportgen.web.tables import grid, listing
@@ -12,7 +12,7 @@ from tests.web.samples import document, long_table, numbers, pages, printed
 def test_values_stay_under_their_headers_when_empty_cells_merge():
     rows = [["a", None, None, 1], ["b", 2, None, None], [None, None, 3, None], ["d", 4, 5, 6]]
     first, *rest = zip(*rows, strict=True)
-    table = Table("", [Column("Name", first), *map(numbers, rest)])
+    table = ReportTable("", [Vector("Name", first), *map(numbers, rest)])
     for values, line in zip(rows, grid(table, PAGE_WIDTH, Theme()).rows, strict=True):
         *starts, end = accumulate((cell.span for cell in line.cells), initial=0)
         shown = {start: cell.text for start, cell in zip(starts, line.cells, strict=True) if cell.text}
@@ -22,14 +22,16 @@ def test_values_stay_under_their_headers_when_empty_cells_merge():
 @pytest.mark.parametrize("width", [3, 11, 20])
 def test_no_number_is_broken_however_wide_the_table(width):
     columns = [numbers([-88_888_888], COUNT, "Unbreakable" * 3) for _ in range(width)]
-    table = Table("", [Column("Words", ["word " * 60]), *columns])
+    table = ReportTable("", [Vector("Words", ["word " * 60]), *columns])
     assert sum(grid(table, PAGE_WIDTH, Theme()).percents) == pytest.approx(100, abs=0.1)
     assert pages(printed(document(table)))[0].count("-88,888,888") == width
 
 
 def test_header_words_stay_whole_in_a_crowded_table():
     headers = ["most", "Cutoff", "Sensitivity", "Specificity", "Outliers", "Precision", "Оценка"]
-    table = Table("", [Column("Words", ["word " * 60]), *(numbers([1], COUNT, word) for word in headers)])
+    table = ReportTable(
+        "", [Vector("Words", ["word " * 60]), *(numbers([1], COUNT, word) for word in headers)]
+    )
     assert set(headers) <= set(pages(printed(document(table)))[0].split())
 
 

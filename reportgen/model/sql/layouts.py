@@ -82,4 +82,5 @@ class Nested:
         for step in output.steps:
             tables.append(f"{step.name} AS (SELECT{carried}\n{step.listed()}{source}\n)")
             carried, source = " *,", f"\n  FROM {step.name}"
-        return f"WITH {', '.join(tables)}\n" * bool(tables) + f"SELECT {output.sql}{source}"
+        opening = f"WITH {', '.join(tables)}\n" if tables else ""
+        return f"{opening}SELECT {output.sql}{source}"

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.document import Axis, Column, Ink, Mark, Series, Table, XYChart
+from reportgen.document import Axis, Ink, Mark, ReportTable, Series, Vector, XYChart
 from reportgen.formats import PERCENT, WHOLE_PERCENT, percent
 from reportgen.metrics.ranking import Ranking
 from reportgen.sections.parts.context import Context, shared
@@ -22,10 +22,10 @@ _LOOKS: list[tuple[Mark, Ink]] = [
 
 @dataclass(frozen=True)
 class Curve:
-    table: Table
-    cases: Column
-    events: Column
-    others: Column
+    table: ReportTable
+    cases: Vector
+    events: Vector
+    others: Vector
 
 
 def share_axis(title: str) -> Axis:
@@ -39,13 +39,13 @@ def curve_of(context: Context, title: str, ranking: Ranking, extra_share: float 
         rows = np.unique(np.round([*ranking.edges(50), *by_events, extra_share * ranking.size]))
     found, total = ranking.in_top(rows, ranking.events), ranking.total_events
     columns = [
-        Column(f"Share of {context.cases}", (rows / ranking.size).tolist(), PERCENT),
-        Column(f"Share of {context.event}", (found / (total or 1)).tolist(), PERCENT),
-        Column(
+        Vector(f"Share of {context.cases}", (rows / ranking.size).tolist(), PERCENT),
+        Vector(f"Share of {context.event}", (found / (total or 1)).tolist(), PERCENT),
+        Vector(
             f"Share of {context.non_event}", ((rows - found) / (ranking.size - total or 1)).tolist(), PERCENT
         ),
     ]
-    return Curve(Table(f"Gain curve: {title}", columns), *columns)
+    return Curve(ReportTable(f"Gain curve: {title}", columns), *columns)
 
 
 @shared
@@ -55,12 +55,12 @@ def curve(context: Context, sample: str) -> Curve:
 
 
 @shared
-def diagonal(context: Context) -> Table:
+def diagonal(context: Context) -> ReportTable:
     return points("Picking at random", [0, 1], [0, 1])
 
 
 @shared
-def perfect(context: Context) -> Table:
+def perfect(context: Context) -> ReportTable:
     return points("A perfect ranking", [0, context.figures.main.event_rate, 1], [0, 1, 1])
 
 
@@ -95,7 +95,7 @@ def gain_chart(context: Context) -> XYChart:
     )
 
 
-def curve_workings(context: Context) -> list[Table]:
+def curve_workings(context: Context) -> list[ReportTable]:
     return [
         *(curve(context, name).table for name in context.figures.performance),
         diagonal(context),

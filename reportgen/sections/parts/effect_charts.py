@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from reportgen.document import Axis, Block, Column, Heading, Paragraph, Row, Series, Table, XYChart
+from reportgen.document import Axis, Block, Heading, Paragraph, ReportTable, Row, Series, Vector, XYChart
 from reportgen.fitting.drivers import Driver
 from reportgen.fitting.pictures import Picture
 from reportgen.formats import GENERAL, PERCENT, WHOLE_PERCENT, percent
@@ -13,7 +13,7 @@ from reportgen.text import clip
 _MOST_IN_WORKBOOK, _MOST_IN_SUMMARY = 18, 3
 
 
-def effect_charts(context: Context, drivers: list[Driver]) -> tuple[list[Block], list[Table]]:
+def effect_charts(context: Context, drivers: list[Driver]) -> tuple[list[Block], list[ReportTable]]:
     drawn = [_chart(context, d.name, d.picture) for d in drivers if d.picture][:_MOST_IN_WORKBOOK]
     if not drawn:
         return [], []
@@ -31,16 +31,16 @@ def effect_charts(context: Context, drivers: list[Driver]) -> tuple[list[Block],
     return blocks, [table for _, tables in drawn for table in tables]
 
 
-def _chart(context: Context, variable: str, picture: Picture) -> tuple[XYChart, list[Table]]:
+def _chart(context: Context, variable: str, picture: Picture) -> tuple[XYChart, list[ReportTable]]:
     name, points = clip(context.label(variable), 36), picture.observed
     values, rates = (
-        Column("Value", [p.value for p in points], GENERAL),
-        Column("Rate", [p.rate for p in points], PERCENT),
+        Vector("Value", [p.value for p in points], GENERAL),
+        Vector("Rate", [p.rate for p in points], PERCENT),
     )
-    below = Column("Whisker below", [max(0.0, point.rate - point.low) for point in points], PERCENT)
-    above = Column("Whisker above", [max(0.0, point.high - point.rate) for point in points], PERCENT)
-    along = Column("Value", [value for value, _ in picture.curve], GENERAL)
-    chances = Column("Chance", [chance for _, chance in picture.curve], PERCENT)
+    below = Vector("Whisker below", [max(0.0, point.rate - point.low) for point in points], PERCENT)
+    above = Vector("Whisker above", [max(0.0, point.high - point.rate) for point in points], PERCENT)
+    along = Vector("Value", [value for value, _ in picture.curve], GENERAL)
+    chances = Vector("Chance", [chance for _, chance in picture.curve], PERCENT)
     ends = [f"{percent(point.rate)} near {plain(point.value)}" for point in (points[0], points[-1])]
     chart = XYChart(
         name,
@@ -54,6 +54,6 @@ def _chart(context: Context, variable: str, picture: Picture) -> tuple[XYChart, 
         small=True,
     )
     return chart, [
-        Table(f"{name}: observed", [values, rates, below, above]),
-        Table(f"{name}: model", [along, chances]),
+        ReportTable(f"{name}: observed", [values, rates, below, above]),
+        ReportTable(f"{name}: model", [along, chances]),
     ]

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.document import Column, Expr, Input, Operand, Scalar, Table
+from reportgen.document import Expr, Input, Operand, ReportTable, Scalar, Vector
 from reportgen.formats import COUNT, GENERAL, ONE_PLACE, PERCENT, TEXT, THREE_PLACES, UNDEFINED
 from reportgen.formula.functions import (
     IF,
@@ -88,11 +88,11 @@ class Totals:
 
     def __init__(self, context: Context) -> None:
         running = context.run.workings.call_list.running
-        self.cases = Column(f"{context.cases.capitalize()} from the top", running.cases.tolist(), COUNT)
+        self.cases = Vector(f"{context.cases.capitalize()} from the top", running.cases.tolist(), COUNT)
 
-        def with_slope(header: str, totals: Floats) -> tuple[Column, Column]:
+        def with_slope(header: str, totals: Floats) -> tuple[Vector, Vector]:
             slopes = np.diff(totals) / np.diff(running.cases)
-            return Column(header, totals.tolist(), ONE_PLACE), Column(
+            return Vector(header, totals.tolist(), ONE_PLACE), Vector(
                 "Each of the next", [*slopes.tolist(), -1.0], THREE_PLACES
             )
 
@@ -101,18 +101,18 @@ class Totals:
         if context.settings.value_column:
             self.stakes = with_slope("Chance × value", running.stakes)
             columns += self.stakes
-        self.table = Table("Totals down the list", columns)
+        self.table = ReportTable("Totals down the list", columns)
 
     def line(self, depth: Expr) -> Expr:
         # The nudge keeps a product such as 0.7 × 270 on its own line, however it was rounded.
         return how_many(self.cases.whole <= depth + 1e-6)
 
-    def read(self, columns: tuple[Column, Column], depth: Expr, line: Expr) -> Expr:
+    def read(self, columns: tuple[Vector, Vector], depth: Expr, line: Expr) -> Expr:
         return pick(columns[0], line) + MAX(0, depth - pick(self.cases, line)) * pick(columns[1], line)
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Reach:
     reached: Expr
     stake: Expr
 
@@ -182,7 +182,6 @@ class LivePlan:
         )
         self.half = self._step("Half as many", INT(self.contacts / 2))
         half = self._outcome(self.half, "half")
-        self.half_reached = self._step("Reached by half as many", half.reached)
         halved = words("By taking only the top ", shown(self.half, COUNT))
         self.half_profit = Scalar(
             self.profit_of(self.half, half.stake), money, "Profit on half the budget", halved
@@ -196,14 +195,14 @@ class LivePlan:
         """How far down the totals so many contacts go."""
         return IF(self.free > 0, between(cases / self.free, 0, 1) * self.totals.cases.at(-1), 0)
 
-    def outcome_at(self, depth: Expr, line: Expr) -> Outcome:
+    def outcome_at(self, depth: Expr, line: Expr) -> Reach:
         totals = self.totals
         scale = self.free / totals.cases.at(-1)
-        return Outcome(
+        return Reach(
             *(totals.read(columns, depth, line) * scale for columns in (totals.events, totals.stakes))
         )
 
-    def _outcome(self, cases: Expr, name: str) -> Outcome:
+    def _outcome(self, cases: Expr, name: str) -> Reach:
         depth = self._step(f"Depth in the totals, {name}", self.depth(cases))
         return self.outcome_at(depth, self._step(f"Line in the totals, {name}", self.totals.line(depth)))
 

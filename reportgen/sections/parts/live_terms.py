@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from reportgen.document import Column, Expr, Fields, Input, Operand, Scalar, Table
+from reportgen.document import Expr, Fields, Input, Operand, ReportTable, Scalar, Vector
 from reportgen.formats import COUNT, GENERAL, TEXT, UNDEFINED, Format
 from reportgen.formula.expressions import Operation
 from reportgen.formula.functions import (
@@ -39,7 +39,7 @@ class Entry:
     text: Scalar  # what was typed, trimmed and in lower case
     is_usable: Expr
     message: Expr
-    workings: list[Table | Fields]
+    workings: list[ReportTable | Fields]
 
     def __init__(self, field: Field, typed: Scalar) -> None:
         self.typed, title = typed, clip(field.name, 40)
@@ -68,7 +68,7 @@ class NumberEntry(Entry):
         span = f"{plain(term.low)} to {plain(term.high)}{unit}"
         hint = Input(f"Type a plain number; training saw {span}.", -1e100, 1e100)
         super().__init__(term.field, typed := Scalar(float(f"{term.typical:.6g}"), GENERAL, input=hint))
-        self._unknowns: dict[tuple[float, ...], Column] = {}
+        self._unknowns: dict[tuple[float, ...], Vector] = {}
         self.is_number = IF(ISNUMBER(typed), ABS(typed) <= 1e100, False)
         self.is_usable = OR(self.is_empty, self.is_number)
         outside = IF(OR(typed < term.low, typed > term.high), f"Training saw only {span}", "")
@@ -84,8 +84,8 @@ class NumberEntry(Entry):
         if not field.unknowns:
             return OR(self.is_empty, NOT(self.is_number))
         if field.unknowns not in self._unknowns:
-            codes = self._unknowns[field.unknowns] = Column("Codes", list(field.unknowns), GENERAL)
-            self.workings.append(Table(clip(field.name, 24), [codes]))
+            codes = self._unknowns[field.unknowns] = Vector("Codes", list(field.unknowns), GENERAL)
+            self.workings.append(ReportTable(clip(field.name, 24), [codes]))
         is_code = how_many(self._unknowns[field.unknowns].whole.equals(self.typed)) > 0
         return IF(self.is_number, OR(self.is_empty, is_code), True)
 
@@ -95,11 +95,11 @@ class LabelEntry(Entry):
         labels: list[Operand] = [float(label) if term.numeric else label for label in term.labels]
         own = {fold(label) for label in term.labels}
         self._ours = [word for word in (BLANK, OTHER) if word not in own]
-        choices = Column("Choices", [*labels, *self._ours], GENERAL if term.numeric else TEXT)
+        choices = Vector("Choices", [*labels, *self._ours], GENERAL if term.numeric else TEXT)
         commonest = int(np.argmax(term.shares[: len(labels) + 1]))
         hint = Input("Pick a value from the list.", choices=choices)
         super().__init__(term.field, Scalar([*labels, None][commonest], choices.format, input=hint))
-        self.workings.append(Table(clip(term.name, 40), [choices]))
+        self.workings.append(ReportTable(clip(term.name, 40), [choices]))
         is_listed: Expr = how_many(EXACT(LOWER(choices.whole), self.text)) > 0
         if term.aliases:
             is_listed = OR(is_listed, *map(self.reads, term.aliases))
@@ -124,15 +124,17 @@ class LiveTerm:
 
     def __init__(self, term: Term, entries: dict[str, Entry], in_points: Choice | None) -> None:
         self.name, self._entries, branches = term.name, entries, term.expression()
-        holds = Column("Holds", [IF(self._test(b.test), 1, 0) if b.test else 1 for b in branches], COUNT)
-        pushes = Column("Push", [self._value(branch.value) - term.average for branch in branches], _EFFECT)
+        holds = Vector("Holds", [IF(self._test(b.test), 1, 0) if b.test else 1 for b in branches], COUNT)
+        pushes = Vector("Push", [self._value(branch.value) - term.average for branch in branches], _EFFECT)
         self.line = MATCH(1, holds.whole, 0)
         self.is_usable = AND(*(entries[field.name].is_usable for field in term.fields))
         self.push = IF(self.is_usable, pick(pushes, self.line), UNDEFINED)
-        labels = Column("Value", [clip(branch.label) for branch in branches])
-        points = Column("Points", [self._value(branch.value) for branch in in_points or ()], COUNT)
+        labels = Vector("Value", [clip(branch.label) for branch in branches])
+        points = Vector("Points", [self._value(branch.value) for branch in in_points or ()], COUNT)
         self.points = IF(self.is_usable, pick(points, self.line), UNDEFINED)
-        self.table = Table(clip(term.name, 40), [labels, holds, pushes, *([points] if in_points else [])])
+        self.table = ReportTable(
+            clip(term.name, 40), [labels, holds, pushes, *([points] if in_points else [])]
+        )
 
     def _value(self, value: float | Scaled) -> Expr | float:
         if not isinstance(value, Scaled):

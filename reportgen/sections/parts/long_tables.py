@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from reportgen.document import Column, Table
+from reportgen.document import ReportTable, Vector
 
 _MOST_IN_SUMMARY = 45
 
 
-def long_table(table: Table) -> tuple[Table, Table]:
-    columns = [Column(c.header, c.values[:_MOST_IN_SUMMARY], c.format) for c in table.columns]
+def long_table(table: ReportTable) -> tuple[ReportTable, ReportTable]:
+    columns = [Vector(c.header, c.values[:_MOST_IN_SUMMARY], c.format) for c in table.columns]
     rest = table.size - _MOST_IN_SUMMARY
     note = f"{table.note} The workbook and results.json have the other {rest:,} lines.".strip()
     short = replace(table, columns=columns, note=note if rest > 0 else table.note, only="summary")

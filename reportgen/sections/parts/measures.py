@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from reportgen.document import Column, Table
+from reportgen.document import ReportTable, Vector
 from reportgen.formats import (
     COUNT,
     P_VALUE,
@@ -31,7 +31,7 @@ def _rate(name: str) -> _Reader:
     return lambda found: found.rates[name].value
 
 
-def measures_table(context: Context) -> Table:
+def measures_table(context: Context) -> ReportTable:
     figures = context.figures
     measures: dict[str, tuple[str, Format, _Reader, str]] = {
         "rows": (context.cases.capitalize(), COUNT, lambda found: found.rows, ""),
@@ -78,10 +78,10 @@ def measures_table(context: Context) -> Table:
         }
     formats = [format for _, format, _, _ in measures.values()]
 
-    def column(header: str, values: list[Value]) -> Column:
-        return Column(header, [UNDEFINED if value is None else value for value in values], COUNT, formats)
+    def column(header: str, values: list[Value]) -> Vector:
+        return Vector(header, [UNDEFINED if value is None else value for value in values], COUNT, formats)
 
-    columns = [Column("Measure", [name for name, *_ in measures.values()])]
+    columns = [Vector("Measure", [name for name, *_ in measures.values()])]
     if context.applied:
         columns.append(
             column("When built", [getattr(context.applied.origin.baseline, key, None) for key in measures])
@@ -91,17 +91,17 @@ def measures_table(context: Context) -> Table:
         intervals["auc"] = _interval(found.auc_low, found.auc_high, THREE_PLACES)
         columns.append(column(context.sample(sample), [read(found) for _, _, read, _ in measures.values()]))
         if len(figures.performance) <= 2 or sample == context.judged:
-            columns.append(Column("95% interval", [intervals.get(key, "") for key in measures]))
-    columns.append(Column("Meaning", [meaning for *_, meaning in measures.values()]))
+            columns.append(Vector("95% interval", [intervals.get(key, "") for key in measures]))
+    columns.append(Vector("Meaning", [meaning for *_, meaning in measures.values()]))
     own_cutoffs = context.evaluated and context.evaluated.comparisons
     notes = [
         "Each further score is measured at its own balanced cutoff." if own_cutoffs else "",
         "The first two lines are plain counts; all others are weighted." if figures.data.is_weighted else "",
     ]
-    return Table("The measures", columns, " ".join(notes).strip())
+    return ReportTable("The measures", columns, " ".join(notes).strip())
 
 
-def benchmark_table(context: Context) -> Table:
+def benchmark_table(context: Context) -> ReportTable:
     main, single = context.figures.main, context.built and context.built.benchmark
     commoner = context.event if main.event_rate > 0.5 else context.non_event
     accuracy, caught = (main.rates[name].value for name in ("accuracy", "sensitivity"))
@@ -122,11 +122,11 @@ def benchmark_table(context: Context) -> Table:
         )
     rules, areas, intervals, accuracies, catches = zip(*lines, strict=True)
     columns = [
-        Column("Rule", rules),
-        Column("AUC", areas, THREE_PLACES),
-        Column("95% interval", intervals),
-        Column("Accuracy", accuracies, PERCENT),
-        Column("Share caught", catches, PERCENT),
+        Vector("Rule", rules),
+        Vector("AUC", areas, THREE_PLACES),
+        Vector("95% interval", intervals),
+        Vector("Accuracy", accuracies, PERCENT),
+        Vector("Share caught", catches, PERCENT),
     ]
     note = f"A constant guess can be accurate and still useless: it cannot say which {context.cases} to pick."
-    return Table("Against simpler rules", columns, note)
+    return ReportTable("Against simpler rules", columns, note)

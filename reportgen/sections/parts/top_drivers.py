@@ -1,6 +1,6 @@
 """The strongest drivers in a few words each, for the Summary."""
 
-from reportgen.document import Block, Column, Paragraph, Table
+from reportgen.document import Block, Paragraph, ReportTable, Vector
 from reportgen.fitting.drivers import Driver, Group
 from reportgen.formats import percent
 from reportgen.results import Built
@@ -17,9 +17,9 @@ def top_drivers(context: Context, figures: Built) -> Block:
         )
     ends = [_ends(driver) for driver in drivers]
     columns = [
-        Column("Driver", [clip(context.title(driver.name), 90) for driver in drivers]),
-        Column("More likely when", [high for high, _ in ends]),
-        Column("Less likely when", [low for _, low in ends]),
+        Vector("Driver", [clip(context.title(driver.name), 90) for driver in drivers]),
+        Vector("More likely when", [high for high, _ in ends]),
+        Vector("Less likely when", [low for _, low in ends]),
     ]
     rate = (
         f"the rate of {figures.nouns.events}"
@@ -27,7 +27,7 @@ def top_drivers(context: Context, figures: Built) -> Block:
         else f"how many of those have {context.event}"
     )
     note = f"In brackets: {rate}. These are links, not proven causes. Each must be known before the outcome."
-    return Table("The strongest drivers", columns, note)
+    return ReportTable("The strongest drivers", columns, note)
 
 
 def _ends(driver: Driver) -> tuple[str, str]:

@@ -6,17 +6,17 @@ import numpy as np
 
 from reportgen.document import (
     Block,
-    Column,
     Expr,
     Fields,
     Ink,
     Mark,
     Operand,
+    ReportTable,
     Row,
     Section,
     Series,
     Stack,
-    Table,
+    Vector,
 )
 from reportgen.formats import COUNT, GENERAL, ONE_PLACE, THREE_PLACES
 from reportgen.formula.functions import IF, INT, LOG10, MAX, ROUND, how_many, pick
@@ -27,12 +27,12 @@ from reportgen.sections.parts.context import Context, shared
 class LookupTable:
     """The formulas' reading of a Lookup. A position is a line of the table, counted from 1."""
 
-    table: Table
-    cutoffs: Column
-    rows: Column
-    events: Column
-    next_rate: Column
-    chances: Column
+    table: ReportTable
+    cutoffs: Vector
+    rows: Vector
+    events: Vector
+    next_rate: Vector
+    chances: Vector
 
     def line_of_cutoff(self, cutoff: Expr) -> Expr:
         """The lowest listed cutoff that is not below this one."""
@@ -54,17 +54,17 @@ def lookup_table(context: Context) -> LookupTable:
     lookup, observed = context.run.workings.lookup, context.figures.judged is not None
     steps = np.diff(lookup.rows)
     rates = np.divide(np.diff(lookup.events), steps, out=np.zeros(len(steps)), where=steps > 0)
-    cutoffs = Column("Cutoff", lookup.cutoffs.tolist(), GENERAL)
-    rows = Column(f"{context.cases.capitalize()} at or above", lookup.rows.tolist(), COUNT)
+    cutoffs = Vector("Cutoff", lookup.cutoffs.tolist(), GENERAL)
+    rows = Vector(f"{context.cases.capitalize()} at or above", lookup.rows.tolist(), COUNT)
     header = f"Of them, {context.event}" if observed else f"Expected {context.event}"
-    events = Column(header, lookup.events.tolist(), COUNT if observed else ONE_PLACE)
-    next_rate = Column("Rate among the next", [*rates.tolist(), 0.0], THREE_PLACES)
+    events = Vector(header, lookup.events.tolist(), COUNT if observed else ONE_PLACE)
+    next_rate = Vector("Rate among the next", [*rates.tolist(), 0.0], THREE_PLACES)
     columns = [cutoffs, rows, events, next_rate]
     if lookup.chances is not None:
-        columns.append(Column("Smoothed rate here", lookup.chances.tolist(), THREE_PLACES))
+        columns.append(Vector("Smoothed rate here", lookup.chances.tolist(), THREE_PLACES))
     title = f"Counts by cutoff: {context.judged_cases}" if observed else "Counts by cutoff: the list"
     chances = cutoffs if lookup.chances is None else columns[-1]
-    return LookupTable(Table(title, columns), cutoffs, rows, events, next_rate, chances)
+    return LookupTable(ReportTable(title, columns), cutoffs, rows, events, next_rate, chances)
 
 
 def three_digits(value: Expr) -> Expr:
@@ -73,19 +73,19 @@ def three_digits(value: Expr) -> Expr:
 
 def points(
     title: str, x: list[Operand], y: list[Operand], headers: tuple[str, str] = ("Across", "Up")
-) -> Table:
+) -> ReportTable:
     """A few points for a chart: a marker, or a line to compare with."""
-    return Table(title, [Column(headers[0], x, THREE_PLACES), Column(headers[1], y, THREE_PLACES)])
+    return ReportTable(title, [Vector(headers[0], x, THREE_PLACES), Vector(headers[1], y, THREE_PLACES)])
 
 
-def through(table: Table, name: str, mark: Mark, ink: Ink) -> Series:
+def through(table: ReportTable, name: str, mark: Mark, ink: Ink) -> Series:
     return Series(name, table.columns[0], table.columns[1], mark, ink)
 
 
 def workings(sections: list[Section]) -> Section:
     parts = list(dict.fromkeys(part for section in sections for part in section.workings))
     fields = [part for part in parts if isinstance(part, Fields)]
-    tables = sorted((part for part in parts if isinstance(part, Table)), key=lambda table: -table.size)
+    tables = sorted((part for part in parts if isinstance(part, ReportTable)), key=lambda table: -table.size)
     pairs = [table for table in tables if len(table.columns) == 2 and table.size <= 40]
     blocks: list[Block] = [*(table for table in tables if table not in pairs), Stack(pairs), Stack(fields)]
     return Section(

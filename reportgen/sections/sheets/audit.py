@@ -1,7 +1,7 @@
 """Audit: what someone needs to repeat the run, and proof that the workbook's totals agree."""
 
 from reportgen.configuration import saved_values
-from reportgen.document import Block, Column, Expr, Fields, Scalar, Section, SignOff, Table
+from reportgen.document import Block, Expr, Fields, ReportTable, Scalar, Section, SignOff, Vector
 from reportgen.formats import COUNT, TEXT
 from reportgen.formula.functions import ABS, EXACT, IF, MAX, SUM, how_many
 from reportgen.sections.parts import reference
@@ -36,8 +36,8 @@ def section(context: Context) -> Section:
     )
 
 
-def _pairs(title: str, headers: tuple[str, str], pairs: dict[str, str]) -> Table:
-    return Table(title, [Column(headers[0], list(pairs)), Column(headers[1], list(pairs.values()))])
+def _pairs(title: str, headers: tuple[str, str], pairs: dict[str, str]) -> ReportTable:
+    return ReportTable(title, [Vector(headers[0], list(pairs)), Vector(headers[1], list(pairs.values()))])
 
 
 def _record(context: Context) -> Fields:
@@ -64,7 +64,7 @@ def _record(context: Context) -> Fields:
     return Fields("The run", [Scalar(clip(text, 1500), TEXT, label) for label, text in facts])
 
 
-def _totals(context: Context) -> tuple[Table, Expr]:
+def _totals(context: Context) -> tuple[ReportTable, Expr]:
     read, *parts = row_counts(context).scalars
     pairs: list[tuple[str, Expr, Expr]] = [
         ("Rows read, and the sum of their parts", read.reference, SUM(*parts))
@@ -92,7 +92,9 @@ def _totals(context: Context) -> tuple[Table, Expr]:
                 ),
             ]
     names, firsts, seconds = zip(*pairs, strict=True)
-    first, second = Column("First", firsts, COUNT), Column("Second", seconds, COUNT)
-    result = Column("Result", IF(ABS(first - second) < 1e-6 * MAX(1, first / 1e6), "Agree", "DIFFER"))
-    table = Table("Do the totals agree?", [Column("Check", names), first, second, result], only="workbook")
+    first, second = Vector("First", firsts, COUNT), Vector("Second", seconds, COUNT)
+    result = Vector("Result", IF(ABS(first - second) < 1e-6 * MAX(1, first / 1e6), "Agree", "DIFFER"))
+    table = ReportTable(
+        "Do the totals agree?", [Vector("Check", names), first, second, result], only="workbook"
+    )
     return table, how_many(EXACT(result.whole, "Agree")).equals(len(pairs))

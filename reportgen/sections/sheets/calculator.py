@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reportgen.document import Axis, Column, Fields, Row, Scalar, Section, Stack, Table, XYChart
+from reportgen.document import Axis, Fields, ReportTable, Row, Scalar, Section, Stack, Vector, XYChart
 from reportgen.formats import COUNT, GENERAL, PERCENT, THREE_PLACES, UNDEFINED, percent
 from reportgen.formula.functions import COUNT_NUMBERS, EXACT, EXP, IF, SUM, between, how_many, shown, words
 from reportgen.sections.parts.context import Context
@@ -22,16 +22,16 @@ def section(context: Context) -> Section | None:
     entries = {term.name: entry_for(term) for term in terms if len(term.fields) == 1}
     in_points = dict(zip(by_name, model.points_expressions(), strict=False))
     live = {term.name: LiveTerm(term, entries, in_points.get(term.name)) for term in terms}
-    names = Column("Variable", list(entries) or ["(none)"])
-    typed = Column("Value", [entry.typed for entry in entries.values()] or [None])
-    pushes = Column("Push on the score", [live[name].push for name in entries] or [0], THREE_PLACES)
-    messages = Column("Problem, if any", [entry.message for entry in entries.values()] or [""])
+    names = Vector("Variable", list(entries) or ["(none)"])
+    typed = Vector("Value", [entry.typed for entry in entries.values()] or [None])
+    pushes = Vector("Push on the score", [live[name].push for name in entries] or [0], THREE_PLACES)
+    messages = Vector("Problem, if any", [entry.message for entry in entries.values()] or [""])
     note = "A push above 0 raises the score, and one below 0 lowers it. Pushes add up, in log-odds."
     title = f"The {context.case}"
-    own_points = [Column("Points", [live[name].points for name in entries], COUNT)] if in_points else []
+    own_points = [Vector("Points", [live[name].points for name in entries], COUNT)] if in_points else []
     all_points = list(own_points)
     tables = [
-        Table(
+        ReportTable(
             title,
             [names, typed, *own_points, pushes, messages],
             note,
@@ -40,11 +40,11 @@ def section(context: Context) -> Section | None:
     ]
     total = SUM(pushes.whole)
     if combined := [live[name] for name in live if name not in entries]:
-        further = Column("Push on the score", [term.push for term in combined], THREE_PLACES)
-        holds = Column("Does it hold?", [IF(term.line.equals(1), "Yes", "No") for term in combined])
-        titles = Column("Combination", [clip(context.title(term.name), 120) for term in combined])
-        all_points += [Column("Points", [term.points for term in combined], COUNT)] if in_points else []
-        tables.append(Table("Combinations of those values", [titles, holds, *all_points[1:], further]))
+        further = Vector("Push on the score", [term.push for term in combined], THREE_PLACES)
+        holds = Vector("Does it hold?", [IF(term.line.equals(1), "Yes", "No") for term in combined])
+        titles = Vector("Combination", [clip(context.title(term.name), 120) for term in combined])
+        all_points += [Vector("Points", [term.points for term in combined], COUNT)] if in_points else []
+        tables.append(ReportTable("Combinations of those values", [titles, holds, *all_points[1:], further]))
         total = total + SUM(further.whole)
 
     usable = COUNT_NUMBERS(pushes.whole).equals(pushes.size)

@@ -5,15 +5,15 @@ import numpy as np
 from reportgen.document import (
     Axis,
     Block,
-    Column,
     Fields,
     Heading,
     Matrix,
+    ReportTable,
     Row,
     Section,
     Series,
     Stack,
-    Table,
+    Vector,
     XYChart,
     value_of,
 )
@@ -100,44 +100,44 @@ def _other_cutoffs(context: Context) -> list[tuple[str, float]]:
     return [*steps, *((f"Top {100 * share:g}%", value) for share, value in reversed(tops.items()))]
 
 
-def _table(context: Context, title: str, cutoffs: list[tuple[str, float]], note: str = "") -> Table:
+def _table(context: Context, title: str, cutoffs: list[tuple[str, float]], note: str = "") -> ReportTable:
     found = [context.ranking().confusion(value) for _, value in cutoffs]
     headers = {"tp": "Caught", "fp": "False alarms", "fn": "Missed", "tn": "Rightly passed over"}
     cells = [
-        Column(header, [getattr(counts, key) for counts in found], COUNT) for key, header in headers.items()
+        Vector(header, [getattr(counts, key) for counts in found], COUNT) for key, header in headers.items()
     ]
     counts, values = Counts(*cells), [value for _, value in cutoffs]
     rates = counts.rates()
     columns = [
-        Column("Rule", [name for name, _ in cutoffs]),
-        Column(
+        Vector("Rule", [name for name, _ in cutoffs]),
+        Vector(
             "Cutoff",
             values,
             GENERAL,
             [digits_of(value, 3 if context.is_probability else 0) for value in values],
         ),
-        Column("Share flagged", counts.flagged / counts.total, PERCENT),
+        Vector("Share flagged", counts.flagged / counts.total, PERCENT),
         *cells,
         *(
-            Column(name, rates[name], PERCENT)
+            Vector(name, rates[name], PERCENT)
             for name in ("Sensitivity", "Precision", "Specificity", "Accuracy")
         ),
-        Column("F1", rates["F1"], THREE_PLACES),
+        Vector("F1", rates["F1"], THREE_PLACES),
     ]
-    return Table(title, columns, note)
+    return ReportTable(title, columns, note)
 
 
-def _trade_offs(context: Context) -> tuple[list[Block], list[Table]]:
+def _trade_offs(context: Context) -> tuple[list[Block], list[ReportTable]]:
     ranking, live = context.ranking(), live_cutoff(context)
     # The lines stop where so few cases are flagged that precision would only jump about.
     top = ranking.scores[ranking.position(min(ranking.size, max(5, ranking.size / 200)))]
     low, high = outward(ranking.scores[-1], top)
     steps = np.linspace(0 if context.is_probability else low, high, 51).round(12)
     found = [ranking.confusion(step) for step in steps if step <= top]
-    cutoffs = Column("Cutoff", [counts.cutoff for counts in found], THREE_PLACES)
+    cutoffs = Vector("Cutoff", [counts.cutoff for counts in found], THREE_PLACES)
     rates = [counts.rates() for counts in found]
     sensitivity, specificity, accuracy, precision = (
-        Column(name.capitalize(), [rate[name].value for rate in rates], PERCENT)
+        Vector(name.capitalize(), [rate[name].value for rate in rates], PERCENT)
         for name in ("sensitivity", "specificity", "accuracy", "precision")
     )
     marker = points("The cutoff in effect", [live.in_effect.reference] * 2, [0, 1])
@@ -166,6 +166,6 @@ def _trade_offs(context: Context) -> tuple[list[Block], list[Table]]:
         (mark, caught, Series("Precision (right flags)", cutoffs, precision, "dash-dot", "third")),
     )
     return [balance, purity], [
-        Table("Rates by cutoff", [cutoffs, sensitivity, specificity, accuracy, precision]),
+        ReportTable("Rates by cutoff", [cutoffs, sensitivity, specificity, accuracy, precision]),
         marker,
     ]

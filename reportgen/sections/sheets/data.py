@@ -1,6 +1,6 @@
 """Data: what was read, what was repaired, and what became of each column."""
 
-from reportgen.document import Block, Column, Fields, Paragraph, Row, Scalar, Section, Table
+from reportgen.document import Block, Fields, Paragraph, ReportTable, Row, Scalar, Section, Vector
 from reportgen.formats import COUNT, PERCENT, THREE_PLACES, TWO_PLACES
 from reportgen.formula.functions import ratio
 from reportgen.results import ColumnProfile
@@ -100,19 +100,19 @@ def _fate(context: Context, column: ColumnProfile) -> str:
     return LEFT_OUT[column.drop.reason] if context.built else describe_column(column)
 
 
-def _columns(context: Context) -> Table:
+def _columns(context: Context) -> ReportTable:
     found = context.figures.columns
     labelled = {name: f" ({clip(label, 40)})" for name, label in context.figures.labels.items()}
     values = [column.information_value for column in found]
     fates = [_fate(context, column) for column in found]
     columns = [
-        Column("Column", [clip(column.name) + labelled.get(column.name, "") for column in found]),
-        Column("Kind", [column.kind.capitalize() for column in found]),
-        Column("Blanks", [column.blanks for column in found], COUNT),
-        Column("Outliers", [column.outliers for column in found], COUNT),
-        *([Column("Information value", values, THREE_PLACES)] if any(values) else []),
-        Column("Fate", fates),
-        Column(
+        Vector("Column", [clip(column.name) + labelled.get(column.name, "") for column in found]),
+        Vector("Kind", [column.kind.capitalize() for column in found]),
+        Vector("Blanks", [column.blanks for column in found], COUNT),
+        Vector("Outliers", [column.outliers for column in found], COUNT),
+        *([Vector("Information value", values, THREE_PLACES)] if any(values) else []),
+        Vector("Fate", fates),
+        Vector(
             "Detail",
             [
                 "" if detail == fate else detail
@@ -123,7 +123,7 @@ def _columns(context: Context) -> Table:
     note = (
         "An outlier lies more than three times the middle half's width beyond it. Outliers stay in the data."
     )
-    return Table(
+    return ReportTable(
         "Each column",
         columns,
         note,
@@ -135,24 +135,24 @@ def _columns(context: Context) -> Table:
     )
 
 
-def _repairs(context: Context) -> list[Table]:
+def _repairs(context: Context) -> list[ReportTable]:
     repairs = context.run.repairs
     columns = [
-        Column("Column", [clip(repair.column or "(whole table)") for repair in repairs]),
-        Column("Repair", [repair.what[0].upper() + repair.what[1:] for repair in repairs]),
-        Column("Count", [repair.count for repair in repairs], COUNT),
-        Column("First places", [clip(", ".join(repair.places), 120) for repair in repairs]),
+        Vector("Column", [clip(repair.column or "(whole table)") for repair in repairs]),
+        Vector("Repair", [repair.what[0].upper() + repair.what[1:] for repair in repairs]),
+        Vector("Count", [repair.count for repair in repairs], COUNT),
+        Vector("First places", [clip(", ".join(repair.places), 120) for repair in repairs]),
     ]
-    _, in_summary = long_table(Table("Repairs", columns))
+    _, in_summary = long_table(ReportTable("Repairs", columns))
     if not context.settings.no_rows and any(repair.examples for repair in repairs):
         quoted = [", ".join(f'"{clip(text, 24)}"' for text in repair.examples[:3]) for repair in repairs]
-        columns = [*columns, Column("For example", quoted)]
-    return [Table("Repairs", columns, only="workbook"), in_summary]
+        columns = [*columns, Vector("For example", quoted)]
+    return [ReportTable("Repairs", columns, only="workbook"), in_summary]
 
 
-def _heat_map(context: Context, names: list[str], values: list[list[float]]) -> Table:
+def _heat_map(context: Context, names: list[str], values: list[list[float]]) -> ReportTable:
     labels = [*(context.label(name) for name in names[:-1]), context.event]
-    columns = [Column("Number", [f"{at}. {clip(label, 40)}" for at, label in enumerate(labels, 1)])]
-    columns += [Column(str(at), line, TWO_PLACES) for at, line in enumerate(values, 1)]
+    columns = [Vector("Number", [f"{at}. {clip(label, 40)}" for at, label in enumerate(labels, 1)])]
+    columns += [Vector(str(at), line, TWO_PLACES) for at, line in enumerate(values, 1)]
     note = "Near 1, two numbers rise together; near -1, one falls as the other rises; 0 is no link. Training rows."
-    return Table("How the numbers move together (correlation)", columns, note, heat=True)
+    return ReportTable("How the numbers move together (correlation)", columns, note, heat=True)

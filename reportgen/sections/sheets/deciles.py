@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from reportgen.document import Axis, Block, Column, ColumnChart, Row, Section, Series, Table, XYChart
+from reportgen.document import Axis, Block, ColumnChart, ReportTable, Row, Section, Series, Vector, XYChart
 from reportgen.formats import (
     COUNT,
     ONE_PLACE,
@@ -21,13 +21,13 @@ from reportgen.sections.parts.workings import points, through
 
 @dataclass(frozen=True)
 class DecileTable:
-    table: Table
-    rows: Column
-    events: Column
-    rate: Column
-    gain: Column
-    lift: Column
-    cumulative_lift: Column
+    table: ReportTable
+    rows: Vector
+    events: Vector
+    rate: Vector
+    gain: Vector
+    lift: Vector
+    cumulative_lift: Vector
 
 
 def top_part(context: Context, decile: int) -> tuple[int, str]:
@@ -57,31 +57,31 @@ def decile_table(context: Context, sample: str) -> DecileTable:
     )
     tied = any(abs(decile.events - round(decile.events)) > 1e-9 for decile in deciles)
     means = [UNDEFINED if decile.mean_score is None else decile.mean_score for decile in deciles]
-    rows = Column(context.cases.capitalize(), [decile.rows for decile in deciles], COUNT)
-    events = Column(
+    rows = Vector(context.cases.capitalize(), [decile.rows for decile in deciles], COUNT)
+    events = Vector(
         f"With {context.event}", [decile.events for decile in deciles], ONE_PLACE if tied else COUNT
     )
     all_rows, all_events = SUM(rows.whole), SUM(events.whole)
-    rate = Column("Actual rate", ratio(events, rows), PERCENT)
-    share = Column(f"{context.cases.capitalize()} so far", SUM(rows.so_far) / all_rows, PERCENT)
-    gain = Column("Found so far (gain)", SUM(events.so_far) / all_events, PERCENT)
-    others = Column(
+    rate = Vector("Actual rate", ratio(events, rows), PERCENT)
+    share = Vector(f"{context.cases.capitalize()} so far", SUM(rows.so_far) / all_rows, PERCENT)
+    gain = Vector("Found so far (gain)", SUM(events.so_far) / all_events, PERCENT)
+    others = Vector(
         "Others so far", (SUM(rows.so_far) - SUM(events.so_far)) / (all_rows - all_events), PERCENT
     )
-    lift = Column("Lift", IF(rows > 0, rate / (all_events / all_rows), UNDEFINED), TWO_PLACES)
-    cumulative = Column("Lift so far", ratio(gain, share), TWO_PLACES)
-    mean = Column("Average score", means, PERCENT if is_probability else significant(deciles[-1].mean_score))
-    columns = [Column("Decile", list(range(1, 11)), COUNT), rows, events, rate, mean, share, gain]
+    lift = Vector("Lift", IF(rows > 0, rate / (all_events / all_rows), UNDEFINED), TWO_PLACES)
+    cumulative = Vector("Lift so far", ratio(gain, share), TWO_PLACES)
+    mean = Vector("Average score", means, PERCENT if is_probability else significant(deciles[-1].mean_score))
+    columns = [Vector("Decile", list(range(1, 11)), COUNT), rows, events, rate, mean, share, gain]
     if context.scored:
-        columns.append(Column("Gain when built", list(context.scored.origin.baseline.gains), PERCENT))
-    columns += [others, Column("Gap (KS)", gain - others, PERCENT), lift, cumulative]
+        columns.append(Vector("Gain when built", list(context.scored.origin.baseline.gains), PERCENT))
+    columns += [others, Vector("Gap (KS)", gain - others, PERCENT), lift, cumulative]
     why = (
         "The rows are weighted"
         if context.figures.data.is_weighted
         else "Equal scores across an edge are shared"
     )
     note = f"{why}, so counts can be fractions."
-    table = Table(f"{context.sample(sample)} by decile", columns, note if tied else "")
+    table = ReportTable(f"{context.sample(sample)} by decile", columns, note if tied else "")
     return DecileTable(table, rows, events, rate, gain, lift, cumulative)
 
 
@@ -113,14 +113,14 @@ def section(context: Context) -> Section | None:
     )
 
 
-def _lift_chart(context: Context) -> tuple[ColumnChart, Table]:
+def _lift_chart(context: Context) -> tuple[ColumnChart, ReportTable]:
     table = decile_table(context, context.judged)
     lines = [at for at, rows in enumerate(table.rows.values) if rows]
-    number = Column("Decile", [at + 1 for at in lines], COUNT)
+    number = Vector("Decile", [at + 1 for at in lines], COUNT)
     lift, so_far = (
-        Column(c.header, [c.at(at) for at in lines], c.format) for c in (table.lift, table.cumulative_lift)
+        Vector(c.header, [c.at(at) for at in lines], c.format) for c in (table.lift, table.cumulative_lift)
     )
-    one = Column("At random", [1] * len(lines), TWO_PLACES)
+    one = Vector("At random", [1] * len(lines), TWO_PLACES)
     chart = ColumnChart(
         "Lift: how many times better than random",
         f"Lift chart. The highest scores have {lift.values[0]:.1f} times the overall rate.",
@@ -132,10 +132,10 @@ def _lift_chart(context: Context) -> tuple[ColumnChart, Table]:
             Series("At random", number, one, "dashed", "accent"),
         ),
     )
-    return chart, Table("The lift chart", [number, lift, so_far, one])
+    return chart, ReportTable("The lift chart", [number, lift, so_far, one])
 
 
-def _ks_chart(context: Context) -> tuple[XYChart, Table]:
+def _ks_chart(context: Context) -> tuple[XYChart, ReportTable]:
     main, curve = context.figures.main, curves.curve(context, context.judged)
     top = main.ks_share + main.ks * (1 - main.event_rate)  # the share of events found where the gap is widest
     gap = points("The widest gap", [main.ks_share] * 2, [top - main.ks, top])

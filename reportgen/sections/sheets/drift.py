@@ -1,6 +1,17 @@
 """Drift: whether the new rows resemble the ones that the model learnt from."""
 
-from reportgen.document import Axis, BarChart, Block, Column, ColumnChart, Row, Section, Series, Table, Tone
+from reportgen.document import (
+    Axis,
+    BarChart,
+    Block,
+    ColumnChart,
+    ReportTable,
+    Row,
+    Section,
+    Series,
+    Tone,
+    Vector,
+)
 from reportgen.formats import COUNT, PERCENT, THREE_PLACES, TWO_PLACES, WHOLE_PERCENT
 from reportgen.metrics.drift import SHIFTED_ABOVE, STABLE_BELOW
 from reportgen.results import SCORE, Drift
@@ -27,9 +38,9 @@ def section(context: Context) -> Section | None:
     workings = [_score_shares(context)]
     if judgeable:
         top = ordered[:_MOST_BARS]
-        names = Column("Variable", [clip(_name(context, drift), 40) for drift in top])
-        psi = Column("Shift (PSI)", [drift.psi for drift in top], TWO_PLACES)
-        workings.append(Table("Shift by variable", [names, psi]))
+        names = Vector("Variable", [clip(_name(context, drift), 40) for drift in top])
+        psi = Vector("Shift (PSI)", [drift.psi for drift in top], TWO_PLACES)
+        workings.append(ReportTable("Shift by variable", [names, psi]))
         alt = f"The shift of each variable since training. {_finding(context, ordered, judgeable)}"
         axis = Axis(
             f"Shift (PSI): over {SHIFTED_ABOVE} is large",
@@ -74,7 +85,7 @@ def _finding(context: Context, ordered: list[Drift], judgeable: bool) -> str:
     return f"The new {context.cases} look like the ones that the model learnt from."
 
 
-def _table(context: Context, ordered: list[Drift], judgeable: bool) -> Table:
+def _table(context: Context, ordered: list[Drift], judgeable: bool) -> ReportTable:
     statuses = [STATUSES[drift.status] for drift in ordered]
     counts = {
         "Rare or new": "unseen",
@@ -84,32 +95,34 @@ def _table(context: Context, ordered: list[Drift], judgeable: bool) -> Table:
         "A code, such as 999": "codes",
     }
     columns = [
-        Column("Status", [word for word, _ in statuses]),
-        Column("Variable", [_name(context, drift) for drift in ordered]),
-        Column("Shift (PSI)", [drift.psi if judgeable else "–" for drift in ordered], THREE_PLACES),
+        Vector("Status", [word for word, _ in statuses]),
+        Vector("Variable", [_name(context, drift) for drift in ordered]),
+        Vector("Shift (PSI)", [drift.psi if judgeable else "–" for drift in ordered], THREE_PLACES),
         *(
-            Column(h, [None, *(getattr(drift, key) for drift in ordered[1:])], COUNT)
+            Vector(h, [None, *(getattr(drift, key) for drift in ordered[1:])], COUNT)
             for h, key in counts.items()
         ),
     ]
     note = "The last five columns count rows. They are scored all the same."
-    return Table("Each variable", columns, note, tones={at: tone for at, (_, tone) in enumerate(statuses)})
+    return ReportTable(
+        "Each variable", columns, note, tones={at: tone for at, (_, tone) in enumerate(statuses)}
+    )
 
 
-def _shares(context: Context, drift: Drift, labels: list[str] | None = None) -> Table:
+def _shares(context: Context, drift: Drift, labels: list[str] | None = None) -> ReportTable:
     groups = [
         group for group in zip(labels or drift.groups, drift.then, drift.now, strict=True) if any(group[1:])
     ]
     columns = [
-        Column("Value", [clip(label) for label, _, _ in groups]),
-        Column("In training", [then for _, then, _ in groups], PERCENT),
-        Column("Now", [now for _, _, now in groups], PERCENT),
+        Vector("Value", [clip(label) for label, _, _ in groups]),
+        Vector("In training", [then for _, then, _ in groups], PERCENT),
+        Vector("Now", [now for _, _, now in groups], PERCENT),
     ]
-    return Table(f"{_name(context, drift)}, then and now", columns)
+    return ReportTable(f"{_name(context, drift)}, then and now", columns)
 
 
 @shared
-def _score_shares(context: Context) -> Table:
+def _score_shares(context: Context) -> ReportTable:
     assert context.run.model and context.scored
     starts = [f"{100 * edge:.3g}%" for edge in (0, *context.run.model.score_cuts)]
     return _shares(context, context.scored.drift[0], starts)

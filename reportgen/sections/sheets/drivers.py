@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from reportgen.document import (
     Axis,
     BarChart,
-    Column,
     Operand,
     Paragraph,
+    ReportTable,
     Row,
     RowStyle,
     Section,
     Series,
-    Table,
+    Vector,
 )
 from reportgen.fitting.drivers import Driver, Effect, Group
 from reportgen.formats import (
@@ -157,39 +157,39 @@ def _lines(context: Context, driver: Driver, combined: set[str]) -> list[_Line]:
     return lines
 
 
-def _table(context: Context, drivers: list[Driver]) -> Table:
+def _table(context: Context, drivers: list[Driver]) -> ReportTable:
     assert context.built is not None
     combined = {name for pairing in context.built.model.combinations for name in pairing.variables}
     lines = [line for driver in drivers for line in _lines(context, driver, combined)]
     ratios = [
-        Column(header, [line.odds[at] for line in lines], TWO_PLACES)
+        Vector(header, [line.odds[at] for line in lines], TWO_PLACES)
         for at, header in enumerate(("Odds ratio", "At least", "At most"))
     ]
     for column in ratios:
         column.formats = [significant(v, 2) if isinstance(v, float) else TWO_PLACES for v in column.values]
     columns = [
-        Column("Driver", [line.label for line in lines]),
-        Column(
+        Vector("Driver", [line.label for line in lines]),
+        Vector(
             context.cases.capitalize(), [line.group.rows if line.group else None for line in lines], COUNT
         ),
-        Column(f"With {context.event}", [line.group.rate if line.group else None for line in lines], PERCENT),
+        Vector(f"With {context.event}", [line.group.rate if line.group else None for line in lines], PERCENT),
         *ratios,
-        Column("In words, all else equal", [line.words for line in lines]),
+        Vector("In words, all else equal", [line.words for line in lines]),
     ]
     note = (
         "At least and at most give the 95% interval. Odds are not chances, so each line also says how the "
         "average chance would move if only that one thing changed."
     )
-    return Table(
+    return ReportTable(
         "Each driver, strongest first", columns, note, {at: line.style for at, line in enumerate(lines)}
     )
 
 
-def _importance_chart(context: Context, drivers: list[Driver]) -> tuple[BarChart, Table]:
+def _importance_chart(context: Context, drivers: list[Driver]) -> tuple[BarChart, ReportTable]:
     top = drivers[:_MOST_BARS]
     marks = {False: "", True: " (could be chance)"}
-    names = Column("Driver", [clip(context.title(d.name), 64) + marks[d.could_be_chance] for d in top])
-    weights = Column("Weight", [driver.importance for driver in top], WHOLE_PERCENT)
+    names = Vector("Driver", [clip(context.title(d.name), 64) + marks[d.could_be_chance] for d in top])
+    weights = Vector("Weight", [driver.importance for driver in top], WHOLE_PERCENT)
     chart = BarChart(
         "How much each driver moves the score",
         f"Drivers by weight. The strongest is {names.values[0]}, with {percent(top[0].importance)}.",
@@ -197,10 +197,10 @@ def _importance_chart(context: Context, drivers: list[Driver]) -> tuple[BarChart
         Axis("Share of the model's weight", WHOLE_PERCENT, 0),
         (Series("Weight", names, weights, "bar"),),
     )
-    return chart, Table("Weight of the drivers", [names, weights])
+    return chart, ReportTable("Weight of the drivers", [names, weights])
 
 
-def _odds_chart(context: Context, drivers: list[Driver]) -> tuple[list[BarChart], Table]:
+def _odds_chart(context: Context, drivers: list[Driver]) -> tuple[list[BarChart], ReportTable]:
     found: list[tuple[float, str, Effect]] = []
     for driver in drivers:
         name, rows = clip(context.label(driver.name), 30), sum(group.rows for group in driver.groups)
@@ -220,11 +220,11 @@ def _odds_chart(context: Context, drivers: list[Driver]) -> tuple[list[BarChart]
         [math.exp(max(-_WIDEST, min(_WIDEST, getattr(effect, end)))) for _, _, effect in top]
         for end in ("estimate", "low", "high")
     )
-    names, ratios = Column("Change", [label for _, label, _ in top]), Column("Odds ratio", values, TWO_PLACES)
-    below = Column(
+    names, ratios = Vector("Change", [label for _, label, _ in top]), Vector("Odds ratio", values, TWO_PLACES)
+    below = Vector(
         "Whisker below", [value - low for value, low in zip(values, lows, strict=True)], TWO_PLACES
     )
-    above = Column(
+    above = Vector(
         "Whisker above", [high - value for value, high in zip(values, highs, strict=True)], TWO_PLACES
     )
     ratios.formats = [significant(value, 2) for value in values]
@@ -238,10 +238,10 @@ def _odds_chart(context: Context, drivers: list[Driver]) -> tuple[list[BarChart]
     )
     # A native chart cannot set values clear of its whiskers, so there they follow the names.
     figures = (significant(value, 2).show(value) for value in values)
-    valued = Column(
+    valued = Vector(
         "Change", [f"{label}  ({figure})" for (_, label, _), figure in zip(top, figures, strict=True)]
     )
     native = replace(chart, series=(Series("Odds ratio", valued, ratios, "bar"),), only="workbook")
-    return [native, replace(chart, only="summary")], Table(
+    return [native, replace(chart, only="summary")], ReportTable(
         "The odds ratios drawn", [valued, ratios, below, above]
     )

@@ -5,24 +5,24 @@ from reportgen.document import (
     Axis,
     Block,
     Callout,
-    Column,
     ColumnChart,
     Contents,
     Fields,
     Input,
     KeyFigures,
+    ReportTable,
     Row,
     Scalar,
     Section,
     Series,
     Stack,
-    Table,
     Tone,
+    Vector,
 )
 from reportgen.formats import COUNT, ONE_PLACE, PERCENT, UNDEFINED, WHOLE_PERCENT, percent
 from reportgen.formula.functions import IF, ISNUMBER, MAX, all_numbers, ratio
 from reportgen.metrics.confusion import wilson
-from reportgen.results import Effect, FollowedUp
+from reportgen.results import CampaignEffect, FollowedUp
 from reportgen.sections.parts.codes import ADVICE, STATUSES
 from reportgen.sections.parts.context import Context
 from reportgen.sections.sheets.quality import checks_table
@@ -35,10 +35,12 @@ def section(context: Context) -> Section | None:
     effect = figures.effect
     groups = {"Contacted": effect.contact, "Held back": effect.control}
     groups = {name: group for name, group in groups.items() if group.rows}
-    rows = Column(context.cases.capitalize(), [group.rows for group in groups.values()] or [0], COUNT)
-    events = Column(f"With {context.event}", [group.events for group in groups.values()] or [0], COUNT)
-    rates = Column("Rate", ratio(events, rows), PERCENT)
-    table = Table("The two groups", [Column("Group", list(groups) or ["Contacted"]), rows, events, rates])
+    rows = Vector(context.cases.capitalize(), [group.rows for group in groups.values()] or [0], COUNT)
+    events = Vector(f"With {context.event}", [group.events for group in groups.values()] or [0], COUNT)
+    rates = Vector("Rate", ratio(events, rows), PERCENT)
+    table = ReportTable(
+        "The two groups", [Vector("Group", list(groups) or ["Contacted"]), rows, events, rates]
+    )
     finding, text, tone = _verdict(context, figures)
     blocks: list[Block] = [Callout(f"Verdict: {EFFECTS[effect.verdict].lower()}", text, tone)]
     workings = []
@@ -83,7 +85,7 @@ def _verdict(context: Context, figures: FollowedUp) -> tuple[str, str, Tone]:
     return f"The campaign worked: {number} {effect.aim} {context.events}.", measured, "good"
 
 
-def _money(context: Context, figures: FollowedUp, rates: Column) -> tuple[list[Scalar], Fields]:
+def _money(context: Context, figures: FollowedUp, rates: Vector) -> tuple[list[Scalar], Fields]:
     effect, campaign, settings = figures.effect, figures.campaign, context.settings
     assert effect.low is not None and effect.high is not None
     amount, cents, money = Input("Type an amount, 0 or more.", 0, 1e15), context.money(2), context.money()
@@ -131,15 +133,15 @@ def _money(context: Context, figures: FollowedUp, rates: Column) -> tuple[list[S
     return key_figures, Fields("The money", [cost, value, spent, *ends])
 
 
-def _chart(context: Context, effect: Effect, table: Table) -> tuple[ColumnChart, Table]:
+def _chart(context: Context, effect: CampaignEffect, table: ReportTable) -> tuple[ColumnChart, ReportTable]:
     groups, rates = table.columns[0], table.columns[-1]
     ends = [wilson(group.events, group.rows) for group in (effect.contact, effect.control)]
-    below = Column(
+    below = Vector(
         "Whisker below",
         [max(0.0, rate - low) for rate, (low, _) in zip(rates.values, ends, strict=True)],
         PERCENT,
     )
-    above = Column(
+    above = Vector(
         "Whisker above",
         [max(0.0, high - rate) for rate, (_, high) in zip(rates.values, ends, strict=True)],
         PERCENT,
@@ -151,7 +153,7 @@ def _chart(context: Context, effect: Effect, table: Table) -> tuple[ColumnChart,
         Axis(f"Share with {context.event}", WHOLE_PERCENT, 0),
         (Series("Rate", groups, rates, "bar", "second", interval=(below, above)),),
     )
-    return chart, Table("Intervals of the two rates", [below, above])
+    return chart, ReportTable("Intervals of the two rates", [below, above])
 
 
 def _model(context: Context, figures: FollowedUp) -> Callout:

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 from reportgen.document import (
     Block,
-    Column,
     Expr,
     Fields,
     Heading,
     Operand,
     Paragraph,
+    ReportTable,
     RowStyle,
     Scalar,
     Section,
-    Table,
+    Vector,
 )
 from reportgen.fitting.drivers import Driver
 from reportgen.fitting.estimates import INTERCEPT, Coefficient
@@ -49,11 +49,11 @@ _STEPS = {
 
 @dataclass(frozen=True)
 class CoefficientTable:
-    table: Table
+    table: ReportTable
     lines: dict[int, int]  # by the coefficient's place in the record
-    estimate: Column
-    low: Column
-    high: Column
+    estimate: Vector
+    low: Vector
+    high: Vector
 
 
 @dataclass(frozen=True)
@@ -115,23 +115,23 @@ def coefficient_table(context: Context) -> CoefficientTable:
         for line in lines
     ]
     formats = [significant(c.std_error, 2, 3) if c else THREE_PLACES for c in found]
-    estimate = Column("Estimate", [c.estimate if c else None for c in found], THREE_PLACES, formats)
-    error = Column("Standard error", [c.std_error if c else None for c in found], THREE_PLACES, formats)
+    estimate = Vector("Estimate", [c.estimate if c else None for c in found], THREE_PLACES, formats)
+    error = Vector("Standard error", [c.std_error if c else None for c in found], THREE_PLACES, formats)
 
     def wald(at: int, side: int) -> Expr:
         reach = Z_95 * error.at(at)
         return estimate.at(at) + reach if side > 0 else estimate.at(at) - reach
 
-    def limit(header: str, side: int) -> Column:
+    def limit(header: str, side: int) -> Vector:
         ends: list[Operand] = [
             None if c is None else (c.low, c.high)[side > 0] if c.profiled else wald(at, side)
             for at, c in enumerate(found)
         ]
-        return Column(header, ends, THREE_PLACES, formats)
+        return Vector(header, ends, THREE_PLACES, formats)
 
     low, high = limit("95% from", -1), limit("95% to", 1)
     ratios = [
-        Column(
+        Vector(
             header, [odds(source.at(at)) if c and at else None for at, c in enumerate(found)], THREE_PLACES
         )
         for header, source in (("Odds ratio", estimate), ("95% from", low), ("95% to", high))
@@ -143,14 +143,14 @@ def coefficient_table(context: Context) -> CoefficientTable:
         for tested in (c or line.driver for c, line in zip(found, lines, strict=True))
     ]
     columns = [
-        *(Column("Variable and level", [line.label for line in lines]), estimate, error),
-        Column(
+        *(Vector("Variable and level", [line.label for line in lines]), estimate, error),
+        Vector(
             "z", [estimate.at(at) / error.at(at) if c else None for at, c in enumerate(found)], TWO_PLACES
         ),
-        *(Column("p-value", p_values, P_VALUE), low, high, *ratios),
-        Column("VIF", [line.driver.vif if line.driver else None for line in lines], TWO_PLACES),
+        *(Vector("p-value", p_values, P_VALUE), low, high, *ratios),
+        Vector("VIF", [line.driver.vif if line.driver else None for line in lines], TWO_PLACES),
     ]
-    table = Table(
+    table = ReportTable(
         "The coefficients",
         columns,
         _note(context),
@@ -201,11 +201,11 @@ def section(context: Context) -> Section | None:
     ]
     if steps := [drop for drop in record.drops if drop.reason in _STEPS]:
         columns = [
-            Column("Step", [_STEPS[drop.reason] for drop in steps]),
-            Column("Dropped", [context.label(drop.column) for drop in steps]),
-            Column("Why", [describe_drop(drop) for drop in steps]),
+            Vector("Step", [_STEPS[drop.reason] for drop in steps]),
+            Vector("Dropped", [context.label(drop.column) for drop in steps]),
+            Vector("Why", [describe_drop(drop) for drop in steps]),
         ]
-        blocks += long_table(Table("The selection, in the order that it happened", columns))
+        blocks += long_table(ReportTable("The selection, in the order that it happened", columns))
     variables = len(record.drivers) - len(record.combinations)
     tried = variables + len(steps)
     combined = (

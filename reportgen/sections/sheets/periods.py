@@ -1,7 +1,7 @@
 """Periods: the record in calendar order."""
 
 from reportgen.assessment.checks.decisions import describe_period, worst_period
-from reportgen.document import Axis, Block, Column, ColumnChart, Row, Section, Series, Table, Tone
+from reportgen.document import Axis, Block, ColumnChart, ReportTable, Row, Section, Series, Tone, Vector
 from reportgen.formats import (
     COUNT,
     PERCENT,
@@ -53,10 +53,10 @@ def _status(period: Period) -> tuple[str, Tone]:
     return ("In line", "good") if period.is_judgeable else ("Too small to judge", "quiet")
 
 
-def _table(context: Context, periods: list[Period]) -> Table:
-    def figure(header: str, key: str, format: Format, always: bool = True) -> Column:
+def _table(context: Context, periods: list[Period]) -> ReportTable:
+    def figure(header: str, key: str, format: Format, always: bool = True) -> Vector:
         values = [getattr(period, key) if always or period.is_judgeable else None for period in periods]
-        return Column(header, [UNDEFINED if value is None else value for value in values], format)
+        return Vector(header, [UNDEFINED if value is None else value for value in values], format)
 
     score = (
         ("Predicted rate", PERCENT)
@@ -64,8 +64,8 @@ def _table(context: Context, periods: list[Period]) -> Table:
         else ("Average score", significant(periods[0].mean_score))
     )
     columns = [
-        Column("Status", [_status(period)[0] for period in periods]),
-        Column("Period", [period.period for period in periods]),
+        Vector("Status", [_status(period)[0] for period in periods]),
+        Vector("Period", [period.period for period in periods]),
         figure(context.cases.capitalize(), "rows", COUNT),
         *(
             [figure("With an outcome", "outcomes", COUNT)]
@@ -79,29 +79,31 @@ def _table(context: Context, periods: list[Period]) -> Table:
         figure("Shift (PSI)", "psi", THREE_PLACES, always=False),
     ]
     note = f"A period is judged from {LEAST_ROWS} {context.cases}, and its AUC from ten of each outcome."
-    return Table(
+    return ReportTable(
         "Each period", columns, note, tones={at: _status(period)[1] for at, period in enumerate(periods)}
     )
 
 
 def _chart(
     title: str, axis: Axis, periods: list[Period], *lines: tuple[str, str]
-) -> tuple[ColumnChart, Table] | None:
+) -> tuple[ColumnChart, ReportTable] | None:
     """Each line is a header and the field that it draws."""
     if len(periods) < 2:
         return None
-    labels = Column("Period", [period.period.rpartition(" to ")[2] for period in periods])
+    labels = Vector("Period", [period.period.rpartition(" to ")[2] for period in periods])
     columns = [
-        Column(header, [getattr(period, key) for period in periods], axis.format) for header, key in lines
+        Vector(header, [getattr(period, key) for period in periods], axis.format) for header, key in lines
     ]
     ends = " to ".join(axis.format.show(end(columns[0].values)) for end in (min, max))
     series = [Series(columns[0].header, labels, columns[0], "line-points")]
     series += [Series(column.header, labels, column, "dashed", "accent") for column in columns[1:]]
     alt = f"{title}, from {labels.values[0]} to {labels.values[-1]}. It runs from {ends}."
-    return ColumnChart(title, alt, Axis("Period"), axis, tuple(series)), Table(title, [labels, *columns])
+    return ColumnChart(title, alt, Axis("Period"), axis, tuple(series)), ReportTable(
+        title, [labels, *columns]
+    )
 
 
-def _rate_chart(context: Context, periods: list[Period]) -> tuple[ColumnChart, Table] | None:
+def _rate_chart(context: Context, periods: list[Period]) -> tuple[ColumnChart, ReportTable] | None:
     known = [period for period in periods if period.event_rate is not None]
     lines = [("Actual", "event_rate")] if known else []
     lines += [("Predicted", "mean_score")] if context.is_probability else []
@@ -110,13 +112,13 @@ def _rate_chart(context: Context, periods: list[Period]) -> tuple[ColumnChart, T
     )
 
 
-def _auc_chart(context: Context, periods: list[Period]) -> tuple[ColumnChart, Table] | None:
+def _auc_chart(context: Context, periods: list[Period]) -> tuple[ColumnChart, ReportTable] | None:
     judged = [period for period in periods if period.is_judgeable and period.auc is not None]
     low = 0.5 if all((period.auc or 0) >= 0.5 for period in judged) else 0
     return _chart("Ranking quality by period", Axis("AUC", TWO_PLACES, low, 1), judged, ("AUC", "auc"))
 
 
-def _shift_chart(context: Context, periods: list[Period]) -> tuple[ColumnChart, Table] | None:
+def _shift_chart(context: Context, periods: list[Period]) -> tuple[ColumnChart, ReportTable] | None:
     judged = [period for period in periods if period.is_judgeable]
     high = None if any(period.psi > 0.3 for period in judged) else 0.3
     return _chart("Shift in the scores by period", Axis("PSI", TWO_PLACES, 0, high), judged, ("PSI", "psi"))

@@ -5,15 +5,15 @@ from dataclasses import replace
 from reportgen.document import (
     Axis,
     Block,
-    Column,
     Fields,
     Paragraph,
+    ReportTable,
     Row,
     Scalar,
     Section,
     Series,
     Stack,
-    Table,
+    Vector,
     XYChart,
     value_of,
 )
@@ -56,7 +56,7 @@ def section(context: Context) -> Section | None:
         ),
         Row([Fields("The plan", given + reach + (money if priced else [])), printed], only="summary"),
         shares,
-        Table(shares.title, shares.columns[: None if priced else -2], only="summary"),
+        ReportTable(shares.title, shares.columns[: None if priced else -2], only="summary"),
         Paragraph(_assumptions(context, about_money=True), small=True, only="workbook"),
         Paragraph(_assumptions(context, about_money=priced), small=True, only="summary"),
         Paragraph(
@@ -88,30 +88,30 @@ def _guide(context: Context) -> str:
     return f"{where} names them. {control_sentence(context)}{care}"
 
 
-def _by_share(context: Context, plan: LivePlan, curve: Table) -> Table:
+def _by_share(context: Context, plan: LivePlan, curve: ReportTable) -> ReportTable:
     """A few lines of the chart's table."""
     at = [_CHART_SHARES.index(share) for share in _TABLE_SHARES]
     share, cases, _, reached, random, drawn = (
-        Column(column.header, [column.at(line) for line in at], column.format) for column in curve.columns[:6]
+        Vector(column.header, [column.at(line) for line in at], column.format) for column in curve.columns[:6]
     )
     money = context.money()
-    cost = Column("Cost", IF(ISNUMBER(plan.inputs.cost), cases * plan.inputs.cost, UNDEFINED), money)
-    profit = Column(
+    cost = Vector("Cost", IF(ISNUMBER(plan.inputs.cost), cases * plan.inputs.cost, UNDEFINED), money)
+    profit = Vector(
         "Expected profit", [IF(plan.has_money, drawn.term(row), UNDEFINED) for row in range(len(at))], money
     )
-    return Table("Other sizes of plan", [share, cases, reached, random, cost, profit], only="workbook")
+    return ReportTable("Other sizes of plan", [share, cases, reached, random, cost, profit], only="workbook")
 
 
-def _chart(context: Context, plan: LivePlan) -> tuple[XYChart, Table, list[Table | Fields]]:
-    share = Column("Top share of the list", _CHART_SHARES, PERCENT)
-    cases = Column(plan.contacts.label, INT(share * plan.free + 0.5), COUNT)
+def _chart(context: Context, plan: LivePlan) -> tuple[XYChart, ReportTable, list[ReportTable | Fields]]:
+    share = Vector("Top share of the list", _CHART_SHARES, PERCENT)
+    cases = Vector(plan.contacts.label, INT(share * plan.free + 0.5), COUNT)
     depth = plan.depth(cases)
-    line = Column("Line in the totals", plan.totals.line(depth), COUNT)
+    line = Vector("Line in the totals", plan.totals.line(depth), COUNT)
     found = plan.outcome_at(depth, line)
-    reached = Column(f"Reached: {context.outcome}", found.reached, plan.events_format)
-    random = Column("Reached at random", cases * plan.rate, plan.events_format)
-    by_score = Column("Drawn, by score", plan.profit_of(cases, found.stake, reached), COUNT)
-    by_chance = Column("Drawn, at random", plan.profit_of(cases, cases * plan.average_stake, random), COUNT)
+    reached = Vector(f"Reached: {context.outcome}", found.reached, plan.events_format)
+    random = Vector("Reached at random", cases * plan.rate, plan.events_format)
+    by_score = Vector("Drawn, by score", plan.profit_of(cases, found.stake, reached), COUNT)
+    by_chance = Vector("Drawn, at random", plan.profit_of(cases, cases * plan.average_stake, random), COUNT)
     marker = points("This plan", [plan.contacts.reference], [IF(plan.has_money, plan.profit, plan.reached)])
     # Without costs its marker lies off the chart, to the left.
     best = points(
@@ -135,7 +135,7 @@ def _chart(context: Context, plan: LivePlan) -> tuple[XYChart, Table, list[Table
             through(best, "Best number", "point", "second"),
         ),
     )
-    curve = Table("The plan's chart", [share, cases, line, reached, random, by_score, by_chance])
+    curve = ReportTable("The plan's chart", [share, cases, line, reached, random, by_score, by_chance])
     return chart, curve, [marker, best, Fields("Words on the plan's chart", [title, measure])]
 
 

@@ -1,6 +1,6 @@
 """Priority list: the cases that have no outcome yet, best first. For approvals, the riskiest first."""
 
-from reportgen.document import Column, Operand, RowStyle, Section, Table
+from reportgen.document import Operand, ReportTable, RowStyle, Section, Vector
 from reportgen.formats import COUNT, GENERAL, PERCENT, ROW_NUMBER
 from reportgen.formula.functions import IF, shown, words
 from reportgen.results import MOST_LISTED, CallList
@@ -16,29 +16,29 @@ def section(context: Context) -> Section | None:
     listed, scored, priorities = context.run.workings.call_list, context.run.scored, context.run.priorities
     if context.settings.no_rows or not len(rows := listed.rows[:MOST_LISTED]):
         return None
-    rank = Column("Rank", list(range(1, len(rows) + 1)), COUNT)
+    rank = Vector("Rank", list(range(1, len(rows) + 1)), COUNT)
     header, format = (f"Chance of {context.event}", PERCENT) if context.is_probability else ("Score", GENERAL)
-    score = Column(header, scored.scores[rows].tolist(), format)
+    score = Vector(header, scored.scores[rows].tolist(), format)
     columns = [rank, *([] if context.stopped else [_what_to_do(context, rank, score)])]
     if context.settings.id is not None:
         columns.append(
-            Column(clip(context.label(context.settings.id), 40), scored.ids.take(rows).to_pylist())
+            Vector(clip(context.label(context.settings.id), 40), scored.ids.take(rows).to_pylist())
         )
-    columns += [Column(clip(context.label(name), 40), texts) for name, texts in priorities.shown.items()]
+    columns += [Vector(clip(context.label(name), 40), texts) for name, texts in priorities.shown.items()]
     columns.append(score)
     if context.figures.plan.corrected and not context.figures.strategy:
-        columns.append(Column("Chance that the plan uses", listed.chances[: len(rows)].tolist(), PERCENT))
+        columns.append(Vector("Chance that the plan uses", listed.chances[: len(rows)].tolist(), PERCENT))
     if listed.values is not None:
-        columns.append(Column("Value", listed.values[: len(rows)].tolist(), context.money()))
+        columns.append(Vector("Value", listed.values[: len(rows)].tolist(), context.money()))
         columns.append(
-            Column("At stake", (listed.values * listed.chances)[: len(rows)].tolist(), context.money())
+            Vector("At stake", (listed.values * listed.chances)[: len(rows)].tolist(), context.money())
         )
     if "points" in scored.more:
-        columns.append(Column("Points", scored.more["points"].take(rows).to_pylist(), COUNT))
-    columns += map(Column, _REASONS, priorities.reasons)
+        columns.append(Vector("Points", scored.more["points"].take(rows).to_pylist(), COUNT))
+    columns += map(Vector, _REASONS, priorities.reasons)
     if any(notes := scored.notes.take(rows).to_pylist()):
-        columns.append(Column("Note", [clip(note, 120) for note in notes]))
-    columns.append(Column("Row in the file", scored.numbers[rows].tolist(), ROW_NUMBER))
+        columns.append(Vector("Note", [clip(note, 120) for note in notes]))
+    columns.append(Vector("Row in the file", scored.numbers[rows].tolist(), ROW_NUMBER))
     held = listed.groups[: len(rows)] == CallList.GROUPS.index("control")
     styles: dict[int, RowStyle] = dict.fromkeys(held.nonzero()[0].tolist(), "muted")
     guide = ["The riskiest come first." if context.figures.strategy else "Start at the top."]
@@ -55,19 +55,19 @@ def section(context: Context) -> Section | None:
         finding=context.unless_stopped(finding),
         guide=" ".join(guide),
         tip=tip,
-        blocks=[Table("", columns, styles=styles, listing=True)],
+        blocks=[ReportTable("", columns, styles=styles, listing=True)],
         only="workbook",
     )
 
 
-def _what_to_do(context: Context, rank: Column, score: Column) -> Column:
+def _what_to_do(context: Context, rank: Vector, score: Vector) -> Vector:
     if context.figures.strategy:
-        return Column("Decision", IF(score >= live_strategy(context).cutoff, "Decline", "Approve"))
+        return Vector("Decision", IF(score >= live_strategy(context).cutoff, "Decline", "Approve"))
     header = f"{context.action.capitalize()}?"
     if context.figures.plan.control or context.figures.data.is_counted:
         groups = context.run.workings.call_list.groups[: rank.size]
-        return Column(header, [("No", "Yes", "No: control group")[group] for group in groups])
-    return Column(header, IF(rank <= live_plan(context).contacts, "Yes", "No"))
+        return Vector(header, [("No", "Yes", "No: control group")[group] for group in groups])
+    return Vector(header, IF(rank <= live_plan(context).contacts, "Yes", "No"))
 
 
 def _finding(context: Context) -> tuple[Operand, str]:

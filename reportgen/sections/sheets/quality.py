@@ -5,13 +5,13 @@ import numpy as np
 from reportgen.document import (
     Axis,
     Block,
-    Column,
     ColumnChart,
     Paragraph,
+    ReportTable,
     Row,
     Section,
     Series,
-    Table,
+    Vector,
     XYChart,
 )
 from reportgen.formats import (
@@ -63,15 +63,15 @@ def section(context: Context) -> Section | None:
     )
 
 
-def checks_table(context: Context, with_messages: bool = True) -> Table:
+def checks_table(context: Context, with_messages: bool = True) -> ReportTable:
     findings = sorted(context.run.findings, key=lambda finding: list(STATUSES).index(finding.status))
     columns = [
-        Column("Status", [STATUSES[finding.status][0] for finding in findings]),
-        Column("Check", [finding.title for finding in findings]),
-        Column("What was found, and what to do", [finding.message for finding in findings]),
+        Vector("Status", [STATUSES[finding.status][0] for finding in findings]),
+        Vector("Check", [finding.title for finding in findings]),
+        Vector("What was found, and what to do", [finding.message for finding in findings]),
     ]
     tones = {at: STATUSES[finding.status][1] for at, finding in enumerate(findings)}
-    return Table("The checks", columns if with_messages else columns[:2], tones=tones)
+    return ReportTable("The checks", columns if with_messages else columns[:2], tones=tones)
 
 
 def comparison_sentence(context: Context) -> str:
@@ -88,32 +88,32 @@ def comparison_sentence(context: Context) -> str:
     )
 
 
-def _comparisons(context: Context) -> Table:
+def _comparisons(context: Context) -> ReportTable:
     assert context.evaluated
     found = context.evaluated.comparisons
     columns = [
-        Column("Best score", [context.label(pair.first) for pair in found]),
-        Column("Against", [context.label(pair.second) for pair in found]),
-        Column("Lead in AUC", [pair.auc_difference for pair in found], THREE_PLACES),
-        Column("p-value", [pair.p_value for pair in found], P_VALUE),
-        Column("Reading", ["Really better" if pair.p_value < 0.05 else "Could be chance" for pair in found]),
+        Vector("Best score", [context.label(pair.first) for pair in found]),
+        Vector("Against", [context.label(pair.second) for pair in found]),
+        Vector("Lead in AUC", [pair.auc_difference for pair in found], THREE_PLACES),
+        Vector("p-value", [pair.p_value for pair in found], P_VALUE),
+        Vector("Reading", ["Really better" if pair.p_value < 0.05 else "Could be chance" for pair in found]),
     ]
-    return Table("Is the best score really better?", columns, "By DeLong's test on the same rows.")
+    return ReportTable("Is the best score really better?", columns, "By DeLong's test on the same rows.")
 
 
-def _segments(context: Context) -> Table:
+def _segments(context: Context) -> ReportTable:
     found = context.figures.segments
 
-    def figure(header: str, key: str, format: Format) -> Column:
+    def figure(header: str, key: str, format: Format) -> Vector:
         values: list[Value] = [getattr(segment, key) for segment in found]
-        return Column(header, [UNDEFINED if value is None else value for value in values], format)
+        return Vector(header, [UNDEFINED if value is None else value for value in values], format)
 
     rows, events = (
         figure(context.cases.capitalize(), "rows", COUNT),
         figure(f"With {context.event}", "events", COUNT),
     )
     columns = [
-        Column(
+        Vector(
             "Segment", [f"{context.label(segment.column)}: {clip(segment.level, 40)}" for segment in found]
         ),
         *(rows, events, figure("Actual rate", "event_rate", PERCENT)),
@@ -133,7 +133,7 @@ def _segments(context: Context) -> Table:
             figure("Approval ratio", "ratio", PERCENT),
         ]
         note += " The ratio is a group's approval rate over the highest in its column; under 80% calls for a review."
-    return Table(f"By segment, at cutoff {context.figures.cutoff.value:g}", columns, note)
+    return ReportTable(f"By segment, at cutoff {context.figures.cutoff.value:g}", columns, note)
 
 
 def _roc_chart(context: Context) -> XYChart:
@@ -147,7 +147,7 @@ def _roc_chart(context: Context) -> XYChart:
     )
 
 
-def _calibration_chart(context: Context) -> tuple[XYChart, list[Table]]:
+def _calibration_chart(context: Context) -> tuple[XYChart, list[ReportTable]]:
     deciles = [decile for decile in context.figures.main.deciles[::-1] if decile.rows]
     predicted, actual = [decile.mean_score or 0 for decile in deciles], [d.events / d.rows for d in deciles]
     highest = max(*predicted, *actual)
@@ -168,7 +168,7 @@ def _calibration_chart(context: Context) -> tuple[XYChart, list[Table]]:
     return chart, [found, ideal]
 
 
-def _spread_chart(context: Context) -> tuple[ColumnChart, list[Table]]:
+def _spread_chart(context: Context) -> tuple[ColumnChart, list[ReportTable]]:
     ranking = context.ranking()
     low, high = outward(0 if context.is_probability else ranking.scores[-1], ranking.scores[0])
     step = readable_step((high - low) / 5 or 0.1)
@@ -177,9 +177,9 @@ def _spread_chart(context: Context) -> tuple[ColumnChart, list[Table]]:
     )
     starts = starts if len(starts) else np.array([low])
     rows, events = (-np.diff(totals, append=0) for totals in ranking.flagged(np.append(-np.inf, starts[1:])))
-    labels = Column("Score from", [f"{100 * s:.3g}%" if context.is_probability else plain(s) for s in starts])
-    of_events = Column(context.event, (events / events.sum()).tolist(), PERCENT)
-    of_others = Column(context.non_event, ((rows - events) / (rows - events).sum()).tolist(), PERCENT)
+    labels = Vector("Score from", [f"{100 * s:.3g}%" if context.is_probability else plain(s) for s in starts])
+    of_events = Vector(context.event, (events / events.sum()).tolist(), PERCENT)
+    of_others = Vector(context.non_event, ((rows - events) / (rows - events).sum()).tolist(), PERCENT)
     chart = ColumnChart(
         "How each outcome scores",
         "The share of each outcome in each band of score. The less they overlap, the better the scores.",
@@ -195,4 +195,4 @@ def _spread_chart(context: Context) -> tuple[ColumnChart, list[Table]]:
             Series(context.event, labels, of_events, "bar"),
         ),
     )
-    return chart, [Table("Scores by outcome", [labels, of_events, of_others])]
+    return chart, [ReportTable("Scores by outcome", [labels, of_events, of_others])]

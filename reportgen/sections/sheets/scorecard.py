@@ -5,18 +5,18 @@ import re
 from reportgen.document import (
     Axis,
     Block,
-    Column,
     ColumnChart,
     Fields,
     Heading,
     Ink,
+    ReportTable,
     Row,
     RowStyle,
     Scalar,
     Section,
     Series,
     SignOff,
-    Table,
+    Vector,
 )
 from reportgen.fitting.scorecard import Entry
 from reportgen.formats import (
@@ -95,24 +95,24 @@ def _scale(scale: Points) -> Fields:
     return Fields("The scale", [base, odds, double, factor, offset])
 
 
-def _bands(context: Context, figures: Built) -> Table:
+def _bands(context: Context, figures: Built) -> ReportTable:
     bands = figures.score_bands
-    rows = Column(context.cases.capitalize(), [band.rows for band in bands], COUNT)
-    bads = Column("Bad", [band.events for band in bands], COUNT)
+    rows = Vector(context.cases.capitalize(), [band.rows for band in bands], COUNT)
+    bads = Vector("Bad", [band.events for band in bands], COUNT)
     columns = [
         *(
-            Column("Points", [band.points for band in bands]),
+            Vector("Points", [band.points for band in bands]),
             rows,
             bads,
-            Column("Bad rate", bads / rows, PERCENT),
+            Vector("Bad rate", bads / rows, PERCENT),
         ),
-        Column("Predicted", [band.mean_score for band in bands], PERCENT),
-        Column("Good for each bad", ratio(rows - bads, bads), TWO_PLACES),
+        Vector("Predicted", [band.mean_score for band in bands], PERCENT),
+        Vector("Good for each bad", ratio(rows - bads, bads), TWO_PLACES),
     ]
-    return Table("From points to bad rate", columns, f"Measured on {context.judged_cases}.")
+    return ReportTable("From points to bad rate", columns, f"Measured on {context.judged_cases}.")
 
 
-def _card(context: Context, figures: Built, by_variable: dict[str, list[Entry]]) -> Table:
+def _card(context: Context, figures: Built, by_variable: dict[str, list[Entry]]) -> ReportTable:
     values = {column.name: column.information_value for column in figures.columns}
     lines: list[tuple[str, Entry | None, str]] = []
     for name, own in by_variable.items():
@@ -127,22 +127,22 @@ def _card(context: Context, figures: Built, by_variable: dict[str, list[Entry]])
             for e in own
         ]
 
-    def figure(header: str, key: str, format: Format) -> Column:
+    def figure(header: str, key: str, format: Format) -> Vector:
         found = [getattr(entry, key) if entry else None for _, entry, _ in lines]
-        return Column(
+        return Vector(
             header,
             [UNDEFINED if e and v is None else v for v, (_, e, _) in zip(found, lines, strict=True)],
             format,
         )
 
     columns = [
-        Column("Variable and answer", [label for label, _, _ in lines]),
+        Vector("Variable and answer", [label for label, _, _ in lines]),
         figure("Points", "points", COUNT),
         figure(context.cases.capitalize(), "rows", COUNT),
         figure("Bad", "events", COUNT),
         figure("Bad rate", "rate", PERCENT),
         figure("WoE", "woe", THREE_PLACES),
-        Column("Note", [note for _, _, note in lines]),
+        Vector("Note", [note for _, _, note in lines]),
     ]
     styles: dict[int, RowStyle] = {
         at: "member" if entry else "group" for at, (_, entry, _) in enumerate(lines)
@@ -151,18 +151,18 @@ def _card(context: Context, figures: Built, by_variable: dict[str, list[Entry]])
         "Training rows. Weight of evidence (WoE) is above 0 where an answer is safer than average, taken alone; points "
         "also allow for the other variables. An information value under 0.1 is weak, and over 0.3 strong."
     )
-    return Table("The points", columns, note, styles)
+    return ReportTable("The points", columns, note, styles)
 
 
-def _charts(context: Context, variable: str, entries: list[Entry]) -> tuple[list[ColumnChart], Table]:
+def _charts(context: Context, variable: str, entries: list[Entry]) -> tuple[list[ColumnChart], ReportTable]:
     largest = sorted((entry for entry in entries if entry.rows), key=lambda entry: -entry.rows)[:_MOST_BARS]
     shown, name = [entry for entry in entries if entry in largest], clip(context.title(variable), 26)
-    labels = Column(
+    labels = Vector(
         "Answer",
         [clip(_shortened(entry.level), 16) for entry in shown],
     )
-    rates = Column("Bad rate", [entry.rate for entry in shown], PERCENT)
-    evidence = Column("WoE", [entry.woe for entry in shown], TWO_PLACES)
+    rates = Vector("Bad rate", [entry.rate for entry in shown], PERCENT)
+    evidence = Vector("WoE", [entry.woe for entry in shown], TWO_PLACES)
     axes = (
         Axis("Bad rate", WHOLE_PERCENT if max(rates.values) > 0.05 else PERCENT, 0),
         Axis("Weight of evidence", ONE_PLACE),
@@ -179,7 +179,7 @@ def _charts(context: Context, variable: str, entries: list[Entry]) -> tuple[list
         )
         for words, column, axis, ink in zip(("bad rate", "WoE"), (rates, evidence), axes, _INKS, strict=True)
     ]
-    return charts, Table(f"{name}: scorecard charts", [labels, rates, evidence])
+    return charts, ReportTable(f"{name}: scorecard charts", [labels, rates, evidence])
 
 
 def _shortened(band: str) -> str:

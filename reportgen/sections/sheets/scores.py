@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reportgen.document import Column, Expr, Section, Table
+from reportgen.document import Expr, ReportTable, Section, Vector
 from reportgen.formats import COUNT, GENERAL, ROW_NUMBER, THREE_PLACES, Format
 from reportgen.formula.functions import SUMPRODUCT
 from reportgen.sections.parts.context import Context, shared
@@ -12,10 +12,10 @@ _MOST_ROWS = 50_000
 
 @dataclass(frozen=True)
 class ScoreTable:
-    table: Table
-    actual: Column
-    scores: Column
-    amounts: Column | None
+    table: ReportTable
+    actual: Vector
+    scores: Vector
+    amounts: Vector | None
     is_complete: bool
 
     def total(self, values: Expr) -> Expr:
@@ -29,17 +29,17 @@ def score_table(context: Context) -> ScoreTable | None:
         return None
     judged, some = context.run.workings.scores[context.judged], slice(_MOST_ROWS)
     sample, amounts = judged.sample, None
-    numbers = Column("Row in the file", context.run.scored.numbers[sample.rows[some]].tolist(), ROW_NUMBER)
-    actual = Column(f"{context.event} (1 if so)", sample.event[some].astype(int).tolist(), COUNT)
+    numbers = Vector("Row in the file", context.run.scored.numbers[sample.rows[some]].tolist(), ROW_NUMBER)
+    actual = Vector(f"{context.event} (1 if so)", sample.event[some].astype(int).tolist(), COUNT)
     header, format = ("Probability", Format(6)) if context.is_probability else ("Score", GENERAL)
     held_out = context.figures.basis == "folds"
-    scores = Column("Held-out probability" if held_out else header, judged.values[some].tolist(), format)
+    scores = Vector("Held-out probability" if held_out else header, judged.values[some].tolist(), format)
     if sample.amounts is not None:
         header, format = (
             ("Weight", THREE_PLACES) if sample.is_weighted else (context.cases.capitalize(), COUNT)
         )
-        amounts = Column(header, sample.amounts[some].tolist(), format)
-    table = Table("", [numbers, actual, scores, *([amounts] if amounts else [])], listing=True)
+        amounts = Vector(header, sample.amounts[some].tolist(), format)
+    table = ReportTable("", [numbers, actual, scores, *([amounts] if amounts else [])], listing=True)
     return ScoreTable(table, actual, scores, amounts, len(sample.rows) <= _MOST_ROWS)
 
 

@@ -3,14 +3,14 @@
 from reportgen.document import (
     Axis,
     Block,
-    Column,
     Fields,
     Paragraph,
+    ReportTable,
     Row,
     Section,
     Series,
     Stack,
-    Table,
+    Vector,
     XYChart,
     value_of,
 )
@@ -45,8 +45,8 @@ def section(context: Context) -> Section | None:
             [Fields("The strategy", inputs + found + money if priced else inputs[:1] + found), chart],
             only="summary",
         ),
-        Table(table.title, table.columns, only="workbook"),
-        Table(table.title, table.columns[: None if priced else -1], only="summary"),
+        ReportTable(table.title, table.columns, only="workbook"),
+        ReportTable(table.title, table.columns[: None if priced else -1], only="summary"),
         *_swaps(context),
     ]
     basis = f"Measured on {context.judged_cases}." if context.figures.judged else "Expected from the scores."
@@ -62,16 +62,16 @@ def section(context: Context) -> Section | None:
 
 
 @shared
-def _curve(context: Context) -> tuple[Table, Table, Table]:
-    live, rate = live_strategy(context), Column("Approval rate", _RATES, PERCENT)
-    line = Column("Line in the counts", live.line_at(rate), COUNT)
-    bad_rate = Column("Bad rate", live.approving(rate, line).bad_rate, PERCENT)
+def _curve(context: Context) -> tuple[ReportTable, ReportTable, ReportTable]:
+    live, rate = live_strategy(context), Vector("Approval rate", _RATES, PERCENT)
+    line = Vector("Line in the counts", live.line_at(rate), COUNT)
+    bad_rate = Vector("Bad rate", live.approving(rate, line).bad_rate, PERCENT)
     marker = points("This strategy", [live.rate.reference], [IF(ISNUMBER(live.bad_rate), live.bad_rate, 0)])
     overall = points("Approving at random", [0, 1], [live.all_bads / live.total] * 2)
-    return Table("The strategy's chart", [rate, bad_rate, line]), marker, overall
+    return ReportTable("The strategy's chart", [rate, bad_rate, line]), marker, overall
 
 
-def bad_rate_chart(context: Context) -> tuple[XYChart, list[Table]]:
+def bad_rate_chart(context: Context) -> tuple[XYChart, list[ReportTable]]:
     curve, marker, overall = tables = _curve(context)
     chart = XYChart(
         "The bad rate rises as more are approved",
@@ -89,9 +89,9 @@ def bad_rate_chart(context: Context) -> tuple[XYChart, list[Table]]:
     return chart, list(tables)
 
 
-def _by_rate(context: Context, live: LiveStrategy) -> Table:
+def _by_rate(context: Context, live: LiveStrategy) -> ReportTable:
     lines = _curve(context)[0].columns[2]
-    rate = Column("Approval rate", list(_IN_TABLE), WHOLE_PERCENT)
+    rate = Vector("Approval rate", list(_IN_TABLE), WHOLE_PERCENT)
     found = [
         live.approving(rate.at(row), lines.at(_RATES.index(share))) for row, share in enumerate(_IN_TABLE)
     ]
@@ -99,39 +99,39 @@ def _by_rate(context: Context, live: LiveStrategy) -> Table:
         pick(live.lookup.cutoffs, lines.at(_RATES.index(share))) if share < 1 else UNDEFINED
         for share in _IN_TABLE
     ]
-    cutoff = Column("Cutoff", cutoffs, THREE_PLACES if context.is_probability else GENERAL)
+    cutoff = Vector("Cutoff", cutoffs, THREE_PLACES if context.is_probability else GENERAL)
     in_points = [
         live.points_at(cutoff.at(row)) if share < 1 else UNDEFINED for row, share in enumerate(_IN_TABLE)
     ]
     columns = [
-        *(rate, cutoff, *([Column("In points", in_points, COUNT)] if live.points else [])),
-        Column("Approved", [each.cases for each in found], COUNT),
-        Column(
+        *(rate, cutoff, *([Vector("In points", in_points, COUNT)] if live.points else [])),
+        Vector("Approved", [each.cases for each in found], COUNT),
+        Vector(
             "Bad among them",
             [each.bads for each in found],
             COUNT if value_of(live.all_bads) >= 100 else ONE_PLACE,
         ),
-        Column("Bad rate", [each.bad_rate for each in found], PERCENT),
-        Column("Profit", [each.profit for each in found], context.money()),
+        Vector("Bad rate", [each.bad_rate for each in found], PERCENT),
+        Vector("Profit", [each.profit for each in found], context.money()),
     ]
-    return Table("Other approval rates", columns)
+    return ReportTable("Other approval rates", columns)
 
 
 def _swaps(context: Context) -> list[Block]:
     if (rule := context.figures.present_rule) is None:
         return []
     meanings = ("", "Declined today, approved by score", "Approved today, declined by score", "")
-    rows = Column(context.cases.capitalize(), [swap.rows for swap in rule.swaps], COUNT)
-    bads = Column("Expected bad" if rule.is_expected else "Bad", [swap.events for swap in rule.swaps], COUNT)
-    groups = Column("Group", [swap.group.capitalize() for swap in rule.swaps])
+    rows = Vector(context.cases.capitalize(), [swap.rows for swap in rule.swaps], COUNT)
+    bads = Vector("Expected bad" if rule.is_expected else "Bad", [swap.events for swap in rule.swaps], COUNT)
+    groups = Vector("Group", [swap.group.capitalize() for swap in rule.swaps])
     columns = [
         groups,
         rows,
         bads,
-        Column("Bad rate", ratio(bads, rows), PERCENT),
-        Column("Meaning", meanings),
+        Vector("Bad rate", ratio(bads, rows), PERCENT),
+        Vector("Meaning", meanings),
     ]
     return [
-        Table("Against today's policy, approving as many", columns),
+        ReportTable("Against today's policy, approving as many", columns),
         Paragraph(describe_rule(context.figures, context.words), small=True),
     ]
