@@ -122,7 +122,15 @@ def _require_both_outcomes(target: Column, campaign: Campaign, event: Mask, scor
 
 def _places(table: Table, id: Column, outcome: Outcome, stored: StoredList) -> tuple[Ints, Mask]:
     """Each row's place among the stored cases, or -1; and the rows that only repeat another."""
-    places = np.asarray(pc.index_in(ids_of(table, id), stored.ids, skip_nulls=True).fill_null(-1))
+    if not outcome.known.any():
+        raise Refusal(
+            f"No row of {table.where} has its outcome yet. Fill those in, or name their column with --target."
+        )
+    sides = ids_of(table, id), stored.ids
+    # Some programs write 1000 as 1000.0 once a column has a blank.
+    whole = [pc.replace_substring_regex(ids, r"^(\d+)\.0$", r"\1") for ids in sides]
+    matches = (pc.index_in(own, others, skip_nulls=True) for own, others in (sides, whole))
+    places = np.asarray(pc.coalesce(*matches).fill_null(-1))
     found = np.flatnonzero((places >= 0) & outcome.known)
     if not len(found):
         examples = [

@@ -103,12 +103,21 @@ def test_missing_repeated_and_strange_identifiers_are_counted(campaign, later):
         (lambda t: t.assign(Left=t.Left.replace("No", "Stayed")), "--non-event"),
         (lambda t: t[t.Left == "Yes"], "one outcome"),
         (lambda t: t.assign(Left=t.Left.where(t.Left == "No")), "one outcome"),
+        (lambda t: t.assign(Left=None), "--target"),
         (lambda t: t.rename(columns={"Customer ID": "Who"}), "Customer ID"),
     ],
 )
 def test_what_would_have_to_be_guessed_is_refused(campaign, later, spoil, words):
     with pytest.raises(reportgen.Refusal, match=words):
         reportgen.follow_up(campaign, spoil(later))
+
+
+def test_whole_numbers_match_with_a_decimal_point_too(campaign, later):
+    respelt = later.assign(**{"Customer ID": later["Customer ID"] + ".0"})
+    assert (
+        reportgen.follow_up(campaign, respelt).results["effect"]
+        == reportgen.follow_up(campaign, later).results["effect"]
+    )
 
 
 def test_other_names_and_words_can_be_given(campaign, later):
