@@ -19,7 +19,8 @@ def find_heaps(values: Floats, cases: Floats) -> list[float]:
         kept = ~np.isin(values, heaps)
         heaps += [side * heap for heap in _at_the_top((side * values[kept])[::side], cases[kept][::side])]
     kept = ~np.isin(values, heaps)
-    return sorted(heaps + _at_the_bottom(values[kept], cases[kept]))
+    rest = values[kept], cases[kept]
+    return sorted(heaps + (_survey_codes(*rest) or _at_the_bottom(*rest)))
 
 
 def _at_the_top(values: Floats, cases: Floats) -> list[float]:
@@ -33,6 +34,15 @@ def _at_the_top(values: Floats, cases: Floats) -> list[float]:
         if is_far and not is_tail and (top[-1] - top[0] < gap or all(map(_is_nines, top))):
             return [float(v) for v, n in zip(top, cases[-outside:], strict=True) if n >= 3 or _is_nines(v)]
     return []
+
+
+def _survey_codes(values: Floats, cases: Floats) -> list[float]:
+    """-9, -8 and -7 for refused, not known and not asked. A scale that crosses zero would have no gap there."""
+    codes, rest = values[below := values < 0], values[~below]
+    if not 2 <= len(codes) <= 5 or len(rest) <= 10 or codes[0] < -9 or (codes % 1).any():
+        return []
+    has_gap = rest[0] - codes[-1] > 2 or np.diff(codes).max() > 2
+    return [float(code) for code in codes] if has_gap and cases[below].min() >= 3 else []
 
 
 def _at_the_bottom(values: Floats, cases: Floats) -> list[float]:

@@ -47,7 +47,17 @@ def test_a_code_does_not_bend_the_line(code):
     assert term(report, "Pressure").slope == pytest.approx(0.04, abs=0.008)
 
 
+def test_a_surveys_negative_codes_are_set_apart_from_an_income():
+    income = draws().lognormal(7, 0.5, 2500).round()
+    codes = np.resize([-9, -8, -1], 2500)
+    table = with_outcome(
+        pd.DataFrame({"Income": np.where(draws(1).rand(2500) < 0.1, codes, income)}), income / 800 - 2
+    )
+    assert term(quick(table), "Income").heaps == (-9, -8, -1)
+
+
 HONEST = {
+    "days late, a few of them early": draws().poisson(8, 2500) - 4,
     "a body weight": draws().normal(78, 14, 2500).round().clip(40),
     "a skewed amount": draws().lognormal(4, 1.4, 2500).round(),
     "an amount that is often nothing": draws().gamma(1.2, 80, 2500).round() * (draws(1).rand(2500) < 0.6),

@@ -6,7 +6,7 @@ import pytest
 
 import reportgen
 
-FORMAT_1 = Path(__file__).with_name("format_1")
+FORMAT_1, FORMAT_2 = (Path(__file__).with_name(name) for name in ("format_1", "format_2"))
 
 
 @pytest.mark.filterwarnings("ignore::reportgen.GuessedValues")
@@ -17,6 +17,15 @@ def test_a_model_of_format_1_still_gives_its_scores():
     assert reportgen.score(FORMAT_1, FORMAT_1 / "rows.csv").scores.probability.tolist() == pytest.approx(
         expected
     )
+
+
+@pytest.mark.parametrize("name", ["model", "scorecard"])
+def test_a_model_of_format_2_still_gives_its_scores(name):
+    """Frozen likewise. Between them they hold a code, a unit, a decimal comma, a combination and points."""
+    expected = pd.read_csv(FORMAT_2 / "expected.csv")
+    scores = reportgen.score(FORMAT_2 / f"{name}.json", FORMAT_2 / "rows.csv").scores
+    assert scores.probability.tolist() == pytest.approx(expected[name].tolist(), abs=1e-12)
+    assert name == "model" or scores.points.tolist() == expected.points.tolist()
 
 
 def test_a_model_survives_its_file(plain, tmp_path):
