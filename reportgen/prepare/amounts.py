@@ -210,7 +210,8 @@ def _count_column(target: Column, columns: list[Column]) -> Column | None:
             continue
         codes = np.array([other.codes for other in (*others, target)])
         levels = [np.bincount(line + 1) / rows for line in codes]
-        if max(map(len, levels)) > 101 or np.unique(codes, axis=1).shape[1] < 0.98 * rows:
+        most_levels = min(101, 1 + 0.8 * rows)  # one that differs in nearly every row is a measurement
+        if max(map(len, levels)) > most_levels or np.unique(codes, axis=1).shape[1] < 0.98 * rows:
             continue
         alike_by_chance = rows * (rows - 1) / 2 * np.prod([shares @ shares for shares in levels])
         named = _is_named(column, _COUNT_WORDS) and len(name_words(column.name)) <= 3

@@ -163,6 +163,11 @@ def test_a_count_of_something_in_a_file_of_cases_is_a_driver():
     assert fates(quick(with_outcome(table, table.Count / 2 - 2)))["Count"] is None
 
 
+def test_a_small_study_with_a_measurement_is_no_table_of_counts():
+    table = customers(60)[["Spend", "Left"]].assign(N=np.random.RandomState(0).poisson(3, 60))
+    assert quick(table).results["data"]["events"] == (table.Left == "Yes").sum()
+
+
 @pytest.mark.parametrize(("flag", "value"), [("count", 2.5), ("count", -1), ("count", None), ("weight", -3)])
 def test_an_impossible_amount_is_refused_with_its_place(tmp_path, flag, value):
     table = counted().astype({"Freq": object})
