@@ -138,7 +138,7 @@ def _shape(shape: Shape) -> list[str]:
     return [
         forms[shape.form],
         "the rare ones are pooled" if shape.pooled else "",
-        f"held flat {listed(limits)} so that extreme values cannot steer it" if limits else "",
+        f"held flat {listed(limits)}" if limits else "",
         f"{listed(list(map(plain, shape.heaps)))} set apart as a code" if shape.heaps else "",
     ]
 

@@ -15,6 +15,7 @@ MOST_BANDS = 8
 CLEAR_BIC_GAIN = (
     8.0  # the cuts are searched for, so the usual 2 finds bands in half of all small straight lines
 )
+FURTHER_BAND = 8.0  # of deviance, once bands have beaten the line
 _FINE_EDGES = np.array([0, 0.005, 0.0125, *np.linspace(0.025, 0.975, 39), 0.9875, 0.995, 1])
 _STEP_WORTH_KEEPING = 4.0  # of deviance, for each further band of a monotone number
 _FEWEST_OF_EACH = 5  # outcomes in such a band, or its points would rest on luck
@@ -77,13 +78,7 @@ class Scale:
         flat = float(_fit_of(np.array(self.ranking.size), np.array(self.ranking.total_events)))
         return best if score > flat and score > self.line_fit() else None
 
-    def promising_bands(self, values: Floats, weights: Floats, responses: Floats) -> Cuts | None:
-        """The best cuts beside the other variables, if they come near enough to a line to deserve a refit.
-
-        `responses` are a fit's working responses times their `weights`, and are fitted by least squares.
-        """
-        if not self.can_bend:
-            return None
+    def _working_fits(self, values: Floats, weights: Floats, responses: Floats) -> Floats:
         bins = cut(values, self.cuts)
         totals = (
             np.append(0, np.cumsum(np.bincount(bins, part, len(self.cuts) + 1)))
@@ -93,12 +88,24 @@ class Scale:
         allowed = self._spans(self.cuts, self.least_rows)[2] & (weight > 1e-6)
         fits = np.full(weight.shape, -np.inf)
         fits[allowed] = response[allowed] ** 2 / weight[allowed]
-        best, score = self._by_bic(fits)
+        return fits
+
+    def promising_bands(self, values: Floats, weights: Floats, responses: Floats) -> Cuts | None:
+        """The best cuts beside the other variables, if they come near enough to a line to deserve a refit.
+
+        `responses` are a fit's working responses times their `weights`, and are fitted by least squares.
+        """
+        best, score = self._by_bic(self._working_fits(values, weights, responses))
         scaled = values / np.abs(values).max()
         scaled -= weights @ scaled / weights.sum()
         line = responses.sum() ** 2 / weights.sum() + (responses @ scaled) ** 2 / (weights @ scaled**2)
         # The others are held still here, and would give way in a refit, so allow half the penalty.
         return best if score + band_penalty(len(best) + 1, self.ranking.size) / 2 > line else None
+
+    def finer_bands(self, values: Floats, weights: Floats, responses: Floats) -> Cuts:
+        """The best cuts for a number that is known to need bands."""
+        charges = [FURTHER_BAND * bands for bands in range(MOST_BANDS + 1)]
+        return _segment(self.cuts, self._working_fits(values, weights, responses), charges)[0]
 
     def _steady_fits(self, rows: Floats, events: Floats) -> tuple[float, Floats]:
         """The fit and the rates of the best curve that only rises or only falls (isotonic regression)."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice, product, takewhile
 
 import numpy as np
 from scipy.special import chdtri, expit
@@ -9,14 +10,17 @@ from scipy.special import chdtri, expit
 from reportgen.arrays import Floats, Mask
 from reportgen.fitting.candidates import Candidate
 from reportgen.fitting.rows import Rows
+from reportgen.fitting.score_test import ScoreTest
 from reportgen.fitting.trial import Trial
 from reportgen.metrics.cuts import even_cuts
 from reportgen.metrics.sample import small_below, tally
 from reportgen.model.terms import Bands, Combination, Condition, Levels, Number, Term
 
-_MOST_ROWS, _MOST_LEVELS, _PARTS, _CORNERS_TESTED = 50_000, 8, 8, 30
-_FEWEST_IN_CELL = 20
+_MOST_ROWS, _MOST_LEVELS, _PARTS, _PAIRS_TESTED = 50_000, 8, 8, 30
+_FEWEST_IN_CELL, _MOST_REFITS = 20, 3
 _CHANCE = 0.01  # of adding one where none is real, over all the pairs tried
+
+_Side = tuple[Condition, Mask]  # with the rows that meet it
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,7 @@ class _Search:
         self.event = design.event[self.some]
         self.mass = np.ones(len(self.event)) if design.mass is None else design.mass[self.some]
         self.answers = np.array([self.reader.holds(question.yes.test) for question in questions], np.float32)
-        self._holds: dict[Condition, Mask] = {}
+        self._known_sides: dict[int, tuple[_Side, _Side]] = {}
         variables = np.array([question.variable for question in questions])
         sizes = self._cells(self.mass)
         self.allowed = np.triu(variables[:, None] != variables[None, :])
@@ -91,43 +95,46 @@ class _Search:
         first, second = each[:, None] - both, each[None, :] - both
         return np.array([both, first, second, values.sum() - both - first - second])
 
-    def _corner(self, first: Condition, second: Condition) -> Mask:
-        for condition in (first, second):
-            if condition not in self._holds:
-                self._holds[condition] = self.reader.holds(condition.test)
-        return self._holds[first] & self._holds[second]
+    def _sides(self, at: int) -> tuple[_Side, _Side]:
+        """A question's yes and no. A blank may say neither."""
+        if at not in self._known_sides:
+            yes, no = self.questions[at].yes, self.questions[at].no
+            self._known_sides[at] = (yes, self.answers[at] > 0), (no, self.reader.holds(no.test))
+        return self._known_sides[at]
 
-    def best(self, trial: Trial) -> list[tuple[float, Combination]]:
-        """The most promising combinations, each with Rao's score statistic, highest first."""
-        fitted = expit(trial.log_odds[self.some])
-        residuals, weights = (self.event - fitted) * self.mass, fitted * (1 - fitted) * self.mass
-        totals, information = self._cells(residuals), self._cells(weights).clip(1e-3)
+    def _shortlist(self, test: ScoreTest) -> list[tuple[int, int]]:
+        totals, information = self._cells(test.residuals), self._cells(test.weights).clip(1e-3)
         means = totals / information
         contrast = (means[0] - means[1] - means[2] + means[3]) ** 2 / (1 / information).sum(axis=0)
-        contrast = np.where(self.allowed, contrast, -1)
-        shortlist = np.argsort(-contrast.round(4), axis=None, kind="stable")[
-            : min(_CORNERS_TESTED, self.allowed.sum())
-        ]
+        best = np.argsort(-contrast[self.allowed].round(4), kind="stable")[:_PAIRS_TESTED]
+        return [(first, second) for first, second in np.argwhere(self.allowed)[best].tolist()]
+
+    def best(self, trial: Trial, needed: float) -> Iterator[Combination]:
+        """Best first, those whose score statistic nears what is needed, and passes it beside their two conditions.
+
+        Without the second test, a corner would stand in for a curve that one variable's form has missed.
+        """
+        fitted = expit(trial.log_odds[self.some])
+        test = ScoreTest(
+            trial.design.matrix[trial.fit.columns, self.some],
+            (self.event - fitted) * self.mass,
+            fitted * (1 - fitted) * self.mass,
+        )
         corners = [
-            (first, second)
-            for row, column in zip(*np.unravel_index(shortlist, contrast.shape), strict=True)
-            for first in (self.questions[row].yes, self.questions[row].no)
-            for second in (self.questions[column].yes, self.questions[column].no)
+            corner
+            for first, second in self._shortlist(test)
+            for corner in product(self._sides(first), self._sides(second))
         ]
-        inside = np.array([self._corner(*corner) for corner in corners], float)
-        features = trial.design.matrix[trial.fit.columns, self.some]
-        weighted = features * weights
-        inverse = np.linalg.pinv(weighted @ features.T, 1e-10, hermitian=True)
-        shared = inside @ weighted.T
-        own, total = inside @ weights, inside @ residuals
-        spread = own - ((shared @ inverse) * shared).sum(axis=1)
-        scores = (total - shared @ inverse @ (features @ residuals)) ** 2 / spread.clip(1e-9)
-        scores = np.where(spread > 1e-3 * own, scores, 0)
+        inside = np.array([first & second for (_, first), (_, second) in corners], float)
+        scores, lowers, sizes = test.each(inside).tolist(), inside @ test.residuals < 0, inside.sum(axis=1)
         # Where corners say the same, the one that raises the odds of the fewest rows reads best.
         order = sorted(
-            range(len(corners)), key=lambda at: (-float(f"{scores[at]:.4g}"), total[at] < 0, inside[at].sum())
+            range(len(corners)), key=lambda at: (-float(f"{scores[at]:.4g}"), lowers[at], sizes[at])
         )
-        return [(float(scores[at]), Combination.of(*corners[at])) for at in order[:3]]
+        for at in takewhile(lambda at: scores[at] > 0.8 * needed, order):
+            (first, in_first), (second, in_second) = corners[at]
+            if test.last(np.array([in_first, in_second, inside[at]])) > needed:
+                yield Combination.of(first, second)
 
 
 def add_combinations(trial: Trial, candidates: dict[str, Candidate], most: int, barred: set[str]) -> Trial:
@@ -136,14 +143,14 @@ def add_combinations(trial: Trial, candidates: dict[str, Candidate], most: int, 
     if len(questions := list(_questions(terms, candidates, trial.design.rows))) < 2:
         return trial
     search = _Search(trial, questions)
-    if not search.allowed.any():
+    if not (pairs := int(search.allowed.sum())):
         return trial
-    needed = float(chdtri(1, _CHANCE / search.allowed.sum()))
+    needed = float(chdtri(1, _CHANCE / pairs))
     for _ in range(most):
         options = (
             trial.using([*trial.terms, combination])
-            for score, combination in search.best(trial)
-            if score > 0.8 * needed and combination.name not in {*candidates, *trial.names}
+            for combination in islice(search.best(trial, needed), _MOST_REFITS)
+            if combination.name not in {*candidates, *trial.names}
         )
         larger = next(
             (t for t in options if 2 * (t.fit.log_likelihood - trial.fit.log_likelihood) > needed), None

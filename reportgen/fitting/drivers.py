@@ -70,6 +70,8 @@ class Driver:
     step: float | None  # a line's readable step
     effect: Effect | None  # of that step, or of a combination
     picture: Picture | None
+    floor: float | None = None  # a line's effect is flat below this
+    ceiling: float | None = None  # and above this
     auc_without: float | None = None  # on held-out rows; only for a variable that the model might lean on
 
 
@@ -84,9 +86,10 @@ def describe(
         places = dict(zip(slot.estimated, range(span.start, span.stop), strict=True))
         candidate, alone = selection.candidates.get(slot.name), selection.strengths.get(slot.name)
         ranking = candidate.scale.ranking if candidate and candidate.scale else None
-        step = effect = None
+        step = effect = floor = ceiling = None
         if isinstance(term, Line) and ranking:
             step = _step(term, ranking, float(trial.design.scales[slot.start]))
+            floor, ceiling = term.floor, term.ceiling
             effect, groups = view.of_line(term, ranking, slot, places, step)
             raw = auc(ranking) - 0.5 if ranking.has_both_outcomes else 0
             flipped = abs(raw) > 0.02 and raw * effect.estimate < 0 and effect.is_clear
@@ -111,6 +114,8 @@ def describe(
                 groups=groups,
                 step=step,
                 effect=effect,
+                floor=floor,
+                ceiling=ceiling,
                 picture=picture(term, ranking, equation, view.rows)
                 if isinstance(term, Number) and ranking
                 else None,
@@ -170,7 +175,8 @@ class _View:
             groups[at] = replace(
                 groups[at], effect=effect, counted_under=slot.repeats.get(feature, []), is_apart=True
             )
-        starting = values == ranking.scores[-1] if len(ranking.scores) == 2 else there
+        sloping = (line.held(values) == values) & (values != line.ceiling)
+        starting = values == ranking.scores[-1] if len(ranking.scores) == 2 else sloping
         return self.effect(places[0], starting, step), groups
 
     def of_levels(self, term: Grouped, slot: Slot, places: dict[int, int]) -> list[Group]:

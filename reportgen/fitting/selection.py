@@ -9,13 +9,13 @@ from reportgen.fitting.candidates import Candidate
 from reportgen.fitting.design import Design, Slot
 from reportgen.fitting.elimination import eliminate
 from reportgen.fitting.leaks import Strength
-from reportgen.fitting.shaping import reshape
+from reportgen.fitting.shaping import refine_bands, reshape
 from reportgen.fitting.trial import Trial
 from reportgen.model.terms import Bands, Term
 from reportgen.prepare.drops import Drop
 from reportgen.settings import Settings
 
-MOST_AUC_LOST = 0.01
+MOST_AUC_LOST = 0.002  # in training, by dropping a variable for its overlap with others
 
 
 class Selection:
@@ -47,6 +47,8 @@ class Selection:
         self._drop_inflated(settings.max_vif)
         self.trial = reshape(self.trial, self.candidates)
         self.drop_insignificant(settings.max_p)
+        self.trial = refine_bands(self.trial, self.candidates)
+        self.drop_insignificant(settings.max_p)  # one may have stood in for what coarse bands missed
 
     def inflation(self) -> dict[str, float]:
         """With each number as a line, even if banded: bands of close numbers would hide or invent overlap."""

@@ -5,27 +5,30 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
-from reportgen.fitting.banding import Scale, band_penalty, levels_penalty
+from reportgen.arrays import Floats
+from reportgen.fitting.banding import FURTHER_BAND, Scale, band_penalty, levels_penalty
 from reportgen.fitting.candidates import Candidate
 from reportgen.fitting.design import spans
 from reportgen.fitting.estimates import equation_of
+from reportgen.fitting.levelling import LIMIT_CHARGE, promising_limits
 from reportgen.fitting.trial import Trial, spreads
 from reportgen.model.terms import Bands, Grouped, Line, Term
 
 
 def reshape(trial: Trial, candidates: dict[str, Candidate]) -> Trial:
-    """Give each number, strongest first, whichever form has the best BIC."""
-    weights = spreads(trial.design, trial.slots, trial.fit.beta)
-    for name in sorted(weights, key=lambda name: (-round(weights[name], 9), name)):
-        candidate = candidates[name]
+    """Give each number, strongest first, whichever form has the best BIC. A line may then level off."""
+    for term in _strongest_first(trial):
+        candidate = candidates[term.name]
         if candidate.line and candidate.scale and not candidate.is_fixed:
             trial = _best_form(trial, candidate.line, candidate.scale)
+            if candidate.line in trial.terms and candidate.scale.can_bend:
+                trial = _levelled(trial, candidate.line, candidate.scale)
     return trial
 
 
 def _best_form(trial: Trial, line: Line, scale: Scale) -> Trial:
     current = next(term for term in trial.terms if term.name == line.name)
-    cuts = _new_cuts(trial, line, scale)
+    cuts = scale.promising_bands(*_working(trial, line)) if scale.can_bend else None
     options: dict[Term, Trial] = {current: trial}
     for form in (line, line.in_bands(cuts) if cuts else line):
         # Bands that merely repeat another column are no option.
@@ -40,9 +43,44 @@ def _best_form(trial: Trial, line: Line, scale: Scale) -> Trial:
     return options[max(options, key=lambda form: 2 * options[form].fit.log_likelihood - charge(form))]
 
 
-def _new_cuts(trial: Trial, line: Line, scale: Scale) -> tuple[float, ...] | None:
-    if not scale.can_bend:
-        return None
+def _levelled(trial: Trial, line: Line, scale: Scale, saved: float = 0) -> Trial:
+    """`saved` is the charge for the form that it would replace."""
+    if (held := promising_limits(line, scale, *_working(trial, line))) is None:
+        return trial
+    limits = (held.floor != line.floor) + (held.ceiling != line.ceiling)
+    return _if_worth(trial, held, limits * LIMIT_CHARGE - saved)
+
+
+def refine_bands(trial: Trial, candidates: dict[str, Candidate]) -> Trial:
+    """BIC guards against false bands, but leaves real ones coarse. So those are cut again, at a lower price.
+
+    Steps that merely trace a line which levels off then give way to it.
+    """
+    for term in _strongest_first(trial):
+        candidate = candidates[term.name]
+        if isinstance(term, Bands) and candidate.line and candidate.scale and not candidate.is_fixed:
+            cuts = candidate.scale.finer_bands(*_working(trial, candidate.line)) or term.cuts
+            finer = replace(term, cuts=cuts)
+            if finer != term:
+                trial = _if_worth(trial, finer, FURTHER_BAND * (len(cuts) - len(term.cuts)))
+            saved = FURTHER_BAND * len(cuts if finer in trial.terms else term.cuts)
+            trial = _levelled(trial, candidate.line, candidate.scale, saved)
+    return trial
+
+
+def _if_worth(trial: Trial, form: Term, charge: float) -> Trial:
+    changed = trial.replacing(form)
+    gain = 2 * (changed.fit.log_likelihood - trial.fit.log_likelihood)
+    return changed if changed.names == trial.names and gain > charge else trial
+
+
+def _strongest_first(trial: Trial) -> list[Term]:
+    weights = spreads(trial.design, trial.slots, trial.fit.beta)
+    return sorted(trial.terms, key=lambda term: (-round(weights[term.name], 9), term.name))
+
+
+def _working(trial: Trial, line: Line) -> tuple[Floats, Floats, Floats]:
+    """A number's measured values, with the fit's weights and the weighted responses left for it to explain."""
     design, reader = trial.design, trial.design.rows.reader
     slot, span = next(pair for pair in spans(trial.slots) if pair[0].name == line.name)
     own = design.log_odds(np.array(slot.columns), trial.fit.beta[span])
@@ -50,7 +88,7 @@ def _new_cuts(trial: Trial, line: Line, scale: Scale) -> tuple[float, ...] | Non
     weights = (fitted * (1 - fitted) + 1e-12) * mass
     responses = weights * own + (design.event - fitted) * mass
     there = ~np.isnan(reader.numbers(line.measured))
-    return scale.promising_bands(line.filled(reader)[there], weights[there], responses[there])
+    return line.filled(reader)[there], weights[there], responses[there]
 
 
 def made_monotone(trial: Trial, names: set[str]) -> Trial:

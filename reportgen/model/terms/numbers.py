@@ -118,14 +118,14 @@ class Line(Number):
 
     form: Literal["line"] = "line"
     slope: float = 0.0
-    # Set only where training held stray values so far out that they would have steered the slope.
+    # Where the effect levels off, or training held stray values that would have steered the slope.
     floor: float | None = None
     ceiling: float | None = None
 
     has_reference: ClassVar[bool] = False
 
     def expression(self) -> Choice:
-        branches = self._branches_apart(self.slope * self.typical)
+        branches = self._branches_apart(self.slope * float(self.held(np.array(self.typical))))
         if (floor := self.floor) is not None:
             branches.append(
                 Branch(f"under {plain(floor)}", Compare(self.field, "<", floor), self.slope * floor)
@@ -141,12 +141,12 @@ class Line(Number):
     def filled(self, reader: Reader) -> Floats:
         """The number as the slope takes it."""
         values = reader.numbers(self.measured)
-        values = np.where(np.isnan(values), self.typical, values)
-        return (
-            values
-            if self.floor is None and self.ceiling is None
-            else np.clip(values, self.floor, self.ceiling)
-        )
+        return self.held(np.where(np.isnan(values), self.typical, values))
+
+    def held(self, values: Floats) -> Floats:
+        if self.floor is None and self.ceiling is None:
+            return values
+        return np.clip(values, self.floor, self.ceiling)
 
     def features(self, reader: Reader) -> list[Feature]:
         if not self.apart:

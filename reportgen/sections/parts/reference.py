@@ -1,5 +1,6 @@
 """The methods and the glossary, so that a filed report explains itself without the manual."""
 
+from reportgen.fitting.selection import MOST_AUC_LOST
 from reportgen.results import Built
 from reportgen.sections.parts.context import Context
 
@@ -14,11 +15,11 @@ def _training(context: Context, figures: Built) -> dict[str, str]:
         return {"Preparation": " ".join(steps)}
     steps.append("Rare levels are pooled, and codes such as 999 are set apart.")
     if settings.shape == "auto":
-        steps.append("A number is cut into bands where that fits clearly better than a line.")
+        steps.append("A number is cut into bands, or levels off, where that fits clearly better than a line.")
     selection = (
         f"Whole variables were dropped in four steps: correlation above {settings.max_correlation:g}, recursive "
         f"elimination down to {settings.max_variables}, VIF above {settings.max_vif:g}, and p-value above "
-        f"{settings.max_p:g}. The first and third spare a variable that is worth over 0.01 of AUC."
+        f"{settings.max_p:g}. The first and third spare a variable that is worth over {MOST_AUC_LOST:g} of AUC."
     )
     if figures.model.combinations:
         selection += " A combination was added only where it beat the luckiest of all the pairs tried."

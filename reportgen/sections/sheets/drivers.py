@@ -95,10 +95,14 @@ def _change(effect: Effect, with_average: bool) -> str:
 
 
 def _step(driver: Driver) -> str:
-    """'20 higher', or '1 rather than 0' for a number that has just those values."""
+    """'20 higher', '20 higher, up to 500' for an effect that levels off, or '1 rather than 0'."""
     assert driver.step is not None
     labels = [group.label for group in driver.groups if not group.is_apart]
-    return "1 rather than 0" if labels == ["0", "1"] else f"{plain(driver.step)} higher"
+    if labels == ["0", "1"]:
+        return "1 rather than 0"
+    ends = (("from", driver.floor), ("up to", driver.ceiling))
+    span = " ".join(f"{side} {plain(end)}" for side, end in ends if end is not None)
+    return f"{plain(driver.step)} higher, {span}" if span else f"{plain(driver.step)} higher"
 
 
 def _in_reading_order(driver: Driver) -> list[Group]:

@@ -279,7 +279,7 @@ def _equation(context: Context) -> Paragraph:
         sentences.append(f"A blank number, or a code, counts as its training median: {listed(fills, 20)}.")
     if held := [line.name for line in lines if (line.floor, line.ceiling) != (None, None)]:
         sentences.append(
-            f"Extreme values of {context.words.named(held)} count as the limit given under Data."
+            f"Values of {context.words.named(held)} beyond a limit given under Data count as that limit."
         )
     if context.run.model.points:
         sentences.append(
