@@ -81,6 +81,7 @@ class ColumnProfile:
     blanks: int
     outliers: int | None
     information_value: float | None = None
+    may_be_a_weight: bool = False
 
     @property
     def drop(self) -> Drop | None:

@@ -22,15 +22,11 @@ from reportgen.wording import (
 
 Facts = Iterator[tuple[str, str]]
 _MONEY = ("contact_cost", "event_value", "success_rate")
-_GUESSES = (
-    "odd-values",
-    "dated-driver",
-    "seen-rows",
-    "campaign",
-    "matched",
-    "four-fifths",
-    "periods",
-)  # notes that the analyst can act on
+# The notes that the analyst can act on.
+_GUESSES = {
+    *("odd-values", "unfamiliar-values", "dated-driver", "seen-rows", "campaign", "matched", "four-fifths"),
+    *("periods", "weights"),
+}
 _MOST_REPAIRS = 3
 
 
@@ -81,6 +77,9 @@ def _rows(run: Run, words: Words) -> Facts:
     sizes = {"train": rows.train, "test": rows.test, "new": rows.new, "excluded": rows.excluded}
     if data.is_counted and figures.basis == "test":
         sizes |= {name: found.rows for name, found in figures.performance.items()}
+        sizes = {
+            f"{name} {'cases' if name in figures.performance else 'rows'}": n for name, n in sizes.items()
+        }
     split = f"; split {describe_split(figures.split, data.repeats)}" if isinstance(figures, Built) else ""
     yield "Rows", ", ".join(f"{size:,} {name}" for name, size in sizes.items() if size) + split
     yield "Identifier", clip(run.settings.id) if run.settings.id else "none; rows go by their number"
@@ -146,6 +145,8 @@ def _decision(run: Run, words: Words) -> Facts:
     figures, plan = run.figures, run.figures.plan
     if figures.present_rule:
         yield "Rule", describe_rule(figures, words)
+    if run.settings.skip:
+        yield "Skipped", f"{words.count(plan.skipped)}, where {' or '.join(run.settings.skip)}"
     if run.verdict == "stop":
         return
     if strategy := figures.strategy:

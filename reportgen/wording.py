@@ -196,9 +196,10 @@ def describe_rule(figures: Figures, words: Words) -> str:
     if not rule.flagged:
         return f"{named} picks none of these {words.cases}, so there is nothing to compare."
     if rule.p_value is None:
+        held = ", if none were held back," if figures.plan.control else ""
         return (
             f"{named} picks {words.count(rule.flagged)}, with about {rule.events:,.0f} {words.events} by the "
-            f"model's own estimate; as many from the top of the list would hold about {rule.model_events:,.0f}."
+            f"model's own estimate; as many with the highest scores{held} would hold about {rule.model_events:,.0f}."
         )
     lead = "clearly more" if rule.model_events > rule.events else "clearly fewer"
     gap = lead if rule.p_value < 0.05 else "a difference that could be chance"

@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.intake import Column, Table
 from reportgen.model.terms import Levels, Line, Number, Term
+from reportgen.prepare.amounts import may_be_a_weight
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.samples import blanks
 from reportgen.results import ColumnProfile, Shape
@@ -47,6 +48,7 @@ def _profile(column: Column, fate: Shape | Drop, examined: bool) -> ColumnProfil
         unit=column.notation.unit if is_measured else None,
         blanks=int((blanks(column) if examined else column.codes < 0).sum()),
         outliers=_outliers(column.numbers()) if is_measured else None,
+        may_be_a_weight=is_measured and may_be_a_weight(column),
     )
 
 

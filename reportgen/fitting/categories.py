@@ -18,6 +18,7 @@ from reportgen.text import clip, fold, tidy
 MOST_LEVELS = 30
 MOST_EXACT_LEVELS = 200
 _MOST_SPELLINGS = 20
+_TRUTHS = ("yes", "no"), ("y", "n"), ("t", "f")
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ def levels_of(column: Column, rows: Rows, roles: Roles, numeric: bool) -> Levels
         blank_listed="" in keys,
         labels=tuple(tidy(found[key].spellings[0]) for key in named),
         numeric=numeric,
+        truths=next((pair for pair in _TRUTHS if set(pair) == set(found) - {""} == set(named)), None),
         spellings=tuple(tuple(found[key].spellings) for key in named),
         pool=pool,
     )

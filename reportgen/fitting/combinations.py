@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice, product, takewhile
+from itertools import islice, product
 
 import numpy as np
 from scipy.special import chdtri, expit
@@ -126,12 +126,17 @@ class _Search:
             for corner in product(self._sides(first), self._sides(second))
         ]
         inside = np.array([first & second for (_, first), (_, second) in corners], float)
-        scores, lowers, sizes = test.each(inside).tolist(), inside @ test.residuals < 0, inside.sum(axis=1)
-        # Where corners say the same, the one that raises the odds of the fewest rows reads best.
+        scores, lowers, sizes = test.each(inside), inside @ test.residuals < 0, inside.sum(axis=1)
+        # Of corners that say nearly the same, the plainest is taken: one that moves the odds the way that its
+        # own rate lies, with no "not", that raises them, for the fewest rows.
+        is_safer = inside @ ((self.event - np.average(self.event, weights=self.mass)) * self.mass) < 0
+        nots = [sum(c.negated and c.asks not in ("under", "from") for c, _ in corner) for corner in corners]
+        plain = np.where(is_safer == lowers, scores, np.minimum(scores - 4, 0.85 * scores)) - nots
         order = sorted(
-            range(len(corners)), key=lambda at: (-float(f"{scores[at]:.4g}"), lowers[at], sizes[at])
+            np.flatnonzero(scores > 0.8 * needed),
+            key=lambda at: (-float(f"{plain[at]:.4g}"), lowers[at], sizes[at]),
         )
-        for at in takewhile(lambda at: scores[at] > 0.8 * needed, order):
+        for at in order:
             (first, in_first), (second, in_second) = corners[at]
             if test.last(np.array([in_first, in_second, inside[at]])) > needed:
                 yield Combination.of(first, second)

@@ -99,8 +99,8 @@ def describe(
         else:
             assert isinstance(term, Grouped)
             members = term.groups(view.rows.reader)
-            groups, flipped = view.tallied(members, term.group_labels), False
-            effect = view.effect(places[0], members == 1)
+            groups, effect = view.tallied(members, term.group_labels), view.effect(places[0], members == 1)
+            flipped = (groups[0].rate - groups[1].rate) * effect.estimate < 0
         drivers.append(
             Driver(
                 name=term.name,

@@ -6,10 +6,11 @@ from reportgen.arrays import Floats
 
 _MOST_TOGETHER = 3  # such as 997, 998 and 999
 _NINES = [10.0**digits - 1 for digits in range(1, 11)] + [99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99]
+_OTHER_CODES = [77.0, 88.0, 97.0, 98.0, 777.0, 888.0, 997.0, 998.0, 7777.0, 8888.0, 9997.0, 9998.0]
 
 
 def _is_nines(value: float) -> bool:
-    return abs(value) in _NINES
+    return value in _NINES
 
 
 def find_heaps(values: Floats, cases: Floats) -> list[float]:
@@ -24,13 +25,19 @@ def find_heaps(values: Floats, cases: Floats) -> list[float]:
 
 
 def _at_the_top(values: Floats, cases: Floats) -> list[float]:
-    for outside in range(1, min(_MOST_TOGETHER, len(values) - 3) + 1):
+    for outside in range(1, min(_MOST_TOGETHER, len(values) - 2) + 1):
         rest, top = values[:-outside], values[-outside:]
         span, gap = rest[-1] - rest[0], top[0] - rest[-1]
         # Among a few values, such as terms of 1, 3, 6 and 24 months, only nines are telling.
-        is_far = gap >= span / 2 if any(map(_is_nines, top)) else gap > span and len(rest) >= 10
+        is_far = (
+            gap >= span * (0.5 if len(rest) > 2 else 2)
+            if any(map(_is_nines, top))
+            else gap > span and len(rest) >= 10
+        )
         # A count that thins out, as children do, may reach 9 now and then.
-        is_tail = gap <= span and cases[-outside:].sum() <= cases[-outside - 1] < 0.01 * cases.sum()
+        is_tail = (gap <= span or top[-1] < 10) and cases[-outside:].sum() <= cases[
+            -outside - 1
+        ] < 0.01 * cases.sum()
         if is_far and not is_tail and (top[-1] - top[0] < gap or all(map(_is_nines, top))):
             return [float(v) for v, n in zip(top, cases[-outside:], strict=True) if n >= 3 or _is_nines(v)]
     return []
@@ -49,18 +56,18 @@ def _at_the_bottom(values: Floats, cases: Floats) -> list[float]:
     """A lone -1 or -99 under values that are never negative, or zeros far below a measurement."""
     if len(values) <= 10 or cases[0] < 3 or values[1] < 0:
         return []
-    if values[0] == -1 or (values[0] < 0 and _is_nines(values[0])):
+    if values[0] == -1 or _is_nines(-values[0]):
         return [float(values[0])] if values[0] < -1 or cases[0] > cases[1:4].min() or values[1] > 0 else []
     shares = np.cumsum(cases[1:]) / cases[1:].sum()
-    least, low, high = values[1:][np.searchsorted(shares, [0.01, 0.25, 0.75])]
-    return [0.0] if values[0] == 0 and values[1] > 0.5 * (high - low) and least > high - low > 0 else []
+    least, low, high, most = values[1:][np.searchsorted(shares, [0.01, 0.25, 0.75, 0.99])]
+    is_apart = values[1] > 0.5 * (high - low) > 0 and least > max(high - low, 0.2 * (most - least))
+    return [0.0] if values[0] == 0 and is_apart else []
 
 
 def unknowns(low: float, high: float, heaps: list[float]) -> tuple[float, ...]:
-    """The runs of nines that could not be a measurement, given the least and greatest that training saw."""
+    """The usual codes that could not be a measurement, given the least and greatest that training saw."""
     span = high - low
-    return tuple(
-        code
-        for code in sorted(side * nines for nines in _NINES for side in (-1, 1))
-        if code not in heaps and (code > high + span or code < low - span or code < 0 <= low)
-    )
+    nines = [side * nines for nines in _NINES for side in (-1, 1)]
+    found = [code for code in nines if code > high + span or code < low - span or code < 0 <= low]
+    found += [code for code in _OTHER_CODES if code > high + 3 * span]
+    return tuple(sorted(set(found) - set(heaps)))

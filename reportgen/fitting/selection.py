@@ -16,6 +16,7 @@ from reportgen.prepare.drops import Drop
 from reportgen.settings import Settings
 
 MOST_AUC_LOST = 0.002  # in training, by dropping a variable for its overlap with others
+_MOST_READMITTED = 5
 
 
 class Selection:
@@ -47,13 +48,34 @@ class Selection:
         self._drop_inflated(settings.max_vif)
         self.trial = reshape(self.trial, self.candidates)
         self.drop_insignificant(settings.max_p)
+        self._readmit(settings)
         self.trial = refine_bands(self.trial, self.candidates)
         self.drop_insignificant(settings.max_p)  # one may have stood in for what coarse bands missed
 
-    def inflation(self) -> dict[str, float]:
+    def _readmit(self, settings: Settings) -> None:
+        """A column that went because it overlapped another gets a second chance if that one has gone too."""
+        if not any(drop.reason == "p-value" for drop in self.drops):
+            return
+        overlapping = [d for d in self.drops if d.reason in ("correlation", "vif", "duplicate")]
+        for drop in sorted(overlapping, key=lambda d: (self.strengths[d.column].p_value, d.column))[
+            :_MOST_READMITTED
+        ]:
+            names, candidate = self.trial.names, self.candidates[drop.column]
+            if len(names) >= settings.max_variables or (drop.others and set(drop.others) <= set(names)):
+                continue
+            vifs = self.inflation([*names, drop.column])
+            if drop.column not in vifs or max(vifs.values()) > settings.max_vif:
+                continue
+            larger = self.trial.using([*self.trial.terms, candidate.shaped or candidate.plain])
+            if larger.p_values().get(drop.column, 1) < settings.max_p / len(overlapping):
+                self.trial = larger
+                self.drops.remove(drop)
+                self.drop_insignificant(settings.max_p)
+
+    def inflation(self, names: list[str] | None = None) -> dict[str, float]:
         """With each number as a line, even if banded: bands of close numbers would hide or invent overlap."""
         slots = self.design.resolve(
-            [self.candidates[name].plain for name in self.trial.names if name in self.candidates]
+            [self.candidates[name].plain for name in names or self.trial.names if name in self.candidates]
         )
         return self.design.inflation([slot for slot in slots if not slot.is_redundant])
 

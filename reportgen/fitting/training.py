@@ -126,7 +126,7 @@ def goodness(rows: Rows, log_likelihood: float, coefficients: int) -> Goodness:
         deviance=fitted * per_row,
         null_deviance=null * per_row,
         aic=fitted * per_row + 2 * coefficients,
-        bic=fitted + coefficients * math.log(cases),
+        bic=(fitted + coefficients * math.log(cases)) * per_row,
         lr_p_value=float(chdtrc(coefficients - 1, max(0.0, null - fitted))) if coefficients > 1 else None,
         nagelkerke=max(0.0, math.expm1((fitted - null) / cases) / math.expm1(-null / cases)),
         independent_cases=cases,

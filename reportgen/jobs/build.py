@@ -214,4 +214,5 @@ def _stored_model(run: Run, equation: Equation, spread: Spread) -> Model:
         sql_dialect=run.settings.sql_dialect or "standard",
         row_meaning=figures.data.meaning,
         rate_in_doubt=figures.data.rate_in_doubt,
+        skip=run.settings.skip,
     )

@@ -25,6 +25,7 @@ from reportgen.metrics.performance import Scores
 from reportgen.model.reader import Reader
 from reportgen.model.stored import Model, load_model
 from reportgen.prepare.amounts import read_amounts
+from reportgen.prepare.conditions import concerns
 from reportgen.prepare.identifiers import guessed_ids
 from reportgen.prepare.known import gather, refuse_face_value, sample_of
 from reportgen.prepare.outcome import (
@@ -166,6 +167,9 @@ def _suited(opened: Opened, model: Model) -> Opened:
         opened = opened.ignoring(
             dict.fromkeys(("event", "non_event", "population_rate"), "the file has no outcomes")
         )
+    if not settings.skip and settings.decision != "approve":
+        skip = tuple(text for text in model.skip if concerns(table, text))
+        opened = replace(opened, settings=replace(opened.settings, skip=skip))
     if amount_columns(table, opened.settings):
         return opened
     learnt = {role: name for role, name in vars(model.row_meaning).items() if name and table.find(name)}

@@ -82,6 +82,7 @@ class Model(Equation):
     sql_dialect: Dialect
     row_meaning: RowMeaning
     rate_in_doubt: bool  # its file seemed balanced on purpose, so its probabilities may be far too high
+    skip: tuple[str, ...] = ()  # who was kept off its list, and stays off later ones
     file: Path | None = field(default=None, compare=False)  # where it was loaded from; never stored
 
     def predict(self, data: "DataFrame | str | PathLike[str]") -> Floats:

@@ -113,6 +113,16 @@ def is_named_like_a_sampling_weight(column: Column) -> bool:
     return named and column.kind == "number"
 
 
+def may_be_a_weight(column: Column) -> bool:
+    """Called just Weight, with no unit, and with values too far apart for bodies. It could still be parcels."""
+    if fold(column.name) not in _WEIGHT_WORDS or column.notation.unit:
+        return False
+    values = column.numbers()
+    return bool(
+        (values > 0).any() and not (values < 0).any() and np.nanmax(values) > 30 * values[values > 0].min()
+    )
+
+
 def _whole_numbers(column: Column) -> Floats | None:
     if column.kind != "number":
         return None

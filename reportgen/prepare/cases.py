@@ -12,7 +12,12 @@ from reportgen.arrays import Ints, Mask
 from reportgen.errors import Refusal
 from reportgen.intake import Column
 from reportgen.metrics.sample import Sample
-from reportgen.prepare.identifiers import MANY_VALUES, is_code_shaped, is_named_like_a_code
+from reportgen.prepare.identifiers import (
+    MANY_VALUES,
+    is_code_shaped,
+    is_named_like_a_code,
+    is_named_like_a_serial,
+)
 
 Prints = NDArray[np.uint64]  # equal where the values are equal; 0 for a blank
 Sign = Literal["key", "measurement", "copies"]
@@ -165,11 +170,18 @@ def _is_label(key: Column, rows: Ints) -> bool:
     values = np.unique(key.numbers()[rows])
     values = values[~np.isnan(values)]
     counts_up = not (values % 1).any() and values[0] <= 1 and len(values) > 0.9 * values[-1]
-    return counts_up or (is_code_shaped(values) and np.mean(values % 10 == 0) < 0.3)
+    return (
+        counts_up
+        or is_named_like_a_serial(key)
+        or (is_code_shaped(values) and np.mean(values % 10 == 0) < 0.3)
+    )
 
 
 def _key_in_data(prints: dict[Column, Prints], rows: Ints, event: Mask) -> Column | None:
-    """A column of many repeating values, within which the outcome or most other columns hardly vary."""
+    """A column of many repeating values, within which the outcome or most other columns hardly vary.
+
+    Or that of a panel, where nearly everything changes, but no case has the same year or visit twice.
+    """
     found = []
     for column, own in prints.items():
         if not (pairs := _pairs(column, own, rows)):
@@ -177,7 +189,15 @@ def _key_in_data(prints: dict[Column, Prints], rows: Ints, event: Mask) -> Colum
         others = [values for other, values in prints.items() if other is not column][:_COLUMNS_COMPARED]
         outcome, *steady = _steadiness([event.astype(np.uint64), *others], *pairs)
         known = [is_steady for is_steady in steady if is_steady is not None]
-        if outcome or (sum(known) >= 2 and sum(known) > len(known) / 2):
+        if (
+            outcome
+            or (sum(known) >= 2 and sum(known) > len(known) / 2)
+            or (
+                any(_never_repeats(values, own, pairs[0]) for values in others)
+                and (any(known) or _is_label(column, rows))
+            )
+            or _stands_in_blocks(column, own, event, *pairs)
+        ):
             found.append(column)
     # Labels before measurements; and of a customer and their town, the customer.
     return max(
@@ -216,3 +236,24 @@ def _steadiness(columns: list[Prints], inside: Ints, across: Ints) -> Iterator[b
         within, between = (np.mean(values[first] != values[second]) for first, second in (inside, across))
         expected = between * min(inside.shape[1], 3 * across.shape[1])
         yield None if expected < 12 else bool(within <= (1 - _STEADY) * between)
+
+
+def _never_repeats(values: Prints, key: Prints, inside: Ints) -> bool:
+    """Whether a column of fewer values than the key never agrees within it, though by chance it often would."""
+    first, second = values[inside]
+    if (first == second).any():
+        return False
+    shares = np.unique(first, return_counts=True)[1] / len(first)
+    return bool(len(first) * shares @ shares >= 15 and len(shares) < len(np.unique(key[inside[0]])))
+
+
+def _stands_in_blocks(column: Column, own: Prints, event: Mask, inside: Ints, across: Ints) -> bool:
+    """Each value's rows stand together, under a key's name, or in blocks of one size with outcomes that go together."""
+    starts = np.flatnonzero(np.r_[True, own[1:] != own[:-1]])
+    if column.kind == "date" or len(starts) > len(np.unique(own[starts])):
+        return False
+    if is_named_like_a_serial(column):
+        return True
+    within, between = (np.mean(event[first] != event[second]) for first, second in (inside, across))
+    error = np.sqrt(between * (1 - between) * (1 / inside.shape[1] + 1 / across.shape[1]))
+    return bool(np.ptp(np.diff(starts)) == 0 and between - within > 2.5 * error)

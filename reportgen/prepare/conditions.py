@@ -46,6 +46,11 @@ def parse(table: Table, flag: str, text: str) -> Condition:
     return Condition(column.name, _SAME_SIGN.get(sign[0], sign[0]), "" if fold(value) == "(blank)" else value)
 
 
+def concerns(table: Table, text: str) -> bool:
+    """Whether the table has the column that this condition names."""
+    return any(table.find(_bare(text[: sign.start()])) for sign in _SIGN.finditer(text))
+
+
 def _bare(text: str) -> str:
     text = tidy(text)
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text

@@ -20,8 +20,12 @@ _PARTIES = {
 }
 # Alone, these could name an amount.
 _DEALS = {"loan", "policy", "contract", "order", "claim", "case"}
+_UNITS = {"subject", "subj", "individual", "participant", "respondent", "child", "kid", "firm", "family"}
 _GLUED_ID = re.compile(r"(cust|customer|client|user|account|acct|member|patient|loan|order|case|row|emp)id")
 _CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d])[\w#/:-]+")
+_ROW_NAMES = re.compile(
+    r"Column A|row[ ._]?(names?|number|num|no)?|index|level_0|Unnamed: 0|\.\.\.1", re.IGNORECASE
+)
 _MASK = re.compile(r"[Xx*•#\s.,-]+")
 MANY_VALUES = 30
 _LEAST_DISTINCT = 0.02  # of the rows; fewer values are branches or products
@@ -54,6 +58,12 @@ def is_named_like_a_code(column: Column) -> bool:
         "kod",
         "код",
     } or _is_named_like_an_id(column)
+
+
+def is_named_like_a_serial(column: Column) -> bool:
+    """Too little to go on alone, since "Number" may count something."""
+    words = name_words(column.name) or [""]
+    return words[-1] in _SERIAL_WORDS | _PARTIES | _UNITS or words[-1].endswith(("idcode", "nr"))
 
 
 def _is_named_like_an_id(column: Column) -> bool:
@@ -146,12 +156,18 @@ def _holds_codes(column: Column) -> bool:
 
 
 def is_row_counter(column: Column) -> bool:
-    """Whole numbers that step by one, give or take a few deleted rows, in whatever order."""
+    """Whole numbers that step by one, give or take a few deleted rows, in whatever order.
+
+    The row names of R or pandas may have any gaps, since the table may have been filtered.
+    """
     try:
         values = column.numbers() if column.kind == "number" else np.empty(0)
     except Refusal:  # an ambiguous column stops a run only where it is used
         return False
-    if len(values) < 20 or not len(values) - 1 <= np.ptp(values) < 1.1 * len(values) or (values % 1).any():
+    if len(values) < 3 or (values[:200] % 1).any():
+        return False
+    has_few_gaps = 19 <= len(values) - 1 <= np.ptp(values) < 1.1 * len(values)
+    if not (has_few_gaps or _ROW_NAMES.fullmatch(column.name)) or (values % 1).any():
         return False
     return len(np.unique(values)) == len(values)
 

@@ -49,6 +49,9 @@ def stated_outcome(table: Table, target: Column, settings: Settings, replay: Rep
         if settings.event is None and (trials := trials_column(table, target)):
             hint = f'If it counts events out of "{clip(trials.name)}", add --trials "{clip(trials.name)}".'
             raise Refusal(f"{refusal}\n{hint}") from None
+        if settings.event is None and len(target.spellings) > 4 and _are_counts(target):
+            hint = "If it counts events, add a column of how many there could have been, and name it with --trials."
+            raise Refusal(f"{refusal}\n{hint}") from None
         raise
     if replay is None:
         refuse_face_value(table, target, outcome, settings)
@@ -122,3 +125,7 @@ def require_enough(known: Known, which: str) -> None:
         raise Refusal(
             f"Of {which}, {events:,} had the event and {others:,} did not. At least {LEAST_OF_EACH} of each are needed."
         )
+
+
+def _are_counts(column: Column) -> bool:
+    return all(text.isdecimal() for text in column.spellings[:200].to_pylist())

@@ -92,9 +92,8 @@ def read_outcome(
             raise Refusal(f'{found} None is "{clip(key)}". Check the spelling of --event and --non-event.')
     present = [key for key, value in values.items() if key in named or not is_placeholder(value.label)]
     if len(present) < 2:
-        hint = ' Blanks count as not yet known: if they mean "no", fill them in.' * bool(
-            (column.codes < 0).any()
-        )
+        has_blanks = (column.codes < 0).any()
+        hint = ' Blanks count as not yet known: if they mean "no", fill them in.' if has_blanks else ""
         raise Refusal(f"{found} A model needs rows with the event and rows without it.{hint}")
     yes = _with_synonyms([_key(event)]) if event is not None else _guess_event(present, found)
     no = _with_synonyms([_key(text) for text in non_events]) or _guess_non_event(present, yes, found)

@@ -40,7 +40,7 @@ def balanced_file(figures: Figures, words: Words) -> Result:
 def unstated_weight(figures: Figures, words: Words) -> Result:
     if column := figures.data.meaning.weight:
         return (
-            "note",
+            "pass",
             f"Every rate and curve is weighted by {words.label(column)}, and the intervals allow for it.",
         )
     for name in (c.name for c in figures.columns if c.drop and c.drop.cause == "like-a-weight"):
@@ -48,6 +48,11 @@ def unstated_weight(figures: Figures, words: Words) -> Result:
         return "warn", (
             f"{words.label(name)} is named like a sampling weight, but every row was counted alike, so the "
             f"figures may not describe the population. Name it with --weight{confirm}."
+        )
+    for name in (c.name for c in figures.columns if c.may_be_a_weight):
+        return "note", (
+            f"{words.label(name)} varies far more than a body's weight, and every row was counted alike. If it is a "
+            "sampling weight, these figures do not describe the population: name it with --weight."
         )
     return "pass", "No column is named like a sampling weight."
 

@@ -169,6 +169,11 @@ def separation(figures: Built, words: Words) -> Result:
     advice = "It keeps every effect finite; read very large ones by their interval."
     if not record.separating:
         return "note", f"Firth's method was used. {advice}"
+    if any(pairing.name in record.separating for pairing in record.combinations):
+        return (
+            "note",
+            f"Some combination of values has only one outcome, so Firth's method was used. {advice}",
+        )
     names = words.named(record.separating)
     return "note", f"Some values of {names} have only one outcome, so Firth's method was used. {advice}"
 
@@ -185,7 +190,11 @@ def collinearity(figures: Built, words: Words) -> Result:
 
 @check("sign-flip", "Direction of the effects")
 def sign_flips(figures: Built, words: Words) -> Result:
-    if names := [driver.name for driver in figures.model.drivers if driver.against_raw_rates]:
+    if names := [
+        driver.name
+        for driver in figures.model.drivers
+        if driver.against_raw_rates and driver.form != "combination"
+    ]:
         return "note", (
             f"For {words.named(names)}, an effect points the other way from the plain rates. That happens when other "
             f"variables explain the plain difference. Read it as a comparison of otherwise alike {words.cases}."

@@ -14,6 +14,8 @@ from reportgen.model.reader import Reader
 from reportgen.model.terms.term import BLANK, OTHER, Grouped, Namer, Oddity
 from reportgen.text import clip, fold
 
+_BOOLEANS = ("true", "1", "1.0"), ("false", "0", "0.0")
+
 
 @lru_cache(maxsize=4096)
 def shown(label: str) -> str:
@@ -30,6 +32,7 @@ class Levels(Grouped):
     labels: tuple[str, ...]
     numeric: bool  # the labels are numbers, and match by value
     spellings: tuple[tuple[str, ...], ...]  # of each label in training
+    truths: tuple[str, str] | None = None  # the folded labels that a database would store as true and false
     effects: tuple[float, ...] = ()
     blank_listed: bool  # training had enough blanks to give them an effect of their own
     blank_effect: float = 0.0
@@ -54,6 +57,12 @@ class Levels(Grouped):
         if set(labels) == {"true", "false"}:
             whole = {"1": "true", "0": "false"}
         found = whole | {f"{digits}.0": label for digits, label in whole.items()}
+        if self.truths:
+            found |= {
+                alias: label
+                for label, aliases in zip(self.truths, _BOOLEANS, strict=True)
+                for alias in aliases
+            }
         return {alias: label for alias, label in found.items() if alias not in labels}
 
     def tests(self) -> list[Spelt]:

@@ -182,7 +182,7 @@ class LivePlan:
         )
         self.half = self._step("Half as many", INT(self.contacts / 2))
         half = self._outcome(self.half, "half")
-        halved = words("By taking only the top ", shown(self.half, COUNT))
+        halved = words("By taking only the first ", shown(self.half, COUNT))
         self.half_profit = Scalar(
             self.profit_of(self.half, half.stake), money, "Profit on half the budget", halved
         )
@@ -246,18 +246,15 @@ class LivePlan:
             self.about(self.random),
             " at random",
         )
-        best = words(shown(self.best), ", would earn ", shown(self.best_profit), ".")
+        held_back = ", with the control group," if context.figures.plan.control else ""
         priced = words(
             *(top, ", for an expected profit of ", shown(self.profit), ". "),
             IF(
                 self.contacts.equals(self.best),
-                words(
-                    "Those are all that are worth the cost. Half as many would earn ",
-                    shown(self.half_profit),
-                    ".",
-                ),
-                words("The best number, ", best),
+                f"Those{held_back} are all that are worth the cost.",
+                words("The best number, ", shown(self.best), ", would earn ", shown(self.best_profit), "."),
             ),
+            *(" Half of the plan would earn ", shown(self.half_profit), "."),
         )
         nothing = f"At these costs it does not pay to {context.action} any {context.case}."
         example = IF(self.is_limited, ".", ". That size is only an example.")
@@ -289,7 +286,9 @@ def control_sentence(context: Context) -> str:
         reach = f"which takes a success rate of {needed:.0%}. At the {assumed:.0%} assumed, it may show nothing clear."
     else:
         reach = f"which takes a success rate of {needed:.0%}."
+    forgone = (plan.profit or 0) * plan.control / min(plan.contacts, plan.list_size)
+    price = f", which forgoes about {context.money().show(forgone)}" if forgone > 0 else ""
     return (
-        f"Leave alone the {plan.control:,} drawn at random as a control group, then run follow-up on the outcomes. "
+        f"Leave alone the {plan.control:,} drawn at random as a control group{price}. Then run follow-up. "
         f"Groups of this size can be relied on to show a change of {100 * plan.detectable:.1f} points or more, {reach}"
     )

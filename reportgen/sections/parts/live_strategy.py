@@ -110,8 +110,8 @@ def live_strategy(context: Context) -> LiveStrategy:
     return LiveStrategy(context)
 
 
-def past_approvals(context: Context) -> str:
+def past_approvals() -> str:
     return (
-        f"The model knows only past approvals. {context.cases.capitalize()} who were turned down are not "
+        "The model knows only past approvals. Applicants who were turned down are not "
         "represented, so approving more widely than before may bring more losses than shown."
     )

@@ -11,7 +11,7 @@ _MOST_DRIVERS = 5
 
 
 def top_drivers(context: Context, figures: Built) -> Block:
-    if not (drivers := [d for d in figures.model.drivers if not d.could_be_chance][:_MOST_DRIVERS]):
+    if not (drivers := [d for d in figures.model.drivers if _stands_alone(d)][:_MOST_DRIVERS]):
         return Paragraph(
             "No column showed a dependable link with the outcome, so there are no drivers to list."
         )
@@ -28,6 +28,11 @@ def top_drivers(context: Context, figures: Built) -> Block:
     )
     note = f"In brackets: {rate}. These are links, not proven causes. Each must be known before the outcome."
     return ReportTable("The strongest drivers", columns, note)
+
+
+def _stands_alone(driver: Driver) -> bool:
+    """A combination that only offsets its parts would read backwards without them."""
+    return not (driver.could_be_chance or (driver.form == "combination" and driver.against_raw_rates))
 
 
 def _ends(driver: Driver) -> tuple[str, str]:
@@ -55,7 +60,8 @@ def _ends(driver: Driver) -> tuple[str, str]:
         if _estimate(ordered[-1]) <= _estimate(ordered[0]):
             ordered.sort(key=_estimate)
     low, high = ordered[0], ordered[-1]
-    return _with_rate(high, high.rate > low.rate), _with_rate(low, high.rate > low.rate)
+    agrees = high.rate - low.rate > 0.1 * min(low.rate, 1 - low.rate)
+    return _with_rate(high, agrees), _with_rate(low, agrees)
 
 
 def _with_rate(group: Group, agrees: bool) -> str:

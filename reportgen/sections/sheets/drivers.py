@@ -16,6 +16,7 @@ from reportgen.document import (
     Vector,
 )
 from reportgen.fitting.drivers import Driver, Effect, Group
+from reportgen.fitting.training import Pairing
 from reportgen.formats import (
     COUNT,
     GENERAL,
@@ -36,7 +37,8 @@ from reportgen.text import clip, listed
 _MOST_BARS = 14
 _FLIPPED = ". Other drivers explain why the plain rate points the other way"
 _COULD_BE_CHANCE = "Could be chance: among so many columns, one this good may be luck"
-_COMBINED = "Where one of its combinations holds, multiply by that odds ratio too"
+_COMBINED = "These hold outside its combinations; within one, multiply by its odds ratio too"
+_OFFSETS = ". That only takes back part of those effects, as its own rate shows"
 _VAGUE = math.log(10)  # an interval so wide shows nothing either way
 _WIDEST = math.log(1000)  # odds ratios beyond this are drawn at the edge
 
@@ -61,7 +63,7 @@ def section(context: Context) -> Section | None:
             "Drivers", about, finding, "There is nothing to rank.", [Paragraph(text, only="workbook")]
         )
     dependable = [driver for driver in drivers if not driver.could_be_chance]
-    top = [context.label(driver.name) for driver in dependable if driver.form != "combination"][:3]
+    top = [context.label(name) for name in _telling(dependable, context.built.model.combinations)[:3]]
     importance, weights = _importance_chart(context, drivers)
     ratios, effects = _odds_chart(context, dependable or drivers)
     pictures, picture_workings = effect_charts(context, dependable)
@@ -78,6 +80,15 @@ def section(context: Context) -> Section | None:
         blocks=[Row([importance, *ratios]), _table(context, drivers), *pictures],
         workings=[weights, effects, *picture_workings],
     )
+
+
+def _telling(drivers: list[Driver], combinations: list[Pairing]) -> list[str]:
+    """The variables by weight, each with half of that of its combinations."""
+    weights = {driver.name: driver.importance for driver in drivers}
+    for pairing in combinations:
+        shared = weights.pop(pairing.name, 0) / 2
+        weights |= {name: weights[name] + shared for name in pairing.variables if name in weights}
+    return sorted(weights, key=lambda name: -weights[name])
 
 
 def _change(effect: Effect, with_average: bool) -> str:
@@ -138,7 +149,8 @@ def _lines(context: Context, driver: Driver, combined: set[str]) -> list[_Line]:
         remarks.insert(0, sentence(f"{_step(driver)}: ", driver.effect, driver.against_raw_rates))
         lines = [_Line(name, "group", None, ratios(driver.effect, driver.step), ". ".join(remarks))]
     elif driver.effect:
-        words = sentence("Where both hold, on top of their own effects: ", driver.effect, flipped=False)
+        words = f"Where both hold, on top of their own effects: {_change(driver.effect, with_average=False)}"
+        words += _OFFSETS if driver.against_raw_rates else ""
         return [_Line(name, "group", driver.groups[0], ratios(driver.effect), words)]
     else:
         lines = [_Line(name, "group", words=". ".join(remarks))]
@@ -218,7 +230,7 @@ def _odds_chart(context: Context, drivers: list[Driver]) -> tuple[list[BarChart]
             if group.effect:  # a large effect on a handful of cases matters less
                 weight = abs(group.effect.estimate) * math.sqrt(group.rows / rows)
                 found.append((weight, f"{name}: {clip(group.label, 36)}{base}", group.effect))
-    found = [item for item in found if item[2].is_clear] or found
+    found = [item for item in found if item[2].is_clear and abs(item[2].estimate) < _WIDEST] or found
     top = sorted(sorted(found, key=lambda item: -item[0])[:_MOST_BARS], key=lambda item: -item[2].estimate)
     values, lows, highs = (
         [math.exp(max(-_WIDEST, min(_WIDEST, getattr(effect, end)))) for _, _, effect in top]

@@ -75,7 +75,7 @@ def _verdict(context: Context, figures: FollowedUp) -> tuple[str, str, Tone]:
         why = next(finding.message for finding in context.run.findings if finding.code == "control")
         return "Whether acting worked cannot be told.", why, "warn"
     if effect.verdict == "unclear":
-        text = f"{measured} That includes no effect at all. A larger control group would settle it."
+        text = f"{measured} That includes no effect at all. A larger control group would narrow it."
         return "The campaign made no clear difference.", text, "warn"
     number = f"about {abs(effect.successes or 0):,.0f}"
     if effect.verdict == "harm":
@@ -114,6 +114,8 @@ def _money(context: Context, figures: FollowedUp, rates: Vector) -> tuple[list[S
 
     assumed = campaign.assumed_success_rate
     note = f"Use it in the next plan{'' if assumed is None else f', in place of {percent(assumed)}'}."
+    if effect.verdict != "worked":
+        note = "Too unsure to plan with." if effect.verdict == "unclear" else "It brought no success."
     key_figures = [
         Scalar(
             (rates.at(0) - rates.at(1)) * 100, ONE_PLACE, "Difference in points", "Contacted less held back."
@@ -126,10 +128,13 @@ def _money(context: Context, figures: FollowedUp, rates: Vector) -> tuple[list[S
             note,
             "Success_rate",
         ),
-        profit("Profit", successes, "Successes × value, less the cost.", "Profit"),
+        profit("Profit", successes, "A best guess; its likely range is below.", "Profit"),
     ]
     spent = Scalar(IF(ISNUMBER(cost), contacted * cost, UNDEFINED), money, "Spent")
-    ends = [profit("Profit, at least", least, "By the 95% interval"), profit("Profit, at most", most, "")]
+    ends = [
+        profit("Profit, likely from", least, "The 95% interval"),
+        profit("Profit, likely up to", most, ""),
+    ]
     return key_figures, Fields("The money", [cost, value, spent, *ends])
 
 

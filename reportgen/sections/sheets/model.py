@@ -232,13 +232,12 @@ def _fit(context: Context) -> Fields:
     rows = context.figures.performance["train"].rows
     own, none = (each if cases.value == rows else each * cases / rows for each in (deviance, null))
     explained = (1 - EXP((own - none) / cases)) / (1 - EXP(0 - none / cases))
-    freedom = count(len(record.coefficients) - 1, "degree")
+    freedom, charge = count(len(record.coefficients) - 1, "degree"), terms * LN(cases)
+    compared = "Against no variables" if cases.value == rows else "Scaled to the independent cases"
     scalars = [
         Scalar(method, TEXT, "Method", f"On {rows:,} training {context.cases}"),
         *(cases, terms, likelihood, deviance, null),
-        Scalar(
-            none - own, ONE_PLACE, "Likelihood-ratio χ²", f"Against no variables, on {freedom} of freedom"
-        ),
+        Scalar(none - own, ONE_PLACE, "Likelihood-ratio χ²", f"{compared}, on {freedom} of freedom"),
         Scalar(
             UNDEFINED if record.lr_p_value is None else record.lr_p_value,
             P_VALUE,
@@ -246,7 +245,12 @@ def _fit(context: Context) -> Fields:
             "Small means a real link",
         ),
         Scalar(deviance + 2 * terms, ONE_PLACE, "AIC", "Deviance plus a charge for size; lower is better"),
-        Scalar(own + terms * LN(cases), ONE_PLACE, "BIC", "The same with a stiffer charge"),
+        Scalar(
+            deviance + (charge if cases.value == rows else charge * rows / cases),
+            ONE_PLACE,
+            "BIC",
+            "The same with a stiffer charge",
+        ),
         Scalar(
             1 - deviance / null, THREE_PLACES, "McFadden's R²", "The share of the null deviance explained"
         ),

@@ -54,7 +54,7 @@ def section(context: Context) -> Section | None:
         name="Strategy",
         about="How many to approve, and what it earns",
         finding=context.unless_stopped(live.sentence),
-        guide=f"{basis} {past_approvals(context)}",
+        guide=f"{basis} {past_approvals()}",
         tip="Type in the marked cells.",
         blocks=blocks,
         workings=[live.lookup.table, Fields("Steps of the strategy", live.steps), *workings],

@@ -28,7 +28,7 @@ from reportgen.text import count
 from reportgen.wording import describe_rule
 
 _MOST_PROBLEMS = 2
-_ALSO_NOTED = ("sensitive", "four-fifths", "seen-rows")
+_ALSO_NOTED = ("sensitive", "four-fifths", "seen-rows", "weights")
 
 
 def section(context: Context) -> Section:
@@ -65,7 +65,7 @@ def _what_to_do(context: Context) -> list[Block]:
     if context.stopped:
         return further
     if figures.strategy:
-        live, basis = live_strategy(context), past_approvals(context)
+        live, basis = live_strategy(context), past_approvals()
         if value_of(live.costs.are_typed):
             gain, loss = (cell.format.show(cell.value) for cell in (live.costs.alarm, live.costs.miss))
             basis = f"The money assumes a profit of {gain} on a good one, and a loss of {loss} on a bad one. {basis}"
