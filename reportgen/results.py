@@ -158,6 +158,7 @@ class Assessment:
     present_rule: PresentRule | None
     segments: list[Segment]
     periods: list[Period]
+    stretch: Period | None  # several periods in a row that together are off, though none may be alone
     nouns: Nouns
 
     @property

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats
-from reportgen.assessment.call_list import make_plan, open_rows
-from reportgen.assessment.periods import Spread, periods
+from reportgen.arrays import Floats, Ints
+from reportgen.assessment.call_list import make_plan, open_rows, unskipped
+from reportgen.assessment.periods import Spread, drifted_stretch, periods
 from reportgen.assessment.present_rule import compare_with_rule
 from reportgen.assessment.segments import segments
 from reportgen.assessment.strategy import strategy
@@ -70,7 +70,8 @@ def assess(
     name = "test" if basis in ("test", "folds") else next(iter(scores), None)
     judged = None if name is None else scores[name]
     correction, data = Correction.of(judged), _data(known, settings, bool(model and model.rate_in_doubt))
-    standing = judged or _standing_in(known, rows)
+    scored, waiting = np.flatnonzero(~np.isnan(rows.scores)), open_rows(rows)
+    standing = judged or _standing_in(known, rows, waiting if len(waiting) else scored)
     ranking = judged.ranking if judged else Ranking.expected(standing.values, standing.sample.amounts)
 
     def chances(ranking: Ranking) -> Floats | None:
@@ -86,7 +87,8 @@ def assess(
     )
     plan, call_list = make_plan(known, rows, judged, correction, settings, priced=not data.rate_in_doubt)
     prices, table = unpriced(settings) if data.rate_in_doubt else settings, known.table
-    period, waiting = settings.period and table.column(settings.period), open_rows(rows)
+    period = table.column(settings.period) if settings.period else None
+    by_segment = judged or (standing if settings.decision == "approve" else None)
     figures = Assessment(
         target=known.outcome.target,
         rows=RowCounts(len(rows.samples), *np.bincount(rows.samples, minlength=len(SAMPLES)).tolist()),
@@ -104,17 +106,18 @@ def assess(
         plan=plan,
         strategy=strategy(ranking, named[0].value, prices) if settings.decision == "approve" else None,
         present_rule=_present_rule(known, standing, settings, is_expected=judged is None),
-        segments=segments(table, settings.segment, judged, named[0].value) if judged else [],
+        segments=segments(table, settings.segment, by_segment, named[0].value) if by_segment else [],
         periods=periods(
             period,
             judged,
-            waiting if judged else standing.sample.rows,
+            waiting if judged else _standing_in(known, rows, scored).sample.rows,
             rows.scores,
             known.amounts.counts,
             _spread(scores, basis, model),
         )
         if period
         else [],
+        stretch=drifted_stretch(period, judged) if period and judged else None,
         nouns=nouns_for(settings, known, model.nouns if model else None),
     )
     table_of_cutoffs = lookup(
@@ -128,10 +131,10 @@ def unpriced(settings: Settings) -> Settings:
     return replace(settings, contact_cost=None, false_alarm_cost=None, miss_cost=None)
 
 
-def _standing_in(known: Known, rows: ScoredRows) -> Scores:
-    """Where nothing can be judged, the scored rows stand in, with their chances for outcomes."""
-    counts, scored = known.amounts.counts, ~np.isnan(rows.scores)
-    listed = np.flatnonzero(scored if counts is None or not counts.any() else scored & (counts > 0))
+def _standing_in(known: Known, rows: ScoredRows, listed: Ints) -> Scores:
+    """Where nothing can be judged, these rows stand in, with their chances for outcomes."""
+    if (counts := known.amounts.counts) is not None and counts[listed].any():
+        listed = listed[counts[listed] > 0]
     sample = Sample(
         "new",
         listed,
@@ -153,6 +156,8 @@ def _present_rule(known: Known, judged: Scores, settings: Settings, is_expected:
         return None
     conditions = [parse(known.table, "--rule", text) for text in settings.rule]
     chosen = np.all([rows_meeting(known.table, "--rule", condition) for condition in conditions], axis=0)
+    if (listed := unskipped(known.table, settings)[judged.sample.rows]).any() and not listed.all():
+        judged = judged.take(listed)
     return compare_with_rule(
         conditions, chosen[judged.sample.rows], judged, judged.values if is_expected else None
     )

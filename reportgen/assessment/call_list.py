@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
+from reportgen.arrays import Floats, Ints, Mask
 from reportgen.errors import Refusal
-from reportgen.intake import Column
+from reportgen.intake import Column, Table
 from reportgen.metrics.performance import Scores
 from reportgen.metrics.plan import Plan, Prices, Running, default_contacts, detectable_difference
 from reportgen.metrics.sample import FEWEST_NAMED
@@ -33,6 +33,13 @@ def open_rows(rows: ScoredRows) -> Ints:
     return np.flatnonzero(np.isnan(rows.actual) & ~np.isnan(rows.scores))
 
 
+def unskipped(table: Table, settings: Settings) -> Mask:
+    may = np.ones(table.size, dtype=bool)
+    for text in settings.skip:
+        may &= ~rows_meeting(table, "--skip", parse(table, "--skip", text))
+    return may
+
+
 def prices_of(settings: Settings) -> Prices | None:
     value = settings.value_times if settings.value_column else settings.event_value
     if settings.contact_cost is None or value is None or settings.success_rate is None:
@@ -44,9 +51,7 @@ def _cases(known: Known, rows: ScoredRows, judged: Scores | None, settings: Sett
     """The open cases; or where there are none, the judged ones, standing for a fresh list as long as the file."""
     table = known.table
     counts = np.ones(table.size) if known.amounts.counts is None else known.amounts.counts
-    may = counts > 0
-    for text in settings.skip:
-        may &= ~rows_meeting(table, "--skip", parse(table, "--skip", text))
+    may = (counts > 0) & unskipped(table, settings)
     waiting = open_rows(rows)
     is_fresh = not counts[waiting].any()
     pool = np.arange(table.size) if is_fresh else waiting

@@ -11,7 +11,7 @@ from reportgen.metrics.discrimination import auc
 from reportgen.metrics.drift import LEAST_ROWS, shares, shift
 from reportgen.metrics.performance import Scores
 from reportgen.metrics.ranking import Ranking
-from reportgen.metrics.sample import FEWEST_NAMED
+from reportgen.metrics.sample import FEWEST_NAMED, tally
 from reportgen.prepare.periods import periods_of
 from reportgen.results import Period
 
@@ -89,4 +89,38 @@ def _with_outcomes(period: Period, own: Scores, everyone: Scores) -> Period:
             )
     return replace(
         period, outcomes=sample.size, events=sample.events, event_rate=rate, auc=area, problems=problems
+    )
+
+
+def drifted_stretch(column: Column, judged: Scores) -> Period | None:
+    """The run of periods whose outcomes depart most from their scores, if far more than the others' do."""
+    sample = judged.sample
+    groups, labels = periods_of(column, sample.rows, sample.counts, MOST_PERIODS)
+    if not judged.ranking.is_probability or len(labels) < 4:
+        return None
+    cases, hits, expected, spread = (
+        np.append(0, np.cumsum(tally(groups, len(labels), sample.each * values)[:-1]))
+        for values in (1, sample.event, judged.values, judged.values * (1 - judged.values))
+    )
+    starts, ends = np.triu_indices(len(labels), 2)
+    own, surplus = spread[ends] - spread[starts], (hits - expected)[ends] - (hits - expected)[starts]
+    share, precision = own / max(spread[-1], 1e-9), sample.effective_size(sample.event) / sample.each.sum()
+    errors = np.sqrt(own * (1 - share) / precision + 1)
+    beyond = (surplus - share * (hits - expected)[-1]) / errors
+    # Of a run and the rest, which differ alike, the one that is further from its scores is named.
+    beyond[
+        (beyond * surplus < 0) | (np.abs(surplus) / own.clip(1e-9) < abs((hits - expected)[-1]) / spread[-1])
+    ] = 0
+    start, end = starts[best := int(np.abs(beyond).argmax())], ends[best]
+    size, predicted = cases[end] - cases[start], expected[end] - expected[start]
+    if abs(beyond[best]) < _BEYOND_CHANCE + 0.5 or abs(surplus[best]) < 0.15 * min(
+        predicted, size - predicted
+    ):
+        return None
+    members = judged.take((groups >= start) & (groups < end)).sample
+    name = f"{labels[start]} to {labels[end - 1]}" if end < len(labels) - 1 else f"{labels[start]} onward"
+    problem = "more events than predicted" if surplus[best] > 0 else "fewer events than predicted"
+    rate = float((predicted + surplus[best]) / size)
+    return Period(
+        name, members.size, float(predicted / size), 0, True, [problem], members.size, members.events, rate
     )

@@ -10,7 +10,7 @@ from reportgen.fitting.rows import Rows
 from reportgen.metrics.sample import tally
 from reportgen.model.equation import Equation
 from reportgen.model.points import Points
-from reportgen.model.terms import Grouped, Term
+from reportgen.model.terms import BLANK, Grouped, Term
 from reportgen.settings import Settings
 
 
@@ -48,8 +48,8 @@ def weights_of_evidence(term: Term, rows: Rows) -> tuple[Floats, float]:
 def with_points(equation: Equation, rows: Rows, settings: Settings) -> Equation:
     """Each term has the same points on average, and no blank has more.
 
-    The fit has seen to that, but for rounding and for blanks too few to have an effect of their own. The effects
-    are rounded with the points, so that the signed card and the scores never decide a case differently.
+    Where training had too few blanks to say what one means, it gets the fewest, or anyone could gain by it. The
+    effects are rounded with the points, so that the signed card and the scores never decide a case differently.
     """
     terms = [term for term in equation.variables if isinstance(term, Grouped)]
     if not settings.scorecard or not terms:
@@ -64,6 +64,8 @@ def with_points(equation: Equation, rows: Rows, settings: Settings) -> Equation:
     for term in terms:
         start, effects = each + scale.factor * averages[term.name], np.array(term.group_effects)
         points = np.round(start - scale.factor * effects)
+        if term.unanswered_groups and BLANK not in term.levels:
+            points[term.unanswered_groups[0]] = points.min()
         escape = scale.factor * _escape(term, equation, rows)
         for _ in range(1000):  # lowering one group lowers the average too
             most = math.floor(shares[term.name] @ points - escape + 1e-9)

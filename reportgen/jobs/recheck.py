@@ -54,7 +54,7 @@ _MEASURED = (
     "drift",
     "origin",
 )
-_DECIDED = ("plan", "strategy", "present_rule", "periods", "effect", "missing")
+_DECIDED = ("plan", "strategy", "present_rule", "periods", "stretch", "effect", "missing")
 _JUDGEMENTS = {
     "problems",
     "top_shortfall",

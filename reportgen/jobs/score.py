@@ -126,7 +126,7 @@ def run_score(
     sample = known.sample.take(slice(None), "new")
     enough = min(sample.events, sample.size - sample.events) >= LEAST_OF_EACH
     scores = {"new": Scores(sample, probabilities[sample.rows])} if enough else {}
-    if not scores:
+    if not scores and settings.decision != "approve":
         opened = opened.ignoring({"segment": "the file has too few new outcomes to give results by"})
     assessment, workings = assess(known, rows, scores, "new", opened.settings, model)
     missing = 2 - len(np.unique(outcome.event[with_outcome]))

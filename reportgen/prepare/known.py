@@ -15,7 +15,10 @@ from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, read_outcome, read
 from reportgen.prepare.replay import Replay
 from reportgen.prepare.roles import amount_columns, names, unfit
 from reportgen.settings import Settings
-from reportgen.text import clip
+from reportgen.shell import quoted
+from reportgen.text import clip, name_words
+
+_GOOD_WORDS = {"good", "approved", "accepted", "repaid", "creditworthy", "creditability", "performing"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +58,8 @@ def stated_outcome(table: Table, target: Column, settings: Settings, replay: Rep
         raise
     if replay is None:
         refuse_face_value(table, target, outcome, settings)
+    if settings.event is None and (settings.scorecard or settings.decision == "approve"):
+        _refuse_good_as_bad(outcome, counted=bool(amount_columns(table, settings)))
     return outcome if settings.count else read_outcome(target, settings.event, settings.non_event)
 
 
@@ -129,3 +134,16 @@ def require_enough(known: Known, which: str) -> None:
 
 def _are_counts(column: Column) -> bool:
     return all(text.isdecimal() for text in column.spellings[:200].to_pylist())
+
+
+def _refuse_good_as_bad(outcome: Outcome, counted: bool) -> None:
+    """Lending takes the event for the bad outcome. With a guessed one that is not, the worst would be approved."""
+    target = outcome.target
+    is_usual = not counted and outcome.event[outcome.known].mean() > 0.55
+    words = set(name_words(target.column))
+    if is_usual or (words & _GOOD_WORDS and not words & {"not", "non", "no", "bad"}):
+        raise Refusal(
+            f"For lending, the event must be the bad outcome, and {clip(target.column)} = {clip(target.event)} "
+            f"{'is the commoner one' if is_usual else 'sounds like the good one'}. Name the bad one with "
+            f"--event {quoted(target.non_events[0])}, or confirm this one with --event {quoted(target.event)}."
+        )

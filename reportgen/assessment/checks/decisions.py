@@ -36,7 +36,8 @@ def four_fifths(figures: Figures, words: Words) -> Result | None:
 def worst_period(figures: Figures) -> Period | None:
     """The one with the most problems; of equals, the one that ranks worst, or else has moved most."""
     judged = [period for period in figures.periods if period.is_judgeable]
-    return max(judged, key=lambda p: (len(p.problems), -(p.auc or 1), p.psi), default=None)
+    worst = max(judged, key=lambda p: (len(p.problems), -(p.auc or 1), p.psi), default=None)
+    return worst if worst and worst.problems else figures.stretch or worst
 
 
 def describe_period(period: Period, words: Words) -> str:
@@ -64,6 +65,10 @@ def periods_hold(figures: Figures, words: Words) -> Result | None:
             else f"The scores moved most in {worst.period} (PSI {worst.psi:.2f})"
         )
         return "pass", f"No period stands out by more than chance could explain. {weakest}."
+    if worst is figures.stretch:
+        found = f"Taken together, {worst.period} is off: {describe_period(worst, words)}."
+        is_lasting = worst.period.endswith("onward")
+        return ("warn", f"{found} Find out what has changed.") if is_lasting else ("note", found)
     others = sum(bool(period.problems) for period in figures.periods) - 1
     found = f"The worst period is {worst.period}: {describe_period(worst, words)}."
     found += (

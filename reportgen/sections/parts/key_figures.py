@@ -140,7 +140,7 @@ def _of_strategy(context: Context) -> tuple[Operand, list[Scalar]]:
         *(
             "Approving the safest ",
             shown(live.rate),
-            f" of {context.cases} brings the bad rate from ",
+            f" of {context.cases} {'brings' if context.figures.judged else 'should bring'} the bad rate from ",
             overall,
         ),
         *(" down to ", shown(live.bad_rate), "."),
@@ -150,7 +150,7 @@ def _of_strategy(context: Context) -> tuple[Operand, list[Scalar]]:
         Scalar(
             IF(is_some, live.bad_rate, UNDEFINED),
             PERCENT,
-            "Bad rate among them",
+            "Bad rate among them" if context.figures.judged else "Expected bad rate",
             words("against ", overall, " of all."),
         ),
     ]
@@ -166,7 +166,7 @@ def _of_strategy(context: Context) -> tuple[Operand, list[Scalar]]:
         )
     elif live.points:
         figures.append(
-            Scalar(live.points.reference, COUNT, "Cutoff in points", "Approve from about this up.")
+            Scalar(live.points.reference, COUNT, "Cutoff in points", "Approve at this many or more.")
         )
     else:
         figures.append(

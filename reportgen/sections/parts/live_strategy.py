@@ -61,7 +61,7 @@ class LiveStrategy:
         self.errors = Scalar(errors, money, "Cost of errors", "Good ones declined and bad ones approved")
         best = IF(self.costs.are_typed, 1 - pick(lookup.rows, self.costs.line) / self.total, UNDEFINED)
         self.best = Scalar(
-            best, PERCENT, "Break-even approval rate", "All whose expected profit covers the risk"
+            best, PERCENT, "Best rate, by the scores", "In one sample, a nearby rate may earn more"
         )
         self.sentence = Scalar(self._sentence(chosen), TEXT, "The strategy in words")
         self.steps = [self.rate, line, *self.costs.steps, self.sentence]
@@ -95,9 +95,15 @@ class LiveStrategy:
         line = words("decline at a score of ", shown(self.cutoff, places), " or more")
         if self.points:
             line = words("decline those under ", shown(self.points), " points")
+        earns = "earns" if context.figures.judged else "should earn"
         money = words(
-            f" On {context.words.count(context.run.workings.lookup.rows[-1])} like these, that earns ",
-            *(shown(self.profit), ", and its errors cost ", shown(self.errors), "."),
+            f" On {context.words.count(context.run.workings.lookup.rows[-1])} like these, that {earns} ",
+            *(
+                shown(self.profit),
+                ". The cost of its errors, against a perfect choice, is ",
+                shown(self.errors),
+                ".",
+            ),
         )
         return words(
             *("Approve the safest ", shown(self.rate), f" of {context.cases}, and ", line, "."),

@@ -164,9 +164,7 @@ def _lines(context: Context, driver: Driver, combined: set[str]) -> list[_Line]:
         elif group.is_reference:
             lines.append(_Line(label, "member", group, (1, None, None), "The others are compared with this"))
         elif group.is_neutral:
-            lines.append(
-                _Line(label, "member", group, words="Counts as the average, so that it gains nothing")
-            )
+            lines.append(_Line(label, "member", group, words="Counts as the average, though it did better"))
         else:
             others = listed([context.title(other) for other in group.counted_under], 2)
             lines.append(_Line(label, "member", group, words=f"Counted under {others}" if others else ""))

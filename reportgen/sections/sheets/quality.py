@@ -49,7 +49,7 @@ def section(context: Context) -> Section | None:
     if context.evaluated and context.evaluated.comparisons:
         blocks += [Paragraph(comparison_sentence(context)), _comparisons(context)]
     if figures.segments:
-        blocks.append(_segments(context))
+        blocks.append(segments_table(context))
     return Section(
         name="Quality",
         about="How good the scores are, and every check",
@@ -101,7 +101,7 @@ def _comparisons(context: Context) -> ReportTable:
     return ReportTable("Is the best score really better?", columns, "By DeLong's test on the same rows.")
 
 
-def _segments(context: Context) -> ReportTable:
+def segments_table(context: Context) -> ReportTable:
     found = context.figures.segments
 
     def figure(header: str, key: str, format: Format) -> Vector:
@@ -133,6 +133,9 @@ def _segments(context: Context) -> ReportTable:
             figure("Approval ratio", "ratio", PERCENT),
         ]
         note += " The ratio is a group's approval rate over the highest in its column; under 80% calls for a review."
+    if context.figures.judged is None:
+        columns = [*columns[:2], columns[4], *columns[-2:]]
+        note = note.replace(" AUC needs five of each outcome.", "")
     return ReportTable(f"By segment, at cutoff {context.figures.cutoff.value:g}", columns, note)
 
 

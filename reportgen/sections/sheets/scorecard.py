@@ -122,7 +122,7 @@ def _card(context: Context, figures: Built, by_variable: dict[str, list[Entry]])
             (
                 _UNSEEN.get(e.level, clip(e.level)),
                 e,
-                "Held to the average, so that it gains nothing" if e.held else "",
+                _remark(e, name, context),
             )
             for e in own
         ]
@@ -185,3 +185,11 @@ def _charts(context: Context, variable: str, entries: list[Entry]) -> tuple[list
 def _shortened(band: str) -> str:
     between = re.sub(r"(?<=\d) to (under )?(?=\d)", "–", band)
     return re.sub(r"^under (?=-?\d)", "<", between).replace(" or more", "+")
+
+
+def _remark(entry: Entry, variable: str, context: Context) -> str:
+    assert context.run.model is not None
+    term = next(term for term in context.run.model.variables if term.name == variable)
+    if entry.level == BLANK and BLANK not in term.levels:
+        return "Too few to tell, so the fewest points"
+    return "Held down to the variable's average" if entry.held else ""

@@ -20,6 +20,7 @@ from reportgen.sections.parts.context import Context, shared
 from reportgen.sections.parts.curves import share_axis
 from reportgen.sections.parts.live_strategy import LiveStrategy, live_strategy, past_approvals
 from reportgen.sections.parts.workings import points, through
+from reportgen.sections.sheets.quality import segments_table
 from reportgen.wording import describe_rule
 
 _RATES = [step / 50 for step in range(5, 51)]
@@ -48,6 +49,7 @@ def section(context: Context) -> Section | None:
         ReportTable(table.title, table.columns, only="workbook"),
         ReportTable(table.title, table.columns[: None if priced else -1], only="summary"),
         *_swaps(context),
+        *([segments_table(context)] if context.figures.segments and not context.figures.judged else []),
     ]
     basis = f"Measured on {context.judged_cases}." if context.figures.judged else "Expected from the scores."
     return Section(
