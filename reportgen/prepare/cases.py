@@ -225,7 +225,7 @@ def _pairs(column: Column, own: Prints, rows: Ints) -> tuple[Ints, Ints] | None:
         return None
     pairs = np.array([order[:-1], order[1:]])
     inside, across = (
-        part[:, :: 1 + part.shape[1] // _PAIRS_COMPARED] for part in (pairs[:, same], pairs[:, ~same])
+        pairs.take(at[:: 1 + len(at) // _PAIRS_COMPARED], axis=1) for at in map(np.flatnonzero, (same, ~same))
     )
     return inside, across
 
@@ -233,14 +233,17 @@ def _pairs(column: Column, own: Prints, rows: Ints) -> tuple[Ints, Ints] | None:
 def _steadiness(columns: list[Prints], inside: Ints, across: Ints) -> Iterator[bool | None]:
     """Whether each column hardly varies within the key. None where it varies too little across keys to tell."""
     for values in columns:
-        within, between = (np.mean(values[first] != values[second]) for first, second in (inside, across))
+        within, between = (
+            np.count_nonzero(values.take(first) != values.take(second)) / len(first)
+            for first, second in (inside, across)
+        )
         expected = between * min(inside.shape[1], 3 * across.shape[1])
         yield None if expected < 12 else bool(within <= (1 - _STEADY) * between)
 
 
 def _never_repeats(values: Prints, key: Prints, inside: Ints) -> bool:
     """Whether a column of fewer values than the key never agrees within it, though by chance it often would."""
-    first, second = values[inside]
+    first, second = values.take(inside)
     if (first == second).any():
         return False
     shares = np.unique(first, return_counts=True)[1] / len(first)
@@ -250,7 +253,7 @@ def _never_repeats(values: Prints, key: Prints, inside: Ints) -> bool:
 def _stands_in_blocks(column: Column, own: Prints, event: Mask, inside: Ints, across: Ints) -> bool:
     """Each value's rows stand together, under a key's name, or in blocks of one size with outcomes that go together."""
     starts = np.flatnonzero(np.r_[True, own[1:] != own[:-1]])
-    if column.kind == "date" or len(starts) > len(np.unique(own[starts])):
+    if column.kind == "date" or _repeats(own[starts]):
         return False
     if is_named_like_a_serial(column):
         return True
