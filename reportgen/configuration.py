@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 from reportgen.errors import Refusal, nearest
 from reportgen.ignored import overruled, refuse_ignored
@@ -122,9 +122,22 @@ def _shaped(name: str, value: Any, kind: object) -> Any:
     if name in REPEATABLE:
         several = hasattr(value, "__iter__") and not isinstance(value, str | Mapping)
         return [str(item) for item in value] if several else [str(value)]
+    if isinstance(value, str) and {float, int} & {kind, *get_args(kind)}:
+        return _as_typed(value)
     if kind == str | None and not isinstance(value, list | Mapping):
         return str(value)
     return {"a4": "A4", "letter": "Letter"}.get(str(value).lower(), value) if name == "paper" else value
+
+
+def _as_typed(text: str) -> str | float:
+    """A number as people write money and shares: £1,000, 0,25 or 25%."""
+    bare = text.strip().strip("$€£¥₹ ")
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", bare):
+        return bare.replace(",", "")
+    if found := re.fullmatch(r"(\d+)(?:[.,](\d+))? ?(%?)", bare):
+        number = f"{found[1]}.{found[2]}" if found[2] else found[1]
+        return float(f"{number}e-2") if found[3] else number
+    return text
 
 
 def _embedded(logo: str) -> str:

@@ -189,9 +189,12 @@ def describe_rule(figures: Figures, words: Words) -> str:
             else "is taken to approve those who meet it"
         )
         have = "should have" if rule.is_expected else "have"
+        gap = "better" if swapped_in.events < swapped_out.events else "worse"
+        if then == now or (rule.p_value or 0) >= 0.05:
+            gap = "too close to call"
         return (
             f"{named} {verb}. Of the {approved:,.0f} that it approves, {then} {have} {words.event}; "
-            f"approving as many by score, {now}{', which could be chance' if (rule.p_value or 0) >= 0.05 else ''}."
+            f"approving as many by score, {now}, which is {gap}."
         )
     if not rule.flagged:
         return f"{named} picks none of these {words.cases}, so there is nothing to compare."

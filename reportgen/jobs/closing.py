@@ -47,7 +47,9 @@ def conclude(
     """The repairs of the `examined` columns are reported."""
     if figures.plan.is_fresh:
         opened = opened.ignoring(
-            {"control": "every case in the file has its outcome, so there is no list to draw from"}
+            {
+                "control": "every case in the file has its outcome, and a list comes only when new ones are scored"
+            }
         )
     table, findings, listed = opened.table, run_checks(figures), workings.call_list
     repairs = [*table.repairs, *(repair for column in examined for repair in column.repairs())]

@@ -12,7 +12,7 @@ from reportgen.arrays import Floats, Ints, Mask
 from reportgen.assessment.assess import assess
 from reportgen.assessment.profile import profiles
 from reportgen.assessment.scored_rows import ids_of, scored_rows
-from reportgen.errors import Refusal
+from reportgen.errors import Refusal, nearest
 from reportgen.intake import Column, Input, Table
 from reportgen.jobs.closing import conclude
 from reportgen.jobs.opening import Progress, open_inputs
@@ -41,6 +41,12 @@ def run_follow_up(stored: StoredList, inputs: Sequence[Input], settings: Setting
     names = [settings.target or campaign.target.column, settings.id or campaign.id]
     opened = open_inputs(inputs, settings, names)
     table, settings = opened.table, opened.settings
+    for option, name in zip(("--target", "--id"), names, strict=True):
+        if not table.find(name):
+            options = nearest(name, table.names)
+            raise Refusal(
+                f'{table.where} has no column "{clip(name)}". Name the right one with {option}. {options}'
+            )
     target, id = map(table.column, names)
     outcome, strange = later_outcome(target, campaign.target, settings.event, settings.non_event)
     if strange:

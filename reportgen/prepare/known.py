@@ -18,6 +18,7 @@ from reportgen.settings import Settings
 from reportgen.shell import quoted
 from reportgen.text import clip, name_words
 
+MOSTLY = 0.55  # of the cases: too many for the bad outcome of a loan
 _GOOD_WORDS = {"good", "approved", "accepted", "repaid", "creditworthy", "creditability", "performing"}
 
 
@@ -139,7 +140,7 @@ def _are_counts(column: Column) -> bool:
 def _refuse_good_as_bad(outcome: Outcome, counted: bool) -> None:
     """Lending takes the event for the bad outcome. With a guessed one that is not, the worst would be approved."""
     target = outcome.target
-    is_usual = not counted and outcome.event[outcome.known].mean() > 0.55
+    is_usual = not counted and outcome.event[outcome.known].mean() > MOSTLY
     words = set(name_words(target.column))
     if is_usual or (words & _GOOD_WORDS and not words & {"not", "non", "no", "bad"}):
         raise Refusal(

@@ -261,3 +261,24 @@ def test_every_reason_is_true_of_its_row():
             high, low = value > table[name].quantile(0.45), value < table[name].quantile(0.55)
             assert (said, True) in [(f"high ({value:g})", high), (f"low ({value:g})", low)]
     assert {reason.partition(":")[0] for reason in given} == {"", "Arrears", "Months", "Plan"}
+
+
+def test_those_skipped_at_the_build_stay_off_later_lists_and_out_of_the_rule():
+    built = quick(BOTH, skip="Refused = Yes")
+    report = reportgen.score(built, OPEN, rule="Months < 12")
+    assert report.scores["rank"].isna().tolist() == (OPEN.Refused == "Yes").tolist()
+    assert report.results["present_rule"]["flagged"] == ((OPEN.Months < 12) & (OPEN.Refused != "Yes")).sum()
+    assert reportgen.score(built, OPEN.drop(columns="Refused")).results["plan"]["skipped"] == 0
+
+
+def test_money_and_shares_may_be_typed_as_people_write_them(model):
+    typed = reportgen.score(model, OPEN, contact_cost="£12,50", event_value="1,500", success_rate="20%")
+    plain = reportgen.score(model, OPEN, contact_cost=12.5, event_value=1500, success_rate=0.2)
+    assert typed.results["plan"] == plain.results["plan"]
+
+
+def test_a_flag_adds_to_the_files_exclusions(tmp_path):
+    (config := tmp_path / "settings.toml").write_text('exclude = ["Plan"]')
+    assert not {"Plan", "Months"} & {
+        term.name for term in quick(PAST, config=config, exclude="Months").model.variables
+    }

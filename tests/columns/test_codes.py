@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import reportgen
+from reportgen.fitting.heaps import find_heaps
 from tests.excel.recalculation import named, typed_into
 from tests.samples import coefficients, customers, fates, quick, statuses, term, with_outcome
 
@@ -131,4 +132,38 @@ def test_the_calculator_reads_codes_combinations_and_declared_blanks_as_python_d
     )
     assert [named(book, "Calculator_probability").value for book in books] == pytest.approx(
         reportgen.score(report, rows).scores.probability.tolist(), abs=1e-9
+    )
+
+
+@pytest.mark.parametrize(
+    ("cases", "codes"),
+    [
+        ({1: 400, 2: 500, 9: 30}, [9]),
+        ({9: 300, 10: 300, 11: 250, 12: 250}, []),
+        ({0: 900, 1: 170, 2: 110, 3: 8, 4: 6, 6: 2, 9: 2}, []),
+        ({3: 300, 6: 300, 9: 300}, []),
+    ],
+    ids=["sex unknown", "school years", "children", "months"],
+)
+def test_nine_is_a_code_only_where_it_stands_apart(cases, codes):
+    assert find_heaps(np.array(list(cases), float), np.array(list(cases.values()), float)) == codes
+
+
+def test_other_usual_codes_do_not_top_a_later_list():
+    model = quick(patients(np.nan)).model
+    with pytest.warns(reportgen.GuessedValues):
+        chances = model.predict(pd.DataFrame({"Pressure": [888, 998, np.nan], "Noise": 0}))
+    assert np.ptp(chances) == 0
+
+
+def test_yes_and_no_match_a_databases_true_and_false():
+    table = customers().assign(Member=np.resize(["yes", "no"], 1500))
+    model = quick(with_outcome(table, 1.5 * (table.Member == "yes") - 1)).model
+    assert model.predict(table.assign(Member=table.Member == "yes")).tolist() == model.predict(table).tolist()
+
+
+@pytest.mark.parametrize(("spread", "status"), [(1.0, "note"), (0.2, "pass")], ids=["a survey's", "a body's"])
+def test_a_column_called_weight_is_questioned_by_its_range(spread, status):
+    assert (
+        statuses(quick(customers().assign(Weight=draws().lognormal(4.3, spread, 1500))))["weights"] == status
     )

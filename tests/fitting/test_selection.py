@@ -7,7 +7,7 @@ from statsmodels.stats.multitest import multipletests
 
 import reportgen
 from reportgen.fitting import screening
-from tests.samples import fates, with_outcome
+from tests.samples import fates, quick, with_outcome
 
 
 def build(table, **settings):
@@ -70,3 +70,11 @@ def test_a_rare_outcome_gets_no_more_effects_than_it_has_events():
     report = build(with_outcome(table, table.X0 - 5.3), max_p=1)
     assert "X0" in drivers(report)
     assert 1 < len(report.results["model"]["coefficients"]) - 1 <= report.scores.actual.sum()
+
+
+def test_a_column_comes_back_once_the_one_that_it_overlapped_has_gone():
+    random = np.random.RandomState(4)
+    names = random.randint(28, size=4000)
+    table = pd.DataFrame({"Given": [f"n{at}" for at in names], "Group": np.where(names < 14, "A", "B")})
+    report = quick(with_outcome(table, 0.3 * (names < 14) - 1, 4))
+    assert [variable.name for variable in report.model.variables] == ["Group"]

@@ -143,3 +143,42 @@ def test_a_small_period_is_not_judged_and_a_tiny_one_is_not_named_alone():
     assert (
         periods.is_judgeable.tolist() == [True, True, True, False] and statuses(report)["periods"] == "pass"
     )
+
+
+def test_a_good_outcome_is_not_taken_for_the_bad_one():
+    table = book_of_loans()
+    table["Left"] = np.where(table.Left == "Yes", "No", "Yes")
+    with pytest.raises(reportgen.Refusal, match="--event No"):
+        quick(table, **CARD)
+    assert statuses(quick(table, event="Yes", **CARD))["bad-outcome"] == "warn"
+    assert "bad-outcome" not in statuses(quick(table, event="No", **CARD))
+    with pytest.raises(reportgen.Refusal, match="sounds like the good one"):
+        quick(book_of_loans().rename(columns={"Left": "Repaid"}), "Repaid", **CARD)
+
+
+@pytest.mark.parametrize(("rise", "status"), [(0, "skipped"), (1.1, "warn")])
+def test_months_too_small_to_judge_are_judged_together(rise, status):
+    table, months = customers(1440), np.arange(1440) // 60
+    table = with_outcome(table, 0.002 * table.Spend - 0.05 * table.Months + rise * (months >= 16))
+    report = judged(
+        table.assign(Month=[f"{2024 + m // 12}-{m % 12 + 1:02}-01" for m in months]), period="Month"
+    )
+    assert not any(period["is_judgeable"] for period in report.results["periods"])
+    assert statuses(report)["periods"] == status
+    assert ("2025 onward" in message(report, "periods")) == bool(rise)
+
+
+def test_new_applicants_are_compared_by_group_without_outcomes():
+    new = loans(400, seed=2).drop(columns="Left")
+    report = reportgen.score(quick(loans(), **CARD, **COSTS), new, segment="Home")
+    approved = (report.scores.decision == "approve").groupby(new.Home.fillna("(blank)")).mean()
+    ratios = {segment["level"]: segment["ratio"] for segment in report.results["segments"]}
+    assert ratios == pytest.approx((approved / approved.max()).to_dict())
+    assert "Approval ratio" in report._repr_html_()
+
+
+def test_a_blank_that_training_never_met_gets_the_fewest_points():
+    entries = [e for e in quick(loans(), **CARD).results["scorecard"] if e["variable"] == "Term"]
+    assert entries[-1]["level"] == "(blank)" and entries[-1]["points"] == min(
+        e["points"] for e in entries[:-1]
+    )

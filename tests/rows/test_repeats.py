@@ -177,3 +177,35 @@ def test_a_link_that_fades_is_found_by_the_later_rows(fades, status):
     report = quick(with_outcome(table, 1.6 * table.Noise * ((days < 600) | (not fades))))
     assert statuses(report)["over-time"] == status
     assert ("--date" in message(report, "over-time")) >= fades
+
+
+def panel(name, years=True, seed=0):
+    """Everything changes from year to year, and only a person's own hidden leaning bears on the outcome."""
+    random = np.random.RandomState(seed)
+    people = np.repeat(np.sort(random.choice(9000, 150, replace=False)), 6)
+    table = pd.DataFrame({name: people, **{f"x{at}": random.normal(size=900).round(2) for at in range(4)}})
+    table = with_outcome(table, np.repeat(random.normal(0, 1.5, 150), 6), seed)
+    return (
+        table.assign(Year=np.tile(range(2019, 2025), 150)).sample(frac=1, random_state=0) if years else table
+    )
+
+
+@pytest.mark.parametrize(("name", "years"), [("nr", True), ("subject", False), ("Lfd", False)])
+def test_a_panel_is_found_by_its_years_or_its_blocks(name, years):
+    report = quick(table := panel(name, years))
+    assert report.results["data"]["repeats"]["cases"] == 150
+    assert report.scores["sample"].groupby(table[name].to_numpy()).nunique().max() == 1
+
+
+def test_a_grid_of_settings_or_a_sorted_measurement_is_no_panel():
+    grid = pd.DataFrame(
+        [(heat, alloy) for heat in range(300, 900, 5) for alloy in "ABCDE"], columns=["Heat", "Alloy"]
+    )
+    by_months = customers(1500).sort_values("Months")
+    for table in (with_outcome(grid, (grid.Heat - 600) / 150), by_months):
+        assert quick(table).results["data"]["repeats"] is None
+
+
+def test_row_names_with_gaps_are_no_predictor():
+    table = customers(1200).sort_values("Left").reset_index(drop=True).rename_axis("rownames").iloc[::3]
+    assert fates(quick(table.reset_index()))["rownames"] == "identifier"

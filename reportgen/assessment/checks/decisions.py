@@ -4,11 +4,23 @@ import math
 
 from reportgen.assessment.checks.check import Result, check
 from reportgen.formats import percent
-from reportgen.results import Figures, FollowedUp, Period, Scored
+from reportgen.prepare.known import MOSTLY
+from reportgen.results import Built, Evaluated, Figures, FollowedUp, Period, Scored
 from reportgen.text import clip, listed
 from reportgen.wording import Words
 
 FOUR_FIFTHS = 0.8
+
+
+@check("bad-outcome", "Which outcome is the bad one")
+def event_is_bad(figures: Built | Evaluated, words: Words) -> Result | None:
+    is_lending = figures.strategy or (isinstance(figures, Built) and figures.scorecard)
+    if not is_lending or (rate := figures.data.event_rate or 0) <= MOSTLY:
+        return None
+    return "warn", (
+        f"{words.event} is taken for the bad outcome, yet {percent(rate)} have it. If it is the good one, the worst "
+        f"{words.cases} get the best scores: name the bad one with --event."
+    )
 
 
 @check("four-fifths", "Approval by group")

@@ -1,5 +1,6 @@
 """Scorecard: the table that a credit officer signs."""
 
+import math
 import re
 
 from reportgen.document import (
@@ -9,6 +10,7 @@ from reportgen.document import (
     Fields,
     Heading,
     Ink,
+    Paragraph,
     ReportTable,
     Row,
     RowStyle,
@@ -62,6 +64,7 @@ def section(context: Context) -> Section | None:
         Heading("Each variable in a picture"),
         Row(charts[::2] + charts[1::2], only="workbook"),
         Row(charts[: 2 * _MOST_IN_SUMMARY : 2], only="summary"),
+        *([Paragraph(_policy(context, model.points))] if figures.strategy else []),
         SignOff(["Scorecard approved by"]),
     ]
     return Section(
@@ -75,6 +78,11 @@ def section(context: Context) -> Section | None:
         blocks=blocks,
         workings=[table for _, table in drawn],
     )
+
+
+def _policy(context: Context, scale: Points) -> str:
+    fewest = math.floor(float(scale.at(context.figures.cutoff.value)) + 1e-6) + 1
+    return f"The cutoff that goes with this card: approve at {fewest:,} points or more, and decline the rest."
 
 
 def _in_order(entries: list[Entry], form: str) -> list[Entry]:

@@ -52,6 +52,8 @@ def section(context: Context) -> Section | None:
         *([segments_table(context)] if context.figures.segments and not context.figures.judged else []),
     ]
     basis = f"Measured on {context.judged_cases}." if context.figures.judged else "Expected from the scores."
+    if context.figures.basis == "folds":
+        basis += " The final model's own share at this cutoff can differ a little."
     return Section(
         name="Strategy",
         about="How many to approve, and what it earns",
