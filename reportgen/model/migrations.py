@@ -46,5 +46,5 @@ def _added_to(variable: Stored) -> Stored:
         [*variable["effects"], variable["blank_effect"]] if variable["blank_listed"] else variable["effects"]
     )
     if not any(variable["shares"][len(listed) :]):
-        return {"pool": -1}
-    return {"pool": [*listed, variable["other_effect"]].index(variable["other_effect"])}
+        return {"truths": None, "pool": -1}
+    return {"truths": None, "pool": [*listed, variable["other_effect"]].index(variable["other_effect"])}
