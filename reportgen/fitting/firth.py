@@ -7,6 +7,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import cho_solve
 from scipy.linalg.blas import dtrmm
 from scipy.special import expit
 
@@ -17,6 +18,7 @@ from reportgen.metrics.newton import capped, derivatives, evaluate
 
 _CONVERGED = 1e-10
 _NEAR_ENOUGH = 1e-5  # of deviance, where only the height is wanted
+_SMALL = 20_000  # rows times coefficients squared
 _MOST_STEPS, _MOST_HALVINGS = 500, 40
 
 
@@ -26,6 +28,7 @@ class _Point:
     height: float  # the penalised log-likelihood
     gradient: Floats
     information: Floats
+    factor: Floats  # Cholesky's, of the information
 
 
 class Firth:
@@ -53,8 +56,7 @@ class Firth:
         free = np.setdiff1d(np.arange(len(self.columns)), held)
         near = np.zeros(len(self.columns))
         near[free] = self.design.nearest(self.columns[free], self.columns, self.peak.beta)
-        start = max(self._at(near), self._flat, key=lambda point: point.height)
-        return max(0.0, 2 * (self.peak.height - self._climb(start, held, _NEAR_ENOUGH).height))
+        return max(0.0, 2 * (self.peak.height - self._highest(near, held).height))
 
     def limit(self, at: int, side: int) -> float:
         """One end of a coefficient's 95% profile-likelihood interval, by Newton's method within a bracket."""
@@ -62,11 +64,8 @@ class Firth:
         inside, outside, distance, point = 0.0, math.inf, Z_95 * error, self.peak
         for _ in range(60):
             wanted = centre + side * distance
-            along = np.linalg.pinv(point.information, 1e-15, hermitian=True)[at]
-            start = self._at(point.beta + along / along[at] * (wanted - point.beta[at]))
-            if start.height == -math.inf:
-                start = self._at(np.where(np.arange(len(along)) == at, wanted, 0.0))
-            ahead = self._climb(start, [at], _NEAR_ENOUGH)
+            along = cho_solve((point.factor, True), np.eye(len(self.columns))[at])
+            ahead = self._highest(point.beta + along / along[at] * (wanted - point.beta[at]), [at])
             point = ahead if ahead.height > -math.inf else point
             root = math.sqrt(max(0.0, 2 * (self.peak.height - ahead.height)))
             inside, outside = (distance, outside) if root < Z_95 else (inside, distance)
@@ -78,19 +77,30 @@ class Firth:
                 break
         return float(centre + side * distance)
 
+    def _highest(self, near: Floats, held: list[int]) -> _Point:
+        """The top, with the held coefficients as in `near`. Few rows can give several tops, and are quick to try."""
+        is_held = np.isin(np.arange(len(near)), held)
+        starts = [self._at(near)]
+        is_small = len(self.design.event) * len(near) ** 2 <= _SMALL
+        if is_small or starts[0].height < self._flat.height:
+            starts += [self._at(np.where(is_held, near, other.beta)) for other in (self._flat, self.peak)]
+        starts.sort(key=lambda point: -point.height)
+        tops = [self._climb(start, held, _NEAR_ENOUGH) for start in (starts if is_small else starts[:1])]
+        return max(tops, key=lambda point: point.height)
+
     def _at(self, beta: Floats) -> _Point:
         likelihood, gradient, information = derivatives(self.design.blocks(self.columns), beta)
         try:
-            factor = np.linalg.cholesky(information)
+            factor: Floats = np.linalg.cholesky(information).astype(float)
         except np.linalg.LinAlgError:  # so far out that every weight is zero
-            return _Point(beta, -math.inf, gradient, information)
+            return _Point(beta, -math.inf, gradient, information, np.eye(len(beta)))
         whiten = np.linalg.inv(factor)
         for block, event, mass in self.design.blocks(self.columns):
             _, fitted, weights = evaluate(beta @ block, event, mass)
             whitened = dtrmm(1.0, whiten, block.T, side=1, lower=1, trans_a=1)
             leverage = weights * np.einsum("ij,ij->i", whitened, whitened)
             gradient += block @ (leverage * (0.5 - fitted))
-        return _Point(beta, likelihood + float(np.log(np.diag(factor)).sum()), gradient, information)
+        return _Point(beta, likelihood + float(np.log(np.diag(factor)).sum()), gradient, information, factor)
 
     def _rise(self, point: _Point, step: Floats) -> _Point | None:
         """The step is halved until the penalised likelihood rises. None if it never does."""
