@@ -15,7 +15,7 @@ from reportgen.model.terms import Bands, Term
 from reportgen.prepare.drops import Drop
 from reportgen.settings import Settings
 
-MOST_AUC_LOST = 0.002  # in training, by dropping a variable for its overlap with others
+MOST_AUC_LOST = 0.01  # in training, by dropping a variable for its overlap with others
 _MOST_READMITTED = 5
 
 
