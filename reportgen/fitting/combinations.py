@@ -128,10 +128,14 @@ class _Search:
         inside = np.array([first & second for (_, first), (_, second) in corners], float)
         scores, lowers, sizes = test.each(inside), inside @ test.residuals < 0, inside.sum(axis=1)
         # Of corners that say nearly the same, the plainest is taken: one that moves the odds the way that its
-        # own rate lies, with no "not", that raises them, for the fewest rows.
-        is_safer = inside @ ((self.event - np.average(self.event, weights=self.mass)) * self.mass) < 0
+        # own rate lies, whose rate stands out most of its pair's four, with no "not".
+        surplus = inside @ ((self.event - np.average(self.event, weights=self.mass)) * self.mass)
+        gaps = np.abs(surplus / (inside @ self.mass).clip(1)).reshape(-1, 4)
+        doubt = np.where(
+            (surplus < 0) != lowers, 0.15, 0.05 * (gaps < gaps.max(axis=1, keepdims=True)).ravel()
+        )
         nots = [sum(c.negated and c.asks not in ("under", "from") for c, _ in corner) for corner in corners]
-        plain = np.where(is_safer == lowers, scores, np.minimum(scores - 4, 0.85 * scores)) - nots
+        plain = scores - doubt * np.maximum(scores, 30) - nots
         order = sorted(
             np.flatnonzero(scores > 0.8 * needed),
             key=lambda at: (-float(f"{plain[at]:.4g}"), lowers[at], sizes[at]),
