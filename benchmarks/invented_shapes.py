@@ -11,7 +11,7 @@ from scipy.special import expit
 
 import reportgen
 
-SIZES = ["300:100", "1000:100", "5000:60", "50000:20"]
+SIZES = ["300:50", "2000:50", "50000:8"]
 
 
 def table(rows: int, seed: int, curved: bool, correlation: float) -> pd.DataFrame:
