@@ -244,7 +244,7 @@ def _steadiness(columns: list[Prints], inside: Ints, across: Ints) -> Iterator[b
 def _never_repeats(values: Prints, key: Prints, inside: Ints) -> bool:
     """Whether a column of fewer values than the key never agrees within it, though by chance it often would."""
     first, second = values.take(inside)
-    if (first == second).any():
+    if (first == second).any() or (first == second[::-1]).sum() < 4:  # quick for a measurement
         return False
     shares = np.unique(first, return_counts=True)[1] / len(first)
     return bool(len(first) * shares @ shares >= 15 and len(shares) < len(np.unique(key[inside[0]])))

@@ -61,7 +61,8 @@ def _holds_phone_numbers(column: Column, subject: str) -> bool:
     """With a country's prefix under any name; with a leading zero where the name says contact."""
     form = r"[+0][\d ()/-]{9,18}" if subject in ("contact", "kontakt", "contacto") else r"\+[\d ()/-]{10,18}"
     texts = _sample(column)
-    return len(texts) >= 10 and bool(np.mean([bool(re.fullmatch(form, text)) for text in texts]) > 0.9)
+    long = [text for text in texts if len(text) > 9]
+    return len(texts) >= 10 and sum(bool(re.fullmatch(form, text)) for text in long) > 0.9 * len(texts)
 
 
 def is_private_number(column: Column) -> bool:

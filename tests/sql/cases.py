@@ -139,7 +139,13 @@ def _scorecard():
         Condition(field=label.field, asks="label", label="a"),
     )
     table = {"n": (310, 280, -40, 255), "k": (301, 322, 0, 297), both.name: (-13, 0)}
-    model = replace(equation(number, label, both), points=Points(600, 50, 20, table))
+    scale = Points(600, 50, 20, table)
+    terms = [
+        t.with_effects([-points / scale.factor for points in table[t.name]]) for t in (number, label, both)
+    ]
+    model = replace(
+        equation(*terms), variables=tuple(terms), intercept=scale.offset / scale.factor, points=scale
+    )
     return model, _combinations()[1]
 
 
