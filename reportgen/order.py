@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -69,8 +70,15 @@ def _as_dates(labels: list[str]) -> Places:
 
 
 def _as_months(labels: list[str]) -> Places:
-    is_words = all(len(label) > 1 and label[0].isalpha() for label in labels)
-    return _as_dates([f"{label} 2001" for label in labels]) if is_words else None
+    if not all(len(label) > 1 and label[0].isalpha() and _is_a_month(label) for label in labels):
+        return None
+    return _as_dates([f"{label} 2001" for label in labels])
+
+
+@lru_cache(maxsize=256)
+def _is_a_month(label: str) -> bool:
+    """Asked one at a time, since most lists fail at their first label and reading dates is slow to start."""
+    return _as_dates([f"{label} 2001"]) is not None
 
 
 def _in_years(labels: list[str]) -> Places:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from reportgen import cores
 from reportgen.arrays import Floats
 from reportgen.intake import Column, Table
 from reportgen.model.terms import Levels, Line, Number, Term
@@ -20,7 +21,9 @@ def profiles(
     fates: dict[str, Shape | Drop] = {drop.column: drop for drop in drops}
     fates |= {table.column(term.name).name: shape for term in terms if (shape := _shape(term))}
     parsed = {column.name: column for column in examined}
-    return [_profile(parsed.get(c.name, c), fates[c.name], c.name in parsed) for c in table.columns]
+    return cores.each(
+        lambda c: _profile(parsed.get(c.name, c), fates[c.name], c.name in parsed), table.columns, table.size
+    )
 
 
 def _shape(term: Term) -> Shape | None:

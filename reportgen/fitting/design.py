@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg.blas import dtrsv
 
+from reportgen import cores
 from reportgen.arrays import Floats, Ints
 from reportgen.fitting.basis import Basis
 from reportgen.fitting.rows import Rows
@@ -79,20 +80,22 @@ class Design:
         self.add(terms)
 
     def add(self, terms: Sequence[Term]) -> None:
-        first = self._filled
-        for term in terms:
-            if term not in self.starts:
-                self._make_room(len(term.levels))
-                self.starts[term] = self._filled
-                for feature in self._features(term):
-                    self._standardise(self._filled, feature)
-                    self._filled += 1
+        first, unseen = self._filled, [term for term in dict.fromkeys(terms) if term not in self.starts]
+        for term in unseen:
+            self._make_room(len(term.levels))
+            self.starts[term] = self._filled
+            self._filled += len(term.levels)
+        cores.each(self._fill, unseen, len(self.event))
         old, new = slice(1, first), slice(first, self._filled)
         lines = self.matrix[new]
         weighted = lines if self.mass is None else lines * self.mass
         self.correlation[new, new] = weighted @ lines.T / self.size
         self.correlation[new, old] = weighted @ self.matrix[old].T / self.size
         self.correlation[old, new] = self.correlation[new, old].T
+
+    def _fill(self, term: Term) -> None:
+        for at, feature in enumerate(self._features(term), self.starts[term]):
+            self._standardise(at, feature)
 
     def _features(self, term: Term) -> list[Feature]:
         """A row of a neutral level has each other level's share of the rows, and so their average effect."""
@@ -126,12 +129,19 @@ class Design:
     def mean(self, values: Feature) -> float:
         return float(values.mean() if self.mass is None else values @ self.mass / self.size)
 
-    def blocks(self, columns: Ints) -> Iterator[Block]:
+    def blocks(self, columns: Ints, part: slice = slice(None)) -> Iterator[Block]:
         """Copies of a few rows at a time, free for the caller to overwrite."""
         step = max(500, _CELLS_PER_BLOCK // len(columns))
-        for start in range(0, len(self.event), step):
+        for start in range(0, len(self.event), step)[part]:
             some = slice(start, start + step)
             yield self.matrix[columns, some], self.event[some], None if self.mass is None else self.mass[some]
+
+    def derivatives(self, columns: Ints, beta: Floats) -> tuple[float, Floats, Floats]:
+        rows = len(self.event)
+        parts = [slice(None)] if rows < cores.LONG else [slice(0, None, 2), slice(1, None, 2)]
+        found = cores.each(lambda part: derivatives(self.blocks(columns, part), beta), parts, rows)
+        likelihoods, gradients, informations = zip(*found, strict=True)
+        return sum(likelihoods), np.sum(gradients, axis=0), np.sum(informations, axis=0)
 
     def log_odds(self, columns: Ints, beta: Floats) -> Floats:
         return np.concatenate([beta @ block for block, _, _ in self.blocks(columns)])
@@ -150,7 +160,7 @@ class Design:
     def fit(self, columns: Ints, start: Floats, ridge: float, tolerance: float) -> Fit:
         """The ridge never touches the intercept."""
         penalty = np.array([1e-12 * self.size, *[ridge] * (len(columns) - 1)])
-        peak = climb(lambda beta: derivatives(self.blocks(columns), beta), start, penalty, tolerance)
+        peak = climb(lambda beta: self.derivatives(columns, beta), start, penalty, tolerance)
         return Fit(columns, peak.beta, peak.covariance, peak.log_likelihood)
 
     def rough_fit(self, columns: Ints, start: Floats, ridge: float) -> Floats:

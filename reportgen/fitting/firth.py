@@ -14,7 +14,7 @@ from scipy.special import expit
 from reportgen.arrays import Floats, Ints
 from reportgen.fitting.design import Design, Fit
 from reportgen.metrics.confusion import Z_95
-from reportgen.metrics.newton import capped, derivatives, evaluate
+from reportgen.metrics.newton import capped, evaluate
 
 _CONVERGED = 1e-10
 _NEAR_ENOUGH = 1e-5  # of deviance, where only the height is wanted
@@ -47,9 +47,7 @@ class Firth:
             shift = (low + high) / 2
             low, high = (low, shift) if self.design.mean(expit(log_odds + shift)) > rate else (shift, high)
         beta[0] += shift
-        return Fit(
-            self.columns, beta, self.covariance, derivatives(self.design.blocks(self.columns), beta)[0]
-        )
+        return Fit(self.columns, beta, self.covariance, self.design.derivatives(self.columns, beta)[0])
 
     def ratio_statistic(self, held: list[int]) -> float:
         """Twice the penalised likelihood lost by holding these coefficients at zero."""
@@ -89,7 +87,7 @@ class Firth:
         return max(tops, key=lambda point: point.height)
 
     def _at(self, beta: Floats) -> _Point:
-        likelihood, gradient, information = derivatives(self.design.blocks(self.columns), beta)
+        likelihood, gradient, information = self.design.derivatives(self.columns, beta)
         try:
             factor: Floats = np.linalg.cholesky(information).astype(float)
         except np.linalg.LinAlgError:  # so far out that every weight is zero

@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from reportgen import cores
 from reportgen.fitting.candidates import Candidate, encode
 from reportgen.fitting.design import Design
 from reportgen.fitting.elimination import eliminate
 from reportgen.fitting.leaks import Strength, find_leak, strength
 from reportgen.fitting.rows import Rows
+from reportgen.intake import Column
 from reportgen.metrics.sample import Sample
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.roles import Roles
@@ -20,18 +22,23 @@ _CLEAR = 0.01  # the chance that the best of all the columns looks so strong by 
 def screen(
     rows: Rows, roles: Roles, target: str, settings: Settings
 ) -> tuple[list[Candidate], dict[str, Strength], list[Drop]]:
-    candidates, strengths, drops = [], {}, []
-    for column in roles.candidates:
-        found = encode(column, rows, roles, settings)
-        if isinstance(found, Candidate):
-            strengths[column.name] = alone = strength(found, rows)
-            if column.name not in roles.kept:
-                found = find_leak(found, alone, target, rows, len(roles.candidates)) or found
-        if isinstance(found, Drop):
-            drops.append(found)
-        else:
-            candidates.append(found)
+    def judge(column: Column) -> tuple[Candidate | Drop, Strength | None]:
+        if isinstance(found := encode(column, rows, roles, settings), Drop):
+            return found, None
+        alone = strength(found, rows)
+        leak = (
+            None
+            if column.name in roles.kept
+            else find_leak(found, alone, target, rows, len(roles.candidates))
+        )
+        return leak or found, alone
 
+    judged = cores.each(judge, roles.candidates, len(rows.sample.rows))
+    candidates = [found for found, _ in judged if isinstance(found, Candidate)]
+    drops = [found for found, _ in judged if isinstance(found, Drop)]
+    strengths = {
+        column.name: alone for column, (_, alone) in zip(roles.candidates, judged, strict=True) if alone
+    }
     drops += _crowded_out(candidates, strengths, rows, roles.kept)
     drops += _off_the_shortlist(_remaining(candidates, drops), rows, roles, 2 * settings.max_variables)
     return _remaining(candidates, drops), strengths, drops

@@ -1,6 +1,7 @@
 """A finished run becomes its folder of files."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -33,6 +34,9 @@ def save(run: Run, to: Destination, press: Press | None, progress: Callable[[str
     progress("Writing the report")
     formats, files = run.settings.formats, data_files.small_files(run)
     pdf, failure = None, None
+    pool = ThreadPoolExecutor(1)
+    scores = pool.submit(data_files.scores_csv, run.scored)  # on the second core, until the PDF needs it
+    pool.shutdown(wait=False)
     document = compose(run) if formats else None
     if document and {"html", "pdf"} & set(formats):
         page = render_html(document, run.settings.templates)
@@ -44,7 +48,7 @@ def save(run: Run, to: Destination, press: Press | None, progress: Callable[[str
         from reportgen.excel import workbook_bytes
 
         files["report.xlsx"] = workbook_bytes(document)
-    files["scores.csv"] = data_files.scores_csv(run.scored)
+    files["scores.csv"] = scores.result()
     if press:
         try:
             pdf = press.result()
