@@ -25,6 +25,7 @@ Sign = Literal["key", "measurement", "copies"]
 _STEADY = 0.9  # agreement beyond chance, as Cohen's kappa
 _COMMONEST = 0.1  # the most of the rows that one case may hold
 _ROWS_SEARCHED, _PAIRS_COMPARED, _COLUMNS_COMPARED = 20_000, 1000, 30
+_CELLS_SEARCHED = 1_500_000
 _LEAST_COPIED = 0.05
 
 
@@ -182,9 +183,9 @@ def _key_in_data(prints: dict[Column, Prints], rows: Ints, event: Mask) -> Colum
 
     Or that of a panel, where nearly everything changes, but no case has the same year or visit twice.
     """
-    found = []
+    found, searched = [], min(_ROWS_SEARCHED, max(5000, _CELLS_SEARCHED // max(1, len(prints))))
     for column, own in prints.items():
-        if not (pairs := _pairs(column, own, rows)):
+        if not (pairs := _pairs(column, own, searched)):
             continue
         others = [values for other, values in prints.items() if other is not column][:_COLUMNS_COMPARED]
         outcome, *steady = _steadiness([event.astype(np.uint64), *others], *pairs)
@@ -205,13 +206,13 @@ def _key_in_data(prints: dict[Column, Prints], rows: Ints, event: Mask) -> Colum
     )
 
 
-def _pairs(column: Column, own: Prints, rows: Ints) -> tuple[Ints, Ints] | None:
+def _pairs(column: Column, own: Prints, searched: int) -> tuple[Ints, Ints] | None:
     """Pairs of rows with one value, and as a yardstick, pairs with different ones. None if it is no key's shape."""
     start = np.unique(own[:2000], return_counts=True)[1]
     if len(start) <= MANY_VALUES and len(np.unique(own[:: 1 + len(own) // 5000])) <= MANY_VALUES:
         return None
     # Sampled by value, so that a customer's rows stay together.
-    some = np.flatnonzero((own != 0) & (_mixed(own) >> np.uint64(40) < 2**24 * _ROWS_SEARCHED / len(own)))
+    some = np.flatnonzero((own != 0) & (_mixed(own) >> np.uint64(40) < 2**24 * searched / len(own)))
     some = np.random.RandomState(0).permutation(some)
     # Among numbers, the yardstick is the next value up: a measurement's neighbours resemble it, a key's do not.
     order = some[np.argsort(_mixed(own[some]) if column.kind == "text" else own[some], kind="stable")]
