@@ -135,6 +135,8 @@ def _effect(figures: FollowedUp, words: Words, currency: str) -> Facts:
         f"{effect.aim} {words.events}; if not, add --aim {'more' if effect.aim == 'fewer' else 'fewer'}",
     )
     yield "Effect", describe_effect(figures, words)
+    if effect.verdict == "unclear":
+        return
     if effect.successes is not None and effect.success_rate is not None:
         yield "Successes", f"about {effect.successes:,.0f}, a success rate of {percent(effect.success_rate)}"
     if effect.profit is not None:

@@ -244,7 +244,7 @@ def _odds_chart(context: Context, drivers: list[Driver]) -> tuple[list[BarChart]
     ratios.formats = [significant(value, 2) for value in values]
     chart = BarChart(
         "The effects that matter most, as odds ratios",
-        f"Odds ratios with 95% intervals, from {names.values[0]} down to {names.values[-1]}.",
+        "The clearest odds ratios, with their 95% intervals. The table has the rest, and any beyond 1,000 times.",
         Axis("Change"),
         Axis("Odds ratio: left of 1 less likely, right of 1 more", GENERAL, log=True),
         (Series("Odds ratio", names, ratios, "bar"),),
