@@ -110,7 +110,7 @@ def assess(
         periods=periods(
             period,
             judged,
-            waiting if judged else _standing_in(known, rows, scored).sample.rows,
+            waiting if judged else _with_cases(known, scored),
             rows.scores,
             known.amounts.counts,
             _spread(scores, basis, model),
@@ -131,10 +131,15 @@ def unpriced(settings: Settings) -> Settings:
     return replace(settings, contact_cost=None, false_alarm_cost=None, miss_cost=None)
 
 
+def _with_cases(known: Known, listed: Ints) -> Ints:
+    """Without the rows that count nobody, unless that is all of them."""
+    counts = known.amounts.counts
+    return listed[counts[listed] > 0] if counts is not None and counts[listed].any() else listed
+
+
 def _standing_in(known: Known, rows: ScoredRows, listed: Ints) -> Scores:
     """Where nothing can be judged, these rows stand in, with their chances for outcomes."""
-    if (counts := known.amounts.counts) is not None and counts[listed].any():
-        listed = listed[counts[listed] > 0]
+    listed, counts = _with_cases(known, listed), known.amounts.counts
     sample = Sample(
         "new",
         listed,
