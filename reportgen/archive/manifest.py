@@ -22,7 +22,7 @@ from reportgen.version import RECIPE, __version__
 
 FORMAT = 1
 _LIBRARIES = (
-    *("numpy", "scipy", "pandas", "statsmodels", "pyarrow", "python-calamine", "chardetng-py"),
+    *("numpy", "scipy", "pandas", "pyarrow", "python-calamine", "chardetng-py"),
     *("xlsxwriter", "jinja2"),
 )
 

@@ -1,12 +1,11 @@
-"""The final fit: statsmodels, or Firth's method under separation, reported in original units."""
+"""The final fit: maximum likelihood, or Firth's method under separation, reported in original units."""
 
 import math
-import warnings
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.special import chdtrc, expit
 
 from reportgen.arrays import Floats, Mask
 from reportgen.fitting.design import Design, Fit, spans
@@ -14,6 +13,7 @@ from reportgen.fitting.firth import Firth
 from reportgen.fitting.trial import Trial, wald_statistic
 from reportgen.metrics.confusion import Z_95
 from reportgen.metrics.discrimination import two_sided_p
+from reportgen.metrics.sample import tally
 from reportgen.model.equation import Equation
 
 INTERCEPT = "(Intercept)"
@@ -61,7 +61,7 @@ def quick_equation(trial: Trial, force_firth: bool) -> Equation:
 def estimate(trial: Trial, force_firth: bool) -> Estimates:
     design, columns = trial.design, trial.fit.columns
     settled, runaway = settle(trial)
-    fit = None if force_firth or runaway.any() else _statsmodels(design, settled)
+    fit = None if force_firth or runaway.any() else _maximum(design, settled)
     firth = None
     if fit is None:
         firth = Firth(design, columns)
@@ -107,47 +107,34 @@ def _runaway(design: Design, fit: Fit) -> Mask:
     return np.asarray(np.abs(np.diag(fit.covariance)) > 1e6 * unweighted)
 
 
-def load_statsmodels() -> Any:
-    """Its Logit class. Importing takes most of a second, which scoring need not pay."""
-    from statsmodels.discrete.discrete_model import Logit
-
-    return Logit
-
-
-def _statsmodels(design: Design, near: Fit) -> Fit | None:
-    """None unless it converges with finite errors: its own flag proves neither.
-
-    Weighted or repeated cases get the sandwich's errors, times n / (n - 1) as in R's svyglm.
-    """
-    sample, features = design.rows.sample, design.matrix[near.columns].T
-    options: dict[str, Any] = {"start_params": near.beta, "method": "newton", "tol": 1e-6, "disp": False}
+def _maximum(design: Design, near: Fit) -> Fit | None:
+    """One more Newton step, with no ridge. None unless that stays put, with finite errors."""
+    sample = design.rows.sample
+    _, gradient, information = design.derivatives(near.columns, near.beta)
+    try:
+        covariance = np.linalg.inv(information).astype(float)
+    except np.linalg.LinAlgError:
+        return None
+    step = covariance @ gradient
+    if not (np.abs(step) < 1e-3 * np.sqrt(np.diag(near.covariance))).all():
+        return None
+    fit = Fit(near.columns, near.beta + step, covariance, near.log_likelihood)
     units = len(sample.rows) if sample.cases is None else int(sample.cases.max()) + 1
     # With hardly more cases than coefficients the sandwich is singular, and the scaled likelihood serves.
-    is_robust = (sample.cases is not None or sample.weights is not None) and units > 2 * len(near.columns)
-    if is_robust and sample.cases is not None:
-        options |= {"cov_type": "cluster", "cov_kwds": {"groups": sample.cases, "use_correction": False}}
-    elif is_robust:
-        options["cov_type"] = "HC0"
-    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        if design.mass is None or (is_robust and sample.weights is None):
-            model = load_statsmodels()(design.event.astype(float), features, check_rank=False, hasconst=True)
-        else:
-            from statsmodels.genmod.families import Binomial
-            from statsmodels.genmod.generalized_linear_model import GLM
+    if (sample.cases is not None or sample.weights is not None) and units > 2 * len(near.columns):
+        fit = replace(fit, covariance=_sandwich(design, fit))
+    return fit if (np.diag(fit.covariance) > 0).all() else None
 
-            model = GLM(
-                design.event.astype(float), features, Binomial(), var_weights=design.mass, hasconst=True
-            )
-            options["max_start_irls"] = 0
-        try:
-            result = model.fit(**options)
-            covariance = result.cov_params() * (units / (units - 1) if is_robust else 1)
-        except (np.linalg.LinAlgError, ValueError):
-            return None
-    if not (np.diag(covariance) > 0).all():
-        return None
-    agrees = np.abs(result.params - near.beta) < 1e-3 * np.sqrt(np.diag(near.covariance))
-    return Fit(near.columns, result.params, covariance, near.log_likelihood) if agrees.all() else None
+
+def _sandwich(design: Design, fit: Fit) -> Floats:
+    """The covariance for weighted or repeated cases (Binder 1983), times n / (n - 1) as in R's svyglm."""
+    sample = design.rows.sample
+    assert design.mass is not None
+    residuals = (design.event - expit(design.log_odds(fit.columns, fit.beta))) * design.mass
+    slopes = (design.matrix[column] * residuals for column in fit.columns)
+    totals = np.array([each if sample.cases is None else tally(sample.cases, 0, each) for each in slopes])
+    cases = totals.shape[1]
+    return np.asarray(fit.covariance @ (totals @ totals.T) @ fit.covariance * (cases / (cases - 1)))
 
 
 def _in_original_units(design: Design, fit: Fit) -> tuple[list[float], list[float]]:

@@ -1,7 +1,6 @@
 """Fit a model and judge it."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +14,6 @@ from reportgen.assessment.profile import profiles
 from reportgen.assessment.scored_rows import oddity_notes, scored_rows
 from reportgen.assessment.strategy import score_bands
 from reportgen.fitting import questions
-from reportgen.fitting.estimates import load_statsmodels
 from reportgen.fitting.held_out import cross_validate
 from reportgen.fitting.procedure import choose_terms
 from reportgen.fitting.rows import Rows
@@ -45,9 +43,7 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
     cutoffs.wanted_rule(settings)  # a misspelt rule should not wait for the fit
     progress("Reading")
     target = require_target(inputs, settings)
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(load_statsmodels)  # while the readers, which release the interpreter, do their work
-        opened = open_inputs(inputs, settings, [target])
+    opened = open_inputs(inputs, settings, [target])
     table, settings = opened.table, opened.settings
     labels, (known, roles) = column_labels(table, settings), _prepare(opened)
     target, samples = known.outcome.target.column, split_cases(known, settings)

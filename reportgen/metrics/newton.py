@@ -1,4 +1,4 @@
-"""Logistic regression by Newton's method, for the many quick fits that need no table of results."""
+"""Logistic regression by Newton's method, a block of rows at a time."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
