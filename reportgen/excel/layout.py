@@ -90,6 +90,7 @@ class _Layout:
     def __init__(self, canvas: Canvas, blocks: Sequence[Block]) -> None:
         self.canvas = canvas
         self._table = cache(partial(TableLayout, theme=canvas.theme))
+        self._field_widths = cache(panels.field_widths)
         self.page = self._page(blocks)
 
     def _page(self, blocks: Sequence[Block]) -> Span:
@@ -114,7 +115,7 @@ class _Layout:
                     [self._table(block).title_width, side_by_side(self._columns(block, siblings))]
                 )
             case Fields():
-                return side_by_side(panels.field_widths(_aligned(block, siblings)))
+                return side_by_side(self._field_widths(tuple(_aligned(block, siblings))))
             case Matrix():
                 return panels.MATRIX_WIDTH
             case BarChart():
@@ -158,9 +159,9 @@ class _Layout:
             case KeyFigures():
                 return panels.draw_key_figures(canvas, span, top, block)
             case Fields():
-                return panels.draw_fields(
-                    canvas, span, top, block, _aligned(block, siblings), span is not self.page
-                )
+                aligned = tuple(_aligned(block, siblings))
+                widths = self._field_widths(aligned)
+                return panels.draw_fields(canvas, span, top, block, aligned, widths, span is not self.page)
             case Matrix():
                 return panels.draw_matrix(canvas, span, top, block)
             case Contents():

@@ -58,6 +58,8 @@ def longest_text(term: Operand, row: int = 0) -> str:
     match term:
         case str():
             return term
+        case float() | int():
+            return ""
         case If():
             return widest(longest_text(term.then, row), longest_text(term.otherwise, row))
         case Joined():

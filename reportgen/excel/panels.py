@@ -70,9 +70,15 @@ def field_widths(blocks: Sequence[Fields]) -> list[Width]:
 
 
 def draw_fields(
-    canvas: Canvas, span: Span, top: Edge, fields: Fields, aligned: Sequence[Fields], fill: bool
+    canvas: Canvas,
+    span: Span,
+    top: Edge,
+    fields: Fields,
+    aligned: Sequence[Fields],
+    widths: Sequence[Width],
+    fill: bool,
 ) -> Edge:
-    units = share(field_widths(aligned), span.units)
+    units = share(widths, span.units)
     if fill and len(units) > 2:
         units[-1] += max(0, span.units - sum(units))
     title = prose_width((block.title for block in aligned), title_style(canvas.theme))

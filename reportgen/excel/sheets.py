@@ -15,6 +15,7 @@ from reportgen.excel.canvas import ROW_HEIGHT, Box, Canvas, Span, Strip
 from reportgen.excel.charts import ChartMaker
 from reportgen.excel.formulas import Formula, stored_result
 from reportgen.excel.guards import Unwritable, shortened, storable, succeeded
+from reportgen.excel.long_lists import long_list
 from reportgen.excel.styles import Style
 from reportgen.excel.tables import placed_scalars
 
@@ -41,6 +42,7 @@ class SheetWriter:
         self.canvas, self._addresses = canvas, addresses
         self.cuts = canvas.cuts()
         self._columns = {cut: column for column, cut in enumerate(self.cuts, start=1)}
+        self.long_list = long_list(canvas)
 
     def _address(self, row: int, span: Span) -> Address:
         return Address(self.canvas.name, row, self._columns[span.left])
@@ -120,14 +122,14 @@ class SheetWriter:
         last = self._last_column(strip.span)
         formula = self._formula(source.content) if isinstance(source.content, Expr) else None
         style = format = None
-        for row, value in enumerate(source.values):
+        for row in self.long_list.ends if self.long_list else range(source.size):
             if strip.styles[row] is not style:
                 style = strip.styles[row]
                 format = self._format_of(style)
             if last > column:
                 succeeded(self._sheet.merge_range(first + row, column, first + row, last, None, format))
             if formula:
-                self._write_formula(first + row, column, formula.at(row), format, value)
+                self._write_formula(first + row, column, formula.at(row), format, source.values[row])
             elif isinstance(term := source.term(row), Scalar):
                 self._write(first + row, column, term.content, format)
             else:

@@ -1,8 +1,11 @@
 """Lays out a ReportTable: a sheet row for each of its rows, so that its columns can serve as ranges."""
 
+from collections.abc import Sequence
 from functools import cache, cached_property
+from itertools import groupby
+from typing import cast
 
-from reportgen.document import ReportTable, RowStyle, Scalar, Theme, Tone, Vector
+from reportgen.document import Expr, ReportTable, RowStyle, Scalar, Theme, Tone, Vector
 from reportgen.document.theme import MUTED_COLOUR, PANEL_COLOUR, TONES
 from reportgen.excel.canvas import ROW_HEIGHT, ROW_PADDING, UNIT, Canvas, Edge, Item, Span, Strip
 from reportgen.excel.guards import Unwritable, storable
@@ -24,6 +27,8 @@ class _ColumnLayout:
         self.column: Vector = table.columns[position]
         if self.column.size != table.size:
             raise Unwritable(f"The column {self.column.header!r} is not as long as the rest of its table")
+        self.numbers = plain_numbers(self.column)
+        self.scalars = placed_scalars(self.column)
         self.is_text = self.column.format.is_text
         self.header = _HEADER.but(ground=theme.strong, align="left" if self.is_text else "right")
         if table.listing:
@@ -32,16 +37,17 @@ class _ColumnLayout:
     @cached_property
     def texts(self) -> dict[int, str]:
         """By row, the longest words of the cells that may hold any."""
+        if self.numbers:
+            return {}
         terms = ((row, self.column.term(row)) for row in range(self.column.size))
         texts = ((row, longest_text(term, row)) for row, term in terms if type(term) not in (int, float))
         return {row: text for row, text in texts if text}
 
     @cached_property
     def styles(self) -> list[Style]:
-        column, table = self.column, self.table
+        column, table, scalars = self.column, self.table, self.scalars
         style_of = cache(self._style)
         styles = [style_of(column.format, None, None)] * column.size
-        scalars = placed_scalars(column)
         varied = range(column.size) if column.formats or table.heat else {*table.styles, *table.tones}
         for row in {*varied, *scalars}:
             styles[row] = style_of(column.format_at(row), table.styles.get(row), table.tones.get(row))
@@ -65,12 +71,14 @@ class _ColumnLayout:
 
     def _number_width(self) -> Width:
         """Measured at the extremes, and wherever a row has a format of its own."""
-        column, values = self.column, self.column.values
-        rows = [row for row, value in enumerate(values) if isinstance(value, int | float)]
-        if rows and not column.formats:
-            rows = [min(rows, key=values.__getitem__), max(rows, key=values.__getitem__)]
+        column, values = self.column, self.numbers or self.column.values
+        if column.formats:
+            rows = [row for row, value in enumerate(values) if isinstance(value, int | float)]
+        else:
+            numbers = self.numbers or [value for value in values if isinstance(value, int | float)]
+            rows = [values.index(min(numbers)), values.index(max(numbers))] if numbers else []
         widths = [Width(1, 1)]
-        for row in {*(rows or range(column.size)[:1]), *placed_scalars(column)}:
+        for row in {*(rows or range(column.size)[:1]), *self.scalars}:
             format, value = column.format_at(row), storable(values[row])
             now = "" if isinstance(value, str) else format.show(value)
             texts = now, longest_number(column.term(row), format, row)
@@ -100,8 +108,10 @@ class _ColumnLayout:
     def fit(self, span: Span, heights: list[int]) -> list[Style]:
         """The styles at this width. Rows whose words wrap are made taller."""
         if self.table.listing:
-            unwrapped = {style: style.but(wrap=False) for style in set(self.styles)}
-            return [unwrapped[style] for style in self.styles]
+            unwrapped: list[Style] = []
+            for style, run in groupby(self.styles):
+                unwrapped += [style.but(wrap=False)] * len(list(run))
+            return unwrapped
         styles = self.styles.copy()
         for row, text in self.texts.items():
             if text_width(text, styles[row]) > span.width:
@@ -110,8 +120,14 @@ class _ColumnLayout:
         return styles
 
 
+def plain_numbers(column: Vector) -> Sequence[float]:
+    """A column's numbers, or none if it holds anything else too."""
+    content = () if isinstance(column.content, Expr) else column.content
+    return cast(Sequence[float], content) if set(map(type, content)) <= {int, float} else ()
+
+
 def placed_scalars(column: Vector) -> dict[int, Scalar]:
-    if not isinstance(column.content, list | tuple):
+    if not isinstance(column.content, list | tuple) or plain_numbers(column):
         return {}
     return {row: term for row, term in enumerate(column.content) if isinstance(term, Scalar)}
 
