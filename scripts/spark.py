@@ -6,10 +6,11 @@ With Java and `pip install pyspark`, from the top of the checkout: python -m scr
 import sys
 
 import numpy as np
+from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession, types
 
 from reportgen.model.sql import to_sql
-from tests.sql.cases import CASES, reader
+from tests.sql.cases import CASES, equation, line, reader
 from tests.sql.databases import records
 
 TYPES = {
@@ -36,6 +37,17 @@ def difference(spark: SparkSession, case: str) -> float:
     return float(np.abs(found - model.probabilities(reader(model, rows))).max())
 
 
+def stops_at_unreadable_text(spark: SparkSession) -> bool:
+    """Even with ANSI mode off, where a cast gives NULL."""
+    spark.conf.set("spark.sql.ansi.enabled", "false")
+    spark.sql("SELECT '12 lb' AS x").createOrReplaceTempView("input")
+    try:
+        spark.sql(to_sql(equation(line()), "spark")).collect()
+    except PySparkException as error:
+        return "Not a number: 12 lb" in str(error)
+    return False
+
+
 def main() -> int:
     local = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
     spark = (
@@ -48,7 +60,9 @@ def main() -> int:
         differences.append(difference(spark, case))
         print(f"{differences[-1]:.0e}  {case}", flush=True)
     print(f"Spark {spark.version}, {len(differences)} cases: at most {np.max(differences):.0e} from Python")
-    return 0 if np.max(differences) <= 1e-9 else 1
+    stops = stops_at_unreadable_text(spark)
+    print(f"Text that is no number {'stops' if stops else 'DOES NOT STOP'} the query")
+    return 0 if stops and np.max(differences) <= 1e-9 else 1
 
 
 if __name__ == "__main__":

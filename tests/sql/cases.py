@@ -238,6 +238,9 @@ CASES = _also_as_text(
         line(blanks=("Code 7",)),
         ["1.5\r", "\u00a0-2", "+3", "1E3", ".5", "NaN", "inf", "soon", "-", "", "CODE 7", None],
     ),
+    "long numbers": lambda: _one(line(slope=1e-16), ["9007199254740993", "-9007199254740993", "1.", "1e+16"]),
+    "a unit of one letter": lambda: _one(line(unit="m"), ["12 m", "12m", "3"]),
+    "a unit's short forms": lambda: _one(line(unit="sec"), ["12 secs", "12 sec", "12s"]),
     "percentages": lambda: _one(bands([0.07, 0.125]), ["7%", "6.9%", "12.5%", "0.1"]),
     "limits": lambda: _one(line(limits=True, slope=0.02), ["<0.3", "> 90", "<=5", "≥7", "4"]),
     "thousands": lambda: _one(

@@ -28,7 +28,7 @@ class DuckDB:
 
 
 class SQLite:
-    dialect = "standard"
+    dialect, errors = "standard", (sqlite3.Error, pd.errors.DatabaseError)
 
     def run(self, query, rows):
         with closing(sqlite3.connect(":memory:")) as database:

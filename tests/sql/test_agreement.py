@@ -1,5 +1,7 @@
 """Python and SQL are readings of one model, so they must agree on every row."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -43,13 +45,22 @@ def test_a_flag_may_be_stored_as_a_boolean(database):
     assert scored.probability.tolist() == pytest.approx(model.probabilities(reader(model, rows)))
 
 
-@pytest.mark.parametrize("text", ["12 lb", "1,5", "3-4"])
-def test_digits_that_cannot_be_read_are_not_passed_over(database, text):
-    if isinstance(database, SQLite):
-        pytest.skip("SQLite reads the leading digits of any text")
-    query = f"CREATE TEMPORARY TABLE scored AS {to_sql(equation(line(unit='kg')), database.dialect)}"
-    with pytest.raises(database.errors, match=r"(?i)double"):
-        database.run(query, pd.DataFrame({"x": [text]}))
+@pytest.mark.parametrize(
+    ("text", "notation"),
+    [
+        *((text, {}) for text in ("12 lb", "1,234", "$5", "3-4", "1.2.3", "12d", "#DIV/0!")),
+        *((text, {"unit": "kg"}) for text in ("12 lb", "1,5")),
+        ("12 mm", {"unit": "m"}),
+        ("1h30", {"unit": "h"}),
+        ("12$50", {"unit": "$"}),
+        ("1:02:03 pm", {"unit": "minutes", "duration": True}),
+    ],
+)
+def test_digits_that_cannot_be_read_stop_the_query(database, text, notation):
+    query = to_sql(equation(line(**notation)), database.dialect)
+    with pytest.raises(database.errors) as raised:
+        database.run(query, pd.DataFrame({"x": ["7", text]}))
+    assert re.search("(?i)double|not a number", str(raised.value.__cause__ or raised.value))
 
 
 def test_duckdb_keeps_the_order_of_many_rows():

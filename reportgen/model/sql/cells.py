@@ -26,8 +26,10 @@ class Cells:
     def __init__(self, dialect: Dialect, dotted: set[str]) -> None:
         """`dotted` are the columns with an İ in a label, which most databases would lower to a plain i."""
         self._sql, self._dotted = dialect, dotted
-        self._steps = [Step(name) for name in ("texts", "digits", "clocks", "numbers", "measures")]
-        self._texts, self._digits, self._clocks, self._numbers, self._measures = self._steps
+        self._steps = [
+            Step(name) for name in ("texts", "digits", "numerals", "clocks", "numbers", "measures")
+        ]
+        self._texts, self._digits, self._numerals, self._clocks, self._numbers, self._measures = self._steps
         self._names: dict[str, str] = {}
 
     @property
@@ -73,11 +75,13 @@ class Cells:
         if notation.duration:
             branches += self._durations(digits, field)
         else:
-            branches += self._marked(digits, field)
+            branches += [*self._misplaced_unit(text, notation.unit), *self._marked(digits, field)]
         if self._sql.loses_digits:
             column = self._column(field)
             branches.append((self._sql.loses_digits.format(column), self._sql.as_number.format(column)))
-        return self._named(self._numbers, field, "number", case(branches, self._parsed(digits)), "number")
+        return self._named(
+            self._numbers, field, "number", case(branches, self._parsed(field, digits)), "number"
+        )
 
     def spelt(self, field: Field, texts: Iterable[str]) -> str:
         """Whether the cell is one of these texts, which are in lower case."""
@@ -108,8 +112,19 @@ class Cells:
     def _matches(self, text: str, glob: str) -> str:
         return f"({self._sql.matches.format(text, self._sql.literal(self._sql.pattern(glob)))})"
 
-    def _parsed(self, text: str, changes: dict[str, str] | None = None) -> str:
-        return self._sql.as_number.format(self._replaced(text, {**(changes or {}), "%": "e-2"}))
+    def _parsed(self, field: Field, text: str, changes: dict[str, str] | None = None) -> str:
+        numeral = self._replaced(text, {**(changes or {}), "%": "e-2"})
+        if self._sql.no_number:  # it is then used several times
+            numeral = self._named(self._numerals, field, "numeral", numeral, "text")
+        return self._cast(numeral)
+
+    def _cast(self, text: str) -> str:
+        """An error unless all of the text is a number."""
+        number = self._sql.as_number.format(text)
+        if self._sql.no_number is None:
+            return number
+        test, error = (sql.format(text) for sql in self._sql.no_number)
+        return f"CASE WHEN {test}\n    THEN {error} ELSE {number} END"
 
     def _bare(self, field: Field) -> str:
         """The text without its unit, or the spaces between its thousands."""
@@ -124,6 +139,13 @@ class Cells:
             return text
         return self._named(self._digits, field, "digits", self._replaced(text, changes), "text")
 
+    def _misplaced_unit(self, text: str, unit: str | None) -> list[tuple[str, str]]:
+        """Without its unit, 1h30 would pass for 130, and 12 mm for 12 m. With it, each is an error."""
+        if unit is None:
+            return []
+        amid_digits, twice = f"*[0-9]*{_forms(unit)[-1]}*[0-9]*", f"*{unit}*{unit}*".lower()
+        return [(f"{self._matches(text, amid_digits)} OR {self._matches(text, twice)}", self._cast(text))]
+
     def _marked(self, text: str, field: Field) -> list[tuple[str, str]]:
         """Numbers with a decimal comma, or with their thousands apart."""
         notation = field.notation
@@ -134,10 +156,10 @@ class Cells:
                 f" AND NOT {self._matches(text, f'*[0-9]{_THREE}.*')}"
             )
             test = f"({text} LIKE '%,%' AND {text} NOT LIKE '%,%.%')\n    OR ({grouped})"
-            return [(test, self._parsed(text, {".": "", ",": "."}))]
+            return [(test, self._parsed(field, text, {".": "", ",": "."}))]
         if notation.decimal or notation.unit:
             test = f"{text} LIKE '%,___.%' OR {self._matches(text, f'*[1-9]*,{_THREE}')}"
-            return [(test, self._parsed(text, {",": ""}))]
+            return [(test, self._parsed(field, text, {",": ""}))]
         return []
 
     def _durations(self, text: str, field: Field) -> list[tuple[str, str]]:
@@ -146,7 +168,7 @@ class Cells:
         day = sql.find.format(text, "'d'")
 
         def part(role: str, like: str, digits: str) -> str:
-            number = f"CASE WHEN {self._matches(text, like)} THEN {sql.as_number.format(digits)} ELSE 0 END"
+            number = f"CASE WHEN {self._matches(text, like)} THEN {self._cast(digits)} ELSE 0 END"
             return self._named(self._clocks, field, role, number, "number")
 
         days = part("days", "*[0-9]d*:*", f"{sql.substring}({text}, 1, {day} - 1)")

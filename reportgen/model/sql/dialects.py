@@ -10,6 +10,7 @@ from reportgen.model.sql.layouts import Joined, JsonJoined, Nested
 
 Speller = Callable[[str], str]
 SPACES = " \t\n\r\u00a0"  # what is trimmed from a cell
+_NUMBER = "'^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)?$'"
 
 
 def _quoted(text: str, mark: str = "'") -> str:
@@ -66,7 +67,7 @@ def _oracle_text(text: str) -> str:
 
 
 def _regex(glob: str) -> str:
-    whole = "^" + glob.replace(".", "[.]").replace("*", ".*") + "$"
+    whole = "^" + re.sub("[.$]", r"[\g<0>]", glob).replace("*", ".*") + "$"
     return whole.removeprefix("^.*").removesuffix(".*$")
 
 
@@ -77,6 +78,8 @@ class Dialect:
     literal: Speller
     as_text: str
     as_number: str = "CAST({} AS DOUBLE PRECISION)"
+    # Where `as_number` would guess at a text such as "12 lb": the test for one, and how to stop the query.
+    no_number: tuple[str, str] | None = None
     trim: str = "TRIM({0}, {1})"
     trimmed: Speller = str  # the second argument of `trim`, from the characters to remove
     matches: str
@@ -93,6 +96,11 @@ DIALECTS = {
         layout=Nested(),
         literal=_standard_text,
         as_text="CAST({} AS VARCHAR)",
+        # SQLite equates a text with a number only if all of it is one, and can fail only in a function.
+        no_number=(
+            "CAST({0} AS DOUBLE) <> {0} AND ABS(CAST({0} AS DOUBLE)) < 9e15",  # a longer integer is rounded
+            "JSON_ARRAY_LENGTH('[]', 'Not a number: ' || {0})",
+        ),
         matches="{0} GLOB {1}",
         pattern=str,
         is_text="TYPEOF({}) IN ('text', 'VARCHAR')",
@@ -104,6 +112,7 @@ DIALECTS = {
         literal=_escaped,
         as_text="CAST({} AS STRING)",
         as_number="CAST({} AS DOUBLE)",
+        no_number=("{0} NOT RLIKE " + _NUMBER, "RAISE_ERROR('Not a number: ' || {0})"),
         trim="TRIM(BOTH {1} FROM {0})",
         matches="{0} RLIKE {1}",
         is_text="TYPEOF({}) = 'string'",
@@ -126,6 +135,7 @@ DIALECTS = {
         literal=_mysql_text,
         as_text="CONVERT({} USING utf8mb4) COLLATE utf8mb4_bin",
         as_number="CAST({} AS DOUBLE)",
+        no_number=("{0} NOT REGEXP " + _NUMBER, "EXP(999 + LENGTH({0}))"),  # a SELECT cannot SIGNAL
         trim="REGEXP_REPLACE({0}, {1}, '')",  # its TRIM removes one string, not any of several characters
         trimmed=lambda chars: "^[{0}]+|[{0}]+$".format(chars.replace(SPACES, r"\s\x{a0}")),
         matches="{0} REGEXP {1}",
