@@ -39,6 +39,11 @@ def reworded(message: str) -> list[Part]:
     return [part for sentence in _advice_that_applies(message) for part in _parts(sentence) if part.text]
 
 
+def without_flags(message: str) -> str:
+    """As plain text, where no field can be linked to."""
+    return "".join(f"“{text}”" if field else text for text, field in reworded(message))
+
+
 def names_a_field(message: str) -> bool:
     return any(part.field for part in reworded(message))
 

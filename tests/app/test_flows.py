@@ -108,6 +108,27 @@ def test_deleting_asks_first_and_takes_the_upload_too(returning):
     assert returning.get("/reports/March-report/").status == 404
 
 
+def test_answers_cannot_be_changed_once_the_model_is_deleted(returning):
+    april = as_csv(customers(200, seed=5).drop(columns="Left"))
+    form = returning.upload({"April.csv": april}, "/reports/March-report/score")
+    report = returning.finish(form, contacts="20")
+    assert "Change the answers" in report.text
+    returning.post("/reports/March-report/delete")
+    before, page = returning.files(), returning.post(f"{report.path}change")
+    assert page.path == report.path and returning.files() == before
+    assert "/change" not in page.html and "Its answers cannot be changed" in page.text
+
+
+def test_the_report_in_the_page_names_fields_and_its_file_names_flags(visitor):
+    table = customers(600)
+    table["Calls"] = (np.random.RandomState(1).normal(size=600) + 2.1 * (table.Left == "Yes")).round(2)
+    report = visitor.finish(visitor.upload({"a.csv": as_csv(table)}), test_size="0.3")
+    shown = visitor.get(re.search('<iframe.*? src="(.*?)"', report.html)[1])
+    assert "leave it out (“Exclude”) or confirm it (“Keep”)" in shown.text and "(--exclude)" not in shown.text
+    assert "reportgen build a.csv --" in shown.text  # the Audit's command stays as it is
+    assert "(--exclude)" in visitor.get(f"{report.path}files/report.html").text
+
+
 def test_approving_makes_a_scorecard(visitor, csv):
     report = visitor.finish(
         visitor.upload({"a.csv": csv}), intent="approve", miss_cost="900", false_alarm_cost="300"

@@ -1,11 +1,13 @@
 """A finished report: read it, take its files, answer its questions, use it again, check it, delete it."""
 
 import io
+import json
 import zipfile
 from pathlib import Path
 
 from flask import Blueprint, Response, abort, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
+from markupsafe import escape
 
 from reportgen import shell
 from reportgen.app import fields, guard, messages, purposes
@@ -34,6 +36,7 @@ def show(name: str) -> str:
         report=report,
         files=_files(report),
         parent=parent,
+        can_change=_can_change(report),
         newer=newer,
         uses=_uses(report),
         intent=fields.intent_of(report.draft.answers),
@@ -54,6 +57,18 @@ def file(name: str, file: str) -> Response:
     return response
 
 
+@pages.get("/reading")
+def reading(name: str) -> Response:
+    """report.html, with the page's fields in place of the flags that its checks name."""
+    report = _report(name)
+    if "report.html" not in _files(report):
+        abort(404)
+    html = (report.folder / "report.html").read_text("utf-8", errors="replace")
+    for message in filter(messages.names_a_field, _check_messages(report)):
+        html = html.replace(escape(message), escape(messages.without_flags(message)))
+    return Response(html, headers={"Content-Security-Policy": guard.SANDBOX})
+
+
 @pages.get("/folder.zip")
 def folder(name: str) -> Response:
     """Without the uploaded files, which stay where the page says they are."""
@@ -67,7 +82,10 @@ def folder(name: str) -> Response:
 
 @pages.post("/change")
 def change(name: str) -> ResponseReturnValue:
-    return drafts.to_draft(_again(_report(name)), request.form.get("field"))
+    report = _report(name)
+    if not _can_change(report):  # from a tab that was opened before; the page now says why
+        return redirect(url_for(".show", name=name), 303)
+    return drafts.to_draft(_again(report), request.form.get("field"))
 
 
 @pages.post("/doubts")
@@ -149,9 +167,23 @@ def _files(report: Shelved) -> list[str]:
     return [name for name in FILES if (report.folder / name).is_file()]
 
 
+def _check_messages(report: Shelved) -> list[str]:
+    try:
+        return [
+            check["message"] for check in json.loads((report.folder / "results.json").read_bytes())["checks"]
+        ]
+    except (OSError, ValueError, KeyError, TypeError):  # the report can be read without it
+        return []
+
+
 def _uses(report: Shelved) -> list[str]:
     is_campaign = report.summary.has_list and fields.intent_of(report.draft.answers) == "campaign"
     return [job for job, can in (("score", report.draft.job == "build"), ("follow-up", is_campaign)) if can]
+
+
+def _can_change(report: Shelved) -> bool:
+    """Making it again needs the report whose model or list it used."""
+    return report.draft.parent is None or desk().shelf.report_of(report.draft.parent) is not None
 
 
 def _again(report: Shelved) -> Draft:
