@@ -10,7 +10,7 @@ CAMPAIGN = ("contacts", "contact_cost", "event_value", "success_rate", "value_co
 
 
 def overruled(settings: Settings) -> Ignored:
-    """Those that another setting leaves without effect."""
+    """Those that another setting leaves without effect, whether they were given or not."""
     seed = () if settings.control else ("seed",)
     rules = [
         (settings.split is not None, ("test_size", "folds", *seed), "--split chooses the test rows"),
@@ -39,9 +39,7 @@ def overruled(settings: Settings) -> Ignored:
         (bool(settings.count or settings.trials), ("control",), "a row that counts several cases names none"),
         (not {"html", "pdf"} & set(settings.formats), ("templates",), "--formats has neither html nor pdf"),
     ]
-    return among_given(
-        settings, {name: why for holds, names, why in reversed(rules) if holds for name in names}
-    )
+    return {name: why for holds, names, why in reversed(rules) if holds for name in names}
 
 
 def among_given(settings: Settings, ignored: Ignored) -> Ignored:
@@ -50,7 +48,7 @@ def among_given(settings: Settings, ignored: Ignored) -> Ignored:
 
 
 def refuse_ignored(settings: Settings, ignored: Ignored) -> None:
-    for name, why in ignored.items():
+    for name, why in among_given(settings, ignored).items():
         if name in settings.typed:
             raise Refusal(f"{flag(name)} would have no effect, since {why}. Leave it out.")
 

@@ -141,6 +141,13 @@ class Period:
 
 
 @dataclass(frozen=True, kw_only=True)
+class DriftedStretch(Period):
+    """Several periods in a row that together are off, though none may be alone."""
+
+    is_lasting: bool  # it reaches the latest period
+
+
+@dataclass(frozen=True, kw_only=True)
 class Assessment:
     """What every job finds, in one way."""
 
@@ -158,7 +165,7 @@ class Assessment:
     present_rule: PresentRule | None
     segments: list[Segment]
     periods: list[Period]
-    stretch: Period | None  # several periods in a row that together are off, though none may be alone
+    stretch: DriftedStretch | None
     nouns: Nouns
 
     @property
@@ -345,6 +352,7 @@ class Run:
     verdict: Verdict
     settings: Settings  # as resolved
     ignored: Ignored  # keys of the settings file
+    idle: frozenset[str]  # the settings without effect, whether given or not
     model: Model | None
     workings: Workings
     scored: ScoredRows

@@ -107,6 +107,10 @@ def term(report, name):
     return next(variable for variable in report.model.variables if variable.name == name)
 
 
+def section(report, name):
+    return next(section for section in report.document.sections if section.name == name)
+
+
 def message(report, code):
     return next(check["message"] for check in report.results["checks"] if check["code"] == code)
 

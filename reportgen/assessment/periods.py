@@ -13,7 +13,7 @@ from reportgen.metrics.performance import Scores
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.sample import FEWEST_NAMED, tally
 from reportgen.prepare.periods import periods_of
-from reportgen.results import Period
+from reportgen.results import DriftedStretch, Period
 
 MOST_PERIODS = 60
 _FEWEST_OF_EACH = 10
@@ -92,7 +92,7 @@ def _with_outcomes(period: Period, own: Scores, everyone: Scores) -> Period:
     )
 
 
-def drifted_stretch(column: Column, judged: Scores) -> Period | None:
+def drifted_stretch(column: Column, judged: Scores) -> DriftedStretch | None:
     """The run of periods whose outcomes depart most from their scores, if far more than the others' do."""
     sample = judged.sample
     groups, labels = periods_of(column, sample.rows, sample.counts, MOST_PERIODS)
@@ -118,9 +118,17 @@ def drifted_stretch(column: Column, judged: Scores) -> Period | None:
     ):
         return None
     members = judged.take((groups >= start) & (groups < end)).sample
-    name = f"{labels[start]} to {labels[end - 1]}" if end < len(labels) - 1 else f"{labels[start]} onward"
-    problem = "more events than predicted" if surplus[best] > 0 else "fewer events than predicted"
-    rate = float((predicted + surplus[best]) / size)
-    return Period(
-        name, members.size, float(predicted / size), 0, True, [problem], members.size, members.events, rate
+    dated = len(labels) - 1  # the last label is that of the blanks
+    first, last = labels[start].partition(" to ")[0], labels[end - 1].rpartition(" to ")[2]
+    return DriftedStretch(
+        period=f"{first} onward" if end == dated else f"{first} to {last}",
+        rows=members.size,
+        mean_score=float(predicted / size),
+        psi=0,
+        is_judgeable=True,
+        problems=["more events than predicted" if surplus[best] > 0 else "fewer events than predicted"],
+        outcomes=members.size,
+        events=members.events,
+        event_rate=float((predicted + surplus[best]) / size),
+        is_lasting=bool(end == dated),
     )

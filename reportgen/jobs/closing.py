@@ -60,6 +60,7 @@ def conclude(
         verdict=verdict(findings),
         settings=_resolved(opened.settings, known, figures, model),
         ignored=opened.ignored,
+        idle=opened.idle,
         model=model,
         workings=workings,
         scored=with_list(rows, figures, table, opened.settings, listed, verdict(findings) != "stop"),

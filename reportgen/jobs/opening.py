@@ -1,7 +1,7 @@
 """How every job starts: read the table, and settle which settings it leaves without effect."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -25,11 +25,12 @@ _OUTCOME_WORDS = {
 class Opened:
     table: Table
     settings: Settings  # without the ignored ones
-    ignored: Ignored
+    ignored: Ignored  # those that were given
+    idle: frozenset[str] = frozenset()  # also those left at their defaults
 
-    def ignoring(self, ignored: Ignored) -> "Opened":
-        ignored = among_given(self.settings, ignored)
-        return replace(self, settings=without(self.settings, ignored), ignored=self.ignored | ignored)
+    def ignoring(self, idle: Ignored) -> "Opened":
+        given = among_given(self.settings, idle)
+        return Opened(self.table, without(self.settings, given), self.ignored | given, self.idle.union(idle))
 
 
 def open_inputs(inputs: Sequence[Input], settings: Settings, wanted: Sequence[str]) -> Opened:

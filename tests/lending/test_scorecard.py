@@ -1,5 +1,7 @@
 """Points and weights of evidence, against scorecardpy 0.1.9.7 on the same bands."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,7 @@ import pytest
 import reportgen
 from tests.excel.recalculation import named, typed_into
 from tests.lending.loans import CARD, loans
-from tests.samples import quick, with_outcome
+from tests.samples import quick, section, with_outcome
 
 CUTS = {"Term": "Term=18,30,48", "Debt": "Debt=20,40"}
 # woebin(loans, "Left", breaks_list={"Term": [18, 30, 48], "Debt": [20, 40], "Home": ["Owns", "Rents", "Lodges"]})
@@ -81,6 +83,15 @@ def test_a_rows_points_are_the_same_on_the_card_in_the_scores_and_in_the_calcula
     cases = rows.astype(object).where(rows.notna(), None).to_dict("records")
     books = typed_into(card.workbook(), *({"Calculator_inputs": case} for case in cases))
     assert [named(book, "Calculator_points").value for book in books] == expected
+
+
+def test_the_cards_cutoff_parts_the_approved_from_the_declined():
+    model = quick(loans(), **CARD)
+    scores = reportgen.score(model, loans(4000, seed=3).drop(columns="Left")).scores
+    fewest = int(re.search(r"approve at (\d+) points", section(model, "Scorecard").blocks[-2].text)[1])
+    assert ((scores.points >= fewest) == (scores.decision == "approve")).all()
+    chance = 1 / (1 + 50 * 2 ** ((np.array([fewest, fewest - 1]) - 600) / 20))
+    assert chance[0] < model.results["cutoff"]["value"] <= chance[1]
 
 
 def test_points_stand_for_the_odds(card):

@@ -7,7 +7,7 @@ import pytest
 import reportgen
 from tests.excel.recalculation import error_cells, named, typed_into
 from tests.lending.loans import CARD, loans
-from tests.samples import customers, message, quick, statuses, with_outcome
+from tests.samples import customers, message, quick, section, statuses, with_outcome
 
 COSTS = {"false_alarm_cost": 300, "miss_cost": 900}
 
@@ -166,6 +166,20 @@ def test_months_too_small_to_judge_are_judged_together(rise, status):
     assert not any(period["is_judgeable"] for period in report.results["periods"])
     assert statuses(report)["periods"] == status
     assert ("2025 onward" in message(report, "periods")) == bool(rise)
+
+
+@pytest.mark.parametrize(("last", "status"), [(23, "warn"), (15, "note")])
+def test_a_stretch_warns_only_if_it_lasts_and_the_sheet_says_what_the_check_says(last, status):
+    table, months = customers(1440), np.arange(1440) // 60
+    is_off = (months > last - 8) & (months <= last)
+    table = with_outcome(table, 0.002 * table.Spend - 0.05 * table.Months + 1.5 * is_off)
+    report = judged(
+        table.assign(Month=[f"{2024 + m // 12}-{m % 12 + 1:02}-01" for m in months]), period="Month"
+    )
+    assert report.results["stretch"]["is_lasting"] == (status == "warn")
+    assert statuses(report)["periods"] == status
+    assert section(report, "Periods").finding == message(report, "periods")
+    assert message(report, "periods").startswith("Taken together")
 
 
 def test_new_applicants_are_compared_by_group_without_outcomes():

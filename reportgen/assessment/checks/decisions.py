@@ -4,8 +4,9 @@ import math
 
 from reportgen.assessment.checks.check import Result, check
 from reportgen.formats import percent
+from reportgen.metrics.drift import LEAST_ROWS
 from reportgen.prepare.known import MOSTLY
-from reportgen.results import Built, Evaluated, Figures, FollowedUp, Period, Scored
+from reportgen.results import Built, DriftedStretch, Evaluated, Figures, FollowedUp, Period, Scored
 from reportgen.text import clip, listed
 from reportgen.wording import Words
 
@@ -45,14 +46,14 @@ def four_fifths(figures: Figures, words: Words) -> Result | None:
     )
 
 
-def worst_period(figures: Figures) -> Period | None:
+def _worst_period(figures: Figures) -> Period | None:
     """The one with the most problems; of equals, the one that ranks worst, or else has moved most."""
     judged = [period for period in figures.periods if period.is_judgeable]
     worst = max(judged, key=lambda p: (len(p.problems), -(p.auc or 1), p.psi), default=None)
     return worst if worst and worst.problems else figures.stretch or worst
 
 
-def describe_period(period: Period, words: Words) -> str:
+def _describe_period(period: Period, words: Words) -> str:
     rates = (
         f"{percent(period.event_rate or 0)} had {words.event}, against {percent(period.mean_score)} predicted"
     )
@@ -68,8 +69,8 @@ def describe_period(period: Period, words: Words) -> str:
 def periods_hold(figures: Figures, words: Words) -> Result | None:
     if not figures.periods:
         return None
-    if (worst := worst_period(figures)) is None:
-        return "skipped", "Every period is too small to judge."
+    if (worst := _worst_period(figures)) is None:
+        return "skipped", f"Every period is too small to judge: each has under {LEAST_ROWS} {words.cases}."
     if not worst.problems:
         weakest = (
             f"Of those large enough to judge, the weakest is {worst.period} (AUC {worst.auc:.2f})"
@@ -77,19 +78,13 @@ def periods_hold(figures: Figures, words: Words) -> Result | None:
             else f"The scores moved most in {worst.period} (PSI {worst.psi:.2f})"
         )
         return "pass", f"No period stands out by more than chance could explain. {weakest}."
-    if worst is figures.stretch:
-        found = f"Taken together, {worst.period} is off: {describe_period(worst, words)}."
-        is_lasting = worst.period.endswith("onward")
-        return ("warn", f"{found} Find out what has changed.") if is_lasting else ("note", found)
+    if isinstance(worst, DriftedStretch):
+        found = f"Taken together, {worst.period} is off: {_describe_period(worst, words)}."
+        return ("warn", f"{found} Find out what has changed.") if worst.is_lasting else ("note", found)
     others = sum(bool(period.problems) for period in figures.periods) - 1
-    found = f"The worst period is {worst.period}: {describe_period(worst, words)}."
-    found += (
-        f" Of the others, {others} also stand out."
-        if others > 1
-        else " One other also stands out."
-        if others
-        else ""
-    )
+    found = f"The worst period is {worst.period}: {_describe_period(worst, words)}."
+    if others:
+        found += " One other also stands out." if others == 1 else f" Of the others, {others} also stand out."
     # An old period is history. The latest one is the best guide to the next.
     latest = [period for period in figures.periods if period.is_judgeable][-1]
     if latest.problems:
@@ -102,7 +97,9 @@ def campaign_shows(figures: Scored, words: Words) -> Result | None:
     if figures.strategy or not (figures.judged and (fit := figures.main.calibration) and fit.top_shortfall):
         return None
     found = f"The highest scores had clearly fewer {words.events} than predicted"
-    advice = "If so, judge it and the model with reportgen follow-up, which sets the contacted ones apart."
+    advice = (
+        "If so, judge it and the model with a follow-up of the campaign, which sets the contacted ones apart."
+    )
     built = figures.origin.baseline
     if fit.is_like_a_campaign and fit.top_shortfall < 2.5 / math.sqrt(
         min(built.events, built.rows - built.events)

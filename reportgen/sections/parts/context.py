@@ -9,7 +9,7 @@ from reportgen.assessment.checks import reason
 from reportgen.document import Operand
 from reportgen.formats import Format, money
 from reportgen.metrics.ranking import Ranking
-from reportgen.results import Applied, Built, Evaluated, FollowedUp, Run, Scored
+from reportgen.results import Applied, Built, Evaluated, Finding, FollowedUp, Run, Scored
 from reportgen.settings import Settings
 from reportgen.text import tidy
 from reportgen.wording import Words
@@ -37,6 +37,9 @@ class Context:
         """A term of the model, in the reader's words for its columns."""
         terms = self.run.model.variables if self.run.model else ()
         return next(each.title(self.label) for each in terms if each.name == term)
+
+    def finding(self, code: str) -> Finding:
+        return next(finding for finding in self.run.findings if finding.code == code)
 
     def money(self, decimals: int = 0) -> Format:
         return money(self.settings.currency, decimals)

@@ -9,6 +9,11 @@ from reportgen.sections.parts.context import Context, shared
 from reportgen.sections.parts.live_cutoff import error_costs
 from reportgen.sections.parts.workings import lookup_table
 
+PAST_APPROVALS = (
+    "The model knows only past approvals. Applicants who were turned down are not "
+    "represented, so approving more widely than before may bring more losses than shown."
+)
+
 
 @dataclass(frozen=True)
 class Approved:
@@ -24,11 +29,8 @@ class LiveStrategy:
     def __init__(self, context: Context) -> None:
         strategy = context.figures.strategy
         assert strategy is not None
-        self.context, self.lookup, self.costs = (
-            context,
-            (lookup := lookup_table(context)),
-            error_costs(context),
-        )
+        lookup = lookup_table(context)
+        self.context, self.lookup, self.costs = context, lookup, error_costs(context)
         money, built, chosen = context.money(), strategy.approval_rate, context.figures.cutoff.value
         self.total, self.all_bads = lookup.rows.at(-1), lookup.events.at(-1)
         accepted = Input("Type a share from 0% to 100%.", 0, 1)
@@ -43,7 +45,7 @@ class LiveStrategy:
         # Several listed cutoffs can decline the same cases; the one that the report was made with stands first.
         cutoff = IF(ABS(self.rate - built) < 1e-9, chosen, pick(lookup.cutoffs, line))
         self.cutoff = Scalar(cutoff, GENERAL, "Cutoff", "Decline at this score or more", "Approval_cutoff")
-        self.points = self.in_points(self.cutoff)
+        self.points = self._in_points(self.cutoff)
         self.bad_rate = Scalar(
             found.bad_rate,
             PERCENT,
@@ -78,13 +80,13 @@ class LiveStrategy:
         return Approved(cases, bads, IF(rate > 0, bads / cases, UNDEFINED), profit)
 
     def points_at(self, cutoff: Expr) -> Expr | None:
-        """The fewest whole points that are approved."""
+        """The fewest whole points that are approved. None without a scorecard."""
         if not (scale := self.context.run.model and self.context.run.model.points):
             return None
         chance = between(cutoff, 1e-9, 1 - 1e-9)
         return INT(scale.offset + scale.factor * LN((1 - chance) / chance) + 1e-6) + 1
 
-    def in_points(self, cutoff: Expr) -> Scalar | None:
+    def _in_points(self, cutoff: Expr) -> Scalar | None:
         if (formula := self.points_at(cutoff)) is None:
             return None
         return Scalar(formula, COUNT, "Cutoff in points", "Approve at this many or more", "Cutoff_points")
@@ -114,10 +116,3 @@ class LiveStrategy:
 @shared
 def live_strategy(context: Context) -> LiveStrategy:
     return LiveStrategy(context)
-
-
-def past_approvals() -> str:
-    return (
-        "The model knows only past approvals. Applicants who were turned down are not "
-        "represented, so approving more widely than before may bring more losses than shown."
-    )

@@ -7,14 +7,17 @@ from reportgen.sections.parts.context import Context
 
 def _training(context: Context, figures: Built) -> dict[str, str]:
     settings = context.settings
-    steps = [
-        "Everything was learnt from the training rows alone, and the outcomes were not rebalanced.",
-        "Blank numbers get the training median, and their own effect if there are enough.",
-    ]
+    steps = ["Everything was learnt from the training rows alone, and the outcomes were not rebalanced."]
+    if settings.missing == "drop":
+        steps.append("Rows with a blank were left out.")
+    elif not settings.scorecard:
+        steps.append("Blank numbers get the training median, and their own effect if there are enough.")
+    if settings.scorecard:
+        steps.append("Numbers are in bands, and a blank never earns more than the variable's average.")
     if not figures.model.selected:
         return {"Preparation": " ".join(steps)}
     steps.append("Rare levels are pooled, and codes such as 999 are set apart.")
-    if settings.shape == "auto":
+    if settings.shape == "auto" and not settings.scorecard:
         steps.append("A number is cut into bands, or levels off, where that fits clearly better than a line.")
     selection = (
         f"Whole variables were dropped in four steps: correlation above {settings.max_correlation:g}, recursive "

@@ -4,12 +4,14 @@ from reportgen.configuration import saved_values
 from reportgen.document import Block, Expr, Fields, ReportTable, Scalar, Section, SignOff, Vector
 from reportgen.formats import COUNT, TEXT
 from reportgen.formula.functions import ABS, EXACT, IF, MAX, SUM, how_many
+from reportgen.results import Run
 from reportgen.sections.parts import reference
 from reportgen.sections.parts.context import Context
 from reportgen.sections.parts.live_cutoff import live_cutoff
 from reportgen.sections.sheets.data import row_counts
 from reportgen.sections.sheets.deciles import decile_table
 from reportgen.sections.sheets.scores import score_table
+from reportgen.settings import Settings
 from reportgen.text import clip
 from reportgen.wording import describe_source
 
@@ -51,17 +53,24 @@ def _record(context: Context) -> Fields:
     ]
     for source in run.sources:
         facts += [("Input", f"{source.file}: {describe_source(source)}"), ("Its SHA-256", source.sha256)]
-    values = {
-        name.replace("_", "-"): ", ".join(value) if isinstance(value, list) else str(value)
-        for name, value in saved_values(settings, run.figures.job).items()
-        if name not in _SHOWN_ELSEWHERE and value is not None and value is not False and value not in ([], "")
-    }
     facts += [
         ("Command", run.command),
-        ("Settings", "; ".join(f"{name} = {clip(value, 120)}" for name, value in values.items())),
+        ("Settings", "; ".join(f"{name} = {clip(value, 120)}" for name, value in _in_effect(run).items())),
         ("Versions", ", ".join(f"{name} {version}" for name, version in run.versions.items())),
     ]
     return Fields("The run", [Scalar(clip(text, 1500), TEXT, label) for label, text in facts])
+
+
+def _in_effect(run: Run) -> dict[str, str]:
+    """The settings that shaped this run. One without effect may since have been filled in by a guess."""
+    idle = {name for name in run.idle if getattr(run.settings, name) == getattr(Settings, name)}
+    if run.figures.strategy or run.job == "follow-up":  # no plan names the action
+        idle.add("action")
+    return {
+        name.replace("_", "-"): ", ".join(value) if isinstance(value, list) else str(value)
+        for name, value in saved_values(run.settings, run.job).items()
+        if name not in {*_SHOWN_ELSEWHERE, *idle} and value is not False and value not in (None, [], "")
+    }
 
 
 def _totals(context: Context) -> tuple[ReportTable, Expr]:

@@ -72,15 +72,14 @@ def _verdict(context: Context, figures: FollowedUp) -> tuple[str, str, Tone]:
     """The finding, then the callout's text and tone."""
     effect, measured = figures.effect, describe_effect(figures, context.words)
     if effect.verdict == "unmeasured":
-        why = next(finding.message for finding in context.run.findings if finding.code == "control")
-        return "Whether acting worked cannot be told.", why, "warn"
+        return "Whether acting worked cannot be told.", context.finding("control").message, "warn"
     if effect.verdict == "unclear":
         text = f"{measured} That includes no effect at all. A larger control group would narrow it."
         return "The campaign made no clear difference.", text, "warn"
     number = f"about {abs(effect.successes or 0):,.0f}"
     if effect.verdict == "harm":
         other = "more" if effect.aim == "fewer" else "fewer"
-        text = f"{measured} If {other} were the aim, ask the analyst to run it with --aim {other}."
+        text = f"{measured} If {other} were the aim, ask the analyst to follow it up again with that aim."
         return f"The campaign led to {number} {other} {context.events}.", text, "bad"
     return f"The campaign worked: {number} {effect.aim} {context.events}.", measured, "good"
 

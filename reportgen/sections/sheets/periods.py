@@ -1,6 +1,5 @@
 """Periods: the record in calendar order."""
 
-from reportgen.assessment.checks.decisions import describe_period, worst_period
 from reportgen.document import Axis, Block, ColumnChart, ReportTable, Row, Section, Series, Tone, Vector
 from reportgen.formats import (
     COUNT,
@@ -28,7 +27,7 @@ def section(context: Context) -> Section | None:
     return Section(
         name="Periods",
         about="How the scores did over time",
-        finding=_finding(context),
+        finding=context.finding("periods").message,
         guide=(
             f"From the {rows}. AUC is the quality of the ranking. PSI is how far the scores have moved from "
             f"{against}; over {SHIFTED_ABOVE} is far."
@@ -36,15 +35,6 @@ def section(context: Context) -> Section | None:
         blocks=[*blocks, _table(context, periods)],
         workings=[table for _, table in drawn],
     )
-
-
-def _finding(context: Context) -> str:
-    if (worst := worst_period(context.figures)) is None:
-        return f"Every period is too small to judge: each has under {LEAST_ROWS} {context.cases}."
-    if worst.problems:
-        return f"The worst period is {worst.period}: {describe_period(worst, context.words)}."
-    figure = f"AUC {worst.auc:.2f}" if worst.auc else f"PSI {worst.psi:.2f}"
-    return f"No period stands out by more than chance. The weakest judged is {worst.period} ({figure})."
 
 
 def _status(period: Period) -> tuple[str, Tone]:

@@ -1,6 +1,5 @@
 """Scorecard: the table that a credit officer signs."""
 
-import math
 import re
 
 from reportgen.document import (
@@ -19,6 +18,7 @@ from reportgen.document import (
     Series,
     SignOff,
     Vector,
+    value_of,
 )
 from reportgen.fitting.scorecard import Entry
 from reportgen.formats import (
@@ -38,6 +38,7 @@ from reportgen.model.terms import BLANK, OTHER
 from reportgen.order import natural_order
 from reportgen.results import Built
 from reportgen.sections.parts.context import Context
+from reportgen.sections.parts.live_strategy import live_strategy
 from reportgen.text import clip, count
 
 _MOST_BARS, _MOST_IN_SUMMARY = 12, 15
@@ -64,7 +65,7 @@ def section(context: Context) -> Section | None:
         Heading("Each variable in a picture"),
         Row(charts[::2] + charts[1::2], only="workbook"),
         Row(charts[: 2 * _MOST_IN_SUMMARY : 2], only="summary"),
-        *([Paragraph(_policy(context, model.points))] if figures.strategy else []),
+        *([Paragraph(_policy(context))] if figures.strategy else []),
         SignOff(["Scorecard approved by"]),
     ]
     return Section(
@@ -80,8 +81,8 @@ def section(context: Context) -> Section | None:
     )
 
 
-def _policy(context: Context, scale: Points) -> str:
-    fewest = math.floor(float(scale.at(context.figures.cutoff.value)) + 1e-6) + 1
+def _policy(context: Context) -> str:
+    fewest = value_of(live_strategy(context).points)
     return f"The cutoff that goes with this card: approve at {fewest:,} points or more, and decline the rest."
 
 
@@ -108,12 +109,10 @@ def _bands(context: Context, figures: Built) -> ReportTable:
     rows = Vector(context.cases.capitalize(), [band.rows for band in bands], COUNT)
     bads = Vector("Bad", [band.events for band in bands], COUNT)
     columns = [
-        *(
-            Vector("Points", [band.points for band in bands]),
-            rows,
-            bads,
-            Vector("Bad rate", bads / rows, PERCENT),
-        ),
+        Vector("Points", [band.points for band in bands]),
+        rows,
+        bads,
+        Vector("Bad rate", bads / rows, PERCENT),
         Vector("Predicted", [band.mean_score for band in bands], PERCENT),
         Vector("Good for each bad", ratio(rows - bads, bads), TWO_PLACES),
     ]
@@ -126,14 +125,7 @@ def _card(context: Context, figures: Built, by_variable: dict[str, list[Entry]])
     for name, own in by_variable.items():
         value = values.get(name)
         lines.append((context.title(name), None, "" if value is None else f"Information value {value:.3f}"))
-        lines += [
-            (
-                _UNSEEN.get(e.level, clip(e.level)),
-                e,
-                _remark(e, name, context),
-            )
-            for e in own
-        ]
+        lines += [(_UNSEEN.get(e.level, clip(e.level)), e, _remark(e, name, context)) for e in own]
 
     def figure(header: str, key: str, format: Format) -> Vector:
         found = [getattr(entry, key) if entry else None for _, entry, _ in lines]
@@ -165,10 +157,7 @@ def _card(context: Context, figures: Built, by_variable: dict[str, list[Entry]])
 def _charts(context: Context, variable: str, entries: list[Entry]) -> tuple[list[ColumnChart], ReportTable]:
     largest = sorted((entry for entry in entries if entry.rows), key=lambda entry: -entry.rows)[:_MOST_BARS]
     shown, name = [entry for entry in entries if entry in largest], clip(context.title(variable), 26)
-    labels = Vector(
-        "Answer",
-        [clip(_shortened(entry.level), 16) for entry in shown],
-    )
+    labels = Vector("Answer", [clip(_shortened(entry.level), 16) for entry in shown])
     rates = Vector("Bad rate", [entry.rate for entry in shown], PERCENT)
     evidence = Vector("WoE", [entry.woe for entry in shown], TWO_PLACES)
     axes = (

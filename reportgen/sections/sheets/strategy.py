@@ -18,7 +18,7 @@ from reportgen.formats import COUNT, GENERAL, ONE_PLACE, PERCENT, THREE_PLACES, 
 from reportgen.formula.functions import IF, ISNUMBER, pick, ratio
 from reportgen.sections.parts.context import Context, shared
 from reportgen.sections.parts.curves import share_axis
-from reportgen.sections.parts.live_strategy import LiveStrategy, live_strategy, past_approvals
+from reportgen.sections.parts.live_strategy import PAST_APPROVALS, LiveStrategy, live_strategy
 from reportgen.sections.parts.workings import points, through
 from reportgen.sections.sheets.quality import segments_table
 from reportgen.wording import describe_rule
@@ -58,7 +58,7 @@ def section(context: Context) -> Section | None:
         name="Strategy",
         about="How many to approve, and what it earns",
         finding=context.unless_stopped(live.sentence),
-        guide=f"{basis} {past_approvals()}",
+        guide=f"{basis} {PAST_APPROVALS}",
         tip="Type in the marked cells.",
         blocks=blocks,
         workings=[live.lookup.table, Fields("Steps of the strategy", live.steps), *workings],

@@ -20,7 +20,7 @@ from reportgen.sections.parts.codes import ADVICE, STATUSES, VERDICT_TONES
 from reportgen.sections.parts.context import Context
 from reportgen.sections.parts.key_figures import headline_figures
 from reportgen.sections.parts.live_plan import control_sentence, live_plan
-from reportgen.sections.parts.live_strategy import live_strategy, past_approvals
+from reportgen.sections.parts.live_strategy import PAST_APPROVALS, live_strategy
 from reportgen.sections.parts.top_drivers import top_drivers
 from reportgen.sections.sheets import drift, strategy
 from reportgen.sections.sheets.quality import checks_table, comparison_sentence
@@ -65,7 +65,7 @@ def _what_to_do(context: Context) -> list[Block]:
     if context.stopped:
         return further
     if figures.strategy:
-        live, basis = live_strategy(context), past_approvals()
+        live, basis = live_strategy(context), PAST_APPROVALS
         if value_of(live.costs.are_typed):
             gain, loss = (cell.format.show(cell.value) for cell in (live.costs.alarm, live.costs.miss))
             basis = f"The money assumes a profit of {gain} on a good one, and a loss of {loss} on a bad one. {basis}"
