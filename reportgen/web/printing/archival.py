@@ -1,7 +1,5 @@
 """Turns a plain PDF into a PDF/A-3b with bookmarks and attachments. Clauses are those of ISO 19005-3."""
 
-import hashlib
-import io
 import mimetypes
 from collections.abc import Sequence
 from datetime import datetime
@@ -12,18 +10,16 @@ from pypdf import PdfReader, PdfWriter
 from pypdf.generic import (
     ArrayObject,
     BooleanObject,
-    ByteStringObject,
     DictionaryObject,
     Fit,
     NameObject,
     NumberObject,
-    PdfObject,
-    StreamObject,
     TextStringObject,
 )
 from pypdf.xmp import XmpInformation
 
 from reportgen.web.printing.engine import Filing, Place
+from reportgen.web.printing.pdf_objects import add_stream, identified, set_entries
 
 _PRINTABLE = 4  # an annotation's flag
 _PROFILE_DATE = slice(24, 36)  # in an ICC profile's header
@@ -43,28 +39,15 @@ def archival(pdf: PdfReader, bookmarks: Sequence[Bookmark], filing: Filing, clai
     _declare_srgb(writer)
     for page in writer.pages:
         for link in page.annotations or ():
-            _set(link.get_object(), F=NumberObject(_PRINTABLE))  # 6.3.2
+            set_entries(link.get_object(), F=NumberObject(_PRINTABLE))  # 6.3.2
         _conform(page)
     stamp = f"D:{filing.created:%Y%m%d%H%M%S}Z"
     writer.add_metadata({"/CreationDate": stamp, "/ModDate": stamp, "/Creator": "reportgen"})
-    _set(writer.root_object, Lang=TextStringObject("en"))
+    set_entries(writer.root_object, Lang=TextStringObject("en"))
     if claim:
         writer.xmp_metadata = _claim(pdf.metadata.title if pdf.metadata else None, filing.created)
-        _set(writer.root_object["/Metadata"], Type=NameObject("/Metadata"), Subtype=NameObject("/XML"))
-    # 6.1.3. pypdf's own identifiers are random, and the same run must give the same bytes.
-    writer._file_identifiers = ArrayObject(
-        [ByteStringObject(hashlib.sha256(_bytes(writer)).digest()[:16])] * 2
-    )
-    return _bytes(writer)
-
-
-def _bytes(writer: PdfWriter) -> bytes:
-    writer.write(file := io.BytesIO())
-    return file.getvalue()
-
-
-def _set(dictionary: Any, **entries: PdfObject) -> None:
-    dictionary.update({NameObject(f"/{key}"): value for key, value in entries.items()})
+        set_entries(writer.root_object["/Metadata"], Type=NameObject("/Metadata"), Subtype=NameObject("/XML"))
+    return identified(writer)
 
 
 def _add_bookmarks(writer: PdfWriter, bookmarks: Sequence[Bookmark]) -> None:
@@ -89,32 +72,30 @@ def _attach(writer: PdfWriter, filing: Filing) -> None:
         file.creation_date = file.modification_date = filing.created
         files.append(file.pdf_object.indirect_reference)
     if files:
-        _set(writer.root_object, AF=files)
+        set_entries(writer.root_object, AF=files)
 
 
 def _declare_srgb(writer: PdfWriter) -> None:
     """6.2.3: what the colours mean."""
     profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
     profile[_PROFILE_DATE] = bytes([7, 208, 0, 1, 0, 1, *[0] * 6])  # 1 January 2000, so that the bytes repeat
-    stream, intent = StreamObject(), DictionaryObject()
-    stream.set_data(bytes(profile))
-    _set(stream, N=NumberObject(3))
-    _set(
+    intent = DictionaryObject()
+    set_entries(
         intent,
         Type=NameObject("/OutputIntent"),
         S=NameObject("/GTS_PDFA1"),
         OutputConditionIdentifier=TextStringObject("sRGB"),
-        DestOutputProfile=writer._add_object(stream),  # pypdf has no public way to add a stream
+        DestOutputProfile=add_stream(writer, bytes(profile), N=NumberObject(3)),
     )
-    _set(writer.root_object, OutputIntents=ArrayObject([intent]))
+    set_entries(writer.root_object, OutputIntents=ArrayObject([intent]))
 
 
 def _conform(drawing: Any) -> None:
     """A page, with the images and fonts in it."""
     if "/Interpolate" in drawing:
-        _set(drawing, Interpolate=BooleanObject(False))  # 6.2.8
+        set_entries(drawing, Interpolate=BooleanObject(False))  # 6.2.8
     if drawing.get("/Subtype") == "/CIDFontType2" and "/CIDToGIDMap" not in drawing:
-        _set(drawing, CIDToGIDMap=NameObject("/Identity"))  # 6.2.11.3.2: the default must be spelt out
+        set_entries(drawing, CIDToGIDMap=NameObject("/Identity"))  # 6.2.11.3.2: the default must be spelt out
     parts = [drawing["/SMask"]] if "/SMask" in drawing else []
     if "/DescendantFonts" in drawing:
         parts += drawing["/DescendantFonts"]

@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 FIRST_PAGE_END, REPORT_END = "end-of-first-page", "end-of-report"  # ids in report.html
+BUILT_IN = (
+    '<html lang="en" class="built-in">'  # marks a page that no template of the user's has had a part in
+)
 _FIRST_PAGE_SCALES = (0.92, 0.84, 0.76, 0.68)
 _LEAST_LAST_PAGE = 0.35  # a second layout costs as much as the first, and seldom saves more than this
 _TIGHTER = """
@@ -44,14 +47,19 @@ class Pages(Protocol):
     def write(self, filing: Filing) -> Printed: ...
 
 
-class Engine(Protocol):
+P_co = TypeVar("P_co", bound=Pages, covariant=True)
+
+
+class Engine(Protocol[P_co]):
     name: str  # with its version
     refused: list[str]  # the addresses that the page asked for
 
-    def lay_out(self, html: str, css: str) -> Pages: ...
+    def lay_out(self, html: str, css: str) -> P_co: ...
+
+    def print(self, html: str, filing: Filing) -> Printed: ...
 
 
-def fitted(engine: Engine, html: str) -> Pages:
+def fitted(engine: Engine[P_co], html: str) -> P_co:
     """The first section stays on one page, and the last page is not a stub, if a little squeezing will do."""
     css, pages = "", engine.lay_out(html, "")
     if _spills(pages):
@@ -61,7 +69,8 @@ def fitted(engine: Engine, html: str) -> Pages:
                 css, pages = smaller, engine.lay_out(html, smaller)
                 break
     end = pages.places.get(REPORT_END)
-    if end and end.page > 1 and end.down < _LEAST_LAST_PAGE:
+    first_of_chapters = 1 if FIRST_PAGE_END in pages.places else 0
+    if end and end.page > first_of_chapters and end.down < _LEAST_LAST_PAGE:
         tighter = engine.lay_out(html, css + _TIGHTER)
         if tighter.places[REPORT_END].page < end.page:
             return tighter

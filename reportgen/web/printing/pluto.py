@@ -13,7 +13,15 @@ import plutoprint
 from pypdf import PdfReader
 
 from reportgen.web.printing.archival import Bookmark, archival
-from reportgen.web.printing.engine import FIRST_PAGE_END, REPORT_END, Filing, Place, Printed, Unprintable
+from reportgen.web.printing.engine import (
+    FIRST_PAGE_END,
+    REPORT_END,
+    Filing,
+    Place,
+    Printed,
+    Unprintable,
+    fitted,
+)
 
 # Links within the page work only if it has an address. Nothing is read from it.
 _BASE = "file:///report.html"
@@ -44,7 +52,10 @@ class PlutoPrint(plutoprint.ResourceFetcher):
     def lay_out(self, html: str, css: str) -> "_Pages":
         return _Pages(self, html, css)
 
-    def print(self, html: str, css: str) -> PdfReader:
+    def print(self, html: str, filing: Filing) -> Printed:
+        return fitted(self, html).write(filing)
+
+    def draw(self, html: str, css: str) -> PdfReader:
         book, file = plutoprint.Book(), io.BytesIO()
         book.custom_resource_fetcher = self
         book.load_html(html, user_style=_CSS + css, base_url=_BASE)
@@ -63,7 +74,7 @@ class _Pages:
             f'<a href="#{name}" style="position: absolute; top: 0; left: 0">.</a>'
             for name in (FIRST_PAGE_END, REPORT_END, *self._headings)
         )
-        pdf = engine.print(marked + links, css)
+        pdf = engine.draw(marked + links, css)
         height = pdf.pages[0].mediabox.height
         self.places = {
             name: Place(pdf.get_destination_page_number(place) or 0, 1 - float(place.top or 0) / height)
@@ -82,14 +93,14 @@ class _Pages:
             if name in self.places
         ]
         missing = self._missing()
-        pdf = self._engine.print(self._html, self._css + numbers)
+        pdf = self._engine.draw(self._html, self._css + numbers)
         return Printed(archival(pdf, bookmarks, filing, claim=not missing), missing)
 
     def _missing(self) -> list[int]:
         """Each character is printed alone, in the page's fonts: one that none has reads back as U+FFFD."""
         codepoints = sorted({ord(c) for c in unescape(self._html) if not c.isascii()} - {0xFFFD} | {ord("A")})
         lines = "".join(f"<p>[{codepoint}:&#{codepoint};]</p>" for codepoint in codepoints)
-        pdf = self._engine.print(self._html + lines, "main { display: none !important }")
+        pdf = self._engine.draw(self._html + lines, "main { display: none !important }")
         text = "".join(page.extract_text() for page in pdf.pages)
         if "65" not in text:
             raise Unprintable(

@@ -15,7 +15,7 @@ import sys
 from contextlib import suppress
 
 from reportgen.web.press import Pdf
-from reportgen.web.printing.engine import Engine, Filing, Unprintable, fitted
+from reportgen.web.printing.engine import Engine, Filing, Pages, Unprintable
 
 _JPEG = re.compile(r"(?<=data:image/jpeg;base64,)[A-Za-z0-9+/]+=*")
 _PLUTOPRINT_WHEELS = {("linux", "x86_64"), ("win32", "AMD64"), ("darwin", "arm64")}
@@ -57,13 +57,16 @@ def _in_rgb(jpeg: re.Match[str]) -> str:
     return base64.b64encode(converted.getvalue()).decode()
 
 
-def _engine() -> Engine:
-    with suppress(
-        Exception
-    ):  # a Pango that is missing, too old or for another processor: each fails its own way
+def _engine() -> Engine[Pages]:
+    # A Pango that is missing, too old or for another processor: each fails its own way.
+    with suppress(Exception):
         from reportgen.web.printing.weasy import WeasyPrint
 
-        return WeasyPrint()
+        if sys.platform != "linux":  # where a fork is impossible or unsafe
+            return WeasyPrint()
+        from reportgen.web.printing.halves import InHalves
+
+        return InHalves()
     try:
         from reportgen.web.printing.pluto import PlutoPrint
     except ImportError:
@@ -71,8 +74,8 @@ def _engine() -> Engine:
     return PlutoPrint()
 
 
-def _print(engine: Engine, html: str, filing: Filing) -> Pdf:
-    content, missing = fitted(engine, _JPEG.sub(_in_rgb, html)).write(filing)
+def _print(engine: Engine[Pages], html: str, filing: Filing) -> Pdf:
+    content, missing = engine.print(_JPEG.sub(_in_rgb, html), filing)
     if engine.refused:
         raise Unprintable(
             f"A template asks for {engine.refused[0][:200]!r}, but a report loads no file or web address. "

@@ -1,0 +1,137 @@
+"""Prints a long report with WeasyPrint on two cores.
+
+Each process lays out half of the chapters, on bare pages, so the second half starts a new page. The first page
+is then printed with a blank page for each of those. That gives the footers, contents, bookmarks and attachments
+of the whole, and the chapters' pages are laid onto the blanks.
+"""
+
+import io
+import multiprocessing
+import os
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+from multiprocessing.connection import Connection
+from string import ascii_uppercase
+from typing import Any, NamedTuple
+
+from pypdf import PdfReader, PdfWriter
+from pypdf.generic import ArrayObject, NameObject
+
+from reportgen.web.printing.engine import BUILT_IN, REPORT_END, Filing, Printed, fitted
+from reportgen.web.printing.pdf_objects import add_stream, identified, set_entries
+from reportgen.web.printing.weasy import Marks, WeasyPrint
+
+_SECTION = re.compile(r'(?=<section class="(?:first|chapter))|(?=<div id="end-of-report">)')
+_FEWEST_TAGS = 2_000  # a shorter report is printed whole, in under a second
+_BARE = """<style>
+@page { @bottom-left { content: none } @bottom-right { content: none } }
+.chapter:first-child { margin-top: 0 }
+</style>"""
+
+
+class _Division(NamedTuple):
+    opening: str  # up to the end of the first page
+    front: str
+    back: str
+
+
+def _divide(html: str) -> _Division | None:
+    """Where the two processes get the most equal work."""
+    if BUILT_IN not in html or html.count("<") < _FEWEST_TAGS:
+        return None
+    head, first, *chapters, tail = _SECTION.split(html)
+    if len(chapters) < 2:
+        return None
+    *tags, total = accumulate(chapter.count("<") for chapter in chapters)
+    half = (total + 3 * first.count("<")) / 2  # the back's process also makes the first page and the footers
+    count = 1 + min(range(len(tags)), key=lambda at: abs(tags[at] - half))
+    front, back = (head + "".join(part) + tail + _BARE for part in (chapters[:count], chapters[count:]))
+    return _Division(head + first, front, back)
+
+
+class InHalves(WeasyPrint):
+    def __init__(self) -> None:
+        self._line, theirs = multiprocessing.Pipe()
+        self._other = os.fork()  # before the first use of Pango, which starts threads
+        if self._other == 0:
+            try:
+                self._line.close()  # so that the other end sees it when the parent has gone
+                _print_front(theirs)
+            finally:
+                os._exit(0)
+        theirs.close()
+        super().__init__()
+
+    def print(self, html: str, filing: Filing) -> Printed:
+        division = _divide(html)
+        try:
+            return self._print_halves(division, filing) if division else super().print(html, filing)
+        finally:
+            self._line.close()
+            os.waitpid(self._other, 0)
+
+    def _print_halves(self, division: _Division, filing: Filing) -> Printed:
+        self._line.send(division.front)
+        pages = fitted(self, division.back)
+        back = pages.draw()
+        marks = [*self._receive(), *pages.marks]
+        frame = fitted(self, division.opening + "".join(map(_blank_page, marks)))
+        frame.mark_last_pages(marks)
+        framed, front = frame.write(filing), self._receive()
+        if missing := sorted({*framed.missing, *front.missing, *back.missing}):
+            framed = frame.draw(filing)
+        return Printed(_laid_onto(framed.content, [front.content, back.content]), missing)
+
+    def _receive(self) -> Any:
+        if isinstance(reply := self._line.recv(), Exception):
+            raise reply
+        return reply
+
+
+def _print_front(line: Connection) -> None:
+    try:
+        pages = fitted(WeasyPrint(), line.recv())
+        line.send(pages.marks)
+        line.send(pages.draw())
+    except Exception as error:
+        line.send(error)
+
+
+def _blank_page(marks: Marks) -> str:
+    targets = "".join(f'<div id="{name}"></div>' for name in marks.anchors if name != REPORT_END)
+    return f'<section class="chapter" style="break-before: page; height: 1px">{targets}</section>'
+
+
+def _laid_onto(frame: bytes, halves: Sequence[bytes]) -> bytes:
+    """pypdf's merge_page would parse every drawing order. Here the footer becomes a form that the page calls."""
+    writer = PdfWriter(clone_from=io.BytesIO(frame), keep_initial_header=True)
+    files = [PdfReader(io.BytesIO(half)) for half in halves]
+    for step, file in enumerate(files, 1):
+        _retag_fonts(file.pages[0]["/Resources"], step)
+    drawn = [page for file in files for page in file.pages]
+    save = add_stream(writer, b"q\n")
+    for number, (blank, page) in enumerate(zip(writer.pages[-len(drawn) :], drawn, strict=True)):
+        footer, name = blank.raw_get("/Contents"), f"Footer{number}"
+        set_entries(
+            footer.get_object(),
+            Subtype=NameObject("/Form"),
+            BBox=blank.mediabox,
+            Resources=blank.raw_get("/Resources"),
+        )
+        resources, body = (page.raw_get(key).clone(writer) for key in ("/Resources", "/Contents"))
+        set_entries(resources.get_object()["/XObject"], **{name: footer})
+        call = add_stream(writer, f"\nQ /{name} Do".encode())
+        set_entries(blank, Resources=resources, Contents=ArrayObject([save, body, call]))
+    return identified(writer)
+
+
+def _retag_fonts(resources: Any, step: int) -> None:
+    """Different subsets of one font need different tags (ISO 32000-1, 9.6.4), or a printer may mix them up."""
+    for font in (reference.get_object() for reference in resources["/Font"].values()):
+        for glyphs in (reference.get_object() for reference in font.get("/DescendantFonts", ())):
+            old = font["/BaseFont"]
+            name = NameObject(f"/{ascii_uppercase[(ord(old[1]) - ord('A') + step) % 26]}{old[2:]}")
+            set_entries(font, BaseFont=name)
+            set_entries(glyphs, BaseFont=name)
+            set_entries(glyphs["/FontDescriptor"], FontName=name)
