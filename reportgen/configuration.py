@@ -83,15 +83,9 @@ def _named(values: Mapping[str, Any], where: str) -> dict[str, Any]:
 
 
 def _checked(name: str, value: Any) -> Any:
-    from pydantic import TypeAdapter, ValidationError
-
     about, kind = ABOUT[name], get_type_hints(Settings)[name]
     called = flag(name) if about.is_flag else name
-    try:
-        value = TypeAdapter(kind).validate_python(_shaped(name, value, kind))
-    except ValidationError as error:
-        wish = error.errors()[0]["msg"].partition(", unable")[0].replace("Input should", "should")
-        raise Refusal(f'{called} is "{clip(str(value))}", but {wish}.') from error
+    value = _of_kind(_shaped(name, value, kind), kind, f'{called} is "{clip(str(value))}"')
     limits = {**about.limits, "lt": 1e15} if about.limits and value >= 1e15 else about.limits
     if not all(getattr(operator, test)(value, limit) for test, limit in limits.items()):
         wish = " and ".join(f"{_LIMITS[test]} {limit:,.16g}" for test, limit in limits.items())
@@ -107,6 +101,21 @@ def _checked(name: str, value: Any) -> Any:
     ):
         raise Refusal(f'{name} is "{clip(value)}", but should be shorter.')
     return _embedded(value) if name == "logo" else value
+
+
+def _of_kind(value: Any, kind: Any, given: str) -> Any:
+    """Most runs give only names, paths and switches, and need not wait for pydantic to load."""
+    if isinstance(value, bool) and kind in (bool, bool | None):
+        return value
+    if isinstance(value, str) and value.isprintable() and kind in (str, str | None, Path | None):
+        return Path(value) if kind == Path | None else value
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        return TypeAdapter(kind).validate_python(value)
+    except ValidationError as error:
+        wish = error.errors()[0]["msg"].partition(", unable")[0].replace("Input should", "should")
+        raise Refusal(f"{given}, but {wish}.") from error
 
 
 def _shaped(name: str, value: Any, kind: object) -> Any:

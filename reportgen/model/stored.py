@@ -8,8 +8,6 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import TypeAdapter, ValidationError
-
 from reportgen.arrays import Floats
 from reportgen.errors import GuessedValues, Refusal
 from reportgen.intake import read
@@ -113,6 +111,8 @@ def model_file(path: Path) -> Path:
 
 def load_model(path: str | PathLike[str]) -> Model:
     """Read a model from a report folder or a model.json."""
+    from pydantic import TypeAdapter
+
     file = model_file(Path(path))
     try:
         stored = json.loads(file.read_bytes(), parse_float=_finite, parse_constant=_finite)
@@ -140,6 +140,8 @@ def _finite(text: str) -> float:
 
 
 def _fault(error: Exception) -> str:
+    from pydantic import ValidationError
+
     if isinstance(error, ValidationError):
         first = error.errors()[0]
         return f"{'.'.join(map(str, first['loc'][:2]))}: {first['msg'].lower()}"
