@@ -3,6 +3,7 @@
 import datetime
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -138,6 +139,9 @@ def from_dictionary(encoded: pa.DictionaryArray) -> Cells:
 
 def from_values(values: Sequence[Any]) -> Cells:
     """A part for `concatenate`, from Python values of any mix of types."""
+    if len(values) and type(values[0]) is str:
+        with suppress(pa.ArrowException):  # trying is quicker than asking each value for its type
+            return from_texts(_strings(values))
     types = set(map(type, values)) - {NoneType}
     if not types:
         return empty(len(values))
@@ -145,7 +149,7 @@ def from_values(values: Sequence[Any]) -> Cells:
         return from_numbers(np.array(values, np.float64))
     if types == {str}:
         return from_texts(_strings(values))
-    plain = [_plain(value) for value in values]
+    plain = [value if type(value) is float else _plain(value) for value in values]
     texts = from_texts(_strings([value if isinstance(value, str) else None for value in plain]))
     numbers = from_numbers(np.array([math.nan if isinstance(value, str) else value for value in plain]))
     codes = np.where(numbers.codes >= 0, numbers.codes + len(texts.texts), texts.codes)
@@ -156,7 +160,8 @@ def _strings(values: Sequence[str | None]) -> pa.Array:
     try:
         return pa.array(values, pa.string())
     except UnicodeEncodeError:  # half of a surrogate pair, left by an earlier misreading
-        return pa.array([value and value.encode(errors="replace") for value in values], pa.string())
+        mended = [value.encode(errors="replace") if isinstance(value, str) else value for value in values]
+        return pa.array(mended, pa.string())
 
 
 def _plain(value: object) -> str | float:
@@ -165,14 +170,17 @@ def _plain(value: object) -> str | float:
             return math.nan
         case str():
             return value
+        case datetime.datetime():
+            local = value.replace(tzinfo=None) if value.tzinfo else value
+            return local.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+        case datetime.date():
+            return value.isoformat()
         case bool() | np.bool_():
             return "TRUE" if value else "FALSE"
         case float() | np.floating():
             return float(value)
         case int() | np.integer() if abs(int(value)) <= EXACT:
             return float(value)
-        case datetime.datetime():
-            return value.replace(tzinfo=None).isoformat(" ", "seconds").removesuffix(" 00:00:00")
         case Decimal() if value != value.to_integral_value() or abs(value) <= EXACT:
             return float(value)
         case bytes():

@@ -131,6 +131,16 @@ def test_a_stray_far_cell_is_refused(path, spelling, cell):
     assert cell in refusal(rewrite(save_xlsx(path, CLEAN, lambda sheet: sheet.write(cell, 1)), SHEET, change))
 
 
+def test_a_sheet_of_many_blocks_is_searched_throughout(path, monkeypatch):
+    monkeypatch.setattr(package, "_BLOCK_BYTES", 1000)
+    rows = [HEADER, *customers(200)]
+    assert content(load(save_xlsx(path, rows))) == rows
+    assert "XFD150" in refusal(save_xlsx(path, rows, lambda sheet: sheet.write("XFD150", 1)))
+    assert "C150" in refusal(save_xlsx(path, rows, lambda sheet: sheet.write_formula("C150", "=1", None, "")))
+    hidden = load(save_xlsx(path, rows, lambda sheet: sheet.set_row(149, options={"hidden": True})))
+    assert repaired(hidden.repairs, "hidden") == (1, ("row 150",))
+
+
 def test_cells_without_addresses_are_counted(path):
     def unaddressed(xml):
         return re.sub(rb' r="\w+"', b"", xml)

@@ -21,6 +21,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from reportgen.cores import each
 from reportgen.errors import Refusal
 from reportgen.intake.cells import Cells, concatenate, empty, from_values
 from reportgen.intake.formats.survey import ods, package, xls, xlsb, xlsx
@@ -34,6 +35,7 @@ ZIP = b"PK\x03\x04"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # xls, and any encrypted Excel workbook
 
 _BATCH_CELLS = 100_000
+_TOP_ROWS = 50  # go first, since a header over numbers makes a mixed batch, which is slower
 _DAMAGE = (
     *(CalamineError, BadZipFile, zlib.error, ParseError, ExpatError, struct.error),
     *(EOFError, KeyError, ValueError, NotImplementedError, OSError),
@@ -117,8 +119,10 @@ def _columns(sheet: CalamineSheet) -> list[Cells]:
         return []
     rows = sheet.iter_rows(preserve_errors=True, empty_as_none=True)  # from row 1, but not from column A
     parts: list[list[Cells]] = [[] for _ in range(sheet.width)]
-    while batch := list(islice(rows, max(1000, _BATCH_CELLS // sheet.width))):
+    size = _TOP_ROWS
+    while batch := list(islice(rows, size)):
         for column, values in zip(parts, zip(*batch, strict=True), strict=True):
             column.append(from_values(values))
-    columns = [concatenate(parts.pop(0)) for _ in range(sheet.width)]
+        size = max(1000, _BATCH_CELLS // sheet.width)
+    columns = each(concatenate, parts, sheet.height)
     return [empty(len(columns[0]))] * sheet.start[1] + columns

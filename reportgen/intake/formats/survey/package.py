@@ -2,12 +2,13 @@
 
 import posixpath
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from reportgen.errors import Refusal
 
-_BLOCK_BYTES = 1 << 22
+_BLOCK_BYTES = 1 << 21
 _HARMLESS_BYTES = 100 << 20
 _MOST_BYTES = 8 << 30
 _MOST_SHRINKAGE = 200  # sheets of real data pack far less tightly
@@ -41,12 +42,13 @@ def part_size(archive: ZipFile, name: str) -> int:
 
 
 def blocks(archive: ZipFile, name: str, ending: bytes) -> Iterator[bytes]:
-    """A part in pieces, each cut after an `ending` where it has one."""
-    with archive.open(find_part(archive, name) or name) as part:
-        rest = b""
-        while block := part.read(_BLOCK_BYTES):
+    """A part in pieces, each cut after an `ending` where it has one. The next is unpacked meanwhile."""
+    with archive.open(find_part(archive, name) or name) as part, ThreadPoolExecutor(1) as pool:
+        rest, ahead = b"", pool.submit(part.read, _BLOCK_BYTES)
+        while block := ahead.result():
+            ahead = pool.submit(part.read, _BLOCK_BYTES)
             cut = block.rfind(ending) + len(ending) if ending in block else len(block)
-            yield rest + block[:cut]
+            yield rest + memoryview(block)[:cut]
             rest = block[cut:]
         yield rest
 

@@ -26,6 +26,7 @@ _TAG = r"<(?:\w+:)?"
 _REFERENCE = re.compile(rb"""\sr=["']([A-Za-z]+)(\d+)""")
 _ROW_NUMBER = re.compile(rb"""[^>]*\sr=["'](\d+)""")
 _UNADDRESSED_CELL = rf"""{_TAG}c(?:\s+[^r\s/>][\w:]*=["'][^"']*["'])*\s*>"""
+_FORMULA = rf"{_TAG}f[\s/>]"
 _FORMULA_CELL = re.compile(
     rf"{_TAG}c\s([^>]*)>\s*{_TAG}f\b(?:[^>]*/>|[^<]*<[^>]*>)\s*(?:{_TAG}(v|is)\b[^>]*>([^<]*))?".encode()
 )
@@ -57,13 +58,16 @@ class Surveyor:
         longest_text = int(self._text_sizes.max(initial=0))
         for block in package.blocks(self._archive, self._parts[sheet], b"row>"):
             row_before = last_row
-            _measure(block, survey)
-            if _find(block, _UNADDRESSED_CELL) >= 0:
-                last_row = _measure_by_counting(block, survey, last_row)
-            if _find(block, rf"{_TAG}f[\s/>]") >= 0:
-                _scan_formulas(block, formulas)
-            if _find(block, _HIDDEN) >= 0:
-                survey.hidden += _hidden_rows(block, row_before)
+            _include_last_value(block, survey)
+            # Most blocks hold none of these, and one search for them all is as quick as one for any.
+            if _find(block, "|".join((_beyond(survey), _UNADDRESSED_CELL, _FORMULA, _HIDDEN))) >= 0:
+                _measure(block, survey)
+                if _find(block, _UNADDRESSED_CELL) >= 0:
+                    last_row = _measure_by_counting(block, survey, last_row)
+                if _find(block, _FORMULA) >= 0:
+                    _scan_formulas(block, formulas)
+                if _find(block, _HIDDEN) >= 0:
+                    survey.hidden += _hidden_rows(block, row_before)
             survey.has_merges |= _find(block, "mergeCell") >= 0
             if longest_text > 500:
                 used = np.array(_SHARED_TEXT.findall(block), np.int64)
@@ -112,17 +116,24 @@ def _cell(reference: re.Match[bytes]) -> tuple[int, int]:
     return int(reference[2]) - 1, column_index(reference[1].decode().upper())
 
 
-def _measure(block: bytes, survey: Survey) -> None:
-    """Starts from the block's last value, then looks for any filled cell beyond what is known."""
+def _include_last_value(block: bytes, survey: Survey) -> None:
+    """In a plain table, no other cell of the block lies beyond it."""
     last_value = max(block.rfind(b"v>"), block.rfind(b"is>"), 0)
     if known := list(_REFERENCE.finditer(block, max(0, last_value - 2000), last_value)):
         survey.include(*_cell(known[-1]))
+
+
+def _beyond(survey: Survey) -> str:
+    """A pattern for a filled cell below or to the right of all that are known."""
+    right = _above(letters(survey.rightmost[1]), "A", "Z")
+    down = _above(str(survey.lowest[0] + 1), "0", "9")
+    return rf"""{_TAG}c\s(?:[^>]*\s)?r=["'](?:{right}\d+|[A-Za-z]+{down})["'](?:[^>]*[^/>])?>\s*<[^/]"""
+
+
+def _measure(block: bytes, survey: Survey) -> None:
     start = 0
     while True:
-        right = _above(letters(survey.rightmost[1]), "A", "Z")
-        down = _above(str(survey.lowest[0] + 1), "0", "9")
-        beyond = rf"""{_TAG}c\s(?:[^>]*\s)?r=["'](?:{right}\d+|[A-Za-z]+{down})["'](?:[^>]*[^/>])?>\s*<[^/]"""
-        start = _find(block, beyond, start)
+        start = _find(block, _beyond(survey), start)
         if start < 0 or not (reference := _REFERENCE.search(block, start)):
             return
         survey.include(*_cell(reference))
