@@ -63,3 +63,15 @@ def test_a_label_cannot_move_the_cut():
 def test_a_short_report_flows_on():
     later = [Section(name, "", name, "", [long_table(rows=5)]) for name in ("One", "Two")]
     assert len(pages(printed(document(later=later)))) == 2
+
+
+def test_the_contents_count_a_first_page_that_runs_over():
+    pdf = printed(
+        replace(two_chapters(), sections=[report(warnings=40).sections[0], *two_chapters().sections[1:]])
+    )
+    texts, places = pages(pdf), {name: page + 1 for name, page, _ in targets(pdf)}
+    assert places["One"] > 2 and "Finding Two" in texts[places["Two"] - 1]
+    listed = (
+        PdfReader(io.BytesIO(pdf.content)).pages[places["One"] - 2].extract_text(extraction_mode="layout")
+    )
+    assert re.search(rf"One\s+{places['One']}\s+2\s+Two\s+{places['Two']}\b", listed)

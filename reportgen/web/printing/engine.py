@@ -1,5 +1,6 @@
 """What is asked of a PDF engine, and the fitting of pages that is the same for both."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,6 +10,7 @@ FIRST_PAGE_END, REPORT_END = "end-of-first-page", "end-of-report"  # ids in repo
 BUILT_IN = (
     '<html lang="en" class="built-in">'  # marks a page that no template of the user's has had a part in
 )
+_CHAPTER_LINK = re.compile(r'class="link" href="#([\w-]+)"')
 _FIRST_PAGE_SCALES = (0.92, 0.84, 0.76, 0.68)
 _LEAST_LAST_PAGE = 0.35  # a second layout costs as much as the first, and seldom saves more than this
 _TIGHTER = """
@@ -79,3 +81,12 @@ def fitted(engine: Engine[P_co], html: str) -> P_co:
 
 def _spills(pages: Pages) -> bool:
     return FIRST_PAGE_END in pages.places and pages.places[FIRST_PAGE_END].page > 0
+
+
+def contents_css(html: str, pages: Mapping[str, int]) -> str:
+    """The page numbers of the contents, spelt out. `pages` counts from 0, by id."""
+    return "".join(
+        f'.link[href="#{name}"]::after {{ content: "{pages[name] + 1}" !important }}'
+        for name in _CHAPTER_LINK.findall(html)
+        if name in pages
+    )

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import ArrayObject, NameObject
 
-from reportgen.web.printing.engine import BUILT_IN, REPORT_END, Filing, Printed, fitted
+from reportgen.web.printing.engine import BUILT_IN, Filing, Printed, contents_css, fitted
 from reportgen.web.printing.pdf_objects import add_stream, identified, set_entries
 from reportgen.web.printing.weasy import Marks, WeasyPrint
 
@@ -76,7 +76,9 @@ class InHalves(WeasyPrint):
         pages = fitted(self, division.back)
         back = pages.draw()
         marks = [*self._receive(), *pages.marks]
-        frame = fitted(self, division.opening + "".join(map(_blank_page, marks)))
+        frame = fitted(self, _frame(division.opening, marks, 1))
+        if (before := len(frame.marks) - len(marks)) > 1:  # the first page ran over, however it was shrunk
+            frame = fitted(self, _frame(division.opening, marks, before))
         frame.mark_last_pages(marks)
         framed, front = frame.write(filing), self._receive()
         if missing := sorted({*framed.missing, *front.missing, *back.missing}):
@@ -98,9 +100,10 @@ def _print_front(line: Connection) -> None:
         line.send(error)
 
 
-def _blank_page(marks: Marks) -> str:
-    targets = "".join(f'<div id="{name}"></div>' for name in marks.anchors if name != REPORT_END)
-    return f'<section class="chapter" style="break-before: page; height: 1px">{targets}</section>'
+def _frame(opening: str, marks: Sequence[Marks], before: int) -> str:
+    pages = {name: number for number, page in enumerate(marks, before) for name in page.anchors}
+    blank = '<section class="chapter" style="break-before: page; height: 1px"></section>'
+    return f"{opening}{blank * len(marks)}<style>{contents_css(opening, pages)}</style>"
 
 
 def _laid_onto(frame: bytes, halves: Sequence[bytes]) -> bytes:

@@ -20,13 +20,13 @@ from reportgen.web.printing.engine import (
     Place,
     Printed,
     Unprintable,
+    contents_css,
     fitted,
 )
 
 # Links within the page work only if it has an address. Nothing is read from it.
 _BASE = "file:///report.html"
 _HEADING = re.compile(r'<h([23])\b(?:[^>]*?data-name="([^"]*)")?[^>]*>(.*?)</h\1>', re.DOTALL)
-_CHAPTER_LINK = re.compile(r'class="link" href="#([\w-]+)"')
 _CSS = """
 /* A tick's box is wider than its number, and anything past the margin would shrink every page. */
 main { overflow: hidden }
@@ -82,11 +82,7 @@ class _Pages:
         }
 
     def write(self, filing: Filing) -> Printed:
-        numbers = "".join(
-            f'.link[href="#{name}"]::after {{ content: "{self.places[name].page + 1}" !important }}'
-            for name in _CHAPTER_LINK.findall(self._html)
-            if name in self.places
-        )
+        numbers = contents_css(self._html, {name: place.page for name, place in self.places.items()})
         bookmarks = [
             Bookmark(unescape(found[2] or re.sub("<.*?>", "", found[3])), found[1] == "3", self.places[name])
             for name, found in self._headings.items()
