@@ -1,12 +1,19 @@
 """Shares long array work between two cores. NumPy and Arrow release the interpreter while they compute."""
 
+import functools
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 LONG = 50_000  # rows; with fewer, the threads would mostly wait for each other
+_IN_CACHE = 1 << 15  # rows
+
+
+def stretches(rows: int) -> list[slice]:
+    """Short enough that several steps over one stay in the processor's cache, and need no fresh memory."""
+    return [slice(start, start + _IN_CACHE) for start in range(0, rows, _IN_CACHE)]
 
 
 def each(function: Callable[[Item], Result], items: Iterable[Item], rows: int) -> list[Result]:
@@ -15,3 +22,26 @@ def each(function: Callable[[Item], Result], items: Iterable[Item], rows: int) -
         return [function(item) for item in items]
     with ThreadPoolExecutor(2) as pool:
         return list(pool.map(function, items))
+
+
+def ahead(function: Callable[[], Result], rows: int) -> Callable[[], Result]:
+    """Starts it on the other core. Call what comes back, once, for its result or its error."""
+    if rows < LONG:
+        return function
+    pool = ThreadPoolExecutor(1)
+    started = pool.submit(function)
+    pool.shutdown(wait=False)
+    return started.result
+
+
+if TYPE_CHECKING:
+    from functools import cached_property as cached_property
+else:
+
+    class cached_property(functools.cached_property):
+        """Without the lock of Python 3.11, under which only one object of a class can compute at a time."""
+
+        def __get__(self, instance, owner=None):
+            if instance is None:
+                return self
+            return vars(instance).setdefault(self.attrname, self.func(instance))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from reportgen import cores
 from reportgen.arrays import Floats, Ints
 from reportgen.assessment.call_list import make_plan, open_rows, unskipped
 from reportgen.assessment.periods import Spread, drifted_stretch, periods
@@ -12,7 +13,7 @@ from reportgen.assessment.segments import segments
 from reportgen.assessment.strategy import strategy
 from reportgen.metrics import cutoffs
 from reportgen.metrics.lookup import lookup
-from reportgen.metrics.performance import Scores, performance
+from reportgen.metrics.performance import Performance, Scores, performance
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.sample import Sample
 from reportgen.model.stored import Model, RowMeaning
@@ -85,6 +86,14 @@ def assess(
         if known.replay
         else cutoffs.choose(choosing, settings, chances(choosing), stored)
     )
+
+    def measure(key: str) -> Performance:
+        own = scores[key]
+        return performance(
+            own, named if basis != "outside" or key == name else cutoffs.choose(own.ranking, Settings())
+        )
+
+    measured = cores.ahead(lambda: {key: measure(key) for key in scores}, known.table.size)
     plan, call_list = make_plan(known, rows, judged, correction, settings, priced=not data.rate_in_doubt)
     prices, table = unpriced(settings) if data.rate_in_doubt else settings, known.table
     period = table.column(settings.period) if settings.period else None
@@ -95,12 +104,7 @@ def assess(
         data=data,
         cutoff=named[0],
         named_cutoffs=named if judged else named[:1],
-        performance={
-            key: performance(
-                own, named if basis != "outside" or key == name else cutoffs.choose(own.ranking, Settings())
-            )
-            for key, own in scores.items()
-        },
+        performance=measured(),
         judged=name,
         basis=basis,
         plan=plan,

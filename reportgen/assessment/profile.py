@@ -57,10 +57,12 @@ def _profile(column: Column, fate: Shape | Drop, examined: bool) -> ColumnProfil
 
 def _outliers(values: Floats) -> int:
     """Beyond three interquartile ranges from the quartiles; the 1st and 99th centiles if those coincide."""
-    values = values[~np.isnan(values)]
+    values = np.sort(values)  # far quicker than the selection that np.quantile makes
+    values = values[: np.searchsorted(values, np.nan)]
     if len(values) == 0:
         return 0
-    least, low, high, most = np.quantile(values, [0.01, 0.25, 0.75, 0.99])
+    places = np.array([0.01, 0.25, 0.75, 0.99]) * (len(values) - 1)
+    least, low, high, most = np.interp(places, np.arange(len(values)), values)
     low, high = (low, high) if low < high else (least, most)
     return (
         int(((values < low - 3 * (high - low)) | (values > high + 3 * (high - low))).sum())

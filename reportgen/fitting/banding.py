@@ -1,11 +1,13 @@
 """Whether bands describe a number clearly better than a line, and where to cut them."""
 
 import math
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from scipy.special import xlogy
 
+from reportgen import cores
 from reportgen.arrays import Floats, Mask
 from reportgen.metrics.cuts import cut, round_cuts
 from reportgen.metrics.newton import fit_groups
@@ -36,6 +38,18 @@ def _fit_of(rows: Floats, events: Floats) -> Floats:
     """Twice the log-likelihood of each group at its own rate."""
     parts = (events.clip(0), (rows - events).clip(0))
     return np.asarray(sum(2 * xlogy(part, part / rows) for part in parts))
+
+
+@dataclass(frozen=True)
+class Working:
+    """A number beside the other variables: totals from each of its possible cuts to the next.
+
+    The responses are a fit's working responses times their weights, and are fitted by least squares.
+    """
+
+    ends: Floats  # the least value, the cuts and the greatest, on the scale of the powers below
+    weights: list[Floats]  # times the value to the power 0, 1 and 2
+    responses: list[Floats]  # and to the power 0 and 1
 
 
 class Scale:
@@ -78,34 +92,40 @@ class Scale:
         flat = float(_fit_of(np.array(self.ranking.size), np.array(self.ranking.total_events)))
         return best if score > flat and score > self.line_fit() else None
 
-    def _working_fits(self, values: Floats, weights: Floats, responses: Floats) -> Floats:
-        bins = cut(values, self.cuts)
-        totals = (
-            np.append(0, np.cumsum(np.bincount(bins, part, len(self.cuts) + 1)))
-            for part in (weights, responses)
-        )
+    def working(self, values: Floats, weights: Floats, responses: Floats, centre: float) -> Working:
+        ends = np.array([values.min(), *self.cuts, values.max()])
+        width = (ends[-1] - ends[0]) or 1.0
+
+        def totals(some: slice) -> Floats:
+            bins, scaled = cut(values[some], self.cuts).astype(np.intp), (values[some] - centre) / width
+            weight, response = weights[some], responses[some]
+            parts = weight, weight * scaled, weight * scaled**2, response, response * scaled
+            return np.array([np.bincount(bins, part, len(ends) - 1) for part in parts])
+
+        found = list(np.sum([totals(some) for some in cores.stretches(len(values))], axis=0))
+        return Working((ends - centre) / width, found[:3], found[3:])
+
+    def _working_fits(self, working: Working) -> Floats:
+        totals = (np.append(0, np.cumsum(part[0])) for part in (working.weights, working.responses))
         weight, response = (total[None, :] - total[:, None] for total in totals)
         allowed = self._spans(self.cuts, self.least_rows)[2] & (weight > 1e-6)
         fits = np.full(weight.shape, -np.inf)
         fits[allowed] = response[allowed] ** 2 / weight[allowed]
         return fits
 
-    def promising_bands(self, values: Floats, weights: Floats, responses: Floats) -> Cuts | None:
-        """The best cuts beside the other variables, if they come near enough to a line to deserve a refit.
-
-        `responses` are a fit's working responses times their `weights`, and are fitted by least squares.
-        """
-        best, score = self._by_bic(self._working_fits(values, weights, responses))
-        scaled = values / np.abs(values).max()
-        scaled -= weights @ scaled / weights.sum()
-        line = responses.sum() ** 2 / weights.sum() + (responses @ scaled) ** 2 / (weights @ scaled**2)
+    def promising_bands(self, working: Working) -> Cuts | None:
+        """The best cuts beside the other variables, if they come near enough to a line to deserve a refit."""
+        best, score = self._by_bic(self._working_fits(working))
+        weight, first, second, response, product = np.sum([*working.weights, *working.responses], axis=1)
+        mean = first / weight
+        line = response**2 / weight + (product - mean * response) ** 2 / (second - mean * first)
         # The others are held still here, and would give way in a refit, so allow half the penalty.
         return best if score + band_penalty(len(best) + 1, self.ranking.size) / 2 > line else None
 
-    def finer_bands(self, values: Floats, weights: Floats, responses: Floats) -> Cuts:
+    def finer_bands(self, working: Working) -> Cuts:
         """The best cuts for a number that is known to need bands."""
         charges = [FURTHER_BAND * bands for bands in range(MOST_BANDS + 1)]
-        return _segment(self.cuts, self._working_fits(values, weights, responses), charges)[0]
+        return _segment(self.cuts, self._working_fits(working), charges)[0]
 
     def _steady_fits(self, rows: Floats, events: Floats) -> tuple[float, Floats]:
         """The fit and the rates of the best curve that only rises or only falls (isotonic regression)."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Floats, Mask
 from reportgen.errors import Refusal
 from reportgen.fitting.banding import Scale
 from reportgen.fitting.categories import MOST_LEVELS, levels_of
@@ -70,9 +70,8 @@ def _category(column: Column, rows: Rows, roles: Roles, numeric: bool) -> Candid
 def _number(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Candidate | Drop:
     name, sample = column.name, rows.sample
     values = rows.reader.numbers(Field(name, "number", column.notation))
-    counted = Ranking.expected(
-        values[there := ~np.isnan(values)], None if sample.heads is None else sample.heads[there]
-    )
+    there = ~np.isnan(values)
+    counted = _ranked(values, sample.event, sample.heads, there)
     distinct, cases = counted.scores[::-1], counted.rows[::-1]
     small = small_below(sample.headcount())
     if len(distinct) < 2:
@@ -88,11 +87,11 @@ def _number(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Can
     blank_codes = {*unknowns(measured[0], measured[-1], heaps), *(set(codes) - set(heaps))}
     is_blank = ~there | np.isin(values, list(set(codes) - set(heaps)))
     there &= ~np.isin(values, codes)
-    mass = None if sample.mass is None else sample.mass[there]
-    ranking = Ranking.of(values[there], sample.event[there], mass)
+    is_same = not codes and sample.mass is sample.heads
+    ranking = counted if is_same else _ranked(values, sample.event, sample.mass, there)
     floor, ceiling = (None, None) if roles.exact else _stray_limits(ranking)
     if floor is not None or ceiling is not None:
-        ranking = Ranking.of(np.clip(values[there], floor, ceiling), sample.event[there], mass)
+        ranking = _ranked(np.clip(values, floor, ceiling), sample.event, sample.mass, there)
     low, high = outward(ranking.scores[-1], ranking.scores[0])
     line = Line(
         name=name,
@@ -133,8 +132,11 @@ def scale_of(term: Term, rows: Rows) -> Scale | None:
     values, sample = rows.reader.numbers(term.measured), rows.sample
     there = ~np.isnan(values)
     values = term.filled(rows.reader) if isinstance(term, Line) else values
-    mass = None if sample.mass is None else sample.mass[there]
-    return Scale(Ranking.of(values[there], sample.event[there], mass), small_below(rows.size))
+    return Scale(_ranked(values, sample.event, sample.mass, there), small_below(rows.size))
+
+
+def _ranked(values: Floats, event: Mask, weights: Floats | None, there: Mask) -> Ranking:
+    return Ranking.of(values[there], event[there], None if weights is None else weights[there])
 
 
 def _at_rank(ranking: Ranking, from_top: float) -> float:

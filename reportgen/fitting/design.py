@@ -10,7 +10,7 @@ from reportgen import cores
 from reportgen.arrays import Floats, Ints
 from reportgen.fitting.basis import Basis
 from reportgen.fitting.rows import Rows
-from reportgen.metrics.newton import Block, climb, derivatives, slopes
+from reportgen.metrics.newton import Block, climb, derivatives, slopes, summed
 from reportgen.model.terms import Feature, Grouped, Term
 from reportgen.text import fold
 
@@ -117,6 +117,13 @@ class Design:
     def _standardise(self, at: int, feature: Feature) -> None:
         """A feature that never varies becomes zeros, and so is never estimated."""
         line = self.matrix[at]
+        if feature.dtype == bool and feature.any() and not feature.all():  # its spread follows from its mean
+            mean = self.mean(feature)
+            spread = np.sqrt(mean * self.mean(np.logical_not(feature))) or 1.0
+            np.subtract(feature, mean, out=line)
+            line /= spread
+            self.means[at], self.scales[at], self.reach[at] = mean, spread, 1 / spread
+            return
         line[:] = feature
         width = (line.max() - line.min()) or np.inf
         self.means[at] = self.mean(line)
@@ -127,7 +134,9 @@ class Design:
         self.scales[at], self.reach[at] = spread * width, 1 / spread
 
     def mean(self, values: Feature) -> float:
-        return float(values.mean() if self.mass is None else values @ self.mass / self.size)
+        if self.mass is not None:
+            return float(values @ self.mass / self.size)
+        return float(np.count_nonzero(values) / self.size if values.dtype == bool else values.mean())
 
     def blocks(self, columns: Ints, part: slice = slice(None)) -> Iterator[Block]:
         """Copies of a few rows at a time, free for the caller to overwrite."""
@@ -139,9 +148,7 @@ class Design:
     def derivatives(self, columns: Ints, beta: Floats) -> tuple[float, Floats, Floats]:
         rows = len(self.event)
         parts = [slice(None)] if rows < cores.LONG else [slice(0, None, 2), slice(1, None, 2)]
-        found = cores.each(lambda part: derivatives(self.blocks(columns, part), beta), parts, rows)
-        likelihoods, gradients, informations = zip(*found, strict=True)
-        return sum(likelihoods), np.sum(gradients, axis=0), np.sum(informations, axis=0)
+        return summed(cores.each(lambda part: derivatives(self.blocks(columns, part), beta), parts, rows))
 
     def log_odds(self, columns: Ints, beta: Floats) -> Floats:
         return np.concatenate([beta @ block for block, _, _ in self.blocks(columns)])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.special import expit
 
+from reportgen import cores
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.fitting.design import Slot, spans
 from reportgen.fitting.estimates import Coefficient, Estimates
@@ -17,7 +18,7 @@ from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import readable_step
 from reportgen.metrics.sample import small_below, tally
 from reportgen.model.equation import Equation
-from reportgen.model.terms import BLANK, Grouped, Line, Number
+from reportgen.model.terms import BLANK, Grouped, Line, Number, StoredTerm
 
 _ROWS_FOR_AVERAGES = 100_000
 
@@ -81,8 +82,10 @@ def describe(
     """Most important first."""
     trial = selection.trial
     weights = spreads(trial.design, trial.slots, estimates.fit.beta)
-    view, drivers = _View(selection, estimates), []
-    for (slot, span), term in zip(spans(trial.slots), equation.variables, strict=True):
+    view, placed = _View(selection, estimates), {slot.name: (slot, span) for slot, span in spans(trial.slots)}
+
+    def driver_of(term: StoredTerm) -> Driver:
+        slot, span = placed[term.name]
         places = dict(zip(slot.estimated, range(span.start, span.stop), strict=True))
         candidate, alone = selection.candidates.get(slot.name), selection.strengths.get(slot.name)
         ranking = candidate.scale.ranking if candidate and candidate.scale else None
@@ -101,26 +104,26 @@ def describe(
             members = term.groups(view.rows.reader)
             groups, effect = view.tallied(members, term.group_labels), view.effect(places[0], members == 1)
             flipped = (groups[0].rate - groups[1].rate) * effect.estimate < 0
-        drivers.append(
-            Driver(
-                name=term.name,
-                form=term.form,
-                importance=weights[term.name] / (sum(weights.values()) or 1),
-                p_value=estimates.p_values[term.name],
-                could_be_chance=term.could_be_chance,
-                vif=vifs.get(term.name),
-                auc_alone=alone.auc if alone else None,
-                against_raw_rates=bool(flipped),
-                groups=groups,
-                step=step,
-                effect=effect,
-                floor=floor,
-                ceiling=ceiling,
-                picture=picture(term, ranking, equation, view.rows)
-                if isinstance(term, Number) and ranking
-                else None,
-            )
+        return Driver(
+            name=term.name,
+            form=term.form,
+            importance=weights[term.name] / (sum(weights.values()) or 1),
+            p_value=estimates.p_values[term.name],
+            could_be_chance=term.could_be_chance,
+            vif=vifs.get(term.name),
+            auc_alone=alone.auc if alone else None,
+            against_raw_rates=bool(flipped),
+            groups=groups,
+            step=step,
+            effect=effect,
+            floor=floor,
+            ceiling=ceiling,
+            picture=picture(term, ranking, equation, view.rows)
+            if isinstance(term, Number) and ranking
+            else None,
         )
+
+    drivers = cores.each(driver_of, equation.variables, len(trial.design.event))
     return sorted(drivers, key=lambda driver: -driver.importance)
 
 

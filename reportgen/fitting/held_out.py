@@ -40,11 +40,15 @@ def cross_validate(
     return sorted(repeats, key=lambda repeat: auc(repeat[0].ranking))[(len(repeats) - 1) // 2]
 
 
-def refitting(terms: Sequence[Term]) -> Learner:
-    """Learns only the coefficients of these terms."""
+def refitting(terms: Sequence[Term], designs: dict[Sample, Design] | None = None) -> Learner:
+    """Learns only the coefficients of these terms. Refits that share `designs` read each term once."""
+    shared = {} if designs is None else designs
 
     def learn(rows: Rows) -> Equation:
-        design = Design(Rows(rows.whole, rows.sample.thinned(_MOST_ROWS_TO_REFIT)), terms, {})
+        if (design := shared.get(rows.sample)) is None:
+            thinned = Rows(rows.whole, rows.sample.thinned(_MOST_ROWS_TO_REFIT))
+            design = shared[rows.sample] = Design(thinned, terms, {})
+        design.add(terms)
         trial = Trial.of(design, [slot for slot in design.resolve(terms) if not slot.is_redundant])
         return equation_of(trial, trial.fit)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.errors import Refusal
+from reportgen.fitting.design import Design
 from reportgen.fitting.held_out import held_out, refitting
 from reportgen.fitting.leaks import SUSPECT_AUC, strength_of_groups
 from reportgen.fitting.training import Training
@@ -65,8 +66,10 @@ def losses_without(training: Training, reader: Reader, whole: Sample, pairs: lis
     log_odds = training.equation.log_odds(view)
     in_training = auc(some.ranking(log_odds))
 
+    designs: dict[Sample, Design] = {}
+
     def held_out_auc(kept: list[Term]) -> float:
-        return auc(held_out(reader, whole, pairs, refitting(kept)).ranking)
+        return auc(held_out(reader, whole, pairs, refitting(kept, designs)).ranking)
 
     losses, full = {}, None
     for driver in training.record.drivers:

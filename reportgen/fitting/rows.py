@@ -1,8 +1,8 @@
 """The rows that one model learns from."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
+from reportgen.cores import cached_property
 from reportgen.metrics.sample import Sample
 from reportgen.model.reader import Reader
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 from scipy.special import chdtrc, chdtri
 
+from reportgen import cores
 from reportgen.fitting.candidates import Candidate
 from reportgen.fitting.design import Design, Slot
 from reportgen.fitting.elimination import eliminate
@@ -86,7 +87,8 @@ class Selection:
 
     def _drop_if_cheap(self, drop: Drop) -> bool:
         smaller = self.trial.without(drop.column)
-        if self.trial.auc - smaller.auc > MOST_AUC_LOST:
+        before, after = cores.each(lambda trial: trial.auc, (self.trial, smaller), len(self.design.event))
+        if before - after > MOST_AUC_LOST:
             return False
         self.trial = smaller
         self.drops.append(drop)

@@ -3,10 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit
 
-from reportgen.arrays import Floats
-from reportgen.fitting.banding import FURTHER_BAND, Scale, band_penalty, levels_penalty
+from reportgen.fitting.banding import FURTHER_BAND, Cuts, Scale, Working, band_penalty, levels_penalty
 from reportgen.fitting.candidates import Candidate
 from reportgen.fitting.design import spans
 from reportgen.fitting.estimates import equation_of
@@ -20,15 +18,19 @@ def reshape(trial: Trial, candidates: dict[str, Candidate]) -> Trial:
     for term in _strongest_first(trial):
         candidate = candidates[term.name]
         if candidate.line and candidate.scale and not candidate.is_fixed:
-            trial = _best_form(trial, candidate.line, candidate.scale)
-            if candidate.line in trial.terms and candidate.scale.can_bend:
-                trial = _levelled(trial, candidate.line, candidate.scale)
+            line, scale = candidate.line, candidate.scale
+            working = _working(trial, line, scale) if scale.can_bend else None
+            before, trial = (
+                trial,
+                _best_form(trial, line, scale.promising_bands(working) if working else None),
+            )
+            if line in trial.terms and working:
+                trial = _levelled(trial, line, scale, working if trial is before else None)
     return trial
 
 
-def _best_form(trial: Trial, line: Line, scale: Scale) -> Trial:
+def _best_form(trial: Trial, line: Line, cuts: Cuts | None) -> Trial:
     current = next(term for term in trial.terms if term.name == line.name)
-    cuts = scale.promising_bands(*_working(trial, line)) if scale.can_bend else None
     options: dict[Term, Trial] = {current: trial}
     for form in (line, line.in_bands(cuts) if cuts else line):
         # Bands that merely repeat another column are no option.
@@ -43,9 +45,11 @@ def _best_form(trial: Trial, line: Line, scale: Scale) -> Trial:
     return options[max(options, key=lambda form: 2 * options[form].fit.log_likelihood - charge(form))]
 
 
-def _levelled(trial: Trial, line: Line, scale: Scale, saved: float = 0) -> Trial:
+def _levelled(
+    trial: Trial, line: Line, scale: Scale, working: Working | None = None, saved: float = 0
+) -> Trial:
     """`saved` is the charge for the form that it would replace."""
-    if (held := promising_limits(line, scale, *_working(trial, line))) is None:
+    if (held := promising_limits(line, scale, working or _working(trial, line, scale))) is None:
         return trial
     limits = (held.floor != line.floor) + (held.ceiling != line.ceiling)
     return _if_worth(trial, held, limits * LIMIT_CHARGE - saved)
@@ -59,12 +63,12 @@ def refine_bands(trial: Trial, candidates: dict[str, Candidate]) -> Trial:
     for term in _strongest_first(trial):
         candidate = candidates[term.name]
         if isinstance(term, Bands) and candidate.line and candidate.scale and not candidate.is_fixed:
-            cuts = candidate.scale.finer_bands(*_working(trial, candidate.line)) or term.cuts
+            cuts = candidate.scale.finer_bands(_working(trial, candidate.line, candidate.scale)) or term.cuts
             finer = replace(term, cuts=cuts)
             if finer != term:
                 trial = _if_worth(trial, finer, FURTHER_BAND * (len(cuts) - len(term.cuts)))
             saved = FURTHER_BAND * len(cuts if finer in trial.terms else term.cuts)
-            trial = _levelled(trial, candidate.line, candidate.scale, saved)
+            trial = _levelled(trial, candidate.line, candidate.scale, saved=saved)
     return trial
 
 
@@ -79,16 +83,15 @@ def _strongest_first(trial: Trial) -> list[Term]:
     return sorted(trial.terms, key=lambda term: (-round(weights[term.name], 9), term.name))
 
 
-def _working(trial: Trial, line: Line) -> tuple[Floats, Floats, Floats]:
+def _working(trial: Trial, line: Line, scale: Scale) -> Working:
     """A number's measured values, with the fit's weights and the weighted responses left for it to explain."""
     design, reader = trial.design, trial.design.rows.reader
     slot, span = next(pair for pair in spans(trial.slots) if pair[0].name == line.name)
     own = design.log_odds(np.array(slot.columns), trial.fit.beta[span])
-    fitted, mass = expit(trial.log_odds), 1 if design.mass is None else design.mass
-    weights = (fitted * (1 - fitted) + 1e-12) * mass
-    responses = weights * own + (design.event - fitted) * mass
-    there = ~np.isnan(reader.numbers(line.measured))
-    return line.filled(reader)[there], weights[there], responses[there]
+    (weights, residuals), values = trial.working, reader.numbers(line.measured)
+    there = ~blank if (blank := np.isnan(values)).any() else slice(None)
+    responses = weights * own + residuals
+    return scale.working(line.held(values[there]), weights[there], responses[there], line.typical)
 
 
 def made_monotone(trial: Trial, names: set[str]) -> Trial:

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import chdtrc, xlogy
 
+from reportgen import cores
 from reportgen.fitting.drivers import Driver, describe
 from reportgen.fitting.estimates import Coefficient, Estimates, equation_of, estimate
 from reportgen.fitting.leaks import one_sided_group
@@ -80,6 +81,10 @@ def train_model(
     selection: Selection, roles: Roles, target: str, settings: Settings, confirmed: set[str]
 ) -> Training:
     rows = selection.design.rows
+    used = [selection.candidates[name] for name in selection.trial.names if name in selection.candidates]
+    one_sided = cores.ahead(
+        lambda: {c.name: level for c in used if (level := one_sided_group(c, rows))}, len(rows.sample.rows)
+    )
     estimates, vifs = estimate(selection.trial, settings.firth), selection.inflation()
     fitted = equation_of(selection.trial, estimates.fit)
     lucky = _lucky(selection, estimates)
@@ -88,7 +93,6 @@ def train_model(
         t.name: t for t in fitted.variables
     }
     close = {name for pair in selection.correlated if set(pair) <= set(vifs) for name in pair}
-    used = [selection.candidates[name] for name in selection.trial.names if name in selection.candidates]
     record = Record(
         **vars(goodness(rows, estimates.fit.log_likelihood, len(estimates.coefficients))),
         method=estimates.method,
@@ -102,7 +106,7 @@ def train_model(
         drops=[*roles.drops, *selection.drops],
         separating=estimates.separating,
         collinear=[name for name, vif in vifs.items() if vif > settings.max_vif or name in close],
-        one_sided={c.name: level for c in used if (level := one_sided_group(c, rows))},
+        one_sided=one_sided(),
         codes={c.name: list(c.codes) for c in selection.candidates.values() if c.codes},
         confirmed=sorted(confirmed),
         selected=not roles.exact,

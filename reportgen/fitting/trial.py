@@ -1,12 +1,12 @@
 """One set of variables, fitted on the training rows, and the sets next to it."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.special import chdtrc, expit
 
 from reportgen.arrays import Floats, Mask
+from reportgen.cores import cached_property
 from reportgen.fitting.design import Design, Fit, Slot, columns_of, spans
 from reportgen.metrics.discrimination import auc
 from reportgen.metrics.ranking import Ranking
@@ -33,6 +33,12 @@ class Trial:
     @cached_property
     def log_odds(self) -> Floats:
         return self.design.log_odds(self.fit.columns, self.fit.beta)
+
+    @cached_property
+    def working(self) -> tuple[Floats, Floats]:
+        """Each row's weight in the fit, and its residual."""
+        fitted, mass = expit(self.log_odds), 1 if self.design.mass is None else self.design.mass
+        return (fitted * (1 - fitted) + 1e-12) * mass, (self.design.event - fitted) * mass
 
     @cached_property
     def auc(self) -> float:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, Union
 
+import pyarrow as pa
+
 from reportgen.errors import Refusal, nearest
 from reportgen.intake.columns import blanks
 from reportgen.intake.combine import combine
@@ -65,6 +67,7 @@ def read(inputs: Sequence[Input], settings: Settings, wanted: Sequence[str]) -> 
     if missing := [name for name in wanted if all(table.find(name) is None for table in tables)]:
         raise _missing(tables, missing)
     table = _with_blanks(combine(tables, settings, wanted[0] if wanted else None), settings, wanted)
+    pa.default_memory_pool().release_unused()  # Arrow would keep what it read with, and NumPy cannot use that
     # Only the first few repairs are printed, and a reader who cannot see some rows least expects this one.
     return replace(table, repairs=tuple(sorted(table.repairs, key=lambda repair: repair.what != HIDDEN)))
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
+from reportgen import cores
 from reportgen.arrays import Floats
 from reportgen.assessment.assess import assess
 from reportgen.assessment.checks import reason
@@ -46,13 +47,19 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
     opened = open_inputs(inputs, settings, [target])
     table, settings = opened.table, opened.settings
     labels, (known, roles) = column_labels(table, settings), _prepare(opened)
-    target, samples = known.outcome.target.column, split_cases(known, settings)
+    target = known.outcome.target.column
+    duplicates = cores.ahead(lambda: _duplicates(known, roles), table.size)
+    samples = split_cases(known, settings)
 
     progress("Fitting the model")
     reader = Reader(table, as_written=True)
     selection = choose_terms(Rows(reader, samples.train), roles, target, settings)
     training = train_model(selection, roles, target, settings, names(table, settings.keep))
+    del selection  # its design is the largest thing in memory
     equation = training.equation
+    columns = cores.ahead(
+        lambda: profiles(table, equation.variables, training.record.drops, roles.candidates), table.size
+    )
     probabilities = equation.probabilities(reader)
     scores = {"train": Scores(samples.train, probabilities[samples.train.rows])}
     pairs: list[Pair] = [(samples.train, samples.test or samples.train)]
@@ -63,6 +70,7 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
         scores["test"] = Scores(samples.test, probabilities[samples.test.rows])
 
     progress("Measuring")
+    losses = cores.ahead(lambda: questions.losses_without(training, reader, known.sample, pairs), table.size)
     rows = built_rows(known, samples, equation, reader, probabilities, scores)
     assessment, workings = assess(known, rows, scores, basis_of(samples), settings)
     spread = Spread.of(scores["train"].values, samples.train.amounts)
@@ -71,16 +79,14 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
         **vars(assessment),
         columns=[
             replace(column, information_value=training.information_values.get(column.name))
-            for column in profiles(table, equation.variables, training.record.drops, roles.candidates)
+            for column in columns()
         ],
         scorecard=training.scorecard,
         score_bands=_score_bands(equation, reader, scores[assessment.judged or ""], samples),
         labels=labels,
-        model=_with_losses(training, reader, known, pairs, assessment.main.auc),
+        model=_with_losses(training, losses(), assessment.main.auc),
         split=samples.split,
-        duplicates=None
-        if roles.exact
-        else duplicate_rows([*roles.candidates, table.column(target)], known.sample),
+        duplicates=duplicates(),
         benchmark=questions.benchmark(training, reader, known.sample, pairs),
         shifts=_shifts(known, samples, probabilities, spread),
         over_time=None if settings.date else questions.over_time(equation, reader, known.sample, dates),
@@ -102,6 +108,7 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
 def _prepare(opened: Opened) -> tuple[Known, Roles]:
     table, settings = opened.table, opened.settings
     target = table.column(settings.target or "")
+    cores.each(lambda column: column.kind, table.columns, table.size)  # all are asked for, and each is kept
     outcome = stated_outcome(table, target, settings)
     roles = assign_roles(table, target, settings)
     unusable = unusable_rows(table, roles, settings)
@@ -111,6 +118,11 @@ def _prepare(opened: Opened) -> tuple[Known, Roles]:
     if known.repeats and known.repeats.shown_by == "key" and known.repeats.column not in roles.taken:
         roles = roles.without(Drop(known.repeats.column or "", "key"))
     return known, roles
+
+
+def _duplicates(known: Known, roles: Roles) -> int | None:
+    target = known.table.column(known.outcome.target.column)
+    return None if roles.exact else duplicate_rows([*roles.candidates, target], known.sample)
 
 
 def basis_of(samples: Samples) -> Basis:
@@ -160,8 +172,7 @@ def _score_bands(equation: Equation, reader: Reader, judged: Scores, samples: Sa
     return score_bands(judged, points.astype(float), equation.points)
 
 
-def _with_losses(training: Training, reader: Reader, known: Known, pairs: list[Pair], area: float) -> Record:
-    losses = questions.losses_without(training, reader, known.sample, pairs)
+def _with_losses(training: Training, losses: dict[str, float], area: float) -> Record:
     drivers = [
         replace(driver, auc_without=max(0.5, area - losses[driver.name])) if driver.name in losses else driver
         for driver in training.record.drivers

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen import cores
 from reportgen.arrays import Floats, Mask
 
 # Some rows: their features (one line for each), their share of events, and their weights or None.
@@ -21,9 +22,9 @@ class Peak:
 def evaluate(log_odds: Floats, event: Floats | Mask, mass: Floats | None) -> tuple[float, Floats, Floats]:
     """The log-likelihood, the probabilities and the weights of X'WX, with no overflow at any log-odds."""
     tail = np.exp(-np.abs(log_odds))
-    likelier, is_above = 1 / (1 + tail), log_odds >= 0
-    each = np.log(likelier) + log_odds * np.subtract(event, is_above, dtype=float)
-    fitted, weights = np.where(is_above, likelier, tail * likelier), tail * likelier**2
+    likelier, above = 1 / (1 + tail), (log_odds >= 0).astype(float)
+    each = np.log(likelier) + log_odds * (event - above)
+    fitted, weights = np.maximum(tail, above) * likelier, tail * likelier**2
     return (
         (float(each.sum()), fitted, weights) if mass is None else (float(each @ mass), fitted, weights * mass)
     )
@@ -55,6 +56,12 @@ def derivatives(
         block *= np.sqrt(weights)
         information += block @ block.T
     return likelihood, gradient, information
+
+
+def summed(parts: Iterable[tuple[float, Floats, Floats]]) -> tuple[float, Floats, Floats]:
+    """The derivatives of all the rows, from those of their parts."""
+    likelihoods, gradients, informations = zip(*parts, strict=True)
+    return sum(likelihoods), sum(gradients[1:], gradients[0]), sum(informations[1:], informations[0])
 
 
 def capped(step: Floats, beta: Floats) -> Floats:
@@ -93,8 +100,12 @@ def fit_groups(
 ) -> Peak:
     """A regression on a few features of grouped rows. The first feature is the constant."""
     rates, start = events / rows, np.zeros(len(features))
+    offsets = np.broadcast_to(offset, len(rows))
     return climb(
-        lambda beta: derivatives([(features.copy(), rates, rows)], beta, offset),
+        lambda beta: summed(
+            derivatives([(features[:, some].copy(), rates[some], rows[some])], beta, offsets[some])
+            for some in cores.stretches(len(rows))
+        ),
         start,
         np.full(len(start), 1e-12),
         tolerance,

@@ -1,11 +1,11 @@
 """Every figure for one sample, or for one segment of it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from reportgen.arrays import Floats, Mask
+from reportgen.cores import cached_property
 from reportgen.metrics.calibration import Calibration, brier, calibration
 from reportgen.metrics.confusion import Confusion, Rate, share, wilson
 from reportgen.metrics.cutoffs import Cutoff, top_cutoffs

@@ -1,14 +1,20 @@
 """The one table behind every metric. Row order is gone by the time it is built, so it can never matter."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from reportgen.arrays import Floats, Ints, Mask
+from reportgen.cores import cached_property
 from reportgen.metrics.confusion import Confusion
 from reportgen.metrics.rounding import whole_if_near
+
+
+def _running(amounts: Floats) -> Floats:
+    totals = np.zeros(len(amounts) + 1)
+    np.cumsum(amounts, out=totals[1:])
+    return totals
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +33,9 @@ class Ranking:
                 np.bincount(at, weights * actual)[::-1].astype(float),
             )
         distinct, rows = np.unique(scores, return_counts=True)
-        events = np.bincount(np.searchsorted(distinct, np.sort(scores[actual])), minlength=len(distinct))
+        events = np.bincount(
+            np.searchsorted(distinct, np.sort(scores.compress(actual))), minlength=len(distinct)
+        )
         return cls(distinct[::-1], rows[::-1].astype(float), events[::-1].astype(float))
 
     @classmethod
@@ -39,11 +47,11 @@ class Ranking:
     @cached_property
     def rows_above(self) -> Floats:
         """Running totals, from 0 before the highest score to all rows after the lowest."""
-        return np.append(0.0, np.cumsum(self.rows))
+        return _running(self.rows)
 
     @cached_property
     def events_above(self) -> Floats:
-        return np.append(0.0, np.cumsum(self.events))
+        return _running(self.events)
 
     @cached_property
     def _negated(self) -> Floats:
@@ -83,7 +91,7 @@ class Ranking:
 
     def in_top(self, rows: Floats, amounts: Floats) -> Floats:
         """The total of an amount per score over the top rows. Tied rows across an edge are shared."""
-        return np.asarray(np.interp(rows, self.rows_above, np.append(0.0, np.cumsum(amounts))))
+        return np.asarray(np.interp(rows, self.rows_above, _running(amounts)))
 
     def position(self, rows: float) -> int:
         """The index of the score that the row of this rank has."""

@@ -1,12 +1,12 @@
 """Rows with a known outcome, and how much each of them counts."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
 
 from reportgen.arrays import Floats, Ints, Mask
+from reportgen.cores import cached_property
 from reportgen.metrics.ranking import Ranking
 
 Role = Literal["train", "test", "new"]
@@ -48,7 +48,11 @@ class Sample:
         """At most so many entries, for a search or a side question that needs no more."""
         if len(self.rows) <= most:
             return self
-        return self.take(np.sort(np.random.RandomState(0).permutation(len(self.rows))[:most]))
+        return self.take(np.sort(self._shuffled[:most]))
+
+    @cached_property
+    def _shuffled(self) -> Ints:
+        return np.random.RandomState(0).permutation(len(self.rows))
 
     @cached_property
     def size(self) -> int:
@@ -87,8 +91,10 @@ class Sample:
         """The different cases that each entry stands for: a fifth, for one of a customer's five rows."""
         return self.counts if self.cases is None else 1 / np.bincount(self.cases)[self.cases]
 
-    def headcount(self, entries: Mask | slice = slice(None)) -> float:
-        return float(len(self.rows[entries]) if self.heads is None else self.heads[entries].sum())
+    def headcount(self, entries: Mask | None = None) -> float:
+        if self.heads is None:
+            return float(len(self.rows) if entries is None else np.count_nonzero(entries))
+        return float((self.heads if entries is None else self.heads.compress(entries)).sum())
 
     @cached_property
     def mass(self) -> Floats | None:
@@ -133,5 +139,5 @@ class Sample:
 def tally(groups: Ints, size: int, weights: Floats | None = None, only: Mask | None = None) -> Floats:
     """The weight of each group, or of `only` some of its entries."""
     if only is not None:
-        groups, weights = groups[only], None if weights is None else weights[only]
+        groups, weights = groups.compress(only), None if weights is None else weights.compress(only)
     return np.bincount(groups, weights, size).astype(float)

@@ -66,7 +66,8 @@ class Reader:
         values = self.written_numbers(field)
         if not field.unknowns:
             return values
-        low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+        key = ("range", field.name, field.notation)
+        low, high = self._once(self._whole, key, lambda: _range(self.column(field).numbers()))
         possible = [unknown for unknown in field.unknowns if low <= unknown <= high]
         return np.where(np.isin(values, possible), np.nan, values) if possible else values
 
@@ -91,7 +92,7 @@ class Reader:
         of_spelling, known = self._once(self._whole, key, number)
         if field.name in self._supposed:
             return np.zeros(self.size, np.int32), known
-        return of_spelling[self.spellings(field)[0]], known
+        return of_spelling.take(self.spellings(field)[0]), known
 
     def holds(self, test: Test) -> Mask:
         return self._holds(test, {})
@@ -129,11 +130,15 @@ class Reader:
 
     def values(self, choice: Choice) -> Floats:
         taken = self.branches(choice)
-        values = np.array([0.0 if isinstance(b.value, Scaled) else b.value for b in choice])[taken]
+        values = np.array([0.0 if isinstance(b.value, Scaled) else b.value for b in choice]).take(taken)
         for at, branch in enumerate(choice):
             if isinstance(branch.value, Scaled):
                 values = np.where(taken == at, branch.value.slope * self.numbers(branch.value.field), values)
         return values
+
+
+def _range(values: Floats) -> tuple[float, float]:
+    return np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
 
 
 def _spellings(column: Column, field: Field) -> tuple[Ints, list[str]]:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from reportgen import cores
 from reportgen.arrays import Ints, Mask
 from reportgen.errors import Refusal
 from reportgen.intake import Column
@@ -19,7 +20,7 @@ from reportgen.prepare.identifiers import (
     is_named_like_a_serial,
 )
 
-Prints = NDArray[np.uint64]  # equal where the values are equal; 0 for a blank
+Prints = NDArray[np.unsignedinteger]  # equal where the values are equal; 0 for a blank
 Sign = Literal["key", "measurement", "copies"]
 
 _STEADY = 0.9  # agreement beyond chance, as Cohen's kappa
@@ -53,7 +54,7 @@ def find_cases(
     `key` is an identifier known to repeat, and `columns` describe the cases. No `protected` one is called a key.
     An `excluded` one may be the key, but need not be alike in a copy.
     """
-    prints = {column: _prints(column, rows) for column in columns}
+    prints = dict(zip(columns, cores.each(lambda c: _prints(c, rows), columns, len(rows)), strict=True))
     shown_by: Sign = "key"
     numbers: Ints = np.arange(len(rows))
     first = numbers
@@ -113,8 +114,11 @@ def _prints(column: Column, rows: Ints) -> Prints:
     except Refusal:  # an ambiguous column stops a run only where it is used
         values = None
     if values is None:
-        return (column.codes[rows] + 1).astype(np.uint64)
-    return np.where(np.isnan(values), np.uint64(0), (values + 0.0).view(np.uint64) + np.uint64(1))
+        return np.asarray(column.codes[rows] + 1).view(np.uint32)
+    prints = (values + 0.0).view(np.uint64)
+    prints += np.uint64(1)
+    prints[np.isnan(values)] = 0
+    return prints
 
 
 def _mixed(prints: Prints, salt: int = 0) -> Prints:
@@ -127,7 +131,12 @@ def _mixed(prints: Prints, salt: int = 0) -> Prints:
 
 
 def _row_prints(columns: Iterable[Prints]) -> Prints:
-    return np.atleast_1d(sum((_mixed(prints, salt) for salt, prints in enumerate(columns)), np.uint64(0)))
+    total = np.zeros(1, np.uint64)
+    for salt, prints in enumerate(columns):
+        total = total if salt else np.zeros(len(prints), np.uint64)
+        for some in cores.stretches(len(prints)):
+            total[some] += _mixed(prints[some], salt)
+    return total
 
 
 def _repeats(prints: Prints) -> int:
@@ -146,7 +155,7 @@ def _copies(columns: list[Prints], event: Mask) -> Prints | None:
         return None
     whole, random = _row_prints(columns), np.random.RandomState(0)
     for side in (event, ~event):
-        if (alike := _repeats(whole[side])) < max(10, _LEAST_COPIED * side.sum()):
+        if (alike := _repeats(whole.compress(side))) < max(10, _LEAST_COPIED * side.sum()):
             continue
         shuffled = _repeats(_row_prints([random.permutation(prints[side]) for prints in columns]))
         if alike > 3 * shuffled and alike > sum(
@@ -183,12 +192,14 @@ def _key_in_data(prints: dict[Column, Prints], rows: Ints, event: Mask) -> Colum
 
     Or that of a panel, where nearly everything changes, but no case has the same year or visit twice.
     """
-    found, searched = [], min(_ROWS_SEARCHED, max(5000, _CELLS_SEARCHED // max(1, len(prints))))
-    for column, own in prints.items():
-        if not (pairs := _pairs(column, own, searched)):
+    outcomes, found = event.view(np.uint8), []
+    searched = min(_ROWS_SEARCHED, max(5000, _CELLS_SEARCHED // max(1, len(prints))))
+    paired = cores.each(lambda column: _pairs(column, prints[column], searched), prints, len(rows))
+    for (column, own), pairs in zip(prints.items(), paired, strict=True):
+        if not pairs:
             continue
         others = [values for other, values in prints.items() if other is not column][:_COLUMNS_COMPARED]
-        outcome, *steady = _steadiness([event.astype(np.uint64), *others], *pairs)
+        outcome, *steady = _steadiness([outcomes, *others], *pairs)
         known = [is_steady for is_steady in steady if is_steady is not None]
         if (
             outcome
@@ -254,7 +265,7 @@ def _never_repeats(values: Prints, key: Prints, inside: Ints) -> bool:
 def _stands_in_blocks(column: Column, own: Prints, event: Mask, inside: Ints, across: Ints) -> bool:
     """Each value's rows stand together, under a key's name, or in blocks of one size with outcomes that go together."""
     starts = np.flatnonzero(np.r_[True, own[1:] != own[:-1]])
-    if column.kind == "date" or _repeats(own[starts]):
+    if column.kind == "date" or _repeats(own[starts[:2000]]) or _repeats(own[starts]):
         return False
     if is_named_like_a_serial(column):
         return True

@@ -80,7 +80,7 @@ def _names_a_party(column: Column) -> bool:
     if not (numbered or (len(words) == 1 and words[0] in _PARTIES)):
         return False
     return len(column.spellings) >= _LEAST_DISTINCT * len(column.codes) and (
-        column.kind == "text" or all(map(str.isdigit, _sample(column)))
+        column.kind == "text" or holds_digits(column)
     )
 
 
@@ -188,15 +188,15 @@ def guessed_ids(table: Table, taken: set[str], given: Column | None) -> list[Col
             _is_named_like_an_id(column)
             or column.kind == "number"
             or _holds_codes(column)
-            or _holds_digits(column)
+            or holds_digits(column)
         )
     ]
     ids.sort(key=lambda column: (not _is_named_like_an_id(column), -len(column.spellings)))
     return [given, *ids] if given else ids
 
 
-def _holds_digits(column: Column) -> bool:
-    return all(map(str.isdigit, _sample(column)))
+def holds_digits(column: Column) -> bool:
+    return all(map(str.isdecimal, _sample(column)))
 
 
 def named_key(table: Table, ids: list[Column], taken: set[str]) -> Column | None:

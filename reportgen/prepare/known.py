@@ -10,7 +10,7 @@ from reportgen.intake import Column, Table
 from reportgen.metrics.sample import Sample
 from reportgen.prepare.amounts import Amounts, read_amounts, refuse_unstated_amounts, trials_column
 from reportgen.prepare.cases import Repeats, find_cases
-from reportgen.prepare.identifiers import is_row_counter, named_key
+from reportgen.prepare.identifiers import holds_digits, is_row_counter, named_key
 from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, read_outcome, read_successes
 from reportgen.prepare.replay import Replay
 from reportgen.prepare.roles import amount_columns, names, unfit
@@ -53,7 +53,7 @@ def stated_outcome(table: Table, target: Column, settings: Settings, replay: Rep
         if settings.event is None and (trials := trials_column(table, target)):
             hint = f'If it counts events out of "{clip(trials.name)}", add --trials "{clip(trials.name)}".'
             raise Refusal(f"{refusal}\n{hint}") from None
-        if settings.event is None and len(target.spellings) > 4 and _are_counts(target):
+        if settings.event is None and len(target.spellings) > 4 and holds_digits(target):
             hint = "If it counts events, add a column of how many there could have been, and name it with --trials."
             raise Refusal(f"{refusal}\n{hint}") from None
         raise
@@ -131,10 +131,6 @@ def require_enough(known: Known, which: str) -> None:
         raise Refusal(
             f"Of {which}, {events:,} had the event and {others:,} did not. At least {LEAST_OF_EACH} of each are needed."
         )
-
-
-def _are_counts(column: Column) -> bool:
-    return all(text.isdecimal() for text in column.spellings[:200].to_pylist())
 
 
 def _refuse_good_as_bad(outcome: Outcome, counted: bool) -> None:

@@ -68,7 +68,8 @@ def _describe(column: Column, values: dict[str, _Value]) -> str:
 
 
 def _rows_of(codes: Ints, values: dict[str, _Value], keys: list[str]) -> Mask:
-    return np.isin(codes, [code for key in keys if key in values for code in values[key].codes])
+    wanted = [code for key in keys if key in values for code in values[key].codes]
+    return np.isin(codes, wanted, kind="sort")  # for so few, that is a comparison with each
 
 
 def _opposites(key: str) -> list[str]:

@@ -7,7 +7,6 @@ import numpy as np
 from reportgen.intake import Column
 from reportgen.text import fold, name_words
 
-_SAMPLE = 200
 _FILLERS = {"key", "no", "nr", "num", "number", "code", "ref", "reference", "#", "id", "identifier", "nummer"}
 _CONTACT_WORDS = {
     *("email", "mail", "phone", "telephone", "tel", "mobile", "cell", "msisdn", "fax", "address", "street"),
@@ -39,35 +38,31 @@ _PRIVATE_FORMS = re.compile(
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
 
-def _sample(column: Column) -> list[str]:
-    """The first cells as written, without spelling a whole column of numbers."""
-    cells = column.contents.written
-    return list(dict.fromkeys(cells.spelled(np.flatnonzero(cells.codes[:100_000] >= 0)[:_SAMPLE])))
-
-
 def holds_emails(column: Column) -> bool:
-    return column.kind == "text" and any(map(_EMAIL.fullmatch, _sample(column)))
+    return column.kind == "text" and any(map(_EMAIL.fullmatch, column.contents.first_texts))
 
 
 def is_reachable(column: Column) -> bool:
     """An email address, a phone number or a place. "Years at address" is a measure."""
     subject = "".join([word for word in name_words(column.name) if word not in _FILLERS][-1:])
     if subject in _CONTACT_WORDS or _CONTACT_STEMS.search(subject):
-        return column.kind == "text" or all(len(text) > 3 for text in _sample(column)[:20] if "." not in text)
+        return column.kind == "text" or all(
+            len(text) > 3 for text in column.contents.first_texts[:20] if "." not in text
+        )
     return holds_emails(column) or _holds_phone_numbers(column, subject)
 
 
 def _holds_phone_numbers(column: Column, subject: str) -> bool:
     """With a country's prefix under any name; with a leading zero where the name says contact."""
     form = r"[+0][\d ()/-]{9,18}" if subject in ("contact", "kontakt", "contacto") else r"\+[\d ()/-]{10,18}"
-    texts = _sample(column)
+    texts = column.contents.first_texts
     long = [text for text in texts if len(text) > 9]
     return len(texts) >= 10 and sum(bool(re.fullmatch(form, text)) for text in long) > 0.9 * len(texts)
 
 
 def is_private_number(column: Column) -> bool:
     """By its form or its check digit under any name; by its name if its values are long codes."""
-    texts = _sample(column)
+    texts = column.contents.first_texts
     if len(texts) < 10 or any(len(text) < 6 or sum(map(str.isdigit, text)) < 4 for text in texts[:10]):
         return False
     if np.mean([bool(_PRIVATE_FORMS.fullmatch(text)) or _passes_luhn(text) for text in texts]) > 0.9:

@@ -1,10 +1,10 @@
 """Texts that two conventions read differently, such as 1,234 and 03/04/2026."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from reportgen.cores import cached_property
 from reportgen.intake.cells import Floats, Mask
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from reportgen.cores import cached_property
 from reportgen.errors import Refusal
 from reportgen.intake.cells import Cells, Codes, Floats, Mask, concatenate, look_up, matches, spell_numbers
 from reportgen.intake.columns import blanks, dates
@@ -52,7 +52,7 @@ class Column:
         """Why its numbers are not one quantity, as words to follow its name; None if they are."""
         if self._scale.mixture or self.kind != "number":
             return self._scale.mixture
-        if has_lost_its_point(self.contents.numbers(self._point is not False)):
+        if has_lost_its_point(self.contents, self._point is not False):
             return "seems to have lost its decimal point in some rows"
         return None
 
@@ -85,7 +85,7 @@ class Column:
         cells = self.contents.written
         readable = np.isfinite(self.contents.as_numbers.readings.values(True))
         entries = np.append(self.contents.meant & ~readable, np.isinf(cells.numbers))
-        return look_up(entries, cells.codes, False)
+        return look_up(entries, cells.codes, False) if entries.any() else np.zeros(len(cells), np.bool_)
 
     def dates(self) -> NDArray[np.datetime64]:
         """NaT where there is none. Refuses a 03/04/2026 that nothing settles, and other kinds of column."""

@@ -1,12 +1,12 @@
 """What a column's cells hold: their kind, and their values under each convention."""
 
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import pyarrow.compute as pc
 
-from reportgen.intake.cells import Cells, Floats, Mask, look_up, matches
+from reportgen.cores import cached_property
+from reportgen.intake.cells import Cells, Floats, Mask, flags, look_up, matches
 from reportgen.intake.columns import placeholders
 from reportgen.intake.columns.ambiguity import Readings
 from reportgen.intake.columns.dates import from_serials, read_dates
@@ -17,7 +17,7 @@ from reportgen.intake.columns.quantities import Quantities, may_hold_quantities
 Kind = Literal["number", "text", "date"]
 
 MOSTLY_DATES = 0.8
-_SAMPLE = 1000
+_SAMPLE, _FIRST_CELLS = 1000, 200
 STRAY_SHARE = 0.05
 FEW_VALUES = 30  # up to here a column would serve as a category
 FEW_MEASURES = 12  # up to here, values with a unit or beside a limit are labels
@@ -91,8 +91,17 @@ class Contents:
 
     def numbers(self, decimal_point: bool) -> Floats:
         """By row."""
+        return look_up(self.entry_numbers(decimal_point), self.written.codes, np.nan)
+
+    def entry_numbers(self, decimal_point: bool) -> Floats:
         values = np.append(self.as_numbers.readings.values(decimal_point), self.written.numbers)
-        return look_up(np.where(np.isfinite(values), values, np.nan), self.written.codes, np.nan)
+        return np.where(np.isfinite(values), values, np.nan)
+
+    @cached_property
+    def first_texts(self) -> list[str]:
+        """The different ones among the first cells as written, without spelling a whole column of numbers."""
+        cells = self.written
+        return list(dict.fromkeys(cells.spelled(np.flatnonzero(cells.codes[:100_000] >= 0)[:_FIRST_CELLS])))
 
     @property
     def _stored(self) -> int:
@@ -142,8 +151,11 @@ class Contents:
     def _holds_codes(self) -> bool:
         """Postcodes and account numbers: digits that are padded with zeros, or too many for a float."""
         texts = self.written.texts
-        marked = self.rows(matches(texts, r"^(0\d{2,}|\d{16,})$"))
-        if not marked or (self.as_numbers.readings.readable & ~matches(texts, r"^\d+$")).any():
+        digits = flags(pc.ascii_is_decimal(texts))
+        padded_or_long = digits.copy()
+        padded_or_long[digits] = matches(texts.filter(digits), r"^0..|.{16}")
+        marked = self.rows(padded_or_long)
+        if not marked or (self.as_numbers.readings.readable & ~digits).any():
             return False
         widths = pc.min_max(pc.binary_length(texts.filter(self.as_numbers.readings.readable))).as_py()
         return 2 * marked > self.filled or (widths["min"] == widths["max"] and not self._stored)

@@ -1,11 +1,10 @@
 """Numbers in disguise (<0.3, 12 kg, $5, 1:02:03): takes the texts apart, and reads them by a Notation."""
 
-from functools import cached_property
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from reportgen.cores import cached_property
 from reportgen.intake.cells import Codes, Mask, codes_of, look_up, matches
 from reportgen.intake.columns import durations, units
 from reportgen.intake.columns.ambiguity import Readings

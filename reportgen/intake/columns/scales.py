@@ -126,12 +126,13 @@ def _rows_by_unit(contents: Contents) -> Counter[str]:
     return rows
 
 
-def has_lost_its_point(numbers: Floats) -> bool:
+def has_lost_its_point(contents: Contents, decimal_point: bool) -> bool:
     """Opened where the point groups thousands, 4.857 becomes 4857, while 4.86 and 0.869 stay."""
-    sizes = np.abs(numbers[np.isfinite(numbers) & (numbers != 0)])
-    large, small = sizes[sizes >= 1000], sizes[sizes < 1000]
-    if not len(large) or (large % 1).any():
+    sizes, rows = np.abs(contents.entry_numbers(decimal_point)), contents.written.counts
+    is_large, is_small = (rows > 0) & (sizes >= 1000), (sizes > 0) & (sizes < 1000)
+    if not is_large.any() or (sizes[is_large] % 1).any():
         return False
+    large, small = (np.repeat(sizes[some], rows[some]) for some in (is_large, is_small))
     fractional = small[small % 1 != 0]
     if 2 * len(fractional) <= len(small) or len(np.unique(fractional)) < 5:
         return False

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
@@ -12,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from reportgen import cores
 from reportgen.errors import Refusal
 from reportgen.intake import limits
 from reportgen.intake.cells import Cells, Indexes, concatenate, empty, from_dictionary, from_values, matches
@@ -23,6 +23,7 @@ from reportgen.settings import Settings
 
 _HEAD_BYTES = 1 << 18
 _BLOCK_BYTES = 1 << 24
+_FIRST_CELLS = 2000
 _SAVE_AS = "Open it in Excel and save it as .xlsx or CSV."
 
 
@@ -84,7 +85,7 @@ def _delimited(data: bytes, delimiter: str, source: Source, names: Sequence[str]
 def _count_lines(path: Path) -> int:
     """Without holding the file, which may be far past the limits."""
     with path.open("rb") as file:
-        blocks = iter(lambda: file.read(_BLOCK_BYTES), b"")
+        blocks = iter(lambda: file.read(_HEAD_BYTES), b"")
         return sum(block.count(b"\n") or block.count(b"\r") for block in blocks)
 
 
@@ -112,7 +113,7 @@ def _split(data: bytes, delimiter: str, width: int) -> tuple[pa.Table, dict[int,
     names = [str(number) for number in range(width)]
     reading = pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES)
     parsing = pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False)
-    types = dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
+    types = dict.fromkeys(names, pa.string())
     converting = pyarrow.csv.ConvertOptions(check_utf8=False, column_types=types)
     odd: dict[int, Row] = {}
 
@@ -137,30 +138,35 @@ def _parse(data: bytes, file: str, delimiter: str, width: int) -> tuple[list[Cel
     fields = np.full(table.num_rows + len(odd), width)
     fields[list(odd)] = [len(row) for row in odd.values()]
     limits.check_size(file, len(fields) - 1, int(fields.max()))
-    parts = [[from_dictionary(chunk) for chunk in column.chunks] for column in table.columns]
+    columns = dict(enumerate(table.columns))
+    del table  # so that each column's memory can serve the next
+    parts = cores.each(lambda index: _part(columns.pop(index)), range(width), len(fields))
     extra = [from_values(values) for values in zip_longest(*odd.values())]
-    del table
-    texts = (part.texts for column in (*parts, extra) for part in column)
-    if b'"' in data and any(matches(some, "[\r\n]").any() for some in texts):
+    if b'"' in data and any(matches(part.texts, "[\r\n]").any() for part in (*parts, *extra)):
         _check_quotes(data, file, delimiter, width)
     return _interleaved(parts, extra, list(odd), len(fields)), fields
 
 
-def _interleaved(parts: list[list[Cells]], extra: list[Cells], odd: list[int], height: int) -> list[Cells]:
+def _part(texts: pa.ChunkedArray) -> Cells:
+    """Equal texts become one entry in the end. Doing so first saves nothing where all differ."""
+    if len(texts[:_FIRST_CELLS].unique()) == _FIRST_CELLS:
+        return Cells(np.arange(len(texts), dtype=np.int32), texts.combine_chunks())
+    return from_dictionary(texts.dictionary_encode().combine_chunks())
+
+
+def _interleaved(parts: list[Cells], extra: list[Cells], odd: list[int], height: int) -> list[Cells]:
     """Puts the rows that had another number of fields back in their places."""
-    is_odd = np.zeros(height, np.bool_)
-    is_odd[odd] = True
-    regular = height - len(odd)
-    order = np.where(is_odd, regular + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
+    regular, pairs = height - len(odd), dict(enumerate(zip_longest(parts, extra)))
+    parts.clear()  # the memory is needed for the next column
+    places = np.array(odd, np.int64) - np.arange(len(odd))
 
-    def column(above: list[Cells] | None, below: Cells | None) -> Cells:
-        cells = concatenate([*(above or [empty(regular)]), below or empty(len(odd))])
-        if above:
-            above.clear()  # the memory is needed for the next column
-        return replace(cells, codes=cells.codes[order]) if odd else cells
+    def column(above: Cells | None, below: Cells | None) -> Cells:
+        cells = concatenate([above or empty(regular), below or empty(len(odd))])
+        if not odd:
+            return cells
+        return replace(cells, codes=np.insert(cells.codes[:regular], places, cells.codes[regular:]))
 
-    with ThreadPoolExecutor(2) as pool:  # more would mostly add memory
-        return list(pool.map(lambda pair: column(*pair), zip_longest(parts, extra)))
+    return cores.each(lambda index: column(*pairs.pop(index)), range(len(pairs)), height)
 
 
 def _check_quotes(data: bytes, file: str, delimiter: str, width: int) -> None:

@@ -1,12 +1,14 @@
 """Which columns and rows under a header belong to the table."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from reportgen import cores
 from reportgen.errors import Refusal
 from reportgen.intake.cells import Cells, Indexes, Mask, flags, look_up, matches
 from reportgen.intake.columns import placeholders
@@ -74,9 +76,9 @@ def _repeated_headers(header: Header, kept: Sequence[int], filled: Indexes) -> M
     """Files pasted one under another repeat the header, and the units under it."""
     repeats = np.zeros(len(filled), np.bool_)
     for row in range(header.row, header.row + 1 + header.extra_rows):
-        agreeing = np.zeros(len(filled), np.int16)
-        for index in kept:
-            agreeing += _same_as(header.grid.columns[index], row)
+        agreeing, columns = np.zeros(len(filled), np.int16), (header.grid.columns[index] for index in kept)
+        for same in cores.each(partial(_same_as, row=row), columns, len(filled)):
+            agreeing += same
         # Sheets of ticks repeat a column's name as its value, but not in every filled cell of a row.
         repeats |= (agreeing == filled) & (2 * agreeing > filled[row])
     return repeats
@@ -106,7 +108,8 @@ def _same_as(cells: Cells, row: int) -> Mask:
         same = np.append(np.zeros(split, np.bool_), cells.numbers == cells.numbers[code - split])
         return look_up(same, cells.codes, False)
     lowered = pc.utf8_lower(cells.texts)
-    return cells.where(flags(pc.equal(lowered, lowered[code])))
+    same = flags(pc.equal(lowered, lowered[code]))
+    return cells.where(same) if np.count_nonzero(same) > 1 else np.asarray(cells.codes == code)
 
 
 def _lone_phrases(columns: Sequence[Cells], rows: Indexes, filled: Indexes) -> Mask:
@@ -149,5 +152,7 @@ def _footer(header: Header, kept: Sequence[int], rows: Indexes, filled: Indexes)
 
 def _after_gaps(rows: Indexes, filled: Indexes) -> list[int]:
     """The last few positions in `rows` that have an empty row between them and the one before."""
+    if not len(rows) or filled[rows[0] : rows[-1]].all():
+        return []
     empties_above = np.cumsum(filled == 0)[rows]
     return [int(before) + 1 for before in np.flatnonzero(np.diff(empties_above))[-10:]]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from reportgen import cores
 from reportgen.errors import Refusal
 from reportgen.intake import limits
 from reportgen.intake.cells import Cells, Indexes
@@ -48,9 +49,9 @@ def cut_table(header: Header, settings: Settings, prefix: str) -> Table:
         *_column_repairs(header, names, beside, prefix),
     ]
     numbers, parts = rows + 1, []
-    for index, name in names.items():
-        cells, merged = _unmerged(grid, index, rows)
-        parts.append((name, cells.take(rows), Origin((Stretch(prefix, index, numbers),))))
+    taken = cores.each(lambda index: _unmerged(grid, index, rows), names, len(rows))
+    for (index, name), (cells, merged) in zip(names.items(), taken, strict=True):
+        parts.append((name, cells, Origin((Stretch(prefix, index, numbers),))))
         if len(merged):
             places = tuple(prefix + address(row, index) for row in merged[:SHOWN])
             repairs.append(
@@ -93,7 +94,7 @@ def _column_repairs(
 
 
 def _unmerged(grid: Grid, column: int, rows: Indexes) -> tuple[Cells, Indexes]:
-    """A cell merged over several rows stores its value in the first alone. Also returns the others."""
+    """A column's cells in these rows, and those rows that had to be given a merged cell's value."""
     cells = grid.columns[column]
     spans = [
         (top, bottom)
@@ -101,11 +102,11 @@ def _unmerged(grid: Grid, column: int, rows: Indexes) -> tuple[Cells, Indexes]:
         if left == column and rows[0] <= top < min(bottom, grid.height)
     ]
     if not spans:
-        return cells, rows[:0]
+        return cells.take(rows), rows[:0]
     codes = cells.codes.copy()
     for top, bottom in spans:
         codes[top : bottom + 1] = codes[top]
-    return replace(cells, codes=codes), rows[codes[rows] != cells.codes[rows]]
+    return replace(cells, codes=codes).take(rows), rows[codes[rows] != cells.codes[rows]]
 
 
 def _short_rows(header: Header, rows: Indexes) -> Indexes:

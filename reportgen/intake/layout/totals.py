@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow.compute as pc
 
-from reportgen.intake.cells import Cells, Floats, Indexes, Mask, matches
+from reportgen import cores
+from reportgen.intake.cells import Cells, Floats, Indexes, Mask, flags, matches
 from reportgen.intake.columns.contents import Contents
 
 _TOTAL = (
@@ -25,7 +27,7 @@ _FEWEST_ROWS = 5  # before a row without such a word can be told by its sums alo
 
 def totals_rows(columns: Sequence[Cells], rows: Indexes) -> Mask:
     """Which of `rows` sum up the others."""
-    marks = [matches(cells.texts, _WITHIN_LABEL) for cells in columns]
+    marks = cores.each(_with_a_label, columns, len(rows))
     labelled = {index: columns[index].where(mark)[rows] for index, mark in enumerate(marks) if mark.any()}
     labelled = {index: found for index, found in labelled.items() if found.any()}
     totals = np.zeros(len(rows), np.bool_)
@@ -38,6 +40,13 @@ def totals_rows(columns: Sequence[Cells], rows: Indexes) -> Mask:
     if len(rows) > _FEWEST_ROWS and not totals.any() and _words(contents, last)[0] <= 1:
         totals[last] = _adds_up(contents, last)
     return totals
+
+
+def _with_a_label(cells: Cells) -> Mask:
+    """The texts with a word like "total". Figures, and codes with one letter, are quicker to rule out first."""
+    found = flags(pc.greater(pc.binary_length(pc.ascii_trim(cells.texts, "0123456789.,:- ")), 1))
+    found[found] = matches(cells.texts.filter(found), _WITHIN_LABEL)
+    return found
 
 
 def _last_row_stands_out(columns: Sequence[Cells], rows: Indexes) -> bool:

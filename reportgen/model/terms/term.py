@@ -97,7 +97,7 @@ class Grouped(Term):
         """-1 for a group that training never met, which takes the average effect."""
 
     def feature_numbers(self, reader: Reader) -> Ints:
-        return np.array(self.feature_of_group, np.int16)[self.groups(reader)]
+        return np.array(self.feature_of_group, np.int16).take(self.groups(reader))
 
     def features(self, reader: Reader) -> list[Feature]:
         numbers = self.feature_numbers(reader)
