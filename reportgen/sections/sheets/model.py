@@ -39,6 +39,7 @@ from reportgen.text import clip, count, listed
 from reportgen.wording import describe_drop
 
 _MOST_TERMS = 40  # an equation any longer is a wall of text
+_DIGITS = 7  # of its figures: a slope times a year nearly cancels the intercept
 _STEPS = {
     "correlation": "Correlation",
     "rfe": "Elimination",
@@ -97,14 +98,9 @@ def _odds_format(ratio: object) -> Format:
     """Per unit of a large number, an odds ratio differs from 1 only far behind the point."""
     if not isinstance(ratio, float):
         return THREE_PLACES
-    near_one = 1e-5 < abs(ratio - 1) < 0.01
-    return (
-        significant(ratio - 1, 2, 3)
-        if near_one
-        else Format(6)
-        if abs(ratio - 1) < 0.01
-        else significant(ratio)
-    )
+    if abs(ratio - 1) >= 0.01:
+        return significant(ratio)
+    return significant(ratio - 1, 2, 3) if abs(ratio - 1) > 1e-5 else Format(6)
 
 
 @shared
@@ -271,15 +267,19 @@ def _equation(context: Context) -> Paragraph:
             return f"[{context.label(c.variable)}: {clip(c.level, 40)}]"
         return f"[{context.title(c.variable)}]" if c.variable in combined else context.label(c.variable)
 
-    terms = [f"{'−' if c.estimate < 0 else '+'} {abs(c.estimate):.4g} × {feature(c)}" for c in coefficients]
+    terms = [
+        f"{'−' if c.estimate < 0 else '+'} {abs(c.estimate):.{_DIGITS}g} × {feature(c)}" for c in coefficients
+    ]
     if len(terms) > _MOST_TERMS:
         terms = ["+ each slope in the table × its number + the estimate of each [level]"]
-    total = " ".join([f"{intercept.estimate:.4g}", *terms])
+    total = " ".join([f"{intercept.estimate:.{_DIGITS}g}", *terms])
     sentences = [
         f"The score is 1 / (1 + exp(−z)), where z = {total}. A term in square brackets is 1 if it holds, else 0."
     ]
     lines = [term for term in context.run.model.variables if isinstance(term, Line)]
-    if fills := [f"{context.label(line.name)} as {plain(float(f'{line.typical:.4g}'))}" for line in lines]:
+    if fills := [
+        f"{context.label(line.name)} as {plain(float(f'{line.typical:.{_DIGITS}g}'))}" for line in lines
+    ]:
         sentences.append(f"A blank number, or a code, counts as its training median: {listed(fills, 20)}.")
     if held := [line.name for line in lines if (line.floor, line.ceiling) != (None, None)]:
         sentences.append(
