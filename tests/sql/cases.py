@@ -228,7 +228,8 @@ CASES = _also_as_text(
         [f"{a}{text}{b}" for a, text, b in product(" \t\u00a0", ["GOLD", "É", "e\u0301", ""], "\r\n\u00a0")],
     ),
     "declared labels": lambda: _one(
-        levels(("a", "b"), blanks=("Refusé",)), ["a", "REFUSÉ", "refuse", "#N/A"]
+        levels(("a", "b"), blanks=("Refusé",)),
+        ["a", "REFUSÉ", "refuse", "#N/A", "#REF!", "#DIV/0!", "#NAME?", "#1"],
     ),
     "codes": lambda: _one(
         levels(("1", "2.5"), numeric=True, blanks=("9",)),

@@ -10,7 +10,7 @@ from reportgen.model.sql.layouts import Output, Step, Value
 from reportgen.model.sql.spelling import case, double, lowered, numbers_among
 from reportgen.text import fold
 
-_NO_LABEL = ("", "#n/a")
+_NO_LABEL = ("", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
 _NO_CODE = (*_NO_LABEL, "nan", "na", "n/a", "null", "none", "-", "?")
 _FARTHEST = 700  # EXP overflows a little beyond
 
