@@ -216,6 +216,10 @@ class Provenance:
     reason: str
     baseline: Baseline
 
+    @classmethod
+    def of(cls, model: Model) -> "Provenance":
+        return cls(model.run_id, model.verdict, model.verdict_reason, model.baseline)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Applied(Figures):

@@ -48,6 +48,11 @@ def test_imports_run_one_way():
                 assert max(map(LAYERS.index, imported)) <= layer, f"{path} imports {node.module}"
 
 
+def test_what_sheets_share_depends_on_no_sheet():
+    for path in (ROOT / "reportgen/sections/parts").glob("*.py"):
+        assert "sections.sheets" not in path.read_text("utf-8"), path
+
+
 def test_the_wheel_writes_a_report_outside_the_checkout(tmp_path):
     def run(*words, **options):
         done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, **options)

@@ -94,7 +94,7 @@ def run_follow_up(stored: StoredList, inputs: Sequence[Input], settings: Setting
         **vars(assessment),
         columns=profiles(table, (), uses, []),
         labels=model.labels,
-        origin=Provenance(model.run_id, model.verdict, model.verdict_reason, model.baseline),
+        origin=Provenance.of(model),
         expected_events=float(scores[judged].sum()),
         campaign=campaign,
         effect=_effect(tallies[_CONTACT], tallies[_CONTROL], campaign, settings),

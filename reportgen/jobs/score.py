@@ -135,7 +135,7 @@ def run_score(
         **vars(assessment),
         columns=profiles(table, model.variables, unused_columns(table, settings, "not-in-model"), used),
         labels={**model.labels, **_own_labels(model, table, settings)},
-        origin=Provenance(model.run_id, model.verdict, model.verdict_reason, model.baseline),
+        origin=Provenance.of(model),
         drift=drifts(model, reader, probabilities, known.row_amounts(), cases),
         seen=None if found is None else int(is_seen.sum()),
         strange_outcomes=sum(strange),

@@ -32,7 +32,7 @@ def share_axis(title: str) -> Axis:
     return Axis(title, WHOLE_PERCENT, 0, 1)
 
 
-def curve_of(context: Context, title: str, ranking: Ranking, extra_share: float = 0) -> Curve:
+def _curve_of(context: Context, title: str, ranking: Ranking, extra_share: float) -> Curve:
     rows = ranking.rows_above
     if len(rows) > 100:  # even steps of cases and of events, so that a rare event's steep start shows too
         by_events = np.interp(np.linspace(0, ranking.total_events, 26), ranking.events_above, rows)
@@ -51,7 +51,7 @@ def curve_of(context: Context, title: str, ranking: Ranking, extra_share: float 
 @shared
 def curve(context: Context, sample: str) -> Curve:
     widest = context.figures.performance[sample].ks_share
-    return curve_of(context, context.sample(sample), context.ranking(sample), widest)
+    return _curve_of(context, context.sample(sample), context.ranking(sample), widest)
 
 
 @shared

@@ -13,9 +13,9 @@ from reportgen.formats import (
 )
 from reportgen.formula.functions import IF, ISNUMBER, ratio, shown, words
 from reportgen.sections.parts.context import Context
+from reportgen.sections.parts.decile_table import decile_table, top_part
 from reportgen.sections.parts.live_plan import live_plan
 from reportgen.sections.parts.live_strategy import live_strategy
-from reportgen.sections.sheets.deciles import decile_table, top_part
 
 
 def headline_figures(context: Context) -> tuple[Operand, list[Scalar]]:
@@ -88,21 +88,10 @@ def _of_plan(context: Context) -> tuple[Operand, list[Scalar]]:
             " times what picking at random finds.",
         ),
     )
+    outcome = f"be {context.events}" if context.figures.nouns.events else f"have {context.event}"
     overall = words(
-        "Of ",
-        size,
-        f" {context.cases}, about ",
-        plan.about(expected),
-        f" are expected to be {context.events}.",
+        "Of ", size, f" {context.cases}, about ", plan.about(expected), f" are expected to {outcome}."
     )
-    if not context.figures.nouns.events:
-        overall = words(
-            "Of ",
-            size,
-            f" {context.cases}, about ",
-            plan.about(expected),
-            f" are expected to have {context.event}.",
-        )
     headline: Operand = IF(plan.random > 0, holds, overall)
     if found.list_size == 1 and not found.is_fresh:
         headline = f"This {context.case} has a {percent(found.event_rate)} chance of {context.event}."

@@ -6,6 +6,7 @@ from reportgen.document import Expr, Input, Matrix, Operand, Scalar
 from reportgen.formats import COUNT, GENERAL, PERCENT, THREE_PLACES, UNDEFINED, Format, digits_of
 from reportgen.formula.functions import IF, ISNUMBER, MAX, all_numbers, pick, ratio, shown, words
 from reportgen.sections.parts.context import Context, shared
+from reportgen.sections.parts.inputs import AMOUNT
 from reportgen.sections.parts.workings import lookup_table, three_digits
 
 
@@ -66,7 +67,7 @@ class ErrorCosts:
 
 @shared
 def error_costs(context: Context) -> ErrorCosts:
-    settings, cents, amount = context.prices, context.money(2), Input("Type an amount, 0 or more.", 0, 1e15)
+    settings, cents = context.prices, context.money(2)
     labels = (
         "Cost of a false alarm",
         f"Flagged, but {context.non_event}",
@@ -80,8 +81,8 @@ def error_costs(context: Context) -> ErrorCosts:
             "Loss on a bad one",
             "Lost if it is approved",
         )
-    alarm = Scalar(settings.false_alarm_cost, cents, labels[0], labels[1], "False_alarm_cost", amount)
-    miss = Scalar(settings.miss_cost, cents, labels[2], labels[3], "Miss_cost", amount)
+    alarm = Scalar(settings.false_alarm_cost, cents, labels[0], labels[1], "False_alarm_cost", AMOUNT)
+    miss = Scalar(settings.miss_cost, cents, labels[2], labels[3], "Miss_cost", AMOUNT)
     typed = IF(all_numbers(alarm, miss), alarm + miss > 0, False)
     chance = Scalar(
         IF(typed, three_digits(alarm / (alarm + miss)), 2), GENERAL, "Chance at which costs are equal"

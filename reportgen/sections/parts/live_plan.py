@@ -23,6 +23,7 @@ from reportgen.formula.functions import (
 )
 from reportgen.metrics.plan import TOLERANCE
 from reportgen.sections.parts.context import Context, shared
+from reportgen.sections.parts.inputs import AMOUNT, SHARE
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,6 @@ class Inputs:
 def _inputs(context: Context) -> Inputs:
     plan, settings, action, case = context.figures.plan, context.prices, context.action, context.case
     whole = Input("Type a whole number, 0 or more.", 0, 1e12, whole=True)
-    money, share = Input("Type an amount, 0 or more.", 0, 1e15), Input("Type a share from 0% to 100%.", 0, 1)
     cents, cases = context.money(2), context.cases.capitalize()
     value = Scalar(
         settings.event_value,
@@ -46,11 +46,11 @@ def _inputs(context: Context) -> Inputs:
         "Value of a success",
         "Gained or saved when it works",
         "Event_value",
-        money,
+        AMOUNT,
     )
     if settings.value_column:
         note = f"A success is worth {context.label(settings.value_column)} × this"
-        value = Scalar(settings.value_times, GENERAL, "Value multiplier", note, "Value_times", money)
+        value = Scalar(settings.value_times, GENERAL, "Value multiplier", note, "Value_times", AMOUNT)
     contacts = plan.contacts if plan.size_is == "given" or plan.control else None
     return Inputs(
         Scalar(
@@ -69,8 +69,8 @@ def _inputs(context: Context) -> Inputs:
             "Contacts",
             whole,
         ),
-        Scalar(None, cents, "Or a budget in money", "With a cost, replaces the line above", "Budget", money),
-        Scalar(settings.contact_cost, cents, f"Cost per {case}", f"To {action} one", "Contact_cost", money),
+        Scalar(None, cents, "Or a budget in money", "With a cost, replaces the line above", "Budget", AMOUNT),
+        Scalar(settings.contact_cost, cents, f"Cost per {case}", f"To {action} one", "Contact_cost", AMOUNT),
         value,
         Scalar(
             settings.success_rate,
@@ -78,7 +78,7 @@ def _inputs(context: Context) -> Inputs:
             "Success rate",
             "Your guess: how often it works",
             "Success_rate",
-            share,
+            SHARE,
         ),
     )
 

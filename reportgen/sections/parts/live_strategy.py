@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from reportgen.document import Expr, Input, Scalar
+from reportgen.document import Expr, Scalar
 from reportgen.formats import COUNT, GENERAL, PERCENT, TEXT, UNDEFINED, digits_of
 from reportgen.formula.functions import ABS, IF, INT, ISNUMBER, LN, between, pick, shown, words
 from reportgen.sections.parts.context import Context, shared
+from reportgen.sections.parts.inputs import SHARE
 from reportgen.sections.parts.live_cutoff import error_costs
 from reportgen.sections.parts.workings import lookup_table
 
@@ -33,9 +34,8 @@ class LiveStrategy:
         self.context, self.lookup, self.costs = context, lookup, error_costs(context)
         money, built, chosen = context.money(), strategy.approval_rate, context.figures.cutoff.value
         self.total, self.all_bads = lookup.rows.at(-1), lookup.events.at(-1)
-        accepted = Input("Type a share from 0% to 100%.", 0, 1)
         self.typed = Scalar(
-            built, PERCENT, "Approval rate", "The safest share, by score", "Approval_rate", accepted
+            built, PERCENT, "Approval rate", "The safest share, by score", "Approval_rate", SHARE
         )
         self.rate = Scalar(
             IF(ISNUMBER(self.typed), between(self.typed, 0, 1), built), PERCENT, "Approval rate in effect"

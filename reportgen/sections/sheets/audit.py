@@ -7,9 +7,9 @@ from reportgen.formula.functions import ABS, EXACT, IF, MAX, SUM, how_many
 from reportgen.results import Run
 from reportgen.sections.parts import reference
 from reportgen.sections.parts.context import Context
+from reportgen.sections.parts.decile_table import decile_table
 from reportgen.sections.parts.live_cutoff import live_cutoff
 from reportgen.sections.sheets.data import row_counts
-from reportgen.sections.sheets.deciles import decile_table
 from reportgen.sections.sheets.scores import score_table
 from reportgen.settings import Settings
 from reportgen.text import clip

@@ -12,7 +12,7 @@ from reportgen.document import (
     Tone,
     Vector,
 )
-from reportgen.formats import COUNT, PERCENT, THREE_PLACES, TWO_PLACES, WHOLE_PERCENT
+from reportgen.formats import COUNT, PERCENT, THREE_PLACES, TWO_PLACES, UNDEFINED, WHOLE_PERCENT
 from reportgen.metrics.drift import SHIFTED_ABOVE, STABLE_BELOW
 from reportgen.results import SCORE, Drift
 from reportgen.sections.parts.context import Context, shared
@@ -20,7 +20,7 @@ from reportgen.sections.sheets.quality import checks_table
 from reportgen.text import clip, count, listed
 
 _MOST_BARS = 16
-STATUSES: dict[str, tuple[str, Tone]] = {
+_STATUSES: dict[str, tuple[str, Tone]] = {
     "shifted": ("Shifted", "warn"),
     "moved": ("Watch", "info"),
     "stable": ("Stable", "good"),
@@ -86,7 +86,7 @@ def _finding(context: Context, ordered: list[Drift], judgeable: bool) -> str:
 
 
 def _table(context: Context, ordered: list[Drift], judgeable: bool) -> ReportTable:
-    statuses = [STATUSES[drift.status] for drift in ordered]
+    statuses = [_STATUSES[drift.status] for drift in ordered]
     counts = {
         "Rare or new": "unseen",
         "Blank": "blanks",
@@ -97,7 +97,7 @@ def _table(context: Context, ordered: list[Drift], judgeable: bool) -> ReportTab
     columns = [
         Vector("Status", [word for word, _ in statuses]),
         Vector("Variable", [_name(context, drift) for drift in ordered]),
-        Vector("Shift (PSI)", [drift.psi if judgeable else "–" for drift in ordered], THREE_PLACES),
+        Vector("Shift (PSI)", [drift.psi if judgeable else UNDEFINED for drift in ordered], THREE_PLACES),
         *(
             Vector(h, [None, *(getattr(drift, key) for drift in ordered[1:])], COUNT)
             for h, key in counts.items()

@@ -8,7 +8,6 @@ from reportgen.document import (
     ColumnChart,
     Contents,
     Fields,
-    Input,
     KeyFigures,
     ReportTable,
     Row,
@@ -25,6 +24,7 @@ from reportgen.metrics.confusion import wilson
 from reportgen.results import CampaignEffect, FollowedUp
 from reportgen.sections.parts.codes import ADVICE, STATUSES
 from reportgen.sections.parts.context import Context
+from reportgen.sections.parts.inputs import AMOUNT
 from reportgen.sections.sheets.quality import checks_table
 from reportgen.wording import EFFECTS, describe_effect
 
@@ -87,7 +87,7 @@ def _verdict(context: Context, figures: FollowedUp) -> tuple[str, str, Tone]:
 def _money(context: Context, figures: FollowedUp, rates: Vector) -> tuple[list[Scalar], Fields]:
     effect, campaign, settings = figures.effect, figures.campaign, context.settings
     assert effect.low is not None and effect.high is not None
-    amount, cents, money = Input("Type an amount, 0 or more.", 0, 1e15), context.money(2), context.money()
+    cents, money = context.money(2), context.money()
     contacted, sign = campaign.listed["contact"], -1 if effect.aim == "fewer" else 1
     gained, out_of = (rates.at(0) - rates.at(1)) * sign, rates.at(1 if effect.aim == "fewer" else 0)
     cost = Scalar(
@@ -96,10 +96,10 @@ def _money(context: Context, figures: FollowedUp, rates: Vector) -> tuple[list[S
         f"Cost per {context.case}",
         f"{contacted:,} were contacted",
         "Contact_cost",
-        amount,
+        AMOUNT,
     )
     worth = campaign.value_of_success if settings.event_value is None else settings.event_value
-    value = Scalar(worth, cents, "Value of a success", "Gained or saved when it works", "Event_value", amount)
+    value = Scalar(worth, cents, "Value of a success", "Gained or saved when it works", "Event_value", AMOUNT)
     least, most = sorted(end * sign * contacted for end in (effect.low, effect.high))
     verb = "Prevented" if effect.aim == "fewer" else "Brought about"
     successes = Scalar(
