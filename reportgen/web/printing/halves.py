@@ -44,7 +44,7 @@ def _divide(html: str) -> _Division | None:
     if len(chapters) < 2:
         return None
     *tags, total = accumulate(chapter.count("<") for chapter in chapters)
-    half = (total + 3 * first.count("<")) / 2  # the back's process also makes the first page and the footers
+    half = (total + 2 * first.count("<")) / 2  # the back's process also makes the first page and the footers
     count = 1 + min(range(len(tags)), key=lambda at: abs(tags[at] - half))
     front, back = (head + "".join(part) + tail + _BARE for part in (chapters[:count], chapters[count:]))
     return _Division(head + first, front, back)
