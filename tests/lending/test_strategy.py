@@ -134,6 +134,17 @@ def test_the_worst_period_is_named_and_only_the_latest_is_a_warning(broken, stat
     assert all(name in message(report, "periods") for name in flagged)
 
 
+@pytest.mark.parametrize(("broken", "status"), [(1, "note"), (4, "warn")])
+def test_a_month_that_awaits_its_outcomes_does_not_hide_the_one_before(broken, status):
+    at = np.arange(3600) % 6
+    table = book_of_loans(3600).assign(When=STARTS[at].to_numpy())
+    shuffled = table.Left.mask(at == broken, table.Left.sample(frac=1, random_state=0).to_numpy())
+    report = judged(table.assign(Left=shuffled.mask(at == 5)), period="When")
+    assert statuses(report)["periods"] == status
+    columns = {column.header: column.values for column in section(report, "Periods").blocks[-1].columns}
+    assert columns["With Left = Yes"][-1] == "–"
+
+
 def test_a_small_period_is_not_judged_and_a_tiny_one_is_not_named_alone():
     at = np.repeat(range(5), [500, 4, 500, 500, 25])
     table = book_of_loans(1529).assign(When=STARTS[at].to_numpy())

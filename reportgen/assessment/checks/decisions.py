@@ -85,10 +85,12 @@ def periods_hold(figures: Figures, words: Words) -> Result | None:
     found = f"The worst period is {worst.period}: {_describe_period(worst, words)}."
     if others:
         found += " One other also stands out." if others == 1 else f" Of the others, {others} also stand out."
-    # An old period is history. The latest one is the best guide to the next.
-    latest = [period for period in figures.periods if period.is_judgeable][-1]
-    if latest.problems:
-        return "warn", f"{found} The latest, {latest.period}, is affected, so find out what has changed."
+    # An old period is history. The latest is the best guide to the next, but may still await its outcomes.
+    judged = [period for period in figures.periods if period.is_judgeable]
+    settled = [period for period in judged if period.outcomes >= LEAST_ROWS] or judged
+    for which, latest in (("latest", judged[-1]), ("latest with outcomes", settled[-1])):
+        if latest.problems:
+            return "warn", f"{found} The {which}, {latest.period}, is affected, so find out what has changed."
     return "note", f"{found} The latest is in line."
 
 

@@ -62,7 +62,7 @@ def _table(context: Context, periods: list[Period]) -> ReportTable:
             if any(0 < p.outcomes < p.rows for p in periods)
             else []
         ),
-        figure(f"With {context.event}", "events", COUNT),
+        Vector(f"With {context.event}", [p.events if p.outcomes else UNDEFINED for p in periods], COUNT),
         figure("Actual rate", "event_rate", PERCENT),
         figure(score[0], "mean_score", score[1]),
         figure("AUC", "auc", THREE_PLACES, always=False),
