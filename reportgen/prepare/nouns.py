@@ -6,39 +6,19 @@ from typing import Literal
 from reportgen.model.stored import Nouns, Target
 from reportgen.prepare.identifiers import party_noun
 from reportgen.prepare.known import Known
+from reportgen.prepare.yes_and_no import NO
 from reportgen.settings import Settings
-from reportgen.text import name_words, tidy
+from reportgen.text import fold, name_words, tidy
 
 _IRREGULAR = {"person": "people", "child": "children", "man": "men", "woman": "women", "staff": "staff"}
+# The starts of words.
 _WANTED = (
-    *(
-        "bought",
-        "buy",
-        "purchas",
-        "sale",
-        "sold",
-        "order",
-        "conver",
-        "respon",
-        "accept",
-        "subscri",
-        "sign",
-        "won",
-    ),
-    *(
-        "renew",
-        "retain",
-        "stay",
-        "upgrad",
-        "upsell",
-        "donat",
-        "click",
-        "book",
-        "enrol",
-        "paid",
-        "repaid",
-        "attend",
-    ),
+    *("bought", "buy", "purchas", "sale", "sold", "order", "conver", "respon", "accept", "subscri", "sign", "won"),
+    *("renew", "retain", "stay", "upgrad", "upsell", "donat", "click", "book", "enrol", "paid", "repaid", "attend"),
+)  # fmt: skip
+_UNWANTED = (
+    *("cancel", "churn", "lost", "laps", "left", "terminat", "abandon", "returned", "refund", "fraud"),
+    *("default", "fail", "late", "reject", "declin", "drop", "complain"),
 )
 
 
@@ -80,7 +60,7 @@ def _both_forms(word: str) -> tuple[str, str]:
 def likely_aim(target: Target, events: str | None) -> Literal["fewer", "more"]:
     """Whether a campaign would want more of this event, going by its names. Most want fewer."""
     words = [word for name in (target.column, target.event, events or "") for word in name_words(name)]
-    is_wanted = any(word.startswith(_WANTED) for word in words)
-    # "Renewed = No" is an event to prevent.
-    is_denied = bool({"no", "not", "non", "0", "false", "n", "lost"} & set(words))
-    return "more" if is_wanted and not is_denied else "fewer"
+    is_denied = fold(target.event) in NO or bool({"no", "not", "non"} & set(words))
+    if any(word.startswith(_UNWANTED) for word in words):  # first, for "Subscription cancelled"
+        return "more" if is_denied else "fewer"
+    return "more" if any(word.startswith(_WANTED) for word in words) and not is_denied else "fewer"
