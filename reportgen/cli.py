@@ -3,13 +3,11 @@
 import errno
 import gc
 import os
-import pkgutil
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -20,40 +18,17 @@ import click
 from reportgen import slips
 from reportgen.console import guard_streams, say, status_line
 from reportgen.errors import OutputFailure, Refusal
+from reportgen.jobs import run_job
 from reportgen.settings import ABOUT, REPEATABLE, Settings, flag
 from reportgen.version import __version__
 
-
-@dataclass(frozen=True)
-class _Job:
-    """A command that writes a report. Its functions are named here and imported late, to keep --help quick."""
-
-    name: str
-    help: str
-    runs: str  # takes the files, the settings and a progress function
-    opens: str | None = None  # turns the model.json of a leading REPORT_DIR into a first argument for `runs`
-
-
-_JOBS = (
-    _Job("build", "Fit a model and report on it. Only --target is needed.", "reportgen.jobs.build:run_build"),
-    _Job(
-        "score",
-        "Apply a model to new rows, with no refit.",
-        "reportgen.jobs.score:run_score",
-        opens="reportgen.jobs.score:unaltered_model",
-    ),
-    _Job(
-        "evaluate",
-        "Report on scores made elsewhere. Needs --target and --score.",
-        "reportgen.jobs.evaluate:run_evaluate",
-    ),
-    _Job(
-        "follow-up",
-        "Did acting on a list work? Give its folder and the later outcomes.",
-        "reportgen.jobs.follow_up:run_follow_up",
-        opens="reportgen.jobs.follow_up:open_campaign",
-    ),
-)
+_JOBS = {
+    "build": "Fit a model and report on it. Only --target is needed.",
+    "score": "Apply a model to new rows, with no refit.",
+    "evaluate": "Report on scores made elsewhere. Needs --target and --score.",
+    "follow-up": "Did acting on a list work? Give its folder and the later outcomes.",
+}
+_FROM_A_REPORT = ("score", "follow-up")
 _OUT_OF_MEMORY = [
     "There is not enough memory for this run, so no report was written.",
     "Close other programs and run it again, or save a copy of the file with fewer rows or columns.",
@@ -109,15 +84,15 @@ def commands() -> None:
     """Fit a logistic regression on a workbook; get a live Excel report with a matching HTML and PDF."""
 
 
-def _command(job: _Job) -> click.Command:
-    leading = [click.Argument(["report_dir"], type=_PATH)] if job.opens else []
+def _command(job: str) -> click.Command:
+    leading = [click.Argument(["report_dir"], type=_PATH)] if job in _FROM_A_REPORT else []
     files = click.Argument(["files"], nargs=-1, required=True, type=_PATH, metavar="FILE...")
-    params = [*leading, files, *_options(job.name)]
-    return _Command(job.name, params=params, help=job.help, callback=partial(_report, job))
+    params = [*leading, files, *_options(job)]
+    return _Command(job, params=params, help=_JOBS[job], callback=partial(_report, job))
 
 
 def _report(
-    job: _Job,
+    job: str,
     files: tuple[Path, ...],
     config: Path | None,
     force: bool,
@@ -128,10 +103,10 @@ def _report(
     from reportgen.configuration import settings_for
     from reportgen.web import Press
 
-    settings = settings_for(job.name, {name: value for name, value in flags.items() if value != ()}, config)
+    settings = settings_for(job, {name: value for name, value in flags.items() if value != ()}, config)
     model = None
     if report_dir:
-        slips.catch_swapped(job.name, report_dir, files)
+        slips.catch_swapped(job, report_dir, files)
         put_right(report_dir)
         model = report_dir / "model.json" if report_dir.is_dir() else report_dir
     folder = settings.out or free_name(files[0])
@@ -143,8 +118,7 @@ def _report(
         from reportgen import terminal
         from reportgen.jobs.saving import Destination, save
 
-        leading = [pkgutil.resolve_name(job.opens)(model)] if job.opens else []
-        run = pkgutil.resolve_name(job.runs)(*leading, files, settings, progress)
+        run = run_job(job, model, files, settings, progress)
         warnings = save(run, Destination(folder, force, files, model), press, progress)
     say(terminal.problem_lines(run) if settings.quiet else terminal.lines(run, folder), err=settings.quiet)
     say(warnings, err=True)

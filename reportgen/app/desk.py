@@ -9,7 +9,7 @@ from flask import current_app
 
 from reportgen.app.fields import as_settings, fields_of
 from reportgen.app.records import Answers, Draft, Preview
-from reportgen.app.runs import Ending, Run
+from reportgen.app.runs import Ending, Run, Standby
 from reportgen.app.shelf import Shelf, Shelved
 
 _PARENT_GONE = (
@@ -23,6 +23,7 @@ class Desk:
         self.closing = threading.Event()
         self.runs: dict[str, Run] = {}  # by draft id
         self.checks: dict[str, Run] = {}  # verifications, by report id
+        self._standby = Standby()
         self._lock = threading.RLock()  # two tabs may press the same button
 
     def running(self, draft: Draft) -> Run | None:
@@ -44,7 +45,7 @@ class Desk:
                 given, folder = as_settings(draft.job, answers), self.shelf.workspace(draft)
                 arguments = draft.job, self.shelf.inputs(draft), given, earlier, folder
                 self.runs[draft.id] = Run(
-                    "reportgen.app.tasks:report", *arguments, then=partial(self._end, draft)
+                    self._standby, "reportgen.app.tasks:report", *arguments, then=partial(self._end, draft)
                 )
 
     def preview(self, draft: Draft) -> Preview:
@@ -57,7 +58,7 @@ class Desk:
         if draft.parent and not earlier:
             return Preview(basis, problem=_PARENT_GONE)
         arguments = draft.job, self.shelf.inputs(draft), basis, as_settings(draft.job, basis), earlier
-        ending = Run("reportgen.app.preview:look", *arguments).wait()
+        ending = Run(self._standby, "reportgen.app.preview:look", *arguments).wait()
         if ending.problem:
             return Preview(basis, problem=ending.problem)
         preview: Preview = ending.result
@@ -68,7 +69,9 @@ class Desk:
         with self._lock:
             check = self.checks.get(report.draft.id)
             if not (check and check.is_active):
-                self.checks[report.draft.id] = Run("reportgen.app.tasks:verify", report.folder, report.inputs)
+                self.checks[report.draft.id] = Run(
+                    self._standby, "reportgen.app.tasks:verify", report.folder, report.inputs
+                )
 
     def stop(self, id: str) -> None:
         for runs in (self.runs, self.checks):
@@ -76,6 +79,7 @@ class Desk:
                 run.cancel()
 
     def close(self) -> None:
+        self._standby.close()
         for id in {*self.runs, *self.checks}:
             self.stop(id)
 

@@ -1,6 +1,7 @@
 """Work in a child process, so that a crash or a cancel leaves the page up."""
 
 import gc
+import importlib
 import multiprocessing
 import os
 import pkgutil
@@ -14,6 +15,7 @@ from typing import Any
 from reportgen.errors import OutputFailure, Refusal
 
 _SPAWN = multiprocessing.get_context("spawn")  # the only way on Windows, and the safe one beside threads
+_NEEDED = ("reportgen.app.preview", "reportgen.app.tasks", "reportgen.web.page", "reportgen.excel", "pandas")
 _STOPPED = (
     "The work stopped before it was done, most likely for lack of memory. Nothing was written. "
     "Close other programs and try again, or use a copy of the file with fewer rows or columns."
@@ -28,18 +30,59 @@ class Ending:
     problem: str | None = None
 
 
+class Child:
+    """A process that loads the libraries, and then waits for its one task."""
+
+    def __init__(self) -> None:
+        self.pipe, theirs = _SPAWN.Pipe()
+        self.process = _SPAWN.Process(target=_work, args=(theirs,), daemon=True)
+        with theirs:
+            self.process.start()
+
+    def dismiss(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+
+
+class Standby:
+    """Keeps a child ready, since loading takes longer than most tasks."""
+
+    def __init__(self) -> None:
+        self._lock, self._is_closed = threading.Lock(), False
+        self._child: Child | None = Child()
+
+    def take(self) -> Child:
+        with self._lock:
+            child, self._child = self._child, None
+        if child and not child.process.is_alive():
+            child.dismiss()
+            child = None
+        return child or Child()
+
+    def refill(self) -> None:
+        with self._lock:
+            if not self._is_closed:
+                self._child = self._child or Child()
+
+    def close(self) -> None:
+        with self._lock:
+            child, self._child, self._is_closed = self._child, None, True
+        if child:
+            child.dismiss()
+
+
 class Run:
     """Calls `task`, named as module:function, with these arguments and a progress function."""
 
-    def __init__(self, task: str, *arguments: object, then: Callable[[Ending], None] | None = None) -> None:
+    def __init__(
+        self, standby: Standby, task: str, *arguments: object, then: Callable[[Ending], None] | None = None
+    ) -> None:
         self.stages = ["Starting"]
         self.ending: Ending | None = None
         self._cancelled = False
-        reader, writer = _SPAWN.Pipe(duplex=False)
-        self._process = _SPAWN.Process(target=_work, args=(writer, task, arguments), daemon=True)
-        with writer:
-            self._process.start()
-        self._listener = threading.Thread(target=self._listen, args=(reader, then), daemon=True)
+        self._standby, self._child = standby, standby.take()
+        self._listener = threading.Thread(target=self._listen, args=((task, arguments), then), daemon=True)
         self._listener.start()
 
     @property
@@ -52,25 +95,27 @@ class Run:
 
     def cancel(self) -> None:
         self._cancelled = True
-        self._process.kill()
+        self._child.process.kill()
         self.wait()
 
-    def _listen(self, reader: Connection, then: Callable[[Ending], None] | None) -> None:
+    def _listen(self, request: object, then: Callable[[Ending], None] | None) -> None:
         try:
-            with reader:
-                while isinstance(message := reader.recv(), str):
+            with self._child.pipe as pipe:
+                pipe.send(request)
+                while isinstance(message := pipe.recv(), str):
                     self.stages.append(message)
         except (EOFError, OSError):
             message = Ending(problem=None if self._cancelled else _STOPPED)
-        self._process.join()
+        self._child.process.join()
         try:
             if then:
                 then(message)
         finally:
             self.ending = message
+            self._standby.refill()  # not sooner: it would slow this task
 
 
-def _work(pipe: Connection, task: str, arguments: tuple[object, ...]) -> None:
+def _work(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then ends this process
     gc.disable()  # one task, then exit
 
@@ -78,6 +123,9 @@ def _work(pipe: Connection, task: str, arguments: tuple[object, ...]) -> None:
         pipe.send(stage)  # fails once the server is gone, which ends the task
 
     try:
+        for module in _NEEDED:
+            importlib.import_module(module)
+        task, arguments = pipe.recv()  # fails likewise
         ending = Ending(pkgutil.resolve_name(task)(*arguments, progress))
     except (Refusal, OutputFailure) as error:
         ending = Ending(problem=str(error))

@@ -1,6 +1,5 @@
 """In the child process: run a job as its command would, and sum it up for the page."""
 
-import pkgutil
 from pathlib import Path
 from typing import Any
 
@@ -9,19 +8,14 @@ from reportgen.assessment.checks.variables import leaned_on
 from reportgen.configuration import settings_for
 from reportgen.document import Callout, Document
 from reportgen.errors import OutputFailure
+from reportgen.jobs import run_job
 from reportgen.jobs.opening import Progress
 from reportgen.jobs.saving import Destination, save
-from reportgen.results import Built, Run
+from reportgen.jobs.verify import run_verify
+from reportgen.results import Built
 from reportgen.sections import compose
 from reportgen.web import Press
 
-# Each job's function, and the one that opens the earlier report which it starts from.
-_JOBS = {
-    "build": ("reportgen.jobs.build:run_build", ""),
-    "evaluate": ("reportgen.jobs.evaluate:run_evaluate", ""),
-    "score": ("reportgen.jobs.score:run_score", "reportgen.jobs.score:unaltered_model"),
-    "follow-up": ("reportgen.jobs.follow_up:run_follow_up", "reportgen.jobs.follow_up:open_campaign"),
-}
 _HEEDED, _ASKED_AS_DOUBTS = ("fail", "warn", "note"), ("dominant", "one-sided")
 _VERDICT = "Verdict: "
 
@@ -29,18 +23,16 @@ _VERDICT = "Verdict: "
 def report(
     job: str, files: list[Path], given: dict[str, Any], earlier: Path | None, folder: Path, progress: Progress
 ) -> Summary:
-    settings, (runs, opens) = settings_for(job, given), _JOBS[job]
+    settings = settings_for(job, given)
     with Press() as press:
-        leading = [pkgutil.resolve_name(opens)(earlier / "model.json")] if earlier else []
-        run: Run = pkgutil.resolve_name(runs)(*leading, files, settings, progress)
+        run = run_job(job, earlier and earlier / "model.json", files, settings, progress)
         try:
             warnings = save(run, Destination(folder), press, progress)
         except OutputFailure as failure:
             if not (folder / "manifest.json").exists():
                 raise
-            warnings = str(failure).splitlines()[
-                :-1
-            ]  # only the PDF is missing; the last line names this folder
+            # Only the PDF is missing. The last line names this folder, which the user never sees.
+            *warnings, _ = str(failure).splitlines()
     document = compose(run)
     verdict = _verdict(document)
     return Summary(
@@ -56,8 +48,6 @@ def report(
 
 
 def verify(folder: Path, files: list[Path], progress: Progress) -> dict[str, list[str]]:
-    from reportgen.jobs.verify import run_verify
-
     return vars(run_verify(folder, files, progress))
 
 

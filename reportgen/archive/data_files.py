@@ -4,12 +4,9 @@ import json
 from typing import Any
 
 from reportgen.archive.results_file import results
-from reportgen.archive.scores_file import scores_csv
 from reportgen.configuration import to_toml
 from reportgen.model.sql import to_sql
 from reportgen.results import Run
-
-__all__ = ["as_json", "scores_csv", "small_files"]
 
 
 def small_files(run: Run) -> dict[str, bytes]:

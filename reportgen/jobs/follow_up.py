@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.archive.campaigns import GROUPS, StoredList, open_campaign
+from reportgen.archive.campaigns import GROUPS, StoredList
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.assessment.assess import assess
 from reportgen.assessment.profile import profiles
@@ -28,7 +28,6 @@ from reportgen.results import CallList, Campaign, CampaignEffect, FollowedUp, Pr
 from reportgen.settings import Settings
 from reportgen.text import clip, listed
 
-__all__ = ["open_campaign", "run_follow_up"]
 _OTHERS, _CONTACT, _CONTROL = range(3)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from reportgen.archive import data_files, manifest
 from reportgen.archive.folder import require_room, write_folder
+from reportgen.archive.scores_file import scores_csv
 from reportgen.errors import OutputFailure
 from reportgen.results import Run
 from reportgen.sections import compose
@@ -35,7 +36,7 @@ def save(run: Run, to: Destination, press: Press | None, progress: Callable[[str
     formats, files = run.settings.formats, data_files.small_files(run)
     pdf, failure = None, None
     pool = ThreadPoolExecutor(1)
-    scores = pool.submit(data_files.scores_csv, run.scored)  # on the second core, until the PDF needs it
+    scores = pool.submit(scores_csv, run.scored)  # on the second core, until the PDF needs it
     pool.shutdown(wait=False)
     document = compose(run) if formats else None
     if document and {"html", "pdf"} & set(formats):

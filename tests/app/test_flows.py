@@ -7,13 +7,15 @@ import shlex
 import shutil
 import tomllib
 import zipfile
+from contextlib import closing
 from html import unescape
+from multiprocessing import active_children
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from reportgen.app.runs import Run
+from reportgen.app.runs import Run, Standby
 from reportgen.archive.folder import FILES
 from tests.app.visitors import Visitor
 from tests.samples import customers
@@ -229,8 +231,20 @@ def test_two_tabs_make_one_report_and_a_cancel_none(visitor, csv):
 
 
 def test_a_child_that_dies_or_fails_becomes_a_message():
-    assert "stopped before it was done" in Run("tests.app.mishaps:die").wait().problem
-    assert "ZeroDivisionError" in Run("tests.app.mishaps:fail").wait().problem
+    with closing(Standby()) as standby:
+        assert "stopped before it was done" in Run(standby, "tests.app.mishaps:die").wait().problem
+        assert "ZeroDivisionError" in Run(standby, "tests.app.mishaps:fail").wait().problem
+
+
+def test_one_child_stands_by_and_is_replaced_if_it_dies(tmp_path, csv):
+    others = set(active_children())
+    with Visitor(tmp_path) as visitor:
+        [waiting] = set(active_children()) - others
+        waiting.kill()
+        waiting.join()
+        assert visitor.upload({"a.csv": csv}).answers["target"] == "Left"
+        assert len(set(active_children()) - others) == 1
+    assert not set(active_children()) - others
 
 
 def test_a_folder_that_cannot_be_made_is_explained(tmp_path, csv):

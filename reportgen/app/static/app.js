@@ -117,6 +117,6 @@ async function followStages() {
   const fresh = page && one("#stages", page), shown = one("#stages");
   if (page && !fresh) return location.reload();
   shown.append(...[...(fresh?.children ?? [])].slice(shown.children.length));
-  setTimeout(followStages, 400);
+  setTimeout(followStages, 200);
 }
 if (one("#stages")) followStages();
