@@ -198,11 +198,19 @@ def test_a_row_reads_alike_alone_and_among_others(tmp_path, notation, readable):
         (["1.234"], {"delimiter": ","}, 1234),
         (["1,234"], {"decimal": "."}, 1234),
         (["1,234", "0.5"], {}, 1234),
-        (["1,234"], {"beside": ["0.5"]}, 1234),
+        (["1,234"], {"beside": ["0,5"]}, 1.234),
+        (["1,234"], {"beside": ["0.5"], "decimal": ","}, 1.234),
+        (["1,234", "0,5"], {"beside": ["0.5", "0.5"]}, 1.234),
     ],
 )
 def test_the_learnt_mark_counts_where_the_file_shows_none(tmp_path, values, options, expected):
     assert numbers(column_of(tmp_path, values, **options).read_as(Notation(decimal=",")))[0] == expected
+
+
+@pytest.mark.parametrize(("learnt", "beside"), [(",", "0.5"), (".", "0,5")])
+def test_other_columns_against_the_learnt_mark_leave_it_open(tmp_path, learnt, beside):
+    with pytest.raises(Refusal, match="--decimal"):
+        column_of(tmp_path, ["1,234"], beside=[beside]).read_as(Notation(decimal=learnt)).numbers()
 
 
 def test_the_mark_is_learnt_only_where_it_is_known(tmp_path):

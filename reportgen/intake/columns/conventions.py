@@ -22,7 +22,8 @@ class Conventions:
     def decimal_point(self, column: Contents, learnt: str | None = None) -> bool | None:
         """True for a point, False for a comma, None if it matters and nothing settles it.
 
-        `learnt` is the mark that a model's training file had. It counts where this file shows none.
+        `learnt` is the mark that a model's training file had. It counts where the column shows none, unless the
+        other columns show the opposite: the whole export may have changed, or only they.
         """
         readings = column.as_numbers.readings
         if not readings.ambiguous.any():
@@ -30,9 +31,8 @@ class Conventions:
         if (chosen := self._told_or_shown(readings)) is not None:
             return chosen
         if learnt is not None and not (self.is_stacked and min(readings.votes)):
-            return (
-                learnt == "." if min(readings.votes) or self._decimal_point is None else self._decimal_point
-            )
+            is_doubted = not min(readings.votes) and self._decimal_point is (learnt != ".")
+            return None if is_doubted else learnt == "."
         if min(readings.votes):
             return None
         texts = column.written.texts
