@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 LONG = 50_000  # rows; with fewer, the threads would mostly wait for each other
+LONG_TEXT = 5000  # a step over texts takes longer than one over numbers
 _IN_CACHE = 1 << 15  # rows
 
 
@@ -16,9 +17,11 @@ def stretches(rows: int) -> list[slice]:
     return [slice(start, start + _IN_CACHE) for start in range(0, rows, _IN_CACHE)]
 
 
-def each(function: Callable[[Item], Result], items: Iterable[Item], rows: int) -> list[Result]:
+def each(
+    function: Callable[[Item], Result], items: Iterable[Item], rows: int, least: int = LONG
+) -> list[Result]:
     """In order, so that sums of the results are the same on every run."""
-    if rows < LONG:
+    if rows < least:
         return [function(item) for item in items]
     with ThreadPoolExecutor(2) as pool:
         return list(pool.map(function, items))

@@ -38,16 +38,25 @@ def scores_csv(scored: ScoredRows) -> bytes:
     parts = [",".join(_field(pa.array(table.column_names)).to_pylist()).encode() + b"\n"]
     for batch in table.to_batches(_ROWS_AT_ONCE):
         lines = pc.binary_join_element_wise(*map(_field, batch.columns), ",", null_handling="replace")
-        whole = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")
-        parts += [whole[0].as_buffer().to_pybytes(), b"\n"]
+        parts += [_joined(lines, "\n").as_buffer(), b"\n"]
     content = b"".join(parts)
     return content if content.isascii() else b"\xef\xbb\xbf" + content
+
+
+def _joined(texts: pa.Array, between: str) -> pa.Scalar:
+    return pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), between)[0]
+
+
+def _are_plain(texts: pa.Array) -> bool:
+    """One search of them all is far quicker than one of each."""
+    whole = _joined(texts.drop_null(), "\0")
+    return not pc.match_substring_regex(whole, r'(^|\x00)[=+\-@\t]|[",;\r\n]').as_py()
 
 
 def _field(values: pa.Array) -> pa.Array:
     is_text = pa.types.is_string(values.type) or pa.types.is_large_string(values.type)
     values = values.cast(pa.string())
-    if not is_text or not pc.any(pc.match_substring_regex(values, r'^[=+\-@\t]|[",;\r\n]')).as_py():
+    if not is_text or _are_plain(values):
         return values
     # An apostrophe stops a spreadsheet from running the text as a formula.
     values = pc.replace_substring_regex(values, r"^([=+\-@\t\r])", r"'\1")

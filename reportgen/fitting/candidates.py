@@ -100,7 +100,7 @@ def _number(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Can
         cuts=even_cuts(ranking, 10, small_below(rows.size)),
         low=low,
         high=high,
-        whole=not (ranking.scores % 1).any(),
+        whole=bool((ranking.scores == ranking.scores.round()).all()),
         typical=_median(ranking),
         heaps=tuple(heaps),
         unknowns=tuple(sorted(blank_codes)),
@@ -136,6 +136,8 @@ def scale_of(term: Term, rows: Rows) -> Scale | None:
 
 
 def _ranked(values: Floats, event: Mask, weights: Floats | None, there: Mask) -> Ranking:
+    if there.all():
+        return Ranking.of(values, event, weights)
     return Ranking.of(values[there], event[there], None if weights is None else weights[there])
 
 

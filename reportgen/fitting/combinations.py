@@ -10,7 +10,7 @@ from scipy.special import chdtri, expit
 from reportgen.arrays import Floats, Mask
 from reportgen.fitting.candidates import Candidate
 from reportgen.fitting.rows import Rows
-from reportgen.fitting.score_test import ScoreTest
+from reportgen.fitting.score_test import ScoreTest, totals
 from reportgen.fitting.trial import Trial
 from reportgen.metrics.cuts import even_cuts
 from reportgen.metrics.sample import small_below, tally
@@ -103,8 +103,8 @@ class _Search:
         return self._known_sides[at]
 
     def _shortlist(self, test: ScoreTest) -> list[tuple[int, int]]:
-        totals, information = self._cells(test.residuals), self._cells(test.weights).clip(1e-3)
-        means = totals / information
+        sums, information = self._cells(test.residuals), self._cells(test.weights).clip(1e-3)
+        means = sums / information
         contrast = (means[0] - means[1] - means[2] + means[3]) ** 2 / (1 / information).sum(axis=0)
         best = np.argsort(-contrast[self.allowed].round(4), kind="stable")[:_PAIRS_TESTED]
         return [(first, second) for first, second in np.argwhere(self.allowed)[best].tolist()]
@@ -125,12 +125,14 @@ class _Search:
             for first, second in self._shortlist(test)
             for corner in product(self._sides(first), self._sides(second))
         ]
-        inside = np.array([first & second for (_, first), (_, second) in corners], float)
-        scores, lowers, sizes = test.each(inside), inside @ test.residuals < 0, inside.sum(axis=1)
+        inside = np.array([first & second for (_, first), (_, second) in corners])
+        excess = (self.event - np.average(self.event, weights=self.mass)) * self.mass
+        amounts = np.array([test.residuals, excess, self.mass, np.ones(len(excess))])
+        residuals, surplus, masses, sizes = totals(inside, amounts)
+        scores, lowers = test.each(inside), residuals < 0
         # Of corners that say nearly the same, the plainest is taken: one that moves the odds the way that its
         # own rate lies, whose rate stands out most of its pair's four, with no "not".
-        surplus = inside @ ((self.event - np.average(self.event, weights=self.mass)) * self.mass)
-        gaps = np.abs(surplus / (inside @ self.mass).clip(1)).reshape(-1, 4)
+        gaps = np.abs(surplus / masses.clip(1)).reshape(-1, 4)
         doubt = np.where(
             (surplus < 0) != lowers, 0.15, 0.05 * (gaps < gaps.max(axis=1, keepdims=True)).ravel()
         )
@@ -142,7 +144,7 @@ class _Search:
         )
         for at in order:
             (first, in_first), (second, in_second) = corners[at]
-            if test.last(np.array([in_first, in_second, inside[at]])) > needed:
+            if test.last(np.array([in_first, in_second, inside[at]], float)) > needed:
                 yield Combination.of(first, second)
 
 

@@ -148,10 +148,9 @@ class _View:
         coefficient: Coefficient = self.coefficients[place]
         some = np.flatnonzero(starting if starting.any() else ~starting)
         some = some[:: -(-len(some) // _ROWS_FOR_AVERAGES)]
-        change, amounts = coefficient.estimate * step, self.rows.sample.each[some]
-        before, after = (
-            float(np.average(expit(self.log_odds[some] + shift), weights=amounts)) for shift in (0, change)
-        )
+        change, log_odds = coefficient.estimate * step, self.log_odds[some]
+        amounts = None if self.rows.sample.amounts is None else self.rows.sample.amounts[some]
+        before, after = (float(np.average(expit(log_odds + shift), weights=amounts)) for shift in (0, change))
         return Effect(change, coefficient.low * step, coefficient.high * step, before, after, place)
 
     def tallied(self, members: Ints, labels: list[str]) -> list[Group]:

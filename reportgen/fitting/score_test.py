@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Floats, Mask
+
+_ROWS_AT_ONCE = 1000
+
+
+def totals(flags: Mask, amounts: Floats) -> Floats:
+    """Of each line of amounts, over the rows of each line of flags. As floats, all the flags would be large."""
+    parts = (slice(start, start + _ROWS_AT_ONCE) for start in range(0, flags.shape[1], _ROWS_AT_ONCE))
+    return np.asarray(sum(amounts[:, some] @ flags[:, some].astype(float).T for some in parts))
 
 
 class ScoreTest:
@@ -11,11 +19,12 @@ class ScoreTest:
         self._inverse = np.linalg.pinv(self._weighted @ features.T, 1e-10, hermitian=True)
         self._step = self._inverse @ (features @ residuals)
 
-    def each(self, flags: Floats) -> Floats:
-        """Of each line of zeros and ones, added alone."""
-        shared, own = flags @ self._weighted.T, flags @ self.weights
+    def each(self, flags: Mask) -> Floats:
+        """Of each line of flags, added alone."""
+        found = totals(flags, np.vstack([self.weights, self.residuals, self._weighted]))
+        own, residuals, shared = found[0], found[1], found[2:].T
         spread = own - ((shared @ self._inverse) * shared).sum(axis=1)
-        scores = (flags @ self.residuals - shared @ self._step) ** 2 / spread.clip(1e-9)
+        scores = (residuals - shared @ self._step) ** 2 / spread.clip(1e-9)
         return np.where(spread > 1e-3 * own, scores, 0)
 
     def last(self, flags: Floats) -> float:

@@ -108,7 +108,7 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
 def _prepare(opened: Opened) -> tuple[Known, Roles]:
     table, settings = opened.table, opened.settings
     target = table.column(settings.target or "")
-    cores.each(lambda column: column.kind, table.columns, table.size)  # all are asked for, and each is kept
+    cores.each(lambda column: column.kind, table.columns, table.size, cores.LONG_TEXT)  # each is kept
     outcome = stated_outcome(table, target, settings)
     roles = assign_roles(table, target, settings)
     unusable = unusable_rows(table, roles, settings)

@@ -21,17 +21,18 @@ class Comparison:
 
 def _placements(ranking: Ranking) -> tuple[Floats, Floats]:
     """At each score: the share of non-events that an event outranks, and of events that outrank a non-event."""
+    return _outranked(ranking), (ranking.events_above[1:] - ranking.events / 2) / ranking.total_events
+
+
+def _outranked(ranking: Ranking) -> Floats:
     others = ranking.rows - ranking.events
     others_above = np.cumsum(others)
-    return (
-        1 - (others_above - others / 2) / others_above[-1],
-        (ranking.events_above[1:] - ranking.events / 2) / ranking.total_events,
-    )
+    return np.asarray(1 - (others_above - others / 2) / others_above[-1])
 
 
 def auc(ranking: Ranking) -> float:
     """The chance that an event outranks a non-event, ties counting half: 0.5 is luck, 1 is perfect."""
-    return float((_placements(ranking)[0] * ranking.events).sum() / ranking.total_events)
+    return float((_outranked(ranking) * ranking.events).sum() / ranking.total_events)
 
 
 def auc_interval(ranking: Ranking) -> tuple[float, float]:

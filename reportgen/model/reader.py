@@ -6,6 +6,7 @@ from copy import copy
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.intake import Column, Table
@@ -23,7 +24,7 @@ class Reader:
     def __init__(self, table: Table, as_written: bool = False) -> None:
         """`as_written` is for the table that a model learns its notations from."""
         self._table, self._as_written = table, as_written
-        self._rows: Ints | slice = slice(None)
+        self._rows: Ints | None = None
         self._whole: dict[Hashable, Any] = {}
         self._own: dict[Hashable, Any] = {}
         self._supposed: dict[str, float] = {}
@@ -48,6 +49,9 @@ class Reader:
         kept: Kept = cache[key]
         return kept
 
+    def _at_rows(self, values: NDArray[Any]) -> NDArray[Any]:
+        return values if self._rows is None else values.take(self._rows)
+
     def column(self, field: Field) -> Column:
         def read() -> Column:
             column = self._table.column(field.name)
@@ -57,7 +61,7 @@ class Reader:
 
     def written_numbers(self, field: Field) -> Floats:
         """With the unknowns still in them."""
-        return self.column(field).numbers()[self._rows]
+        return self._at_rows(self.column(field).numbers())
 
     def numbers(self, field: Field) -> Floats:
         """NaN where blank."""
@@ -72,13 +76,13 @@ class Reader:
         return np.where(np.isin(values, possible), np.nan, values) if possible else values
 
     def unreadable(self, field: Field) -> Mask:
-        return self.column(field).unreadable()[self._rows]
+        return self._at_rows(self.column(field).unreadable())
 
     def spellings(self, field: Field) -> tuple[Ints, list[str]]:
         """Each row's index into the distinct spellings, -1 for a blank. As codes, 1.0 and 01 are both "1"."""
         key = ("spellings", field.name, field.notation, field.reads)
         codes, texts = self._once(self._whole, key, lambda: _spellings(self.column(field), field))
-        return codes[self._rows], texts
+        return self._at_rows(codes), texts
 
     def levels(self, field: Field) -> tuple[Ints, dict[str, int]]:
         """Each row's level, and the levels by their folded text. Blank is 0."""

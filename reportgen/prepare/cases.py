@@ -110,11 +110,11 @@ def duplicate_rows(columns: list[Column], sample: Sample) -> int:
 
 def _prints(column: Column, rows: Ints) -> Prints:
     try:
-        values = column.numbers()[rows] if column.kind == "number" else None
+        values = column.numbers().take(rows) if column.kind == "number" else None
     except Refusal:  # an ambiguous column stops a run only where it is used
         values = None
     if values is None:
-        return np.asarray(column.codes[rows] + 1).view(np.uint32)
+        return np.asarray(column.codes.take(rows) + 1).view(np.uint32)
     prints = (values + 0.0).view(np.uint64)
     prints += np.uint64(1)
     prints[np.isnan(values)] = 0
@@ -223,7 +223,9 @@ def _pairs(column: Column, own: Prints, searched: int) -> tuple[Ints, Ints] | No
     if len(start) <= MANY_VALUES and len(np.unique(own[:: 1 + len(own) // 5000])) <= MANY_VALUES:
         return None
     # Sampled by value, so that a customer's rows stay together.
-    some = np.flatnonzero((own != 0) & (_mixed(own) >> np.uint64(40) < 2**24 * searched / len(own)))
+    below = 2**24 * searched / len(own)
+    drawn = [_mixed(own[part]) >> np.uint64(40) < below for part in cores.stretches(len(own))]
+    some = np.flatnonzero((own != 0) & np.concatenate(drawn))
     some = np.random.RandomState(0).permutation(some)
     # Among numbers, the yardstick is the next value up: a measurement's neighbours resemble it, a key's do not.
     order = some[np.argsort(_mixed(own[some]) if column.kind == "text" else own[some], kind="stable")]
@@ -244,11 +246,10 @@ def _pairs(column: Column, own: Prints, searched: int) -> tuple[Ints, Ints] | No
 
 def _steadiness(columns: list[Prints], inside: Ints, across: Ints) -> Iterator[bool | None]:
     """Whether each column hardly varies within the key. None where it varies too little across keys to tell."""
+    pairs, split = np.hstack([inside, across]), inside.shape[1]
     for values in columns:
-        within, between = (
-            np.count_nonzero(values.take(first) != values.take(second)) / len(first)
-            for first, second in (inside, across)
-        )
+        differ = np.not_equal(*values.take(pairs))
+        within, between = (np.count_nonzero(part) / len(part) for part in (differ[:split], differ[split:]))
         expected = between * min(inside.shape[1], 3 * across.shape[1])
         yield None if expected < 12 else bool(within <= (1 - _STEADY) * between)
 

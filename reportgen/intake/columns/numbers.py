@@ -1,12 +1,13 @@
 """Numbers as people write them: 1,234.5, 1.234,5 €, (12), 12-, 15%."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.intake.cells import Floats, Mask, flags, matches
+from reportgen.intake.cells import Floats, Mask, matches
 from reportgen.intake.columns.ambiguity import Readings
 
 PERCENTAGES = "Percentages were read as fractions"
@@ -41,6 +42,9 @@ class Numbers:
 
 
 def read_numbers(texts: pa.Array) -> Numbers:
+    with suppress(pa.ArrowInvalid):  # most columns of numbers hold nothing else, and need no search
+        if not pc.max(pc.binary_length(pc.ascii_trim(texts, "0123456789.-"))).as_py():
+            return Numbers(Readings(*_read_plain(texts)), {})
     plain = matches(texts, _PLAIN)
     with_point, with_comma = np.full((2, len(texts)), np.nan)
     with_point[plain], with_comma[plain] = _read_plain(texts.filter(plain))
@@ -56,9 +60,10 @@ def read_numbers(texts: pa.Array) -> Numbers:
 
 
 def _read_plain(texts: pa.Array) -> tuple[Floats, Floats]:
-    with_point = _parsed(texts)
-    with_comma = np.where(flags(pc.match_substring(texts, ".")), np.nan, with_point)
-    grouped = matches(texts, _POINT_OR_THOUSANDS)
+    with_point, point = _parsed(texts), pc.find_substring(texts, ".").to_numpy()
+    with_comma = np.where(point >= 0, np.nan, with_point)
+    grouped = (point > 0) & (pc.binary_length(texts).to_numpy() - point == 4) & (np.abs(with_point) >= 1)
+    grouped[grouped] = matches(texts.filter(grouped), _POINT_OR_THOUSANDS)
     with_comma[grouped] = _parsed(pc.replace_substring(texts.filter(grouped), ".", ""))
     return with_point, with_comma
 

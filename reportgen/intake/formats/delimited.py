@@ -112,7 +112,9 @@ def _split(data: bytes, delimiter: str, width: int) -> tuple[pa.Table, dict[int,
     """The rows that have `width` fields, and the others by their position."""
     names = [str(number) for number in range(width)]
     reading = pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES)
-    parsing = pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False)
+    parsing = pyarrow.csv.ParseOptions(
+        delimiter=delimiter, newlines_in_values=b'"' in data, ignore_empty_lines=False
+    )
     types = dict.fromkeys(names, pa.string())
     converting = pyarrow.csv.ConvertOptions(check_utf8=False, column_types=types)
     odd: dict[int, Row] = {}
@@ -140,7 +142,7 @@ def _parse(data: bytes, file: str, delimiter: str, width: int) -> tuple[list[Cel
     limits.check_size(file, len(fields) - 1, int(fields.max()))
     columns = dict(enumerate(table.columns))
     del table  # so that each column's memory can serve the next
-    parts = cores.each(lambda index: _part(columns.pop(index)), range(width), len(fields))
+    parts = cores.each(lambda index: _part(columns.pop(index)), range(width), len(fields), cores.LONG_TEXT)
     extra = [from_values(values) for values in zip_longest(*odd.values())]
     if b'"' in data and any(matches(part.texts, "[\r\n]").any() for part in (*parts, *extra)):
         _check_quotes(data, file, delimiter, width)
@@ -166,7 +168,7 @@ def _interleaved(parts: list[Cells], extra: list[Cells], odd: list[int], height:
             return cells
         return replace(cells, codes=np.insert(cells.codes[:regular], places, cells.codes[regular:]))
 
-    return cores.each(lambda index: column(*pairs.pop(index)), range(len(pairs)), height)
+    return cores.each(lambda index: column(*pairs.pop(index)), range(len(pairs)), height, cores.LONG_TEXT)
 
 
 def _check_quotes(data: bytes, file: str, delimiter: str, width: int) -> None:

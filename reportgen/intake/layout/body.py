@@ -77,7 +77,7 @@ def _repeated_headers(header: Header, kept: Sequence[int], filled: Indexes) -> M
     repeats = np.zeros(len(filled), np.bool_)
     for row in range(header.row, header.row + 1 + header.extra_rows):
         agreeing, columns = np.zeros(len(filled), np.int16), (header.grid.columns[index] for index in kept)
-        for same in cores.each(partial(_same_as, row=row), columns, len(filled)):
+        for same in cores.each(partial(_same_as, row=row), columns, len(filled), cores.LONG_TEXT):
             agreeing += same
         # Sheets of ticks repeat a column's name as its value, but not in every filled cell of a row.
         repeats |= (agreeing == filled) & (2 * agreeing > filled[row])

@@ -49,7 +49,7 @@ def cut_table(header: Header, settings: Settings, prefix: str) -> Table:
         *_column_repairs(header, names, beside, prefix),
     ]
     numbers, parts = rows + 1, []
-    taken = cores.each(lambda index: _unmerged(grid, index, rows), names, len(rows))
+    taken = cores.each(lambda index: _unmerged(grid, index, rows), names, len(rows), cores.LONG_TEXT)
     for (index, name), (cells, merged) in zip(names.items(), taken, strict=True):
         parts.append((name, cells, Origin((Stretch(prefix, index, numbers),))))
         if len(merged):

@@ -27,7 +27,7 @@ _FEWEST_ROWS = 5  # before a row without such a word can be told by its sums alo
 
 def totals_rows(columns: Sequence[Cells], rows: Indexes) -> Mask:
     """Which of `rows` sum up the others."""
-    marks = cores.each(_with_a_label, columns, len(rows))
+    marks = cores.each(_with_a_label, columns, len(rows), cores.LONG_TEXT)
     labelled = {index: columns[index].where(mark)[rows] for index, mark in enumerate(marks) if mark.any()}
     labelled = {index: found for index, found in labelled.items() if found.any()}
     totals = np.zeros(len(rows), np.bool_)
