@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-LONG = 50_000  # rows; with fewer, the threads would mostly wait for each other
+LONG = 50_000  # rows; with no more, the threads would mostly wait for each other
 LONG_TEXT = 5000  # a step over texts takes longer than one over numbers
 _IN_CACHE = 1 << 15  # rows
 
@@ -21,7 +21,7 @@ def each(
     function: Callable[[Item], Result], items: Iterable[Item], rows: int, least: int = LONG
 ) -> list[Result]:
     """In order, so that sums of the results are the same on every run."""
-    if rows < least:
+    if rows <= least:
         return [function(item) for item in items]
     with ThreadPoolExecutor(2) as pool:
         return list(pool.map(function, items))
@@ -29,7 +29,7 @@ def each(
 
 def ahead(function: Callable[[], Result], rows: int) -> Callable[[], Result]:
     """Starts it on the other core. Call what comes back, once, for its result or its error."""
-    if rows < LONG:
+    if rows <= LONG:
         return function
     pool = ThreadPoolExecutor(1)
     started = pool.submit(function)

@@ -147,7 +147,7 @@ class Design:
 
     def derivatives(self, columns: Ints, beta: Floats) -> tuple[float, Floats, Floats]:
         rows = len(self.event)
-        parts = [slice(None)] if rows < cores.LONG else [slice(0, None, 2), slice(1, None, 2)]
+        parts = [slice(None)] if rows <= cores.LONG else [slice(0, None, 2), slice(1, None, 2)]
         return summed(cores.each(lambda part: derivatives(self.blocks(columns, part), beta), parts, rows))
 
     def log_odds(self, columns: Ints, beta: Floats) -> Floats:

@@ -153,3 +153,10 @@ def test_the_limits(path, monkeypatch, limit, most):
 def test_importing_leaves_the_heavy_libraries_alone():
     code = "import sys, reportgen.intake; print({'pandas', 'pyreadstat'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_a_key_that_repeats_only_far_down_is_one_value(path):
+    keys = [f"K{number}" for number in range(3000)]
+    path.write_text("Key,Churn\n" + "".join(f"{key},No\n" for key in [*keys, "K1", " K2 ", ""]))
+    column = load(path).column("Key")
+    assert column.spellings.to_pylist() == keys and column.codes[-3:].tolist() == [1, 2, -1]
