@@ -43,7 +43,6 @@ COUNT = Format(0)
 ROW_NUMBER = Format(0, grouped=False)
 ONE_PLACE, TWO_PLACES, THREE_PLACES = Format(1), Format(2), Format(3)
 WHOLE_PERCENT, PERCENT = Format(0, percent=True), Format(1, percent=True)
-TIMES = Format(1, suffix="×")
 P_VALUE = Format(3, least=0.001)
 
 

@@ -6,7 +6,7 @@ from reportgen.excel import Unwritable
 from reportgen.excel.addresses import Address, Addresses
 from reportgen.excel.formulas import Formula, stored_result
 from reportgen.excel.styles import number_code
-from reportgen.formats import COUNT, P_VALUE, PERCENT, ROW_NUMBER, TIMES, Format
+from reportgen.formats import COUNT, P_VALUE, PERCENT, ROW_NUMBER, Format
 from reportgen.formula.functions import ABS, IF, SUM, shown, words
 
 A, B, FAR = Scalar(1), Scalar(2), Scalar(3)
@@ -114,7 +114,7 @@ def test_a_stored_result_reads_back_as_itself(result, stored):
         (COUNT, "#,##0"),
         (ROW_NUMBER, "0"),
         (PERCENT, "#,##0.0%"),
-        (TIMES, '#,##0.0"×"'),
+        (Format(1, suffix="×"), '#,##0.0"×"'),
         (P_VALUE, '[<0.001]"<0.001";#,##0.000'),
         (Format(2, scientific=True), "0.00E+00"),
         (Format(0, prefix='d";'), '"d"\\"";"#,##0'),

@@ -98,3 +98,31 @@ def test_dates_that_excel_half_converted_are_refused(tmp_path):
     column = load(save_xlsx(tmp_path / "in.xlsx", [["Day"], *zip(cells)]), wanted=["Day"]).column("Day")
     with pytest.raises(Refusal, match="swapped day and month"):
         column.dates()
+
+
+@pytest.mark.parametrize(
+    "years",
+    [
+        range(1931, 2009),  # births
+        range(1940, 2000),
+        range(1996, 2057),  # the ends of loans
+        range(2019, 2034),
+        [1970, 2024, 2025],
+    ],
+)
+def test_two_digit_years_stay_together(tmp_path, years):
+    column = column_of(tmp_path, [f"13/2/{year % 100:02}" for year in years])
+    assert shown(column) == [f"{year}-02-13" for year in years]
+
+
+@pytest.mark.parametrize("years", [range(40, 56), range(100)])
+def test_an_open_century_is_refused_only_on_use(tmp_path, years):
+    column = column_of(tmp_path, [f"13/2/{year:02}" for year in years])
+    assert (column.kind, column.repairs()) == ("date", ())
+    with pytest.raises(Refusal, match=r"(?s)13/2/\d\d.*century.*four digits"):
+        column.dates()
+
+
+def test_full_years_are_never_in_doubt(tmp_path):
+    column = column_of(tmp_path, ["13/2/2045", "13/2/1945", "13/2/26"])
+    assert shown(column) == ["2045-02-13", "1945-02-13", "2026-02-13"]

@@ -160,3 +160,15 @@ def test_a_key_that_repeats_only_far_down_is_one_value(path):
     path.write_text("Key,Churn\n" + "".join(f"{key},No\n" for key in [*keys, "K1", " K2 ", ""]))
     column = load(path).column("Key")
     assert column.spellings.to_pylist() == keys and column.codes[-3:].tolist() == [1, 2, -1]
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_noted"),
+    [
+        *[(ending, True) for ending in ("12", "9", "")],
+        *[(ending, False) for ending in ("1250", "980", "77.5", "12\n", "\n")],
+    ],
+)
+def test_a_last_value_that_may_be_cut_short_is_noted(path, ending, is_noted):
+    table = load(written(path, "Name,Churn,Fee\na,No,1250\nb,Yes,310\nc,No,475\nd,Yes," + ending))
+    assert [repair.places for repair in table.repairs if "cut" in repair.what] == [("row 5",)] * is_noted

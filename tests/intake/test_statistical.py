@@ -4,7 +4,17 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from tests.intake.samples import HEADER, content, customers, load, numbers, refusal, repaired, spelled
+from tests.intake.samples import (
+    HEADER,
+    column_of,
+    content,
+    customers,
+    load,
+    numbers,
+    refusal,
+    repaired,
+    spelled,
+)
 
 ROWS = [[*row[:3], row[3].replace("è", "e"), row[4]] for row in customers()]
 DATA = pd.DataFrame(ROWS, columns=HEADER)
@@ -57,7 +67,11 @@ def test_labels_and_missing_values_of_spss(path, tmp_path):
     assert [column.kind for column in table.columns] == ["text", "number", "number", "text", "date"]
     assert repaired([r for r in table.repairs if r.column == "Age"], "missing") == (2, ("row 2", "row 4"))
     pyreadstat.write_sav(data[:1], tmp_path / "more.sav")
-    assert load(tmp_path / "more.sav", path).column("Age").notation.blanks == ("999", "Unknown age")
+    assert load(tmp_path / "more.sav", path).column("Age").notation.blanks == (
+        "999",
+        "Unknown age",
+        "-9 THRU -1",
+    )
 
 
 def test_the_lettered_missing_values_of_stata(path):
@@ -69,3 +83,36 @@ def test_the_lettered_missing_values_of_stata(path):
     table = load(path)
     assert content(table)[1:] == [["No", 30.5], ["Yes", None], [None, 41]]
     assert table.column("Churn").notation.blanks == (".a", "Refused")
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "expected"),
+    [
+        (97, 99, [-5, 96.9, None, None, None, 100]),
+        (97, float("inf"), [-5, 96.9, None, None, None, None]),
+        (float("-inf"), -1, [None, 96.9, 97, 98.5, 99, 100]),
+    ],
+)
+def test_a_missing_range_is_blank_in_a_later_export(path, tmp_path, low, high, expected):
+    data = pd.DataFrame({"Churn": [0, 1], "Age": [30, 41], "Weight": [98, 70]})
+    pyreadstat.write_sav(data, path, missing_ranges={"Age": [{"lo": low, "hi": high}]})
+    table, later = load(path), column_of(tmp_path, ["-5", "96.9", "97", "98.5", "99.0", "100"])
+    assert numbers(later.read_as(table.column("Age").notation)) == expected
+    assert None not in numbers(later.read_as(table.column("Weight").notation))
+
+
+def test_the_labels_in_a_missing_range_are_blank_in_a_later_export(path, tmp_path):
+    labels = {"Churn": {1: "Yes", 2: "No", 8: "Unsure", 9: "Refused"}}
+    ranges = {"Churn": [{"lo": 7, "hi": 9}]}
+    data = pd.DataFrame({"Churn": [1, 2, 9]})
+    pyreadstat.write_sav(data, path, variable_value_labels=labels, missing_ranges=ranges)
+    later = column_of(tmp_path, ["Yes", "Unsure", "Refused", "7", "No"])
+    assert spelled(later.read_as(load(path).column("Churn").notation)) == ["Yes", None, None, None, "No"]
+
+
+def test_a_missing_range_of_dates_is_blank(path):
+    data = pd.DataFrame(
+        {"Churn": [0, 1], "Joined": [datetime.date(1582, 10, 15), datetime.date(2026, 1, 31)]}
+    )
+    pyreadstat.write_sav(data, path, missing_ranges={"Joined": [{"lo": 0, "hi": 999_999}]})
+    assert spelled(load(path).column("Joined")) == [None, "2026-01-31"]

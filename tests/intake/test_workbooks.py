@@ -279,3 +279,16 @@ def test_uncalculated_xls_formulas_are_refused(path, tmp_path):
     )
     old.write_bytes(as_excel_saves_it)
     assert set(spelled(load(old).column("Charge"))) == {"0"}
+
+
+def test_merged_ods_cells_hold_their_value_and_empty_ones_stay_blank(path, tmp_path):
+    def edit(sheet):
+        sheet.merge_range("A1:E1", "Title")
+        sheet.merge_range("B3:B4", 7)
+        sheet.merge_range("D3:D5", "Gold")
+
+    rows = [[], HEADER, *([*row[:3], None, row[4]] for row in ROWS[:4]), *ROWS[4:]]
+    (converted,) = libreoffice([save_xlsx(path, rows, edit)], "ods", tmp_path)
+    table = load(converted)
+    assert spelled(table.column("Plan"))[:5] == ["Gold", "Gold", "Gold", None, "Plus"]
+    assert (content(table), table.repairs) == (content(load(path)), load(path).repairs)

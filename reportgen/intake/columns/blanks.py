@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from reportgen.errors import Refusal, nearest
 from reportgen.intake.cells import Mask, matches
 from reportgen.intake.columns.contents import Contents
+from reportgen.intake.columns.notation import ranges_among
 from reportgen.intake.columns.numbers import read_numbers
 from reportgen.intake.names import position
 from reportgen.text import clip, tidy
@@ -52,10 +53,12 @@ def entries_among(contents: Contents, values: Sequence[str], decimal_point: bool
         for value in pc.utf8_normalize(declared, "NFKD").to_pylist()
     )
     found = cells.entries(matches(pc.utf8_normalize(cells.texts, "NFKD"), f"(?i)^({'|'.join(spelt)})$"))
-    sought = read_numbers(declared).readings
-    if sought.readable.any():
+    sought, ranges = read_numbers(declared).readings, ranges_among(values)
+    if sought.readable.any() or ranges:
         readings, point = contents.as_numbers.readings, decimal_point is not False
         unsettled = readings.ambiguous & (decimal_point is None)
         held = np.append(np.where(unsettled, np.nan, readings.values(point)), cells.numbers)
         found |= np.isin(held, sought.values(point))
+        for low, high in ranges:
+            found |= (held >= low) & (held <= high)
     return found

@@ -194,9 +194,13 @@ class Column:
                 f"{self._quote(cells.where(readings.ambiguous))}, which may start with the day or the month."
                 "\nSay which with --day-first or --month-first."
             )
-        return look_up(
-            np.append(readings.values(day_first), dates.from_serials(cells.numbers)), cells.codes, np.nan
-        )
+        seconds, unsettled = dates.in_their_century(cells.texts, readings.values(day_first), day_first)
+        if unsettled.any():
+            raise Refusal(
+                f'Column "{clip(self.name)}" can be read in two ways. {self._quote(cells.where(unsettled))}, '
+                "which may be in this century or the last.\nWrite the years with four digits."
+            )
+        return look_up(np.append(seconds, dates.from_serials(cells.numbers)), cells.codes, np.nan)
 
     def _quote(self, rows: Mask) -> str:
         first = self.repair("", rows)

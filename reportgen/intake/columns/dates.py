@@ -6,11 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.intake.cells import Floats, codes_of, look_up, matches
+from reportgen.intake.cells import Floats, Mask, codes_of, look_up, matches
 from reportgen.intake.columns.ambiguity import Readings
 
 _DAY = 86_400
 _SERIAL_OF_1970 = 25_569
+# Of years written with two digits:
+_USUAL_START = 1950  # of the hundred that they are taken from
+_FAR_AHEAD = 2036  # from here on, one may as well be a birth as the end of a loan
+_LATEST = 2075
+_CLEAR_GAP = 10
 
 # English, German, French, Spanish, Italian, Portuguese and Dutch.
 _MONTH_NAMES = (
@@ -60,8 +65,8 @@ _SPELLINGS = [f"^{_WEEKDAY}{form}{_TIME}$" for form in (*_EITHER_ORDER, *_ONE_OR
 _ANY_SPELLING = "(?i)" + re.sub(r"\?P<\w+>", "?:", "|".join(_SPELLINGS))
 
 
-def read_dates(texts: pa.Array) -> Readings:
-    """First with the day before the month, second with the month before the day."""
+def read_dates(texts: pa.Array, start: int = _USUAL_START) -> Readings:
+    """First with the day before the month, second with the month before the day. Two-digit years run from `start`."""
     day_first, month_first = np.full((2, len(texts)), np.nan)
     left = np.flatnonzero(matches(texts, r"\d\d"))
     left = left[matches(texts.take(left), _ANY_SPELLING)]
@@ -72,6 +77,7 @@ def read_dates(texts: pa.Array) -> Readings:
         fits = matches(lowered, spelling)
         if fits.any():
             year, month, day, time = _fields(pc.extract_regex(lowered.filter(fits), spelling))
+            year = np.where(year >= 100, year, start + (year - start) % 100)
             if number < len(_EITHER_ORDER):
                 month_first[left[fits]] = _seconds(year, day, month) + time
                 day_first[left[fits]] = _seconds(year, month, day) + time
@@ -89,7 +95,6 @@ def _fields(found: pa.StructArray) -> tuple[Floats, Floats, Floats, Floats]:
         return np.asarray(pc.if_else(pc.equal(digits, ""), str(default), digits).cast(pa.float64()))
 
     year = number("year", 0)
-    year = np.where(year >= 100, year, year + np.where(year < 50, 2000, 1900))
     month = look_up(
         np.array(list(_MONTHS.values()), np.float64),
         codes_of(pc.index_in(found.field("month"), pa.array(list(_MONTHS)))),
@@ -108,6 +113,28 @@ def _seconds(year: Floats, month: Floats, day: Floats) -> Floats:
     months = np.where(valid, 12 * (year - 1970) + month - 1, 0).astype(np.int64).astype("datetime64[M]")
     start, following = (first.astype("datetime64[D]").astype(np.int64) for first in (months, months + 1))
     return np.where(valid & (start + day <= following), (start + day - 1) * _DAY, np.nan)
+
+
+def in_their_century(texts: pa.Array, seconds: Floats, day_first: bool) -> tuple[Floats, Mask]:
+    """The dates, with their two-digit years kept together, and those whose century stays open.
+
+    Years from 31 through 99 to 08 can only be 1931 to 2008. Years from 40 to 55 fit either century.
+    """
+    years = 1970 + np.nan_to_num(seconds).astype("datetime64[s]").astype("datetime64[Y]").astype(np.int64)
+    doubtful = (years >= _FAR_AHEAD) & (years < _USUAL_START + 100)
+    if not doubtful.any():
+        return seconds, doubtful
+    short = np.isfinite(seconds) & (seconds != read_dates(texts, _USUAL_START - 100).values(day_first))
+    doubtful &= short
+    if not doubtful.any():
+        return seconds, doubtful
+    written = np.unique(years[short] % 100)
+    gaps = np.diff(written, prepend=written[-1] - 100)
+    first = 1900 + int(written[gaps.argmax()])
+    last = first + 100 - gaps.max()
+    if gaps.max() < _CLEAR_GAP or last + 100 <= _LATEST:
+        return seconds, doubtful
+    return read_dates(texts, first).values(day_first), np.zeros_like(doubtful)
 
 
 def half_converted(texts: pa.Array, readings: Readings) -> bool:

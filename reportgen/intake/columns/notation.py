@@ -1,7 +1,13 @@
 """How a column's cells are written: what a model must remember to read next month's file alike."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
+
+_FARTHEST = 1e100
+_END = r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)"
+_RANGE = re.compile(f"{_END} THRU {_END}")
 
 
 @dataclass(frozen=True)
@@ -12,5 +18,15 @@ class Notation:
     unit: str | None = None  # or currency; for durations, what they are converted to
     duration: bool = False
     limits: bool = False  # <0.3 and >90 are read at their limit
-    blanks: tuple[str, ...] = ()  # values declared blank, whether or not they occurred
+    blanks: tuple[str, ...] = ()  # values and ranges declared blank, whether or not they occurred
     short_durations: bool = False  # 12:30 is read too, as 12.5 of the unit
+
+
+def spell_range(low: float, high: float) -> str:
+    """As an entry among the declared blanks, in SPSS's words. An open end is the farthest number."""
+    return f"{max(low, -_FARTHEST):.15g} THRU {min(high, _FARTHEST):.15g}"
+
+
+def ranges_among(blanks: Iterable[str]) -> list[tuple[float, float]]:
+    """Both ends belong to a range."""
+    return [(float(found[1]), float(found[2])) for text in blanks if (found := _RANGE.fullmatch(text))]

@@ -24,6 +24,7 @@ from reportgen.settings import Settings
 _HEAD_BYTES = 1 << 18
 _BLOCK_BYTES = 1 << 24
 _FIRST_CELLS = 2000
+_LAST_ROWS = 2000
 _SAVE_AS = "Open it in Excel and save it as .xlsx or CSV."
 
 
@@ -41,6 +42,17 @@ def read_text(path: Path, source: Source, settings: Settings, names: Sequence[st
     return _delimited(data, delimiter, source, names, lines)
 
 
+def ends_mid_value(grid: Grid, rows: Indexes) -> bool:
+    """Many whole files lack the last line end, so the value must also begin another, or be shorter than all."""
+    if not grid.ends_mid_line or rows[-1] != grid.height - 1:
+        return False
+    cells = grid.columns[-1 if grid.fields is None else grid.fields[-1] - 1]
+    (last,), above = cells.spelled(rows[-1:]), cells.codes[rows[-_LAST_ROWS:-1]]
+    others = cells.texts.take(above[above >= 0]).to_pylist()
+    longer = [text for text in others if len(text) > len(last)]
+    return any(text.startswith(last) for text in longer) or 0 < len(longer) == len(others)
+
+
 def _head(data: bytes) -> str:
     return data[:_HEAD_BYTES].decode(errors="ignore")
 
@@ -52,7 +64,7 @@ def _spaced(data: bytes, header: int, source: Source, names: Sequence[str], line
     if may_be_aligned and (
         columns := aligned_columns(dialect.LINE_END.split(data.decode().rstrip()), header)
     ):
-        return Grid(replace(source, delimiter=" "), columns)
+        return Grid(replace(source, delimiter=" "), columns, ends_mid_line=not data.endswith((b"\n", b"\r")))
     table = "\n".join(first[header:])
     if dialect.is_evenly_spaced(table) and not re.search(r"(?m)   |^ ", table):
         return _delimited(data, " ", source, names, lines)

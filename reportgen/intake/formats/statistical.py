@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from reportgen.errors import Refusal
 from reportgen.intake import limits
+from reportgen.intake.columns.notation import spell_range
 from reportgen.intake.formats.frames import Frame, from_pandas
 from reportgen.intake.records import SHOWN, Repair, Source
 
@@ -39,6 +41,7 @@ def read_statistical(path: Path, source: Source, reader: str) -> Frame:
         ranges = [(span["lo"], span["hi"]) for span in about.missing_ranges.get(name, [])]
         letters = about.missing_user_values.get(name, [])  # Stata's .a to .z, and the like in SAS
         singles = [*(low for low, high in ranges if low == high), *letters]
+        ranges = [(low, high) for low, high in ranges if low != high]
         missing = _among(values, singles, ranges)
         if missing.any():
             rows = np.flatnonzero(missing)
@@ -47,7 +50,9 @@ def read_statistical(path: Path, source: Source, reader: str) -> Frame:
             repairs.append(Repair(str(name), what, len(rows), places))
             values = values.mask(missing)
         columns.append((str(name), from_pandas(_labelled(values, labels))))
-        blanks[index] = _spellings(singles, labels, letters)
+        ranges = [(low, high) for low, high in ranges if isinstance(low, int | float)]  # not of dates
+        singles += [code for code in labels if any(low <= code <= high for low, high in ranges)]
+        blanks[index] = (*_spellings(singles, labels, letters), *starmap(spell_range, ranges))
     return Frame(source, columns, blanks, tuple(repairs))
 
 
@@ -74,8 +79,7 @@ def _load(path: Path, file: str, reader: str) -> tuple["pd.DataFrame", Any]:
 def _among(values: "pd.Series[Any]", singles: Sequence[Any], ranges: Sequence[tuple[Any, Any]]) -> Any:
     found = values.isin(singles)
     for low, high in ranges:
-        if low != high:
-            found |= values.between(low, high)
+        found |= values.between(low, high)
     return found.to_numpy()
 
 

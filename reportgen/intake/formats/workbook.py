@@ -65,7 +65,7 @@ class Workbook:
         with self._explained():
             survey = self._survey(name)
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=survey.has_merges)
-            merged = sheet.merged_cell_ranges if survey.has_merges else []
+            merged = sheet.merged_cell_ranges if survey.has_merges else survey.merged
             return Grid(
                 replace(self._source, sheet=name), _columns(sheet), merged, survey.uncalculated, survey.hidden
             )

@@ -9,6 +9,7 @@ from reportgen import cores
 from reportgen.errors import Refusal
 from reportgen.intake import limits
 from reportgen.intake.cells import Cells, Indexes
+from reportgen.intake.formats.delimited import ends_mid_value
 from reportgen.intake.grid import Grid
 from reportgen.intake.layout import body
 from reportgen.intake.layout.header import Header
@@ -43,6 +44,9 @@ def cut_table(header: Header, settings: Settings, prefix: str) -> Table:
         ),
         **skipped,
         "Rows with fewer fields than the header were filled up with blanks": _short_rows(header, rows),
+        "The file may be cut off: it stops without a line end, on a value that looks unfinished": (
+            rows[-1:] if ends_mid_value(grid, rows) else rows[:0]
+        ),
     }
     repairs = [
         *(_row_repair(grid, what, found, prefix) for what, found in noted.items() if len(found)),

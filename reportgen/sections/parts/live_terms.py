@@ -23,6 +23,7 @@ from reportgen.formula.functions import (
     pick,
     words,
 )
+from reportgen.intake.columns.notation import ranges_among
 from reportgen.metrics.rounding import plain
 from reportgen.model.expression import Blank, Both, Choice, Compare, Field, Not, Scaled, Spelt, Test
 from reportgen.model.terms import BLANK, OTHER, Levels, Number, Term
@@ -49,8 +50,12 @@ class Entry:
         self.text = Scalar(lowered, TEXT, f"{title}, as read")
         blanks = field.notation.blanks
         by_value = [float(text) for text in blanks if field.reads != "label" and _PLAIN.fullmatch(text)]
+        declared = [
+            *map(typed.equals, by_value),
+            *(AND(typed >= low, typed <= high) for low, high in ranges_among(blanks)),
+        ]
         self.is_empty = OR(
-            *map(self.reads, ("", *blanks)), *(IF(ISNUMBER(typed), typed.equals(n), False) for n in by_value)
+            *map(self.reads, ("", *blanks)), *(IF(ISNUMBER(typed), test, False) for test in declared)
         )
         self.workings = [Fields("", [self.text])]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from reportgen.errors import Refusal
 from reportgen.intake import limits
+from reportgen.intake.grid import Area
 from reportgen.intake.places import address
 
 _MOST_EMPTY_CELLS = 12_000_000  # each takes calamine 32 bytes
@@ -18,7 +19,8 @@ class Survey:
     stored_bytes: int = 0  # of the sheet in its file, unpacked
     lowest: tuple[int, int] = (0, 0)  # the row and column of the filled cell farthest down
     rightmost: tuple[int, int] = (0, 0)
-    has_merges: bool = True
+    has_merges: bool = True  # for calamine to read
+    merged: list[Area] = field(default_factory=list)  # where it cannot
     uncalculated: dict[int, list[int]] = field(default_factory=dict)  # by column, rows with such a formula
     hidden: list[int] = field(default_factory=list)  # rows
 

@@ -23,6 +23,10 @@ def survey_ods(archive: ZipFile, where: Callable[[str], str]) -> dict[str, Surve
             first, column = column, column + int(attributes.get("table:number-columns-repeated", 1))
             if "office:value-type" in attributes:
                 survey.include(next_row - 1, column - 1)
+                if "table:number-rows-spanned" in attributes:
+                    bottom = row + int(attributes["table:number-rows-spanned"]) - 1
+                    more = int(attributes.get("table:number-columns-spanned", 1)) - 1
+                    survey.merged += (((row, left), (bottom, left + more)) for left in range(first, column))
                 if is_hidden:  # only now, since a million empty rows are often hidden too
                     survey.hidden += range(row, next_row)
                     is_hidden = False
