@@ -13,7 +13,7 @@ _LEAST_PLOT, _LEAST_SMALL_PLOT = 170, 110
 _TICK_HEIGHT, _RIGHT_MARGIN = 26, 26
 _LEGEND_LINE, _LEGEND_KEY = 18, 62
 _LABEL_GAP = 14
-_TICK_WIDTH = 48
+_TICK_WIDTH, _SHORT_LABEL = 48, 40
 
 
 class Margins(NamedTuple):
@@ -30,10 +30,19 @@ def _bar_labels(chart: Chart) -> list[str]:
     return [column.format.show(value) for value in column.values]
 
 
+def _longest_label(chart: Chart) -> int:
+    return max(text_width(label, SMALL) for label in _bar_labels(chart))
+
+
+def is_cramped(block: Block, width: int) -> bool:
+    """Its bars' names would have to wrap, and LibreOffice then lets them run out of the chart."""
+    return isinstance(block, BarChart) and _longest_label(block) > _label_width(block, width)
+
+
 def _label_width(chart: Chart, width: int) -> int:
     """Of the labels on the left of the plot."""
     if isinstance(chart, BarChart):
-        return min(max(text_width(label, SMALL) for label in _bar_labels(chart)), width * 11 // 20)
+        return min(_longest_label(chart), max(width * 11 // 20, width - _PLOT_WIDTH))
     values = (value for series in chart.series for value in series.y.values if isinstance(value, int | float))
     largest = chart.y.high or 1.25 * max(map(abs, values), default=1)
     if isinstance(chart.y.title, Expr):  # what it measures can change with the inputs, and so can its size
@@ -70,10 +79,12 @@ def category_labels(chart: Chart, plot_width: int) -> Labels:
     """Names under upright bars wrap at their spaces, or slant if a word is wider than its category."""
     if not isinstance(chart, ColumnChart) or not (labels := _bar_labels(chart)):
         return Labels()
-    each = max(plot_width // len(labels), 40)  # Excel skips some of many short labels by itself
+    if _longest_label(chart) <= _SHORT_LABEL:
+        return Labels()  # Excel skips some of many short labels by itself
+    each = plot_width // len(labels)
     if max(text_width(word, SMALL) for label in labels for word in label.split(" ")) <= each:
         return Labels(15 * (min(max(line_count(label, SMALL, each) for label in labels), 4) - 1))
-    return Labels(min(max(text_width(label, SMALL) for label in labels), 150) * 7 // 10, are_slanted=True)
+    return Labels(min(_longest_label(chart), 150) * 7 // 10, are_slanted=True)
 
 
 def margins(chart: Chart, width: int) -> Margins:

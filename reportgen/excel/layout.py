@@ -27,7 +27,7 @@ from reportgen.document import (
 from reportgen.document.charts import gallery
 from reportgen.excel import panels
 from reportgen.excel.canvas import PAGE, UNIT, Canvas, Edge, Frame, Item, Span
-from reportgen.excel.chart_geometry import chart_height, claim
+from reportgen.excel.chart_geometry import chart_height, claim, is_cramped
 from reportgen.excel.guards import Unwritable
 from reportgen.excel.styles import BODY, HAIRLINE, MUTED, SMALL, title_style
 from reportgen.excel.tables import TableLayout
@@ -172,14 +172,20 @@ class _Layout:
                 return self._table(block).draw(canvas, span, top, self._columns(block, siblings), [block])
             case Chart():
                 (place,) = self._places([block], span) if span is self.page else [span]
+                place = span if is_cramped(block, place.width) else place
                 return self._frame(block, place, top, chart_height(block, place.width))
             case Row() if len(lines := gallery(block)) > 1:
                 return self.stack([Row(line) for line in lines], span, top)
+            case Row() if _floats(block) and self._is_cramped(block, span):
+                return self.stack(block.blocks, span, top)
             case Row():
                 return self._row(block.blocks, span, top)
             case Stack():
                 return self.stack(block.blocks, span, top)
         raise Unwritable(f"A {type(block).__name__} has no layout")
+
+    def _is_cramped(self, row: Row, span: Span) -> bool:
+        return any(map(is_cramped, row.blocks, (place.width for place in self._places(row.blocks, span))))
 
     def _frame(self, chart: Chart, span: Span, top: Edge, height: int) -> Edge:
         self.canvas.frames.append(Frame(chart, span, top, height))

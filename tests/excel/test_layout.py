@@ -5,6 +5,7 @@ from openpyxl.worksheet.cell_range import CellRange
 
 from reportgen import document as d
 from reportgen.excel import workbook_bytes
+from reportgen.excel.chart_geometry import category_labels
 from reportgen.excel.measure import line_count, text_width
 from reportgen.excel.styles import BODY
 from reportgen.formats import COUNT, P_VALUE, PERCENT, TEXT
@@ -142,3 +143,24 @@ def test_small_charts_stand_in_threes_with_native_whiskers():
     reaches = [float(side.numRef.numCache.pt[0].v) for side in (whiskers.minus, whiskers.plus)]
     assert reaches == pytest.approx([0.1, 0.15]) and charts[1].series[0].errBars
     assert charts[0].y_axis.scaling.max >= 0.65
+
+
+def bars(kind, names):
+    labels, values = d.Vector("Name", names), d.Vector("Value", [1] * len(names), COUNT)
+    chart = kind("Title", "Alt", d.Axis("x"), d.Axis("y"), (d.Series("s", labels, values, "bar"),))
+    return chart, d.ReportTable("", [labels, values])
+
+
+@pytest.mark.parametrize(
+    ("names", "are_slanted"), [(["Jan 2024"] * 12, True), (["Jan 2024"] * 6, False), (["12"] * 30, False)]
+)
+def test_labels_slant_where_a_word_is_wider_than_its_bar(names, are_slanted):
+    chart, _ = bars(d.ColumnChart, names)
+    assert category_labels(chart, 310).are_slanted == are_slanted
+
+
+@pytest.mark.parametrize(("name", "lines"), [("Short", 1), (SENTENCE * 2, 2)])
+def test_bar_charts_with_long_names_each_get_a_line(name, lines):
+    chart, table = bars(d.BarChart, [name, "Other"])
+    charts = sheet_of(d.Row([chart, chart]), table)._charts
+    assert len({chart.anchor._from.row for chart in charts}) == lines

@@ -34,6 +34,7 @@ from reportgen.sections.parts.effect_charts import effect_charts
 from reportgen.sections.sheets.model import coefficient_table, odds
 from reportgen.text import clip, listed
 
+_LONGEST_NAME = 150  # a combination has two names and two values
 _MOST_BARS = 14
 _FLIPPED = ". Other drivers explain why the plain rate points the other way"
 _COULD_BE_CHANCE = "Could be chance: among so many columns, one this good may be luck"
@@ -202,7 +203,9 @@ def _table(context: Context, drivers: list[Driver]) -> ReportTable:
 def _importance_chart(context: Context, drivers: list[Driver]) -> tuple[BarChart, ReportTable]:
     top = drivers[:_MOST_BARS]
     marks = {False: "", True: " (could be chance)"}
-    names = Vector("Driver", [clip(context.title(d.name), 64) + marks[d.could_be_chance] for d in top])
+    names = Vector(
+        "Driver", [clip(context.title(d.name), _LONGEST_NAME) + marks[d.could_be_chance] for d in top]
+    )
     weights = Vector("Weight", [driver.importance for driver in top], WHOLE_PERCENT)
     chart = BarChart(
         "How much each driver moves the score",
@@ -220,7 +223,7 @@ def _odds_chart(context: Context, drivers: list[Driver]) -> tuple[list[BarChart]
         name, rows = clip(context.label(driver.name), 30), sum(group.rows for group in driver.groups)
         if driver.effect and not driver.step:
             weight = abs(driver.effect.estimate) * math.sqrt(driver.groups[0].rows / rows)
-            found.append((weight, clip(context.title(driver.name), 70), driver.effect))
+            found.append((weight, clip(context.title(driver.name), _LONGEST_NAME), driver.effect))
         elif driver.effect:
             found.append((abs(driver.effect.estimate), f"{name}: {_step(driver)}", driver.effect))
         base = next((f" vs {clip(group.label, 36)}" for group in driver.groups if group.is_reference), "")
