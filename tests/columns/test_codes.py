@@ -124,9 +124,11 @@ def test_the_calculator_reads_codes_combinations_and_declared_blanks_as_python_d
     both = (table.Ward == "West") & (table.Stay < 12)
     table = with_outcome(table, (table.Pressure.replace(999, 160) - 140) / 20 + 2.5 * both - table.Stay / 20)
     table["Stay"] = table.Stay.mask(table.index % 13 == 0, 44.5)
-    report = quick(table, blank=["Ward=Tbc", "Stay=44.5"], no_rows=True, test_size=0)
+    report = quick(table, blank=["Ward=Tbc", "Stay=44.5", "Stay=50 THRU 60"], no_rows=True, test_size=0)
     assert report.results["model"]["combinations"] and term(report, "Pressure").heaps == (999,)
-    rows = pd.DataFrame({"Pressure": [999, 9999, 150], "Ward": ["West", "Tbc", "West"], "Stay": [3, 3, 44.5]})
+    rows = pd.DataFrame(
+        {"Pressure": [999, 9999, 150, 150], "Ward": ["West", "Tbc", "West", "East"], "Stay": [3, 3, 44.5, 55]}
+    )
     books = typed_into(
         report.workbook(), *({"Calculator_inputs": row} for row in rows.to_dict("records")), locale="de-DE"
     )

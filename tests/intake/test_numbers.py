@@ -183,3 +183,18 @@ def test_percentages_mix_with_fractions_but_not_with_whole_percents(tmp_path):
     assert numbers(column_of(tmp_path, ["12%", "0.15", "0", "150%"])) == [0.12, 0.15, 0, 1.5]
     with pytest.raises(Refusal, match='B3 holds "15"'):
         column_of(tmp_path, ["12%", "15", "9%"]).numbers()
+
+
+@pytest.mark.parametrize(
+    ("trained", "expected"),
+    [
+        (["0", "1", ""], [1, 0, 1]),
+        (["0", "1", "2"], [None, None, 1]),
+        (["0", "1"] * 20 + ["true"], [None, None, 1]),
+    ],
+)
+def test_true_and_false_are_numbers_only_in_a_column_that_held_0_and_1(tmp_path, trained, expected):
+    notation = column_of(tmp_path, trained).notation
+    later = column_of(tmp_path, ["TRUE", "false", "1"]).read_as(notation)
+    assert numbers(later) == expected
+    assert later.unreadable().tolist() == [value is None for value in expected]

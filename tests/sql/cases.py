@@ -185,6 +185,12 @@ def _also_as_text(cases):
 
 
 _TENTHS = [tenth / 10 for tenth in range(11)]
+_ALPHABETS = (
+    "abcdefghijklmnopqrstuvwxyz 0123456789",
+    "абвгдеёжзийклмнопрстуфхцчшщъыьэюя",
+    "αβγδεζηθικλμνξοπρστυφχψω",
+    "àáâãäåçèéêëìíîïñòóôõöùúûüýăąćčďęěłńňőřśšťůűźżž",
+)
 _MINUTES = {"unit": "minutes", "duration": True}
 _TIMES = [
     "1:02:03",
@@ -211,14 +217,64 @@ CASES = _also_as_text(
         "labels stored as floats": _floats_for_labels,
         "overflow": lambda: _one(line(slope=1.0), [1e300, -1e300, 720, -720, 30, -30]),
         "declared numbers": lambda: _one(line(blanks=("-1", "9.50")), [-1, 9.5, 9, 1]),
+        "declared ranges": lambda: _one(
+            line(blanks=("97 THRU 99", "-1e+100 THRU -1"), unknowns=(9.0,)),
+            [-7, -1, 0, 9, 96.5, 97, 98.5, 99, 100],
+        ),
+        "a range among codes": lambda: _one(
+            levels(("1", "2"), numeric=True, blanks=("7 THRU 9",)), [1, 3, 7, 8.5, 10]
+        ),
         "declared among codes": lambda: _one(
             levels(("1", "2"), numeric=True, blanks=("9",)), [1, 2, 3, 9, np.nan]
         ),
         "declared among labels": lambda: _one(levels(("1", "x"), blanks=("-1",)), [1, -1, 3, np.nan]),
     }
 ) | {
+    "a flag as booleans": lambda: _one(line(slope=1.0, flag=True), [True, False]),
+    "codes as booleans": lambda: _one(levels(("0", "1"), numeric=True, flag=True), [True, False]),
     "no terms": lambda: (equation(), pd.DataFrame({"x": [1, 2]})),
     "single precision": lambda: _one(bands(_TENTHS[1:]), _TENTHS, "float32"),
+    "single precision, of many digits": lambda: _one(
+        bands([-0.1234567, 1e-7, 1234.567, 99999.99, 1234570, 16777215]),
+        [-0.1234567, -0.1234568, 0, 1e-7, 1234.5669, 1234.567, 99999.98, 99999.99, 1234567, 16777215, np.nan],
+        "float32",
+    ),
+    "single precision, on a line": lambda: _one(
+        line(slope=1e-4), np.random.RandomState(0).normal(0, 9999, 300), "float32"
+    ),
+    "a range among labels": lambda: _one(
+        levels(("1", "x"), blanks=("-9 THRU -1", "7 THRU 9")),
+        ["1", "-2", "8", "8.0", "10", "7-9", "8a", "-", ".", "8.1.2", "x"],
+    ),
+    "unseen spellings": lambda: _one(
+        levels(
+            ("New York", "Île-de-Ré", "STRASSE", "ガス A1", "ｆｕｌｌ", "Нижний Новгород", "a b"),
+            blanks=("No answer",),
+        ),
+        [
+            *("new  york", "New\u00a0York", "new \t\r\n york", f"New{' ' * 40}York", "\ufeffNew York\u3000"),
+            *(
+                "Ｎｅｗ\u3000ｙｏｒｋ",
+                "Nｅw York",
+                "île-de-RÉ",
+                "I\u0302le-de-Ré",
+                "Straße",
+                "ｶﾞｽ Ａ１",
+                "Full",
+            ),
+            *("нижний НОВгород", "NO  ANSWER", "\u3000", "NewYork", "Ile-de-Re", "カス A1", "ab", "Ｎｅｗ"),
+        ],
+    ),
+    "a large alphabet": lambda: _one(
+        levels(_ALPHABETS), [*_ALPHABETS, *(text[:5] + text[5:].upper() for text in _ALPHABETS), "ж"]
+    ),
+    "many columns of labels": lambda: (
+        equation(*(levels(_ALPHABETS[:2], f"x{at}") for at in range(30))),
+        pd.DataFrame({f"x{at}": np.roll([*_ALPHABETS[:2], "?"], at) for at in range(30)}),
+    ),
+    "newer errors": lambda: _one(
+        levels(("a", "b")), ["#SPILL!", "#WERT!", "#ЗНАЧ!", "#####", "Err:502", "#2", "a"]
+    ),
     "next to a cut": lambda: _one(bands([0.3, 1e15]), [*np.nextafter(0.3, [0, 0.3, 1]), 1e15 - 0.125, 1e15]),
     "labels": lambda: _one(
         levels(LABELS), [*LABELS, *map(str.lower, LABELS), "CÔTE", "cotè", "axb", "", None]

@@ -14,7 +14,7 @@ from tests.sql.databases import DuckDB, SQLite
 @pytest.mark.parametrize("case", CASES)
 def test_each_row_gets_the_probability_of_python(database, case):
     model, rows = CASES[case]()
-    if isinstance(database, SQLite) and case == "single precision":
+    if isinstance(database, SQLite) and case.startswith("single precision"):
         pytest.skip("SQLite has only doubles")
     scored = database.run(to_sql(model, database.dialect), rows)
     assert list(scored) == [*rows, *["points"] * bool(model.points), "probability"]

@@ -45,7 +45,18 @@ class Column:
             return replace(self.imposed, blanks=self.blanks)
         if self.kind != "number":
             return Notation(limits=True, blanks=self.blanks)
-        return replace(self._found, decimal=self.conventions.known_mark(self.contents), blanks=self.blanks)
+        decimal = self.conventions.known_mark(self.contents)
+        return replace(self._found, decimal=decimal, blanks=self.blanks, flag=self._is_flag)
+
+    @property
+    def _is_flag(self) -> bool:
+        held = (
+            self.contents.as_numbers.readings.values(self._point is not False),
+            self.contents.written.numbers,
+        )
+        parts = (*(values[:50] for values in held), *held)  # the first few rule most columns out
+        is_binary = all(((part == 0) | (part == 1) | np.isnan(part)).all() for part in parts)
+        return is_binary and not self._found.unit and not self.unreadable().any()
 
     @cached_property
     def mixture(self) -> str | None:

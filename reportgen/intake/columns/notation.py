@@ -20,6 +20,7 @@ class Notation:
     limits: bool = False  # <0.3 and >90 are read at their limit
     blanks: tuple[str, ...] = ()  # values and ranges declared blank, whether or not they occurred
     short_durations: bool = False  # 12:30 is read too, as 12.5 of the unit
+    flag: bool = False  # it held only 0 and 1, so false and true are read as those
 
 
 def spell_range(low: float, high: float) -> str:

@@ -1,5 +1,7 @@
 """Texts that stand for a missing value."""
 
+import re
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -15,11 +17,13 @@ _PLACEHOLDERS = frozenset(_SPELLINGS.split())
 _WORDS = ("none", "nil", "unknown", "blank", "tbd", "tbc", "not available", "not applicable", "no data")
 
 # As Excel shows them, also in its most used translations, and as LibreOffice does.
-_ERROR = (
-    r"^(#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|FIELD!|BLOCKED!|CONNECT!|BUSY!|UNKNOWN!"
-    r"|PYTHON!|ERROR!|GETTING_DATA|NV|WERT!|BEZUG!|ZAHL!|VALEUR!|NOM\?|N/D|¡VALOR!|¡DIV/0!|¡REF!|Н/Д|ЗНАЧ!"
-    r"|ДЕЛ/0!|#{4,})|Err:5\d\d)$"
+_ERROR_NAMES = (
+    "#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! #FIELD! #BLOCKED! #CONNECT! #BUSY! #UNKNOWN! "
+    "#PYTHON! #ERROR! #GETTING_DATA #NV #WERT! #BEZUG! #ZAHL! #VALEUR! #NOM? #N/D #¡VALOR! #¡DIV/0! #¡REF! #Н/Д "
+    "#ЗНАЧ! #ДЕЛ/0!"
 )
+ERRORS = tuple(_ERROR_NAMES.split())
+_ERROR = rf"^({'|'.join(map(re.escape, ERRORS))}|#{{5,}}|Err:5\d\d)$"
 
 
 def is_placeholder(text: str) -> bool:

@@ -1,5 +1,7 @@
 """Numbers in disguise (<0.3, 12 kg, $5, 1:02:03): takes the texts apart, and reads them by a Notation."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -94,6 +96,8 @@ class Quantities:
 
     def read(self, notation: Notation) -> Numbers:
         """Each text by itself, so that a row reads the same alone as among others."""
+        if notation.flag:
+            return self._with_truths(self.read(replace(notation, flag=False)))
         if notation.unit is None and not (notation.limits and self.limited.any()):
             return self._plain
         accepted = ~self.worded
@@ -114,6 +118,17 @@ class Quantities:
         readings = Readings(first, second)
         repairs = {what: found & readings.readable for what, found in repairs.items()}
         return Numbers(readings, {what: found for what, found in repairs.items() if found.any()})
+
+    def _with_truths(self, numbers: Numbers) -> Numbers:
+        truths = codes_of(pc.index_in(pc.utf8_lower(self._texts), pa.array(["false", "true"])))
+        if not (found := truths >= 0).any():
+            return numbers
+        first, second = (
+            np.where(found, truths, x) for x in (numbers.readings.first, numbers.readings.second)
+        )
+        return Numbers(
+            Readings(first, second), numbers.repairs | {"True and false were read as 1 and 0": found}
+        )
 
     def _where(self, among_dressed: Mask) -> Mask:
         found = np.zeros(len(self._texts), np.bool_)

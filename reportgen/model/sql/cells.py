@@ -3,62 +3,96 @@
 import re
 import textwrap
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 import pyarrow as pa
 
 from reportgen.intake.cells import matches
 from reportgen.intake.columns import durations, units
+from reportgen.intake.columns.notation import ranges_among
 from reportgen.intake.columns.numbers import CURRENCY
+from reportgen.intake.columns.placeholders import ERRORS
 from reportgen.model.expression import Field
 from reportgen.model.sql.dialects import SPACES, Dialect
-from reportgen.model.sql.layouts import Step, Value
-from reportgen.model.sql.spelling import case, double, lowered, numbers_among
+from reportgen.model.sql.layouts import Step, Value, indented
+from reportgen.model.sql.spelling import case, double, lowered, numbers_among, respellings
+from reportgen.text import fold
 
 _LIMITS = "<>=≤≥"
+_MOST_NESTED = 12  # calls in one value, or SQLite's parser overflows
 _THREE = "[0-9]" * 3
 
 
 class Cells:
     """Gives the name under which a field's value is found, and adds that value to a step if it is new."""
 
-    def __init__(self, dialect: Dialect, dotted: set[str]) -> None:
-        """`dotted` are the columns with an İ in a label, which most databases would lower to a plain i."""
-        self._sql, self._dotted = dialect, dotted
-        self._steps = [
-            Step(name) for name in ("texts", "digits", "numerals", "clocks", "numbers", "measures")
-        ]
-        self._texts, self._digits, self._numerals, self._clocks, self._numbers, self._measures = self._steps
+    def __init__(self, dialect: Dialect, labels: dict[str, list[str]]) -> None:
+        """`labels` are the texts that are sought in each column."""
+        self._sql, self._sought = dialect, labels
+        self._steps = [Step(name) for name in ("digits", "numerals", "clocks", "numbers", "measures")]
+        self._digits, self._numerals, self._clocks, self._numbers, self._measures = self._steps
+        self._texts, self._singles, self._labels = Step("texts"), Step("singles"), Step("labels")
+        self._respellings: list[Step] = []
         self._names: dict[str, str] = {}
+        self._respelt: dict[str, str] = {}
 
     @property
     def steps(self) -> list[Step]:
-        return [step for step in self._steps if step.values]
+        steps = [self._texts, *self._respellings, self._labels, self._singles, *self._steps]
+        return [step for step in steps if step.values]
 
     def text(self, field: Field) -> str:
         """Trimmed, and in lower case."""
         sql = self._sql
         text = sql.as_text.format(self._column(field))
-        if field.name in self._dotted:
+        if any("İ" in label for label in self._sought[field.name]):  # most would lower it to a plain i
             text = self._replaced(text, {"İ": "İ".lower()})
         trimmed = sql.trim.format(text, sql.literal(sql.trimmed(_ends(field))))
         return self._named(self._texts, field, "text", f"LOWER({trimmed})", "text")
+
+    def label(self, field: Field) -> str:
+        """The text, respelt as the model's labels are if it is not one already."""
+        if field.name not in self._respelt:
+            self._respelt[field.name] = self._respell(field)
+        return self._respelt[field.name]
+
+    def _respell(self, field: Field) -> str:
+        sql, text, sought = self._sql, self.text(field), self._sought[field.name]
+        # The usual row is NULL from here on, which spares it the work.
+        odd = f"CASE WHEN NOT {self._among(text, _known(field, sought or ['']))} THEN {text} END"
+        changes = respellings(sought)
+        for at, start in enumerate(range(0, len(changes), _MOST_NESTED)):
+            if at == len(self._respellings):
+                self._respellings.append(Step(f"respelt_{at + 1}"))
+            odd = self._replaced(odd, dict(changes[start : start + _MOST_NESTED]))
+            odd = self._named(self._respellings[at], field, f"odd{at + 1}", odd, "text")
+        trimmed = sql.trim.format(odd, sql.literal(sql.trimmed(SPACES)))
+        return self._named(self._labels, field, "label", f"COALESCE({trimmed}, {text})", "text")
+
+    def in_ranges(self, field: Field) -> list[str]:
+        """For each range that is declared blank, whether the cell is in it."""
+        if not (ranges := ranges_among(field.notation.blanks)):
+            return []
+        number = self._plain_number(field) if field.reads == "label" else self.written_number(field)
+        return [f"{number} BETWEEN {double(low)} AND {double(high)}" for low, high in ranges]
 
     def number(self, field: Field) -> str:
         """NULL where blank."""
         number = self.written_number(field)
         codes = dict.fromkeys([*numbers_among(field.notation.blanks, field.notation), *field.unknowns])
-        if not codes:
+        kept = [f"NOT ({test})" for test in self.in_ranges(field)]
+        if not (codes or kept):
             return number
         listed = textwrap.fill(
             ", ".join(map(double, codes)), 100, break_on_hyphens=False, subsequent_indent="  "
         )
+        kept += [f"{number} NOT IN ({listed})"] if codes else []
         return self._named(
             self._measures,
             field,
             "measure",
-            f"CASE WHEN {number} NOT IN ({listed}) THEN {number} END",
+            f"CASE WHEN {' AND '.join(kept)} THEN {number} END",
             "number",
         )
 
@@ -67,7 +101,7 @@ class Cells:
         notation, text = field.notation, self.text(field)
         branches = []
         if worded := [b for b in notation.blanks if re.search(r"\d", b) and not numbers_among([b], notation)]:
-            branches.append((self.spelt(field, lowered(worded)), "NULL"))
+            branches.append((self.spelt(field, worded), "NULL"))
         if self._sql.has_booleans and notation.unit is None:
             branches.append((f"{text} IN ('true', 'false')", f"CASE {text} WHEN 'true' THEN 1 ELSE 0 END"))
         branches.append((f"NOT {self._matches(text, '*[0-9]*')}", "NULL"))
@@ -79,14 +113,44 @@ class Cells:
         if self._sql.loses_digits:
             column = self._column(field)
             branches.append((self._sql.loses_digits.format(column), self._sql.as_number.format(column)))
+        if self._sql.single:
+            branches.append(self._single(field, *self._sql.single))
         return self._named(
             self._numbers, field, "number", case(branches, self._parsed(field, digits)), "number"
         )
 
-    def spelt(self, field: Field, texts: Iterable[str]) -> str:
-        """Whether the cell is one of these texts, which are in lower case."""
-        distinct = dict.fromkeys(text.strip(_ends(field)) for text in texts)
-        return f"{self.text(field)} IN ({', '.join(map(self._sql.literal, distinct))})"
+    def spelt(self, field: Field, texts: Sequence[str]) -> str:
+        """Whether the cell is one of these texts."""
+        return self._among(
+            self.label(field) if field.reads == "label" else self.text(field), _known(field, texts)
+        )
+
+    def is_error(self, field: Field) -> str:
+        text = self.text(field)
+        named = self._among(text, lowered(ERRORS, recased=False))
+        return f"{named}\n    OR {text} LIKE '#####%' OR {text} LIKE 'err:5__'"
+
+    def _among(self, text: str, texts: Iterable[str]) -> str:
+        return f"{text} IN ({', '.join(map(self._sql.literal, dict.fromkeys(texts)))})"
+
+    def _plain_number(self, field: Field) -> str:
+        """Of a label such as -9 or 97.0, and NULL of any other."""
+        text = self.text(field)
+        marks = self._replaced(text, dict.fromkeys("0123456789", ""))
+        is_plain = f"COALESCE({marks}, '.') IN ('', '.', '-', '-.') AND {text} NOT LIKE '_%-%'"
+        has_digit, cast = self._matches(text, "*[0-9]*"), self._sql.as_number.format(text)
+        number = f"CASE WHEN {has_digit} AND {is_plain} THEN {cast} END"
+        return self._named(self._numbers, field, "number", number, "number")
+
+    def _single(self, field: Field, test: str, narrowed: str) -> tuple[str, str]:
+        """The shortest decimal that gives the same single-precision value, which is how Python reads it."""
+        sql, column = self._sql, self._column(field)
+        widened = f"CASE WHEN {test.format(column)} THEN NULLIF({sql.as_number.format(column)}, 0) END"
+        exact = self._named(self._singles, field, "single", widened, "number")
+        power = f"FLOOR({sql.log10.format(f'ABS({exact})')})"
+        rounded = (f"ROUND({exact}, {digits - 1} - {power})" for digits in (6, 7, 8, 9))
+        shortest = case([(f"{narrowed.format(value)} = {exact}", value) for value in rounded], exact)
+        return f"{exact} IS NOT NULL", indented(shortest).lstrip()
 
     def _column(self, field: Field) -> str:
         # Unqualified, SQLite reads a missing column as text.
@@ -183,6 +247,11 @@ class Cells:
             (f"{text} LIKE '%:%:%'", long if notation.unit == durations.MINUTES else "NULL"),
             (f"{text} LIKE '%:%'", short if notation.short_durations else "NULL"),
         ]
+
+
+def _known(field: Field, texts: Sequence[str]) -> list[str]:
+    """What the query can make of these texts."""
+    return [text.strip(_ends(field)) for text in (*lowered(texts), *map(fold, texts))]
 
 
 def _ends(field: Field) -> str:

@@ -88,6 +88,9 @@ class Dialect:
     substring: str = "SUBSTR"
     is_text: str  # of a column: its type
     loses_digits: str = ""  # of a column: its number would not come back whole from text
+    # Where single precision prints too few digits or too many: the test of a column for it, and the cast to it.
+    single: tuple[str, str] | None = None
+    log10: str = "LOG10({})"
     has_booleans: bool = True
 
 
@@ -140,6 +143,10 @@ DIALECTS = {
         trimmed=lambda chars: "^[{0}]+|[{0}]+$".format(chars.replace(SPACES, r"\s\x{a0}")),
         matches="{0} REGEXP {1}",
         is_text="CHARSET({}) <> 'binary'",
+        single=(
+            "CHARSET({0}) = 'binary' AND CAST({0} AS DOUBLE) <> CAST(CONCAT({0}) AS DOUBLE)",
+            "CAST({} AS FLOAT)",
+        ),
         has_booleans=False,
     ),
     "sqlserver": Dialect(
@@ -155,6 +162,7 @@ DIALECTS = {
         substring="SUBSTRING",
         is_text="CAST(SQL_VARIANT_PROPERTY({}, 'BaseType') AS VARCHAR(30)) LIKE '%char'",
         loses_digits="DATALENGTH({0}) = 8 AND TRY_CAST({0} AS FLOAT) IS NOT NULL",  # FLOAT and MONEY
+        single=("CAST(SQL_VARIANT_PROPERTY({}, 'BaseType') AS VARCHAR(30)) = 'real'", "CAST({} AS REAL)"),
         has_booleans=False,
     ),
     "oracle": Dialect(
@@ -165,6 +173,8 @@ DIALECTS = {
         trim="LTRIM(RTRIM({0}, {1}), {1})",
         matches="REGEXP_LIKE({0}, {1})",
         is_text="REGEXP_LIKE(DUMP({}), '^Typ=(1|96) ')",
+        single=("DUMP({}) LIKE 'Typ=100 %'", "CAST({} AS BINARY_FLOAT)"),
+        log10="LOG(10, {})",
     ),
     "snowflake": Dialect(
         layout=Joined(", LATERAL (SELECT\n{values}\n) AS {name}"),

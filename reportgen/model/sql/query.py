@@ -1,5 +1,6 @@
 """Spells the terms' expressions, and adds them up to the new columns."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from reportgen.model.equation import Equation
@@ -7,18 +8,17 @@ from reportgen.model.expression import Blank, Both, Choice, Compare, Field, Not,
 from reportgen.model.sql.cells import Cells
 from reportgen.model.sql.dialects import DIALECTS, Dialect
 from reportgen.model.sql.layouts import Output, Step, Value
-from reportgen.model.sql.spelling import case, double, lowered, numbers_among
+from reportgen.model.sql.spelling import case, double, numbers_among
 from reportgen.text import fold
 
-_NO_LABEL = ("", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
-_NO_CODE = (*_NO_LABEL, "nan", "na", "n/a", "null", "none", "-", "?")
+_NO_CODE = ("nan", "na", "n/a", "null", "none", "-", "?")
 _FARTHEST = 700  # EXP overflows a little beyond
 
 
 def to_sql(equation: Equation, dialect: str = "standard") -> str:
     sql, taken = DIALECTS[dialect], {fold(field.name) for field in equation.fields}
     choices = [term.expression() for term in equation.variables]
-    cells = Cells(sql, _dotted(choices))
+    cells = Cells(sql, _sought(choices))
     effects = [double(equation.intercept), *(_choice(cells, choice) for choice in choices)]
     points = "\n+ ".join(_choice(cells, choice, whole=True) for choice in equation.points_expressions())
     outputs = [Output(_free("points", taken), points, cells.steps)] if points else []
@@ -64,32 +64,32 @@ def _test(cells: Cells, test: Test) -> str:
         case Spelt() if test.field.reads == "code":
             return f"{cells.number(test.field)} = {double(float(test.label))}"
         case Spelt():
-            return cells.spelt(test.field, lowered([test.label, *test.spellings, *test.aliases]))
+            return cells.spelt(test.field, [test.label, *test.spellings, *test.aliases])
 
 
 def _blank(cells: Cells, field: Field) -> str:
     if field.reads == "number":
         return f"{cells.number(field)} IS NULL"
-    texts = [*(_NO_CODE if field.reads == "code" else _NO_LABEL), *lowered(field.notation.blanks)]
-    numbers, by_value = numbers_among(field.notation.blanks, field.notation), ""
+    texts = ["", *(_NO_CODE if field.reads == "code" else ()), *field.notation.blanks]
+    numbers, by_value = numbers_among(field.notation.blanks, field.notation), cells.in_ranges(field)
     if field.reads == "label":  # a label cannot be cast, so a number is sought as databases print it
         printed = [f"{value:.15g}" for value in numbers]
         texts += [
             digits + end for digits in printed for end in ("", ".0", ".00") if not end or "." not in digits
         ]
     elif numbers:
-        by_value = f" OR {cells.written_number(field)} IN ({', '.join(map(double, numbers))})"
-    return f"({cells.text(field)} IS NULL OR {cells.spelt(field, texts)}{by_value})"
+        by_value.append(f"{cells.written_number(field)} IN ({', '.join(map(double, numbers))})")
+    tests = [f"{cells.text(field)} IS NULL", cells.spelt(field, texts), *by_value, cells.is_error(field)]
+    return f"({' OR '.join(tests)})"
 
 
-def _dotted(choices: Sequence[Choice]) -> set[str]:
-    tests = (test for choice in choices for branch in choice for test in _simple(branch.test))
-    return {
-        test.field.name
-        for test in tests
-        if any("İ" in text for text in test.field.notation.blanks)
-        or (isinstance(test, Spelt) and any("İ" in text for text in (test.label, *test.spellings)))
-    }
+def _sought(choices: Sequence[Choice]) -> dict[str, list[str]]:
+    """By column, its labels and declared blanks."""
+    found: dict[str, list[str]] = defaultdict(list)
+    for test in (test for choice in choices for branch in choice for test in _simple(branch.test)):
+        labels = (test.label, *test.spellings, *test.aliases) if isinstance(test, Spelt) else ()
+        found[test.field.name] += (*labels, *test.field.notation.blanks)
+    return found
 
 
 def _simple(test: Test | None) -> Iterator[Blank | Compare | Spelt]:

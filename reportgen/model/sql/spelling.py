@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +10,9 @@ import pyarrow as pa
 from reportgen.intake import Notation
 from reportgen.intake.columns.numbers import read_numbers
 from reportgen.text import fold
+
+_MARK = "\u2060"  # which `fold` drops
+_UNSEEN = dict.fromkeys("\t\n\r\u00a0\u2009\u202f\u3000", " ") | dict.fromkeys("\u200b\ufeff", "")
 
 
 def double(value: float) -> str:
@@ -43,6 +47,29 @@ def lowered(texts: Iterable[str], recased: bool = True) -> list[str]:
                 dotted = form.replace("İ", "İ".lower())
                 found += [dotted.lower(), "".join(map(str.lower, dotted)), dotted.encode().lower().decode()]
     return list(dict.fromkeys(found))
+
+
+def respellings(labels: Sequence[str]) -> list[tuple[str, str]]:
+    """Replacements that, in this order, do for a lowered text what `fold` does, if it is one of these labels.
+
+    No function for that is common to the databases, and some lower only A to Z.
+    """
+    folded = "\n".join(map(fold, labels))
+    apart = unicodedata.normalize("NFD", folded)
+    changes = [(char, new) for char, new in _variants().items() if new in folded or new in apart]
+    letters = ((unicodedata.normalize("NFD", char), char) for char in dict.fromkeys(folded))
+    accents = sorted((pair for pair in letters if pair[0] != pair[1]), key=lambda pair: -len(pair[0]))
+    # A mark after each space, then none before one: this leaves one space of any run.
+    single_spaces = [(" ", f" {_MARK}"), (f"{_MARK} ", ""), (_MARK, "")]
+    return [*_UNSEEN.items(), *changes, *accents, *single_spaces]
+
+
+@cache
+def _variants() -> dict[str, str]:
+    """Capitals and the letters of another width, with what they fold to."""
+    cased = (char for char in map(chr, range(0x80, 0x2000)) if char.casefold() != char)
+    widths = map(chr, range(0xFF01, 0xFFA0))
+    return {char: fold(char) for char in (*cased, *widths)}
 
 
 def numbers_among(texts: Sequence[str], notation: Notation) -> list[float]:
