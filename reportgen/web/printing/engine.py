@@ -61,7 +61,7 @@ class Engine(Protocol[P_co]):
     def print(self, html: str, filing: Filing) -> Printed: ...
 
 
-def fitted(engine: Engine[P_co], html: str) -> P_co:
+def fitted(engine: Engine[P_co], html: str, least_last_page: float = _LEAST_LAST_PAGE) -> P_co:
     """The first section stays on one page, and the last page is not a stub, if a little squeezing will do."""
     css, pages = "", engine.lay_out(html, "")
     if _spills(pages):
@@ -72,7 +72,7 @@ def fitted(engine: Engine[P_co], html: str) -> P_co:
                 break
     end = pages.places.get(REPORT_END)
     first_of_chapters = 1 if FIRST_PAGE_END in pages.places else 0
-    if end and end.page > first_of_chapters and end.down < _LEAST_LAST_PAGE:
+    if end and end.page > first_of_chapters and end.down < least_last_page:
         tighter = engine.lay_out(html, css + _TIGHTER)
         if tighter.places[REPORT_END].page < end.page:
             return tighter

@@ -24,6 +24,7 @@ from reportgen.web.printing.weasy import Marks, WeasyPrint
 
 _SECTION = re.compile(r'(?=<section class="(?:first|chapter))|(?=<div id="end-of-report">)')
 _FEWEST_TAGS = 2_000  # a shorter report is printed whole, in under a second
+_LEAST_PAGE_BEFORE_THE_CUT = 0.2  # a chapter may end on a short page, so long as it is more than a few lines
 _BARE = """<style>
 @page { @bottom-left { content: none } @bottom-right { content: none } }
 .chapter:first-child { margin-top: 0 }
@@ -93,7 +94,7 @@ class InHalves(WeasyPrint):
 
 def _print_front(line: Connection) -> None:
     try:
-        pages = fitted(WeasyPrint(), line.recv())
+        pages = fitted(WeasyPrint(), line.recv(), _LEAST_PAGE_BEFORE_THE_CUT)
         line.send(pages.marks)
         line.send(pages.draw())
     except Exception as error:
