@@ -25,11 +25,12 @@ class _Shrinking:
         first, second = self._pairs
         products = self.beta[first] * self._correlation[first, second] * self.beta[second]
         spreads = np.sqrt(np.abs(np.bincount(self._owners[first], products))).round(9).tolist()
-        options = ((s.name, spreads[self._numbers[s.name]]) for s in self.slots if s.name not in kept)
-        return max(options, key=lambda option: (-option[1], option[0]))
+        options = {name: spreads[number] for name, number in self._numbers.items() if name not in kept}
+        least = min(options.values())
+        return max(name for name, spread in options.items() if spread == least), least
 
     def remove(self, name: str) -> None:
-        gone = np.flatnonzero(self._owners == self._numbers[name])
+        gone = np.flatnonzero(self._owners == self._numbers.pop(name))
         shared = self._inverse[gone]
         handed_over = np.linalg.solve(shared[:, gone], shared)
         self.beta -= self.beta[gone] @ handed_over

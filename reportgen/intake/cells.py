@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
 from types import NoneType
 from typing import Any
 
@@ -15,6 +14,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 from python_calamine import CellError
+
+from reportgen.cores import cached_property
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]

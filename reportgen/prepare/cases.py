@@ -175,16 +175,14 @@ def _rate_without_copies(numbers: Ints, event: Mask) -> float | None:
 
 def _is_label(key: Column, rows: Ints) -> bool:
     """Otherwise it is a measurement that is constant for each customer, and stays a predictor."""
-    if key.kind == "text" or is_named_like_a_code(key):
+    if key.kind == "text" or is_named_like_a_code(key) or is_named_like_a_serial(key):
         return True
+    if (key.numbers()[rows[:200]] % 1 > 0).any():  # quick for a measurement
+        return False
     values = np.unique(key.numbers()[rows])
     values = values[~np.isnan(values)]
     counts_up = not (values % 1).any() and values[0] <= 1 and len(values) > 0.9 * values[-1]
-    return (
-        counts_up
-        or is_named_like_a_serial(key)
-        or (is_code_shaped(values) and np.mean(values % 10 == 0) < 0.3)
-    )
+    return bool(counts_up or (is_code_shaped(values) and np.mean(values % 10 == 0) < 0.3))
 
 
 def _key_in_data(prints: dict[Column, Prints], rows: Ints, event: Mask) -> Column | None:
@@ -205,8 +203,8 @@ def _key_in_data(prints: dict[Column, Prints], rows: Ints, event: Mask) -> Colum
             outcome
             or (sum(known) >= 2 and sum(known) > len(known) / 2)
             or (
-                any(_never_repeats(values, own, pairs[0]) for values in others)
-                and (any(known) or _is_label(column, rows))
+                (any(known) or _is_label(column, rows))
+                and any(_never_repeats(values, own, pairs[0]) for values in others)
             )
             or _stands_in_blocks(column, own, event, *pairs)
         ):

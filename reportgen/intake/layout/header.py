@@ -76,7 +76,8 @@ def no_header(grid: Grid, header_row: int | None) -> Refusal:
 
 def _key(cell: str) -> str:
     """Most cells are plain numbers, which need no folding."""
-    return cell if cell.replace(".", "").isdigit() else squeezed(cell)
+    bare = cell.removeprefix("-")
+    return bare if bare.replace(".", "").isdigit() else squeezed(cell)
 
 
 def _first_full_row(rows: list[Row], used: list[int]) -> int:
