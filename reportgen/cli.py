@@ -15,7 +15,7 @@ from typing import Any
 
 import click
 
-from reportgen import slips
+from reportgen import loading, slips
 from reportgen.console import guard_streams, say, status_line
 from reportgen.errors import OutputFailure, Refusal
 from reportgen.jobs import run_job
@@ -115,10 +115,11 @@ def _report(
         # Started first, so that it loads on another core while this one reads and fits.
         press = stack.enter_context(Press()) if "pdf" in settings.formats else None
         progress = stack.enter_context(_progress(settings.quiet))
+        loading.spare_pandas(files)
+        run = run_job(job, model, files, settings, progress)
         from reportgen import terminal
         from reportgen.jobs.saving import Destination, save
 
-        run = run_job(job, model, files, settings, progress)
         warnings = save(run, Destination(folder, force, files, model), press, progress)
     say(terminal.problem_lines(run) if settings.quiet else terminal.lines(run, folder), err=settings.quiet)
     say(warnings, err=True)

@@ -33,7 +33,7 @@ PROMISES = {
 }
 # Each may import only from those before it.
 LAYERS = """
-    version errors text shell arrays cores formats settings ignored configuration formula
+    version errors text shell arrays cores loading formats settings ignored configuration formula
     intake order metrics model prepare fitting results
     wording assessment document sections excel web archive jobs api terminal app console slips cli __main__ __init__
 """.split()  # noqa: SIM905

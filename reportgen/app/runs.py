@@ -1,7 +1,6 @@
 """Work in a child process, so that a crash or a cancel leaves the page up."""
 
 import gc
-import importlib
 import multiprocessing
 import os
 import pkgutil
@@ -12,10 +11,11 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any
 
+from reportgen import loading
 from reportgen.errors import OutputFailure, Refusal
 
 _SPAWN = multiprocessing.get_context("spawn")  # the only way on Windows, and the safe one beside threads
-_NEEDED = ("reportgen.app.preview", "reportgen.app.tasks", "reportgen.web.page", "reportgen.excel", "pandas")
+_NEEDED = ("reportgen.app.preview", "reportgen.app.tasks", "pandas", *loading.LATER)
 _STOPPED = (
     "The work stopped before it was done, most likely for lack of memory. Nothing was written. "
     "Close other programs and try again, or use a copy of the file with fewer rows or columns."
@@ -123,8 +123,7 @@ def _work(pipe: Connection) -> None:
         pipe.send(stage)  # fails once the server is gone, which ends the task
 
     try:
-        for module in _NEEDED:
-            importlib.import_module(module)
+        loading.load(_NEEDED)
         task, arguments = pipe.recv()  # fails likewise
         ending = Ending(pkgutil.resolve_name(task)(*arguments, progress))
     except (Refusal, OutputFailure) as error:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import xlogy
+import scipy
 
 from reportgen import cores
 from reportgen.arrays import Floats, Mask
@@ -37,7 +37,7 @@ def levels_penalty(levels: int, rows: float) -> float:
 def _fit_of(rows: Floats, events: Floats) -> Floats:
     """Twice the log-likelihood of each group at its own rate."""
     parts = (events.clip(0), (rows - events).clip(0))
-    return np.asarray(sum(2 * xlogy(part, part / rows) for part in parts))
+    return np.asarray(sum(2 * scipy.special.xlogy(part, part / rows) for part in parts))
 
 
 @dataclass(frozen=True)
@@ -129,11 +129,11 @@ class Scale:
 
     def _steady_fits(self, rows: Floats, events: Floats) -> tuple[float, Floats]:
         """The fit and the rates of the best curve that only rises or only falls (isotonic regression)."""
-        from scipy.optimize import isotonic_regression
-
         options = []
         for rising in (True, False):
-            rates = isotonic_regression(events / rows, weights=rows, increasing=rising).x.clip(0, 1)
+            rates = scipy.optimize.isotonic_regression(events / rows, weights=rows, increasing=rising).x.clip(
+                0, 1
+            )
             options.append((float(_fit_of(rows, rates * rows).sum()), rates))
         return max(options, key=lambda option: option[0])
 

@@ -1,7 +1,7 @@
 """Which columns add something to those before them: Cholesky's factor, grown one column at a time."""
 
 import numpy as np
-from scipy.linalg import solve_triangular
+import scipy
 
 from reportgen.arrays import Floats
 
@@ -35,5 +35,5 @@ class Basis:
     def sources(self, column: int) -> list[int]:
         """The taken columns that this one is a sum of."""
         known = self._factor[: len(self.taken)]
-        weights = solve_triangular(known[:, self.taken], known[:, column], check_finite=False)
+        weights = scipy.linalg.solve_triangular(known[:, self.taken], known[:, column], check_finite=False)
         return [self.taken[at] for at in np.flatnonzero(np.abs(weights) > 1e-4)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 
 import numpy as np
-from scipy.special import chdtri, expit
+import scipy
 
 from reportgen.arrays import Floats, Mask
 from reportgen.fitting.candidates import Candidate
@@ -114,7 +114,7 @@ class _Search:
 
         Without the second test, a corner would stand in for a curve that one variable's form has missed.
         """
-        fitted = expit(trial.log_odds[self.some])
+        fitted = scipy.special.expit(trial.log_odds[self.some])
         test = ScoreTest(
             trial.design.matrix[trial.fit.columns, self.some],
             (self.event - fitted) * self.mass,
@@ -156,7 +156,7 @@ def add_combinations(trial: Trial, candidates: dict[str, Candidate], most: int, 
     search = _Search(trial, questions)
     if not (pairs := int(search.allowed.sum())):
         return trial
-    needed = float(chdtri(1, _CHANCE / pairs))
+    needed = float(scipy.special.chdtri(1, _CHANCE / pairs))
     for _ in range(most):
         options = (
             trial.using([*trial.terms, combination])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg.blas import dtrsv
+import scipy
 
 from reportgen import cores
 from reportgen.arrays import Floats, Ints
@@ -172,21 +172,25 @@ class Design:
 
     def rough_fit(self, columns: Ints, start: Floats, ridge: float) -> Floats:
         """The coefficients alone, by L-BFGS: among hundreds of columns, Newton's X'WX costs far more."""
-        from scipy.optimize import minimize
-
         penalty = np.array([0.0, *[ridge] * (len(columns) - 1)])
         # On this scale the likelihood is nearly round, so a few steps reach its top.
         factor = np.linalg.cholesky(self.rough_information(columns, ridge))
 
         def unscaled(point: Floats) -> Floats:
-            return np.asarray(start + dtrsv(factor.T, point))
+            return np.asarray(start + scipy.linalg.blas.dtrsv(factor.T, point))
 
         def loss(point: Floats) -> tuple[float, Floats]:
             likelihood, gradient = slopes(self.blocks(columns), beta := unscaled(point))
-            return penalty @ beta**2 / 2 - likelihood, dtrsv(factor.T, penalty * beta - gradient, trans=1)
+            return penalty @ beta**2 / 2 - likelihood, scipy.linalg.blas.dtrsv(
+                factor.T, penalty * beta - gradient, trans=1
+            )
 
         options = {"gtol": _ROUGHLY, "ftol": 0.0}
-        return unscaled(minimize(loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", options=options).x)
+        return unscaled(
+            scipy.optimize.minimize(
+                loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", options=options
+            ).x
+        )
 
     def rough_information(self, columns: Ints, ridge: float) -> Floats:
         """X'WX where every row has the average chance."""

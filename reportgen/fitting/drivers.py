@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from reportgen import cores
 from reportgen.arrays import Floats, Ints, Mask
@@ -150,7 +150,9 @@ class _View:
         some = some[:: -(-len(some) // _ROWS_FOR_AVERAGES)]
         change, log_odds = coefficient.estimate * step, self.log_odds[some]
         amounts = None if self.rows.sample.amounts is None else self.rows.sample.amounts[some]
-        before, after = (float(np.average(expit(log_odds + shift), weights=amounts)) for shift in (0, change))
+        before, after = (
+            float(np.average(scipy.special.expit(log_odds + shift), weights=amounts)) for shift in (0, change)
+        )
         return Effect(change, coefficient.low * step, coefficient.high * step, before, after, place)
 
     def tallied(self, members: Ints, labels: list[str]) -> list[Group]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
-from scipy.special import chdtrc, expit
+import scipy
 
 from reportgen.arrays import Floats, Mask
 from reportgen.fitting.design import Design, Fit, spans
@@ -78,12 +78,12 @@ def estimate(trial: Trial, force_firth: bool) -> Estimates:
             coefficient = _wald(slot.name, slot.term.levels[feature], beta[at], errors[at])
             if firth and (profile_all or runaway[at]):
                 low, high = (firth.limit(at, side) / float(design.scales[columns[at]]) for side in (-1, 1))
-                p_value = float(chdtrc(1, firth.ratio_statistic([at])))
+                p_value = float(scipy.special.chdtrc(1, firth.ratio_statistic([at])))
                 coefficient = replace(coefficient, p_value=p_value, low=low, high=high, profiled=True)
             coefficients.append(coefficient)
         by_ratio = profile_all or runaway[span].any()
         statistic = firth.ratio_statistic(places) if firth and by_ratio else wald_statistic(fit, span)
-        p_values[slot.name] = float(chdtrc(len(places), max(0.0, statistic)))
+        p_values[slot.name] = float(scipy.special.chdtrc(len(places), max(0.0, statistic)))
     return Estimates("firth" if firth else "ml", fit, coefficients, p_values, separating)
 
 
@@ -130,7 +130,7 @@ def _sandwich(design: Design, fit: Fit) -> Floats:
     """The covariance for weighted or repeated cases (Binder 1983), times n / (n - 1) as in R's svyglm."""
     sample = design.rows.sample
     assert design.mass is not None
-    residuals = (design.event - expit(design.log_odds(fit.columns, fit.beta))) * design.mass
+    residuals = (design.event - scipy.special.expit(design.log_odds(fit.columns, fit.beta))) * design.mass
     slopes = (design.matrix[column] * residuals for column in fit.columns)
     totals = np.array([each if sample.cases is None else tally(sample.cases, 0, each) for each in slopes])
     cases = totals.shape[1]

@@ -7,9 +7,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cho_solve
-from scipy.linalg.blas import dtrmm
-from scipy.special import expit
+import scipy
 
 from reportgen.arrays import Floats, Ints
 from reportgen.fitting.design import Design, Fit
@@ -45,7 +43,11 @@ class Firth:
         low, high = -50.0, 50.0
         for _ in range(60):
             shift = (low + high) / 2
-            low, high = (low, shift) if self.design.mean(expit(log_odds + shift)) > rate else (shift, high)
+            low, high = (
+                (low, shift)
+                if self.design.mean(scipy.special.expit(log_odds + shift)) > rate
+                else (shift, high)
+            )
         beta[0] += shift
         return Fit(self.columns, beta, self.covariance, self.design.derivatives(self.columns, beta)[0])
 
@@ -62,7 +64,7 @@ class Firth:
         inside, outside, distance, point = 0.0, math.inf, Z_95 * error, self.peak
         for _ in range(60):
             wanted = centre + side * distance
-            along = cho_solve((point.factor, True), np.eye(len(self.columns))[at])
+            along = scipy.linalg.cho_solve((point.factor, True), np.eye(len(self.columns))[at])
             ahead = self._highest(point.beta + along / along[at] * (wanted - point.beta[at]), [at])
             point = ahead if ahead.height > -math.inf else point
             root = math.sqrt(max(0.0, 2 * (self.peak.height - ahead.height)))
@@ -95,7 +97,7 @@ class Firth:
         whiten = np.linalg.inv(factor)
         for block, event, mass in self.design.blocks(self.columns):
             _, fitted, weights = evaluate(beta @ block, event, mass)
-            whitened = dtrmm(1.0, whiten, block.T, side=1, lower=1, trans_a=1)
+            whitened = scipy.linalg.blas.dtrmm(1.0, whiten, block.T, side=1, lower=1, trans_a=1)
             leverage = weights * np.einsum("ij,ij->i", whitened, whitened)
             gradient += block @ (leverage * (0.5 - fitted))
         return _Point(beta, likelihood + float(np.log(np.diag(factor)).sum()), gradient, information, factor)

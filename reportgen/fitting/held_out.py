@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from reportgen.fitting.design import Design
 from reportgen.fitting.estimates import equation_of, quick_equation
@@ -62,7 +62,7 @@ def held_out(reader: Reader, whole: Sample, pairs: Sequence[Pair], learn: Learne
         # A fold with more events leaves fewer to learn from. Pooled as they are, that alone would rank backwards.
         shift = _log_odds(whole) - _log_odds(train) if len(pairs) > 1 else 0
         log_odds.append(learn(Rows(reader, train, is_final=False)).log_odds(reader.at(test.rows)) + shift)
-    scores = expit(np.concatenate(log_odds).round(7))  # so that folds with nothing to go on tie
+    scores = scipy.special.expit(np.concatenate(log_odds).round(7))  # so that folds with nothing to go on tie
     if len(pairs) == 1:
         return Scores(pairs[0][1], scores)
     tests = [test for _, test in pairs]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import betainc, chdtrc
+import scipy
 
 from reportgen.arrays import Ints, Mask
 from reportgen.fitting.candidates import Candidate
@@ -65,7 +65,7 @@ def strength_of_groups(groups: Ints, sample: Sample) -> tuple[float, float]:
     order = np.argsort(-rates)
     statistic = cases @ (rates - overall) ** 2 / (overall * (1 - overall))
     return auc(Ranking(rates[order], cases[order], events[order])), float(
-        chdtrc(max(1, len(cases) - 1), statistic)
+        scipy.special.chdtrc(max(1, len(cases) - 1), statistic)
     )
 
 
@@ -118,7 +118,7 @@ def _one_outcome(part: Mask, sample: Sample, rarity: float, chance: float) -> tu
         usual = all_rare / total
         if (
             rare <= min(0.05, usual / rarity) * size > 0
-            and betainc(size - rare, rare + 1, 1 - usual) < chance
+            and scipy.special.betainc(size - rare, rare + 1, 1 - usual) < chance
         ):
             return 1 - rare / size, (size - rare) / (total - all_rare)
     return None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from reportgen.fitting.rows import Rows
 from reportgen.metrics.confusion import wilson
@@ -91,5 +91,5 @@ def _curve(
     for value in values:
         supposed = reader.supposing(term.name, value)
         log_odds = rest + sum(other.contributions(supposed) for other in moving)
-        curve.append((value, float(np.average(expit(log_odds), weights=sample.amounts))))
+        curve.append((value, float(np.average(scipy.special.expit(log_odds), weights=sample.amounts))))
     return curve

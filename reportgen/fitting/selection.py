@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 import numpy as np
-from scipy.special import chdtrc, chdtri
+import scipy
 
 from reportgen import cores
 from reportgen.fitting.candidates import Candidate
@@ -136,8 +136,8 @@ class Selection:
         p_values, doubtful = self.trial.p_values(), self.trial.unstable()
         for slot in self.trial.slots:
             if slot.name in searched and isinstance(slot.term, Bands):
-                statistic = chdtri(freedom := len(slot.estimated), p_values[slot.name])
-                p_values[slot.name] = float(chdtrc(freedom + len(slot.term.cuts), statistic))
+                statistic = scipy.special.chdtri(freedom := len(slot.estimated), p_values[slot.name])
+                p_values[slot.name] = float(scipy.special.chdtrc(freedom + len(slot.term.cuts), statistic))
         while (ranked := self._droppable(p_values)) and ranked[0][1] > limit:
             if (name := ranked[0][0]) not in doubtful:
                 return ranked[0]

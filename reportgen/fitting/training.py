@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from scipy.special import chdtrc, xlogy
+import scipy
 
 from reportgen import cores
 from reportgen.fitting.drivers import Driver, describe
@@ -123,7 +123,10 @@ def goodness(rows: Rows, log_likelihood: float, coefficients: int) -> Goodness:
     """From the likelihood over independent cases. Nagelkerke's R² is that of his 1991 note."""
     sample, cases = rows.sample, rows.size
     rate = float(np.average(sample.event, weights=sample.mass))
-    null, fitted = -2 * cases * float(xlogy(rate, rate) + xlogy(1 - rate, 1 - rate)), -2 * log_likelihood
+    null, fitted = (
+        -2 * cases * float(scipy.special.xlogy(rate, rate) + scipy.special.xlogy(1 - rate, 1 - rate)),
+        -2 * log_likelihood,
+    )
     per_row = sample.size / cases  # the deviances are those of the rows, as R's glm prints them
     return Goodness(
         log_likelihood=log_likelihood * per_row,
@@ -131,7 +134,9 @@ def goodness(rows: Rows, log_likelihood: float, coefficients: int) -> Goodness:
         null_deviance=null * per_row,
         aic=fitted * per_row + 2 * coefficients,
         bic=(fitted + coefficients * math.log(cases)) * per_row,
-        lr_p_value=float(chdtrc(coefficients - 1, max(0.0, null - fitted))) if coefficients > 1 else None,
+        lr_p_value=float(scipy.special.chdtrc(coefficients - 1, max(0.0, null - fitted)))
+        if coefficients > 1
+        else None,
         nagelkerke=max(0.0, math.expm1((fitted - null) / cases) / math.expm1(-null / cases)),
         independent_cases=cases,
     )

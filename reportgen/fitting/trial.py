@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.special import chdtrc, expit
+import scipy
 
 from reportgen.arrays import Floats, Mask
 from reportgen.cores import cached_property
@@ -37,7 +37,7 @@ class Trial:
     @cached_property
     def working(self) -> tuple[Floats, Floats]:
         """Each row's weight in the fit, and its residual."""
-        fitted, mass = expit(self.log_odds), 1 if self.design.mass is None else self.design.mass
+        fitted, mass = scipy.special.expit(self.log_odds), 1 if self.design.mass is None else self.design.mass
         return (fitted * (1 - fitted) + 1e-12) * mass, (self.design.event - fitted) * mass
 
     @cached_property
@@ -91,13 +91,15 @@ class Trial:
     def p_values(self) -> dict[str, float]:
         """Wald's test of each whole variable."""
         statistics = np.maximum(0, [wald_statistic(self.fit, span) for _, span in spans(self.slots)])
-        found = chdtrc([len(slot.estimated) for slot in self.slots], statistics)
+        found = scipy.special.chdtrc([len(slot.estimated) for slot in self.slots], statistics)
         return dict(zip(self.names, found.tolist(), strict=True))
 
     def ratio_p_value(self, name: str) -> float:
         """The likelihood-ratio test of a whole variable."""
         statistic = 2 * (self.fit.log_likelihood - self.without(name).fit.log_likelihood)
-        return float(chdtrc(len(self.slots[self.names.index(name)].estimated), max(0.0, statistic)))
+        return float(
+            scipy.special.chdtrc(len(self.slots[self.names.index(name)].estimated), max(0.0, statistic))
+        )
 
 
 def wald_statistic(fit: Fit, span: slice) -> float:

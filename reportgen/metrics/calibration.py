@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc, logit
+import scipy
 
 from reportgen.arrays import Floats
 from reportgen.metrics.deciles import Decile
@@ -54,14 +54,14 @@ def calibration(
     spread = np.maximum(rows * predicted * (1 - predicted), 1e-12)
     statistic = precision * float(((observed - rows * predicted) ** 2 / spread).sum())
     freedom = len(groups) - 2 * fitted_here
-    log_odds = logit(np.clip(ranking.scores, 1e-12, 1 - 1e-12))
+    log_odds = scipy.special.logit(np.clip(ranking.scores, 1e-12, 1 - 1e-12))
     ones = np.ones_like(log_odds)
     return Calibration(
         predicted_rate=float(rows @ predicted / ranking.size),
         intercept=_correction(ranking, log_odds, np.array([ones]), neutral=0),
         slope=_correction(ranking, log_odds, np.array([ones, log_odds]), neutral=1),
         hosmer_lemeshow=statistic,
-        p_value=float(chdtrc(freedom, statistic)) if freedom > 0 else None,
+        p_value=float(scipy.special.chdtrc(freedom, statistic)) if freedom > 0 else None,
         mean_gap=float(np.abs(observed / rows - predicted).mean()),
         pooled_p_value=_pooled_p_value(rows * precision, observed * precision, rows * predicted * precision),
         top_shortfall=max(0.0, *(-_surplus(groups[:top], precision) for top in (1, 2, 3))),
@@ -91,7 +91,7 @@ def _pooled_p_value(rows: Floats, observed: Floats, expected: Floats) -> float:
     rows, observed, expected = np.array(groups).T
     spread = np.maximum(expected * (1 - expected / rows), 1)
     # The model's own coefficients are estimates too, which adds about half as much again to the scatter.
-    return float(chdtrc(len(groups), ((observed - expected) ** 2 / spread).sum() / 1.4))
+    return float(scipy.special.chdtrc(len(groups), ((observed - expected) ** 2 / spread).sum() / 1.4))
 
 
 def _correction(ranking: Ranking, log_odds: Floats, terms: Floats, neutral: float) -> float | None:

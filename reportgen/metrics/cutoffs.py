@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from reportgen.arrays import Floats
 from reportgen.errors import Refusal, nearest
@@ -79,9 +80,9 @@ def top_cutoffs(ranking: Ranking) -> dict[float, float]:
 
 def observed_chances(ranking: Ranking) -> Floats:
     """The event rate at each score, smoothed so that it never rises as the score falls."""
-    from scipy.optimize import isotonic_regression
-
-    fit = isotonic_regression(ranking.events / ranking.rows, weights=ranking.rows, increasing=False)
+    fit = scipy.optimize.isotonic_regression(
+        ranking.events / ranking.rows, weights=ranking.rows, increasing=False
+    )
     return np.asarray(fit.x)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.special import chdtrc
+import scipy
 
 from reportgen.arrays import Floats, Ints
 
@@ -28,7 +28,7 @@ def shift(then: Sequence[float], now: Sequence[float], rows_then: float, rows_no
     pooled = (before * rows_then + after * rows_now) / (rows_then + rows_now)
     there = pooled > 0
     statistic = ((after - before)[there] ** 2 / pooled[there]).sum() / (1 / rows_then + 1 / rows_now)
-    if index < STABLE_BELOW or chdtrc(max(1, there.sum() - 1), statistic) > 0.002:
+    if index < STABLE_BELOW or scipy.special.chdtrc(max(1, there.sum() - 1), statistic) > 0.002:
         return Shift(index, "stable")
     return Shift(index, "shifted" if index > SHIFTED_ABOVE else "moved")
 

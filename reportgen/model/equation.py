@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
-from scipy.special import expit
+import scipy
 
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.model.expression import Choice, Field
@@ -38,7 +38,7 @@ class Equation:
         return total
 
     def probabilities(self, reader: Reader) -> Floats:
-        return np.asarray(expit(self.log_odds(reader)))
+        return np.asarray(scipy.special.expit(self.log_odds(reader)))
 
     def points_expressions(self) -> list[Choice]:
         """For each term of a scorecard, its expression with points in place of log-odds."""

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import logit
+import scipy
 
 from reportgen.arrays import Floats
 
@@ -28,4 +28,6 @@ class Points:
 
     def at(self, probabilities: Floats | float) -> Floats:
         """The points that these chances of the event stand for, before any rounding."""
-        return np.asarray(self.offset - self.factor * logit(np.clip(probabilities, 1e-9, 1 - 1e-9)))
+        return np.asarray(
+            self.offset - self.factor * scipy.special.logit(np.clip(probabilities, 1e-9, 1 - 1e-9))
+        )

@@ -2,7 +2,7 @@
 
 import math
 
-from scipy.special import bdtrc
+import scipy
 
 from reportgen.assessment.checks.check import LEAST_TEST_EVENTS, Result, check
 from reportgen.formats import percent
@@ -74,7 +74,7 @@ def variable_drift(figures: Scored, words: Words) -> Result:
 def _surplus_blanks(drift: Drift, rows: int) -> float:
     """The share of rows that are blank beyond training's share, unless chance can explain it."""
     usual = drift.then[drift.groups.index(BLANK)]
-    is_clear = drift.blanks and bdtrc(drift.blanks - 1, rows, max(usual, 0.0005)) < 0.001
+    is_clear = drift.blanks and scipy.special.bdtrc(drift.blanks - 1, rows, max(usual, 0.0005)) < 0.001
     return drift.blanks / rows - usual if is_clear else 0
 
 
