@@ -115,7 +115,7 @@ def _report(
         # Started first, so that it loads on another core while this one reads and fits.
         press = stack.enter_context(Press()) if "pdf" in settings.formats else None
         progress = stack.enter_context(_progress(settings.quiet))
-        loading.spare_pandas(files)
+        loading.spare_pandas()
         run = run_job(job, model, files, settings, progress)
         from reportgen import terminal
         from reportgen.jobs.saving import Destination, save

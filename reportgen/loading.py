@@ -1,11 +1,10 @@
 """Imports take a third of a small run. These spare a command some of the wait."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib import import_module
-from pathlib import Path
 
 # Not needed until the table is read. `import scipy` leaves its parts until they are first used.
 LATER = (
@@ -16,7 +15,6 @@ LATER = (
     "reportgen.excel",
     "tomlkit",
 )
-_READ_WITHOUT_PANDAS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 def load(modules: Iterable[str]) -> None:
@@ -38,13 +36,22 @@ class _NoPandas:
             raise ImportError(name)
 
 
-def spare_pandas(files: Sequence[Path]) -> None:
-    """pyarrow imports pandas to ask whether its first array is a Series. If that fails, it does without."""
-    if all(file.suffix.lower() in _READ_WITHOUT_PANDAS for file in files):
-        import pyarrow
+def spare_pandas() -> None:
+    """pyarrow imports pandas to ask whether its first array is a Series. If that fails, it does without.
 
-        sys.meta_path.insert(0, finder := _NoPandas())
-        try:
-            pyarrow.array([])
-        finally:
-            sys.meta_path.remove(finder)
+    For the command alone: a program that calls the library may have pandas objects of its own to convert.
+    """
+    import pyarrow
+
+    sys.meta_path.insert(0, finder := _NoPandas())
+    try:
+        pyarrow.array([])
+    finally:
+        sys.meta_path.remove(finder)
+
+
+def admit_pandas() -> None:
+    """Makes pyarrow look again, for a format whose values are pandas's."""
+    import pyarrow
+
+    pyarrow.table({}).to_pandas()

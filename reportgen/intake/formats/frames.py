@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from reportgen import loading
 from reportgen.errors import Refusal
 from reportgen.intake import limits
 from reportgen.intake.cells import (
@@ -73,6 +74,7 @@ def content_hash(columns: Named) -> str:
 def parquet_columns(path: Path, file: str) -> Named:
     import pyarrow.parquet
 
+    loading.admit_pandas()  # for times in nanoseconds
     try:
         with path.open("rb") as stream:
             schema = pyarrow.parquet.read_schema(stream)

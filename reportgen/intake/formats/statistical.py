@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from reportgen import loading
 from reportgen.errors import Refusal
 from reportgen.intake import limits
 from reportgen.intake.columns.notation import spell_range
@@ -59,6 +60,7 @@ def read_statistical(path: Path, source: Source, reader: str) -> Frame:
 def _load(path: Path, file: str, reader: str) -> tuple["pd.DataFrame", Any]:
     import pyreadstat
 
+    loading.admit_pandas()
     read = getattr(pyreadstat, reader)
     options = {"user_missing": True} if reader in _WITH_MISSING_VALUES else {}
     try:
