@@ -4,6 +4,7 @@ The command and Python are whole processes that write every file. The app is alr
 its two figures are the wait for the form after an upload, and the wait for the report.
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from run import WORK, measure, table
 from reportgen.app.desk import Desk
 from reportgen.app.fields import INTENT, as_answers
 
+_PLAIN_ENVIRONMENT = dict(os.environ)
 _TARGET = {"target": "outcome"}
 _CAMPAIGN = {"contact_cost": 20, "success_rate": 0.3, "event_value": 400, "control": 0.1}
 # The job, its file, the case whose report it starts from, the app's purpose, and its settings.
@@ -60,7 +62,7 @@ def by_python(case: str, folder: Path) -> float:
     call = f"reportgen.{job.replace('-', '_')}(*{paths!r}, **{settings!r})"
     script = f"assert {call}" if job == "verify" else f"{call}.save({str(folder / f'python-{case}')!r})"
     start = time.perf_counter()
-    subprocess.run([sys.executable, "-c", f"import reportgen; {script}"], check=True)
+    subprocess.run([sys.executable, "-c", f"import reportgen; {script}"], check=True, env=_PLAIN_ENVIRONMENT)
     return time.perf_counter() - start
 
 
@@ -87,6 +89,7 @@ def _after_a_pause() -> float:
 
 
 def main(sizes: list[int]) -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as `reportgen app` does for its children
     for rows in sizes:
         shutil.rmtree(folder := WORK / "interfaces", ignore_errors=True)
         folder.mkdir(parents=True)

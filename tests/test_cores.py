@@ -2,7 +2,9 @@
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
+import reportgen
 from reportgen import cores
 from reportgen.errors import Refusal
 from tests.samples import awkward, leaves, quick
@@ -28,3 +30,12 @@ def test_an_error_on_the_other_core_comes_with_its_result(rows):
     result = cores.ahead(refuse, rows)
     with pytest.raises(Refusal, match="No"):
         result()
+
+
+def test_the_library_holds_linear_algebra_to_one_thread_only_while_it_works(monkeypatch):
+    def threads(*_):
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    monkeypatch.setattr("reportgen.api.run_verify", threads)
+    with threadpool_limits(2, user_api="blas"):
+        assert (reportgen.verify("anywhere"), threads()) == ({1}, {2})
