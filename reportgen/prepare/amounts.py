@@ -124,22 +124,13 @@ def may_be_a_weight(column: Column) -> bool:
 
 
 def _whole_numbers(column: Column) -> Floats | None:
-    if column.kind != "number":
-        return None
-    try:
-        values = column.numbers()
-    except Refusal:  # an ambiguous column stops a run only where it is used
-        return None
-    return values if (values >= 0).all() and not (values % 1).any() else None
+    values = column.settled_numbers()
+    return values if values is not None and (values >= 0).all() and not (values % 1).any() else None
 
 
 def _restates(column: Column, amounts: Floats, out_of: Floats | float) -> bool:
     """Whether it is those amounts as a share or a percentage, as a table of counts often shows beside them."""
-    try:
-        values = column.numbers() if column.kind == "number" else None
-    except Refusal:  # an ambiguous column stops a run only where it is used
-        values = None
-    if values is None:
+    if (values := column.settled_numbers()) is None:
         return False
     shares = amounts / np.where(out_of > 0, out_of, np.nan)
     there = ~np.isnan(values + shares)

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from reportgen import cores
 from reportgen.arrays import Ints, Mask
-from reportgen.errors import Refusal
 from reportgen.intake import Column
 from reportgen.metrics.sample import Sample
 from reportgen.prepare.identifiers import (
@@ -109,12 +108,9 @@ def duplicate_rows(columns: list[Column], sample: Sample) -> int:
 
 
 def _prints(column: Column, rows: Ints) -> Prints:
-    try:
-        values = column.numbers().take(rows) if column.kind == "number" else None
-    except Refusal:  # an ambiguous column stops a run only where it is used
-        values = None
-    if values is None:
+    if (values := column.settled_numbers()) is None:
         return np.asarray(column.codes.take(rows) + 1).view(np.uint32)
+    values = values.take(rows)
     prints = (values + 0.0).view(np.uint64)
     prints += np.uint64(1)
     prints[np.isnan(values)] = 0

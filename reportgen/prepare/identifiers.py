@@ -5,7 +5,6 @@ import re
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
 from reportgen.metrics.sample import small_below
 from reportgen.prepare.private import holds_emails, is_private_number, is_reachable
@@ -104,11 +103,11 @@ def is_masked(column: Column) -> bool:
     return longest > 5 or (longest > 2 and all(len(text) > 1 and text[0] in "Xx" for text in texts))
 
 
-def is_serial_number(column: Column) -> bool:
+def _is_serial_number(column: Column) -> bool:
     """Whole numbers of one length, all different: too long for a measurement, or too close not to have repeated."""
-    if column.kind != "number" or column.contents.filled < 20 or column.notation.unit:
+    values = column.settled_numbers()
+    if values is None or column.contents.filled < 20 or column.notation.unit:
         return False
-    values = column.numbers()
     if (
         (values[:200] % 1 > 0).any()
         or len(values := values[~np.isnan(values)]) < 20
@@ -137,18 +136,11 @@ def is_identifier(column: Column) -> bool:
     if _is_named_like_an_id(column):  # with fewer values, it names branches or products
         return _has_many_values(column) and _distinct_share(column) >= _LEAST_DISTINCT
     if column.kind == "number":
-        return _is_serial(column)
+        return _is_serial_number(column)
     return _has_many_values(column) and (
         _distinct_share(column) > 0.9
         or (_holds_codes(column) and np.bincount(column.codes + 1)[1:].max() < small_below(len(column.codes)))
     )
-
-
-def _is_serial(column: Column) -> bool:
-    try:
-        return is_serial_number(column)
-    except Refusal:  # an ambiguous column stops a run only where it is used
-        return False
 
 
 def _holds_codes(column: Column) -> bool:
@@ -160,11 +152,8 @@ def is_row_counter(column: Column) -> bool:
 
     The row names of R or pandas may have any gaps, since the table may have been filtered.
     """
-    try:
-        values = column.numbers() if column.kind == "number" else np.empty(0)
-    except Refusal:  # an ambiguous column stops a run only where it is used
-        return False
-    if len(values) < 3 or (values[:200] % 1).any():
+    values = column.settled_numbers()
+    if values is None or len(values) < 3 or (values[:200] % 1).any():
         return False
     has_few_gaps = 19 <= len(values) - 1 <= np.ptp(values) < 1.1 * len(values)
     if not (has_few_gaps or _ROW_NAMES.fullmatch(column.name)) or (values % 1).any():

@@ -91,6 +91,13 @@ class Column:
         """NaN where there is none. Refuses a 1,234 that nothing settles."""
         return self._numbers
 
+    def settled_numbers(self) -> Floats | None:
+        """For a look at any column: None if it is of another kind or ambiguous, which stops a run only in use."""
+        try:
+            return self.numbers() if self.kind == "number" else None
+        except Refusal:
+            return None
+
     def unreadable(self) -> Mask:
         """The rows that hold something other than a placeholder, but no finite number."""
         cells = self.contents.written
