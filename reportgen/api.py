@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from threadpoolctl import threadpool_limits
 
+from reportgen import loading
 from reportgen.archive.campaigns import open_campaign, stored_list
 from reportgen.configuration import saved_values, settings_for
 from reportgen.errors import Refusal
@@ -44,6 +45,7 @@ Data: TypeAlias = "DataFrame | Location | Sequence[DataFrame | Location]"
 @contextmanager
 def _one_blas_thread() -> Iterator[None]:
     """As in the command. More would only fight a job's own two threads, and sum in another order."""
+    loading.load(["scipy.linalg"])  # it has a BLAS of its own, which can be limited only once loaded
     with threadpool_limits(1, user_api="blas"):
         yield
 

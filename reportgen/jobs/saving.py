@@ -1,10 +1,10 @@
 """A finished run becomes its folder of files."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from reportgen import cores
 from reportgen.archive import data_files, manifest
 from reportgen.archive.folder import require_room, write_folder
 from reportgen.archive.scores_file import scores_csv
@@ -35,9 +35,7 @@ def save(run: Run, to: Destination, press: Press | None, progress: Callable[[str
     progress("Writing the report")
     formats, files = run.settings.formats, data_files.small_files(run)
     pdf, failure = None, None
-    pool = ThreadPoolExecutor(1)
-    scores = pool.submit(scores_csv, run.scored)  # on the second core, until the PDF needs it
-    pool.shutdown(wait=False)
+    scores = cores.ahead(lambda: scores_csv(run.scored), len(run.scored.scores))
     document = compose(run) if formats else None
     if document and {"html", "pdf"} & set(formats):
         page = render_html(document, run.settings.templates)
@@ -49,7 +47,7 @@ def save(run: Run, to: Destination, press: Press | None, progress: Callable[[str
         from reportgen.excel import workbook_bytes
 
         files["report.xlsx"] = workbook_bytes(document)
-    files["scores.csv"] = scores.result()
+    files["scores.csv"] = scores()
     if press:
         try:
             pdf = press.result()

@@ -138,7 +138,7 @@ def _restates(column: Column, amounts: Floats, out_of: Floats | float) -> bool:
     if len(values) < 4 or not np.ptp(values) or not np.ptp(shares):
         return False
     is_near = any(np.abs(values / scale - shares).max() <= 0.0051 for scale in (1, 100))
-    return is_near and bool(np.corrcoef(values, shares)[0, 1] > 0.9)
+    return is_near and bool(np.corrcoef(values / np.ptp(values), shares / np.ptp(shares))[0, 1] > 0.9)
 
 
 def restating_columns(table: Table, target: Column, settings: Settings) -> dict[str, tuple[str, ...]]:

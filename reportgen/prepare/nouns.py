@@ -18,7 +18,7 @@ _WANTED = (
 )  # fmt: skip
 _UNWANTED = (
     *("cancel", "churn", "lost", "laps", "left", "terminat", "abandon", "returned", "refund", "fraud"),
-    *("default", "fail", "late", "reject", "declin", "drop", "complain"),
+    *("default", "fail", r"late\b", "reject", "declin", "drop", "complain"),
 )
 
 
@@ -59,8 +59,10 @@ def _both_forms(word: str) -> tuple[str, str]:
 
 def likely_aim(target: Target, events: str | None) -> Literal["fewer", "more"]:
     """Whether a campaign would want more of this event, going by its names. Most want fewer."""
-    words = [word for name in (target.column, target.event, events or "") for word in name_words(name)]
-    is_denied = fold(target.event) in NO or bool({"no", "not", "non"} & set(words))
-    if any(word.startswith(_UNWANTED) for word in words):  # first, for "Subscription cancelled"
-        return "more" if is_denied else "fewer"
-    return "more" if any(word.startswith(_WANTED) for word in words) and not is_denied else "fewer"
+    names = " , ".join(" ".join(name_words(name)) for name in (target.column, target.event, events or ""))
+    # The unwanted come first, for "Subscription cancelled".
+    for stems, wanted in ((_UNWANTED, False), (_WANTED, True)):
+        if found := re.search(rf"((?<!yes )\b(?:no|not|non) )?\b(?:{'|'.join(stems)})", names):
+            is_denied = (fold(target.event) in NO) != bool(found[1])
+            return "more" if wanted != is_denied else "fewer"
+    return "fewer"

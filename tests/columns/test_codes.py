@@ -6,6 +6,7 @@ import pytest
 
 import reportgen
 from reportgen.fitting.heaps import find_heaps
+from reportgen.intake.columns.notation import ranges_among
 from tests.excel.recalculation import named, typed_into
 from tests.samples import coefficients, customers, fates, quick, statuses, term, with_outcome
 
@@ -169,3 +170,8 @@ def test_a_column_called_weight_is_questioned_by_its_range(spread, status):
     assert (
         statuses(quick(customers().assign(Weight=draws().lognormal(4.3, spread, 1500))))["weights"] == status
     )
+
+
+@pytest.mark.parametrize("declared", ["97 THRU 99", "97 thru 99", "99 THRU 97"])
+def test_a_range_of_blanks_is_read_as_people_type_it(declared):
+    assert ranges_among([declared, "drive thru"]) == [(97, 99)]

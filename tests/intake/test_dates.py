@@ -108,6 +108,8 @@ def test_dates_that_excel_half_converted_are_refused(tmp_path):
         range(1996, 2057),  # the ends of loans
         range(2019, 2034),
         [1970, 2024, 2025],
+        [*range(2020, 2046), 1977],  # one stray moves nothing
+        [*range(2015, 2025), 2049],
     ],
 )
 def test_two_digit_years_stay_together(tmp_path, years):
@@ -115,7 +117,7 @@ def test_two_digit_years_stay_together(tmp_path, years):
     assert shown(column) == [f"{year}-02-13" for year in years]
 
 
-@pytest.mark.parametrize("years", [range(40, 56), range(100)])
+@pytest.mark.parametrize("years", [range(40, 56), range(26, 81), range(100)])
 def test_an_open_century_is_refused_only_on_use(tmp_path, years):
     column = column_of(tmp_path, [f"13/2/{year:02}" for year in years])
     assert (column.kind, column.repairs()) == ("date", ())

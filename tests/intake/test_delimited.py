@@ -172,3 +172,9 @@ def test_a_key_that_repeats_only_far_down_is_one_value(path):
 def test_a_last_value_that_may_be_cut_short_is_noted(path, ending, is_noted):
     table = load(written(path, "Name,Churn,Fee\na,No,1250\nb,Yes,310\nc,No,475\nd,Yes," + ending))
     assert [repair.places for repair in table.repairs if "cut" in repair.what] == [("row 5",)] * is_noted
+
+
+@pytest.mark.parametrize("ending", ["1", ""])
+def test_a_last_value_that_its_column_has_had_before_is_whole(path, ending):
+    table = load(written(path, "Name,Churn,Fee\na,No,10\nb,Yes,1\nc,No,\nd,Yes," + ending))
+    assert not [repair for repair in table.repairs if "cut" in repair.what]

@@ -6,16 +6,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.intake.cells import Floats, Mask, codes_of, look_up, matches
+from reportgen.intake.cells import Floats, Indexes, Mask, codes_of, look_up, matches
 from reportgen.intake.columns.ambiguity import Readings
 
 _DAY = 86_400
 _SERIAL_OF_1970 = 25_569
 # Of years written with two digits:
 _USUAL_START = 1950  # of the hundred that they are taken from
-_FAR_AHEAD = 2036  # from here on, one may as well be a birth as the end of a loan
-_LATEST = 2075
-_CLEAR_GAP = 10
+_CLEAR_GAP = 10  # years without a date, which part one run of years from another
+_LATEST = 2089  # a run that would end later belongs to the last century
 
 # English, German, French, Spanish, Italian, Portuguese and Dutch.
 _MONTH_NAMES = (
@@ -116,25 +115,31 @@ def _seconds(year: Floats, month: Floats, day: Floats) -> Floats:
 
 
 def in_their_century(texts: pa.Array, seconds: Floats, day_first: bool) -> tuple[Floats, Mask]:
-    """The dates, with their two-digit years kept together, and those whose century stays open.
+    """The dates, with no run of two-digit years torn between 2049 and 1950; and those whose century stays open.
 
     Years from 31 through 99 to 08 can only be 1931 to 2008. Years from 40 to 55 fit either century.
     """
     years = 1970 + np.nan_to_num(seconds).astype("datetime64[s]").astype("datetime64[Y]").astype(np.int64)
-    doubtful = (years >= _FAR_AHEAD) & (years < _USUAL_START + 100)
-    if not doubtful.any():
-        return seconds, doubtful
+    end, settled = _USUAL_START + 100, np.zeros(len(years), np.bool_)
+    near = (years > end - _CLEAR_GAP) & (years < end)
+    if not near.any():
+        return seconds, settled
     short = np.isfinite(seconds) & (seconds != read_dates(texts, _USUAL_START - 100).values(day_first))
-    doubtful &= short
-    if not doubtful.any():
-        return seconds, doubtful
-    written = np.unique(years[short] % 100)
-    gaps = np.diff(written, prepend=written[-1] - 100)
-    first = 1900 + int(written[gaps.argmax()])
-    last = first + 100 - gaps.max()
-    if gaps.max() < _CLEAR_GAP or last + 100 <= _LATEST:
-        return seconds, doubtful
-    return read_dates(texts, first).values(day_first), np.zeros_like(doubtful)
+    runs = _runs(1900 + np.unique(years[short] % 100))
+    torn = next((run for run in runs if run[0] < _USUAL_START <= run[-1] or run[-1] >= end), None)
+    if torn is None:
+        return seconds, settled
+    if torn[0] + 100 - torn[-1] < _CLEAR_GAP or torn[-1] + 100 <= _LATEST:
+        return seconds, near & short
+    return read_dates(texts, int(torn[0])).values(day_first), settled
+
+
+def _runs(years: Indexes) -> list[Indexes]:
+    """Distinct years of the 1900s, parted at clear gaps. A run that reaches the century's end goes on into the next."""
+    runs = np.split(years, 1 + np.flatnonzero(np.diff(years) >= _CLEAR_GAP)) if len(years) else []
+    if len(runs) > 1 and years[0] + 100 - years[-1] < _CLEAR_GAP:
+        return [*runs[1:-1], np.append(runs[-1], runs[0] + 100)]
+    return runs
 
 
 def half_converted(texts: pa.Array, readings: Readings) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 
 _FARTHEST = 1e100
 _END = r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)"
-_RANGE = re.compile(f"{_END} THRU {_END}")
+_RANGE = re.compile(f"{_END} THRU {_END}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -29,5 +29,6 @@ def spell_range(low: float, high: float) -> str:
 
 
 def ranges_among(blanks: Iterable[str]) -> list[tuple[float, float]]:
-    """Both ends belong to a range."""
-    return [(float(found[1]), float(found[2])) for text in blanks if (found := _RANGE.fullmatch(text))]
+    """Both ends belong to a range, whichever is written first."""
+    ends = (tuple(map(float, found.groups())) for text in blanks if (found := _RANGE.fullmatch(text)))
+    return [(min(pair), max(pair)) for pair in ends]

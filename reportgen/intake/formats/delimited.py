@@ -43,12 +43,14 @@ def read_text(path: Path, source: Source, settings: Settings, names: Sequence[st
 
 
 def ends_mid_value(grid: Grid, rows: Indexes) -> bool:
-    """Many whole files lack the last line end, so the value must also begin another, or be shorter than all."""
+    """Many whole files lack the last line end, so the value must be new, and begin another or be shorter than all."""
     if not grid.ends_mid_line or rows[-1] != grid.height - 1:
         return False
     cells = grid.columns[-1 if grid.fields is None else grid.fields[-1] - 1]
     (last,), above = cells.spelled(rows[-1:]), cells.codes[rows[-_LAST_ROWS:-1]]
     others = cells.texts.take(above[above >= 0]).to_pylist()
+    if last in others or (not last and len(others) < len(above)):
+        return False
     longer = [text for text in others if len(text) > len(last)]
     return any(text.startswith(last) for text in longer) or 0 < len(longer) == len(others)
 
