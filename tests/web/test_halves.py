@@ -19,8 +19,8 @@ WHOLE = """{% extends "default/report.html" %}
 {% block style %}.first + .chapter + .chapter { break-before: page; margin-top: 0 }{% endblock %}"""
 
 
-def two_chapters(first="Level", second="Level"):
-    tables = {"One": long_table(first), "Two": long_table(second)}
+def two_chapters(first="Level", second="Level", rows=(90, 90)):
+    tables = {"One": long_table(first, rows[0]), "Two": long_table(second, rows[1])}
     later = [Section(name, "", f"Finding {name}", "", [table]) for name, table in tables.items()]
     return replace(report(), sections=[report().sections[0], *later])
 
@@ -40,9 +40,10 @@ def targets(pdf):
     return [(each.title, file.get_destination_page_number(each), round(each.top)) for each in places]
 
 
-def test_the_halves_make_the_pages_and_links_of_the_whole(tmp_path):
+@pytest.mark.parametrize("rows", [(80, 95), (95, 80)])
+def test_the_halves_make_the_pages_and_links_of_the_whole(tmp_path, rows):
     (tmp_path / "report.html").write_text(WHOLE)
-    halves, whole = printed(two_chapters()), printed(two_chapters(), tmp_path)
+    halves, whole = printed(two_chapters(rows=rows)), printed(two_chapters(rows=rows), tmp_path)
     assert len(fonts(halves)) == len(set(fonts(halves))) == 3 * len(fonts(whole))
     assert pages(halves) == pages(whole) and len(pages(whole)) == 5
     assert drawn(halves) == drawn(whole)
@@ -75,3 +76,10 @@ def test_the_contents_count_a_first_page_that_runs_over():
         PdfReader(io.BytesIO(pdf.content)).pages[places["One"] - 2].extract_text(extraction_mode="layout")
     )
     assert re.search(rf"One\s+{places['One']}\s+2\s+Two\s+{places['Two']}\b", listed)
+
+
+def test_the_first_half_does_not_end_on_the_last_rows_of_a_short_table():
+    blocks = {"One": [long_table(rows=92), long_table("Last", rows=24)], "Two": [long_table(rows=110)]}
+    later = [Section(name, "", f"Finding {name}", "", each) for name, each in blocks.items()]
+    [page] = [text for text in pages(printed(document(later=later))) if "Last" in text]
+    assert page.startswith("Table 2 Rows by Last")

@@ -12,7 +12,7 @@ BUILT_IN = (
 )
 _CHAPTER_LINK = re.compile(r'class="link" href="#([\w-]+)"')
 _FIRST_PAGE_SCALES = (0.92, 0.84, 0.76, 0.68)
-_LEAST_LAST_PAGE = 0.35  # a second layout costs as much as the first, and seldom saves more than this
+LEAST_LAST_PAGE = 0.35  # a second layout costs as much as the first, and seldom saves more than this
 _TIGHTER = """
 .chapter td, .chapter th { padding-top: .13em !important; padding-bottom: .13em !important }
 .chapter .table, .chapter figure { margin-bottom: 1em !important }
@@ -61,7 +61,7 @@ class Engine(Protocol[P_co]):
     def print(self, html: str, filing: Filing) -> Printed: ...
 
 
-def fitted(engine: Engine[P_co], html: str, least_last_page: float = _LEAST_LAST_PAGE) -> P_co:
+def fitted(engine: Engine[P_co], html: str, least_last_page: float = LEAST_LAST_PAGE) -> P_co:
     """The first section stays on one page, and the last page is not a stub, if a little squeezing will do."""
     css, pages = "", engine.lay_out(html, "")
     if _spills(pages):

@@ -10,7 +10,6 @@ import multiprocessing
 import os
 import re
 from collections.abc import Sequence
-from itertools import accumulate
 from multiprocessing.connection import Connection
 from string import ascii_uppercase
 from typing import Any, NamedTuple
@@ -18,23 +17,30 @@ from typing import Any, NamedTuple
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import ArrayObject, NameObject
 
-from reportgen.web.printing.engine import BUILT_IN, Filing, Printed, contents_css, fitted
+from reportgen.web.printing.engine import BUILT_IN, LEAST_LAST_PAGE, Filing, Printed, contents_css, fitted
 from reportgen.web.printing.pdf_objects import add_stream, identified, set_entries
 from reportgen.web.printing.weasy import Marks, WeasyPrint
 
 _SECTION = re.compile(r'(?=<section class="(?:first|chapter))|(?=<div id="end-of-report">)')
 _FEWEST_TAGS = 2_000  # a shorter report is printed whole, in under a second
 _LEAST_PAGE_BEFORE_THE_CUT = 0.2  # a chapter may end on a short page, so long as it is more than a few lines
+# No footer; and a half that runs over ends on a whole table, with its caption, rather than on a few rows.
 _BARE = """<style>
 @page { @bottom-left { content: none } @bottom-right { content: none } }
 .chapter:first-child { margin-top: 0 }
+.chapter:last-of-type > .table.short:last-child { break-inside: avoid }
 </style>"""
+
+
+class _Half(NamedTuple):
+    html: str
+    least_last_page: float
 
 
 class _Division(NamedTuple):
     opening: str  # up to the end of the first page
-    front: str
-    back: str
+    front: _Half
+    back: _Half
 
 
 def _divide(html: str) -> _Division | None:
@@ -44,11 +50,15 @@ def _divide(html: str) -> _Division | None:
     head, first, *chapters, tail = _SECTION.split(html)
     if len(chapters) < 2:
         return None
-    *tags, total = accumulate(chapter.count("<") for chapter in chapters)
-    half = (total + 2 * first.count("<")) / 2  # the back's process also makes the first page and the footers
-    count = 1 + min(range(len(tags)), key=lambda at: abs(tags[at] - half))
+    tags = [chapter.count("<") for chapter in chapters]
+
+    def wait(count: int) -> int:
+        shorter, longer = sorted((sum(tags[:count]), sum(tags[count:])))
+        return max(longer, shorter + 2 * first.count("<"))  # the first page and footers go with the shorter
+
+    count = min(range(1, len(chapters)), key=wait)
     front, back = (head + "".join(part) + tail + _BARE for part in (chapters[:count], chapters[count:]))
-    return _Division(head + first, front, back)
+    return _Division(head + first, _Half(front, _LEAST_PAGE_BEFORE_THE_CUT), _Half(back, LEAST_LAST_PAGE))
 
 
 class InHalves(WeasyPrint):
@@ -58,7 +68,7 @@ class InHalves(WeasyPrint):
         if self._other == 0:
             try:
                 self._line.close()  # so that the other end sees it when the parent has gone
-                _print_front(theirs)
+                _print_the_other_half(theirs)
             finally:
                 os._exit(0)
         theirs.close()
@@ -73,18 +83,20 @@ class InHalves(WeasyPrint):
             os.waitpid(self._other, 0)
 
     def _print_halves(self, division: _Division, filing: Filing) -> Printed:
-        self._line.send(division.front)
-        pages = fitted(self, division.back)
-        back = pages.draw()
-        marks = [*self._receive(), *pages.marks]
+        shorter, longer = sorted((division.front, division.back), key=lambda half: half.html.count("<"))
+        in_order = 1 if shorter is division.front else -1
+        self._line.send(longer)
+        pages = fitted(self, *shorter)
+        own = pages.draw()
+        marks = [page for half in [pages.marks, self._receive()][::in_order] for page in half]
         frame = fitted(self, _frame(division.opening, marks, 1))
         if (before := len(frame.marks) - len(marks)) > 1:  # the first page ran over, however it was shrunk
             frame = fitted(self, _frame(division.opening, marks, before))
         frame.mark_last_pages(marks)
-        framed, front = frame.write(filing), self._receive()
-        if missing := sorted({*framed.missing, *front.missing, *back.missing}):
+        framed, halves = frame.write(filing), [own, self._receive()][::in_order]
+        if missing := sorted({each for part in (framed, *halves) for each in part.missing}):
             framed = frame.draw(filing)
-        return Printed(_laid_onto(framed.content, [front.content, back.content]), missing)
+        return Printed(_laid_onto(framed.content, [half.content for half in halves]), missing)
 
     def _receive(self) -> Any:
         if isinstance(reply := self._line.recv(), Exception):
@@ -92,9 +104,9 @@ class InHalves(WeasyPrint):
         return reply
 
 
-def _print_front(line: Connection) -> None:
+def _print_the_other_half(line: Connection) -> None:
     try:
-        pages = fitted(WeasyPrint(), line.recv(), _LEAST_PAGE_BEFORE_THE_CUT)
+        pages = fitted(WeasyPrint(), *line.recv())
         line.send(pages.marks)
         line.send(pages.draw())
     except Exception as error:
