@@ -208,6 +208,14 @@ class Drift(Shift):
 
 
 @dataclass(frozen=True)
+class DriftRows:
+    """The rows that shifts and unfamiliar values are measured on."""
+
+    rows: int
+    which: Literal["all", "new", "built", "open", "unknown"]
+
+
+@dataclass(frozen=True)
 class Provenance:
     """The build that made the model which a scoring run applies."""
 
@@ -233,6 +241,7 @@ class Applied(Figures):
 class Scored(Applied):
     job: ClassVar[Job] = "score"
     drift: list[Drift]
+    drift_rows: DriftRows
     seen: int | None  # rows that the model learnt from; None if its folder was not there to tell
     strange_outcomes: int  # rows whose outcome is neither of the model's
     outcomes_misspelt: bool  # those values could be the outcomes that are missing

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from reportgen.assessment.checks import VERDICTS, advice, problems
 from reportgen.assessment.checks.variables import proviso
+from reportgen.assessment.strategy import approved_among
 from reportgen.formats import PERCENT, money, percent
 from reportgen.results import Applied, Built, FollowedUp, Run, Scored
 from reportgen.settings import flag
@@ -80,6 +81,9 @@ def _rows(run: Run, words: Words) -> Facts:
         sizes = {
             f"{name} {'cases' if name in figures.performance else 'rows'}": n for name, n in sizes.items()
         }
+    if isinstance(figures, Scored) and figures.seen:
+        new = figures.drift_rows.rows if figures.drift_rows.which == "new" else 0
+        sizes = {"new": new, "from the model's build": rows.new - new}
     split = f"; split {describe_split(figures.split, data.repeats)}" if isinstance(figures, Built) else ""
     yield "Rows", ", ".join(f"{size:,} {name}" for name, size in sizes.items() if size) + split
     yield "Identifier", clip(run.settings.id) if run.settings.id else "none; rows go by their number"
@@ -155,7 +159,8 @@ def _decision(run: Run, words: Words) -> Facts:
         have = "have" if figures.judged else "should have"
         rate = strategy.bad_rate
         bad = "" if rate is None else f"; {PERCENT.show(rate)} of those {have} {words.event}"
-        yield "Strategy", f"approve {PERCENT.show(strategy.approval_rate)}{bad}"
+        among = f" of {approved_among(figures, words)}" if isinstance(figures, Scored) else ""
+        yield "Strategy", f"approve {PERCENT.show(strategy.approval_rate)}{among}{bad}"
     elif plan.size_is != "example" or plan.control:
         profit = (
             ""

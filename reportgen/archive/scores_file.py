@@ -11,7 +11,19 @@ from reportgen.results import SAMPLES, ScoredRows
 _ROWS_AT_ONCE = 250_000
 _NUMBERS = ("row", "actual", "probability", "decile", "held_out")
 OWN_COLUMNS = {
-    *(*_NUMBERS, "id", "sample", "note", "test_cases", "seen", "points", "decision", "rank", "group"),
+    *(
+        *_NUMBERS,
+        "id",
+        "sample",
+        "note",
+        "test_cases",
+        "seen",
+        "in_test",
+        "points",
+        "decision",
+        "rank",
+        "group",
+    ),
     *(f"reason_{place}" for place in range(1, 5)),
 }
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reportgen import cores
-from reportgen.arrays import Floats, Ints
+from reportgen.arrays import Floats, Ints, Mask
 from reportgen.assessment.call_list import make_plan, open_rows, unskipped
 from reportgen.assessment.periods import Spread, drifted_stretch, periods
 from reportgen.assessment.present_rule import compare_with_rule
@@ -63,10 +63,12 @@ def assess(
     basis: Basis,
     settings: Settings,
     model: Model | None = None,
+    compared: Mask | None = None,
 ) -> tuple[Assessment, Workings]:
     """`scores` are by the name that each has in the report. `basis` says what the judged ones are.
 
     A build's are "train" and "test"; otherwise the first is judged. `model` is the stored one that made them.
+    Where none are judged, periods cover the `compared` rows.
     """
     name = "test" if basis in ("test", "folds") else next(iter(scores), None)
     judged = None if name is None else scores[name]
@@ -114,7 +116,9 @@ def assess(
         periods=periods(
             period,
             judged,
-            waiting if judged else _with_cases(known, scored),
+            waiting
+            if judged
+            else _with_cases(known, scored if compared is None else scored[compared[scored]]),
             rows.scores,
             known.amounts.counts,
             _spread(scores, basis, model),

@@ -1,16 +1,42 @@
 """How far the scores and each variable have moved since training."""
 
-from reportgen.arrays import Floats, Ints
+import numpy as np
+
+from reportgen.arrays import Floats, Ints, Mask
 from reportgen.metrics.cuts import band_labels, cut
-from reportgen.metrics.drift import shares, shift
+from reportgen.metrics.drift import LEAST_ROWS, shares, shift
 from reportgen.model.reader import Reader
 from reportgen.model.stored import Model
 from reportgen.model.terms import BLANK
-from reportgen.results import SCORE, Drift
+from reportgen.prepare.known import Known
+from reportgen.results import SCORE, Drift, DriftRows
 
 
-def drifts(model: Model, reader: Reader, scores: Floats, weights: Floats | None, cases: float) -> list[Drift]:
+def rows_to_compare(known: Known, in_build: Mask | None) -> tuple[Mask, DriftRows]:
+    """The build's own rows would hide a shift in the others. Where they cannot be told, the open rows are safe."""
+    size = known.table.size
+    everyone, somebody = np.ones(size, dtype=bool), ~known.amounts.none_of(size)
+    if in_build is None:
+        waiting = ~known.outcome.known & somebody
+        if _cases(known, waiting) >= LEAST_ROWS:
+            return waiting, DriftRows(int(waiting.sum()), "open")
+        return everyone, DriftRows(size, "unknown")
+    if not in_build.any():
+        return everyone, DriftRows(size, "all")
+    if (new := ~in_build & somebody).any():
+        return new, DriftRows(int(new.sum()), "new")
+    return everyone, DriftRows(size, "built")
+
+
+def _cases(known: Known, rows: Mask) -> float:
+    counts = known.amounts.counts
+    return float(rows.sum() if counts is None else counts[rows].sum())
+
+
+def drifts(model: Model, reader: Reader, scores: Floats, known: Known, compared: Mask) -> list[Drift]:
     """The score's comes first. A combination has none: its two variables have."""
+    amounts, cases = known.row_amounts(), _cases(known, compared)
+    weights = None if amounts is None else amounts[compared]
 
     def drift(name: str, labels: list[str], then: tuple[float, ...], groups: Ints, **odd: int) -> Drift:
         now = shares(groups, len(labels), weights)
@@ -18,9 +44,10 @@ def drifts(model: Model, reader: Reader, scores: Floats, weights: Floats | None,
         return Drift(found.psi, found.status, name, labels, list(then), now, **odd)
 
     score_labels = band_labels(model.score_cuts, whole=False)
-    found = [drift(SCORE, score_labels, model.score_shares, cut(scores, model.score_cuts))]
+    found = [drift(SCORE, score_labels, model.score_shares, cut(scores[compared], model.score_cuts))]
     for term in (term for term in model.variables if len(term.fields) == 1):
-        odd, groups = {oddity: int(rows.sum()) for oddity, rows in term.oddities(reader)}, term.groups(reader)
+        odd = {oddity: int((rows & compared).sum()) for oddity, rows in term.oddities(reader)}
+        groups = term.groups(reader)[compared]
         counts = {
             "unseen": odd.get("rare or new", 0),
             "unreadable": odd.get("unreadable", 0),

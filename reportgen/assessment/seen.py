@@ -21,6 +21,27 @@ class Listing:
     actual: Floats
     totals: tuple[int, int]  # the cases with the event and without it, which tell two tables of counts apart
 
+    def take(self, chosen: Mask) -> "Listing":
+        ids = self.ids.filter(pa.array(chosen))
+        return Listing(self.rows[chosen], ids, self.scores[chosen], self.actual[chosen], self.totals)
+
+
+@dataclass(frozen=True, eq=False)
+class Recognised:
+    """The rows of a listing that were in the build."""
+
+    learnt: Mask
+    tested: Mask
+
+
+def recognised(then: Listing, learnt: Mask, now: Listing) -> Recognised:
+    """The test rows are looked for only where the training rows show that the build's file is here."""
+    found = seen_rows(then, learnt, now)
+    tested = np.zeros(len(found), dtype=bool)
+    if found.any() and not found.all() and not learnt.all():
+        tested[~found] = seen_rows(then.take(~learnt), ~learnt[~learnt], now.take(~found))
+    return Recognised(found, tested)
+
 
 def seen_rows(then: Listing, learnt: Mask, now: Listing) -> Mask:
     """A training row shows as its score again, which stands for all its values, under the same identifier if any."""

@@ -15,6 +15,7 @@ from reportgen.archive.manifest import Manifest, sha256
 from reportgen.archive.scores_file import read_scores
 from reportgen.assessment.assess import assess
 from reportgen.assessment.call_list import open_rows
+from reportgen.assessment.seen import Recognised
 from reportgen.configuration import settings_for
 from reportgen.fitting.procedure import stored_terms
 from reportgen.fitting.rows import Rows
@@ -72,15 +73,18 @@ _COMPARER = Comparer(SENTENCES | _JUDGEMENTS, stored_only=True)
 
 
 def as_stored(folder: Path) -> Recogniser:
-    """Which rows a model had learnt from, as a scoring run recorded it: that model's own folder may be gone."""
+    """Which rows a model had met, as a scoring run recorded it: that model's own folder may be gone."""
     rows, figures = read_scores(folder / "scores.csv"), json.loads((folder / "results.json").read_bytes())
-    is_seen = (
-        np.asarray(rows.more["seen"]) == "1"
-        if "seen" in rows.more
-        else np.zeros(len(rows.actual), dtype=bool)
-    )
+    marks = [
+        np.asarray(rows.more[name]) == "1" if name in rows.more else np.zeros(len(rows.actual), dtype=bool)
+        for name in ("seen", "in_test")
+    ]
     could_tell = figures["data"].get("seen", 0) is not None
-    return lambda now: np.resize(is_seen, now.rows.max() + 1)[now.rows] if could_tell else None
+    return lambda now: (
+        Recognised(*(np.resize(marked, now.rows.max() + 1)[now.rows] for marked in marks))
+        if could_tell
+        else None
+    )
 
 
 def recheck(

@@ -11,12 +11,11 @@ import pyarrow as pa
 
 from reportgen.archive.manifest import read_manifest, sha256
 from reportgen.archive.scores_file import read_scores
-from reportgen.arrays import Mask
 from reportgen.assessment.assess import assess
-from reportgen.assessment.drift import drifts
+from reportgen.assessment.drift import drifts, rows_to_compare
 from reportgen.assessment.profile import profiles
 from reportgen.assessment.scored_rows import ids_of, oddity_notes, outcomes_of, scored_rows
-from reportgen.assessment.seen import Listing, seen_rows
+from reportgen.assessment.seen import Listing, Recognised, recognised
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Input, Table
 from reportgen.jobs.closing import conclude
@@ -40,8 +39,8 @@ from reportgen.results import SAMPLES, Provenance, Run, Scored, ScoredRows
 from reportgen.settings import Settings
 from reportgen.wording import Words
 
-# Given the rows with an outcome, those that the model learnt from; None if that cannot be told.
-Recogniser = Callable[[Listing], Mask | None]
+# Given the rows with an outcome, those that were in the build; None if that cannot be told.
+Recogniser = Callable[[Listing], Recognised | None]
 _SEEN = "the model learnt from it"
 
 
@@ -65,11 +64,11 @@ def recognising(built: ScoredRows, results: dict[str, Any]) -> Recogniser:
     known = np.flatnonzero(~np.isnan(built.actual) & ~np.isnan(built.scores))
     totals = results["data"]["events"], results["data"]["non_events"]
     then = Listing(known, built.ids.take(known), built.scores[known], built.actual[known], totals)
-    return lambda now: seen_rows(then, built.samples[known] == SAMPLES.index("train"), now)
+    return lambda now: recognised(then, built.samples[known] == SAMPLES.index("train"), now)
 
 
 def _by_its_folder(model: Model) -> Recogniser:
-    def recognise(now: Listing) -> Mask | None:
+    def recognise(now: Listing) -> Recognised | None:
         if model.file is None:
             return None
         try:
@@ -107,9 +106,10 @@ def run_score(
 
     progress("Scoring")
     probabilities, everyone = model.probabilities(reader), np.arange(table.size)
-    amounts, is_seen = read_amounts(table, settings, outcome.known), np.zeros(table.size, dtype=bool)
+    amounts = read_amounts(table, settings, outcome.known)
+    is_seen, in_test = np.zeros((2, table.size), dtype=bool)
     with_outcome = np.flatnonzero(has_cases := outcome.known & ~amounts.none_of(table.size))
-    found: Mask | None = is_seen[with_outcome]
+    can_tell = True
     if len(with_outcome):
         id_texts = ids_of(table, ids[0] if ids else None).take(with_outcome)
         every = sample_of(outcome, amounts, has_cases)
@@ -118,7 +118,9 @@ def run_score(
             with_outcome, id_texts, probabilities[with_outcome], outcomes_of(outcome)[with_outcome], totals
         )
         found = (recognise or _by_its_folder(model))(listing)
-        is_seen[with_outcome] = False if found is None else found
+        can_tell = found is not None
+        if found:
+            is_seen[with_outcome], in_test[with_outcome] = found.learnt, found.tested
     known = gather(table, outcome, settings, ids, taken, {_SEEN: is_seen}, replay)
     known = replace(known, exclusions={})  # every row is scored
     notes = oddity_notes(model, reader, everyone >= 0)
@@ -128,16 +130,17 @@ def run_score(
     scores = {"new": Scores(sample, probabilities[sample.rows])} if enough else {}
     if not scores and settings.decision != "approve":
         opened = opened.ignoring({"segment": "the file has too few new outcomes to give results by"})
-    assessment, workings = assess(known, rows, scores, "new", opened.settings, model)
+    compared, drift_rows = rows_to_compare(known, is_seen | in_test if can_tell else None)
+    assessment, workings = assess(known, rows, scores, "new", opened.settings, model, compared)
     missing = 2 - len(np.unique(outcome.event[with_outcome]))
-    cases = table.size if known.amounts.counts is None else float(known.amounts.counts.sum())
     figures = Scored(
         **vars(assessment),
         columns=profiles(table, model.variables, unused_columns(table, settings, "not-in-model"), used),
         labels={**model.labels, **_own_labels(model, table, settings)},
         origin=Provenance.of(model),
-        drift=drifts(model, reader, probabilities, known.row_amounts(), cases),
-        seen=None if found is None else int(is_seen.sum()),
+        drift=drifts(model, reader, probabilities, known, compared),
+        drift_rows=drift_rows,
+        seen=int(is_seen.sum()) if can_tell else None,
         strange_outcomes=sum(strange),
         outcomes_misspelt=0 < missing <= len(strange),
         expected_events=float(probabilities[sample.rows] @ sample.each),
@@ -146,8 +149,9 @@ def run_score(
     more = {f"reason_{place}": column for place, column in enumerate(reasons, 1)}
     if model.points:
         more["points"] = pa.array(model.total_points(reader))
-    if is_seen.any():
-        more["seen"] = pa.array(is_seen.astype(np.int8))
+    for name, marked in (("seen", is_seen), ("in_test", in_test)):
+        if marked.any():
+            more[name] = pa.array(marked.astype(np.int8))
     rows = replace(rows, more=more)
     return conclude(
         opened, known, figures, workings, rows, used, lambda at: [each.take(at) for each in reasons], model

@@ -145,6 +145,29 @@ def test_a_month_that_awaits_its_outcomes_does_not_hide_the_one_before(broken, s
     assert columns["With Left = Yes"][-1] == "–"
 
 
+@pytest.mark.parametrize(
+    ("last", "broken", "said"),
+    [
+        ("whole", 1, "The latest, Apr 2025, is in line."),
+        ("small", 1, "The latest that is large enough to judge, Mar 2025, is in line."),
+        ("small", 4, "The latest that is large enough to judge, Mar 2025, is affected"),
+        ("open", 1, "The latest with enough outcomes, Mar 2025, is in line."),
+        ("undated", 4, "The latest, Mar 2025, is affected"),
+    ],
+)
+def test_the_latest_period_that_can_be_judged_is_named(last, broken, said):
+    at = np.arange(3600) % 6
+    table = book_of_loans(3600).assign(When=STARTS[at].to_numpy())
+    table["Left"] = table.Left.mask(at == broken, table.Left.sample(frac=1, random_state=0).to_numpy())
+    tables = {
+        "whole": table,
+        "small": table[(at < 5) | (table.index < 300)],
+        "open": table.assign(Left=table.Left.mask(at == 5)),
+        "undated": table.assign(When=table.When.mask(at == 5)),
+    }
+    assert said in message(judged(tables[last], period="When"), "periods")
+
+
 def test_a_small_period_is_not_judged_and_a_tiny_one_is_not_named_alone():
     at = np.repeat(range(5), [500, 4, 500, 500, 25])
     table = book_of_loans(1529).assign(When=STARTS[at].to_numpy())

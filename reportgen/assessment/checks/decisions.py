@@ -6,6 +6,7 @@ from reportgen.assessment.checks.check import Result, check
 from reportgen.formats import percent
 from reportgen.metrics.drift import LEAST_ROWS
 from reportgen.prepare.known import MOSTLY
+from reportgen.prepare.periods import NO_DATE
 from reportgen.results import Built, DriftedStretch, Evaluated, Figures, FollowedUp, Period, Scored
 from reportgen.text import clip, listed
 from reportgen.wording import Words
@@ -86,12 +87,22 @@ def periods_hold(figures: Figures, words: Words) -> Result | None:
     if others:
         found += " One other also stands out." if others == 1 else f" Of the others, {others} also stand out."
     # An old period is history. The latest is the best guide to the next, but may still await its outcomes.
-    judged = [period for period in figures.periods if period.is_judgeable]
+    dated = [period for period in figures.periods if period.period != NO_DATE]
+    if not (judged := [period for period in dated if period.is_judgeable]):
+        return "note", f"{found} The others are too small to judge."
     settled = [period for period in judged if period.outcomes >= LEAST_ROWS] or judged
-    for which, latest in (("latest", judged[-1]), ("latest with outcomes", settled[-1])):
+
+    def name(period: Period) -> str:
+        if period is not judged[-1]:
+            return f"The latest with enough outcomes, {period.period},"
+        return (
+            f"The latest{'' if period is dated[-1] else ' that is large enough to judge'}, {period.period},"
+        )
+
+    for latest in (judged[-1], settled[-1]):
         if latest.problems:
-            return "warn", f"{found} The {which}, {latest.period}, is affected, so find out what has changed."
-    return "note", f"{found} The latest is in line."
+            return "warn", f"{found} {name(latest)} is affected, so find out what has changed."
+    return "note", f"{found} {name(settled[-1])} is in line."
 
 
 @check("campaign", "Signs of a campaign")

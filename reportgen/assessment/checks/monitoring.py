@@ -13,6 +13,35 @@ from reportgen.text import count
 from reportgen.wording import Words
 
 _TOO_FEW: Result = "skipped", f"Under {LEAST_ROWS} rows are too few to judge a shift by."
+_COMPARED = {
+    "all": "new rows",
+    "new": "{} that are new to the model",
+    "built": "{} from the model's own build",
+    "open": "{} without an outcome",
+    "unknown": "rows",
+}
+_WHICH_ROWS = {
+    "all": "",
+    "new": "Shifts are measured on the {} that played no part in building or testing the model.",
+    "built": "Every row here built or tested the model, so the file cannot show whether new ones differ.",
+    "open": "Shifts are measured on the {} without an outcome, since the others may have built the model.",
+    "unknown": "Shifts are measured on every row, so any that built the model could hide one.",
+}
+
+
+def which_rows(figures: Scored) -> str:
+    """A sentence on the rows that shifts are measured on. Empty where all are new."""
+    return _WHICH_ROWS[figures.drift_rows.which].format(count(figures.drift_rows.rows, "row"))
+
+
+def _compared(figures: Scored) -> str:
+    return _COMPARED[figures.drift_rows.which].format(count(figures.drift_rows.rows, "row"))
+
+
+def _unless_built(figures: Scored, result: Result) -> Result:
+    """That the build's rows resemble themselves is no finding."""
+    is_idle = figures.drift_rows.which == "built" and result[0] == "pass"
+    return ("skipped", which_rows(figures)) if is_idle else result
 
 
 def _shift(shift: Shift, rows: str) -> Result:
@@ -53,7 +82,7 @@ def model_verdict(figures: Scored, words: Words) -> Result:
 
 @check("score-drift", "Stability of the scores")
 def score_drift(figures: Scored, words: Words) -> Result:
-    return _shift(figures.drift[0], "new rows")
+    return _unless_built(figures, _shift(figures.drift[0], _compared(figures)))
 
 
 @check("variable-drift", "Stability of the variables")
@@ -68,7 +97,7 @@ def variable_drift(figures: Scored, words: Words) -> Result:
         )
     if moved := [drift.variable for drift in variables if drift.status == "moved"]:
         return "note", f"The mix of values has moved a little in {words.named(moved)}. Watch it."
-    return "pass", "Every variable has much the same mix of values as in training."
+    return _unless_built(figures, ("pass", "Every variable has much the same mix of values as in training."))
 
 
 def _surplus_blanks(drift: Drift, rows: int) -> float:
@@ -80,7 +109,7 @@ def _surplus_blanks(drift: Drift, rows: int) -> float:
 
 @check("unfamiliar-values", "Unfamiliar values")
 def unfamiliar_values(figures: Scored, words: Words) -> Result:
-    odd, surplus, size = {}, {}, figures.rows.new
+    odd, surplus, size = {}, {}, figures.drift_rows.rows
     for drift in figures.drift[1:]:
         blank = _surplus_blanks(drift, size)
         kinds = {
@@ -105,9 +134,10 @@ def unfamiliar_values(figures: Scored, words: Words) -> Result:
     if not odd:
         return "pass", "No value is new, unreadable, outside the training range or unusually often blank."
     worst, *others = sorted(surplus, key=lambda name: -surplus[name])
+    among = "rows" if size == figures.rows.new else f"the {count(size, 'new row')}"
     also = f" {words.named(others)} also held unfamiliar values." if others else ""
     return "warn" if surplus[worst] > 0.05 else "note", (
-        f"{words.label(worst)} is {' or '.join(odd[worst])} in {percent(sum(odd[worst].values()) / size)} of rows."
+        f"{words.label(worst)} is {' or '.join(odd[worst])} in {percent(sum(odd[worst].values()) / size)} of {among}."
         f"{also} Those scores are less sure. Check the spellings and units; scores.csv has a note on each."
     )
 
@@ -134,14 +164,15 @@ def outcomes_read(figures: Scored, words: Words) -> Result:
 def seen_rows(figures: Scored, words: Words) -> Result:
     if figures.seen:
         return "note", (
-            f"The model learnt from {figures.seen:,} of these rows. They are scored, but it is not judged on them."
+            f"The model learnt from {figures.seen:,} of these rows. They are scored, but it is not judged on them. "
+            f"{which_rows(figures)}"
         )
     if figures.data.event_rate is None:
         return "skipped", "The file has no outcomes to judge the model on."
     if figures.seen is None:
         return "note", (
             "Without the folder that built the model, the rows that it learnt from cannot be recognised, and any "
-            "that are here flatter it. To judge it, score with that folder."
+            f"that are here flatter it. To judge it, score with that folder. {which_rows(figures)}"
         )
     return "pass", "None of the rows with an outcome is one that the model learnt from."
 

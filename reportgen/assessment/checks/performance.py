@@ -148,7 +148,7 @@ def _overall_count(figures: Applied, words: Words) -> Result:
             f"Of {words.count(rows)} with an outcome, {data.events:,} had {words.event}, where the model expects "
             f"about {expected:,.0f}. If the outcomes are not all in yet, leave them blank; if they are, refit."
         )
-    return "skipped", "There are too few outcomes to compare the probabilities with."
+    return "skipped", "There are too few new outcomes to compare the probabilities with."
 
 
 @check("ks-rule", "KS rule of thumb")

@@ -15,6 +15,8 @@ def balanced_file(figures: Figures, words: Words) -> Result:
             "Every figure is weighted to it."
         )
     if not data.rate_in_doubt:
+        if data.event_rate is None and isinstance(figures, Scored) and figures.seen:
+            return "skipped", "The only outcomes are those of the rows that the model learnt from."
         if data.event_rate is None:
             return "skipped", "The file has no outcomes."
         return "pass", "Nothing suggests that the outcomes were balanced on purpose."

@@ -1,5 +1,6 @@
 """The Summary's headline and its four large numbers. They all speak of one size of list."""
 
+from reportgen.assessment.strategy import approved_among
 from reportgen.document import Operand, Scalar, value_of
 from reportgen.formats import (
     COUNT,
@@ -41,9 +42,10 @@ def _quality(context: Context) -> Scalar:
         return Scalar(
             UNDEFINED, THREE_PLACES, "Shift in the scores (PSI)", f"Too few {context.cases} to judge by."
         )
-    return Scalar(
-        shift.psi, THREE_PLACES, "Shift in the scores (PSI)", "Under 0.10 is stable; over 0.25 has shifted."
-    )
+    note = "Under 0.10 is stable; over 0.25 has shifted."
+    if context.scored.drift_rows.which == "built":
+        note = "Of the build's own rows: none here is new."
+    return Scalar(shift.psi, THREE_PLACES, "Shift in the scores (PSI)", note)
 
 
 def _for_the_record(context: Context) -> list[Scalar]:
@@ -125,17 +127,18 @@ def _of_plan(context: Context) -> tuple[Operand, list[Scalar]]:
 def _of_strategy(context: Context) -> tuple[Operand, list[Scalar]]:
     live = live_strategy(context)
     overall, is_some = shown(live.all_bads / live.total, PERCENT), ISNUMBER(live.bad_rate)
+    among = approved_among(context.figures, context.words)
     headline = words(
         *(
             "Approving the safest ",
             shown(live.rate),
-            f" of {context.cases} {'brings' if context.figures.judged else 'should bring'} the bad rate from ",
+            f" of {among} {'brings' if context.figures.judged else 'should bring'} the bad rate from ",
             overall,
         ),
         *(" down to ", shown(live.bad_rate), "."),
     )
     figures = [
-        Scalar(live.rate.reference, PERCENT, "Approved", f"of {context.cases}; the rest are declined."),
+        Scalar(live.rate.reference, PERCENT, "Approved", f"of {among}; the rest are declined."),
         Scalar(
             IF(is_some, live.bad_rate, UNDEFINED),
             PERCENT,

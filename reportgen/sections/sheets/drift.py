@@ -1,5 +1,6 @@
 """Drift: whether the new rows resemble the ones that the model learnt from."""
 
+from reportgen.assessment.checks.monitoring import which_rows
 from reportgen.document import (
     Axis,
     BarChart,
@@ -61,8 +62,9 @@ def section(context: Context) -> Section | None:
         finding=_finding(context, ordered, judgeable),
         guide=(
             "The population stability index (PSI) compares the mix of values now with the mix in training. "
-            f"Under {STABLE_BELOW} is stable; over {SHIFTED_ABOVE} has shifted, unless chance can explain it."
-        ),
+            f"Under {STABLE_BELOW} is stable; over {SHIFTED_ABOVE} has shifted, unless chance can explain it. "
+            f"{which_rows(context.scored)}"
+        ).strip(),
         blocks=blocks,
         workings=workings,
     )
@@ -73,15 +75,23 @@ def _name(context: Context, drift: Drift) -> str:
 
 
 def _finding(context: Context, ordered: list[Drift], judgeable: bool) -> str:
+    assert context.scored
+    compared = context.scored.drift_rows
+    is_part = compared.rows < context.figures.rows.new
     if not judgeable:
-        return f"With {count(context.figures.rows.new, 'row')}, there are too few to judge a shift by."
+        return f"With {count(compared.rows, 'new row' if is_part else 'row')}, there are too few to judge a shift by."
+    new = "new " if is_part else ""
     for status, verb in (("shifted", "shifted"), ("moved", "moved a little")):
         if names := [
             _name(context, drift).replace("The score", "the score")
             for drift in ordered
             if drift.status == status
         ]:
-            return f"The {context.cases} have {verb} in {listed(names, 4)}."
+            return f"The {new}{context.cases} have {verb} in {listed(names, 4)}."
+    if compared.which == "built":
+        return f"None of these {context.cases} is new to the model."
+    if compared.which == "unknown":
+        return f"Taken together, these {context.cases} look like the ones that the model learnt from."
     return f"The new {context.cases} look like the ones that the model learnt from."
 
 

@@ -24,6 +24,8 @@ def section(context: Context) -> Section | None:
     against = "all periods together" if context.evaluated else "the training rows"
     open_too = ", and those with no outcome yet" if any(p.rows > p.outcomes for p in periods) else ""
     rows = f"{context.judged_cases}{open_too}" if context.figures.judged else f"scored {context.cases}"
+    if context.scored and not context.figures.judged and context.scored.drift_rows.which in ("new", "open"):
+        rows += " that are new to the model"
     return Section(
         name="Periods",
         about="How the scores did over time",

@@ -1,5 +1,6 @@
 """Strategy: how many to approve, and the bad rate and profit that follow."""
 
+from reportgen.assessment.strategy import approved_among
 from reportgen.document import (
     Axis,
     Block,
@@ -51,7 +52,11 @@ def section(context: Context) -> Section | None:
         *_swaps(context),
         *([segments_table(context)] if context.figures.segments and not context.figures.judged else []),
     ]
-    basis = f"Measured on {context.judged_cases}." if context.figures.judged else "Expected from the scores."
+    basis = (
+        f"Measured on {context.judged_cases}."
+        if context.figures.judged
+        else f"Expected from the scores of {approved_among(context.figures, context.words)}."
+    )
     if context.figures.basis == "folds":
         basis += " The final model's own share at this cutoff can differ a little."
     return Section(

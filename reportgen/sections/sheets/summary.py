@@ -118,7 +118,7 @@ def _verdict(context: Context) -> Callout:
     if context.scored and run.figures.judged:
         sentences.append(ADVICE[advice(run.findings, context.scored.seen is not None)])
     elif context.scored and context.scored.drift[0].status == "too few":
-        sentences.append(f"There are too few rows to tell whether the {context.cases} have changed.")
+        sentences.append(f"There are too few new rows to tell whether the {context.cases} have changed.")
     return Callout(
         f"Verdict: {VERDICTS[run.verdict].lower()}", " ".join(sentences), VERDICT_TONES[run.verdict]
     )
