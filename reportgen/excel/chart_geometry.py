@@ -109,6 +109,25 @@ def chart_height(chart: Chart, width: int) -> int:
     return around.top + max(len(labels) * bar, 90) + around.bottom
 
 
+def _round_step(chart: Chart, reach: float, most: int) -> float:
+    """The least that covers `reach` in so many steps."""
+    # No finer than the axis's format can show, or two ticks would read the same.
+    shown = chart.y.format
+    finest = 0 if shown.decimals is None else 10.0 ** -(shown.decimals + 2 * shown.percent)
+    power = 10.0 ** math.floor(math.log10(reach / most))
+    return max(next(power * digit for digit in (1, 2, 5, 10, 20) if reach <= most * power * digit), finest)
+
+
+def bar_step(chart: BarChart, width: int) -> float | None:
+    """Between the ticks under level bars. Left alone, they crowd where long names leave a narrow plot."""
+    ends = [0, chart.y.low or 0, chart.y.high or 0, *filter(None, chart.series[0].y.values)]
+    if not (reach := max(ends) - min(ends)):
+        return None
+    around = margins(chart, width)
+    each = max(_TICK_WIDTH, *(text_width(chart.y.format.show(end), SMALL) + _LABEL_GAP for end in ends))
+    return _round_step(chart, reach, min(max((width - around.left - around.right) // each, 2), 8))
+
+
 def whisker_scale(chart: Chart) -> tuple[float, float, float] | None:
     """The ends and step of an upright axis with whiskers, which LibreOffice's own scale would cut off."""
     if chart.y.log or chart.y.high is not None or not any(series.interval for series in chart.series):
@@ -121,14 +140,7 @@ def whisker_scale(chart: Chart) -> tuple[float, float, float] | None:
     low = min(ends, default=0) if chart.y.low is None else chart.y.low
     if (reach := max(ends, default=low) - low) <= 0:
         return None
-    # No finer than the axis's format can show, or two ticks would read the same.
-    finest = (
-        0
-        if chart.y.format.decimals is None
-        else 10.0 ** -(chart.y.format.decimals + 2 * chart.y.format.percent)
-    )
-    power = 10.0 ** math.floor(math.log10(reach) - 1)
-    step = max(next(power * digit for digit in (1, 2, 5, 10, 20, 50) if reach <= 5 * power * digit), finest)
+    step = _round_step(chart, reach, 5)
     first = math.floor(low / step) * step if chart.y.low is None else low
     return first, round(first + math.ceil((max(ends) - first) / step) * step, 12), step
 

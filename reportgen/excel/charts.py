@@ -8,7 +8,15 @@ from typing import Any
 from reportgen.document import Axis, BarChart, Chart, Expr, Operand, Scalar, Series, Theme, Vector, XYChart
 from reportgen.document.theme import FONT, MUTED_COLOUR, RULE_COLOUR, TEXT_COLOUR, mix
 from reportgen.excel.addresses import Addresses
-from reportgen.excel.chart_geometry import TITLE, Margins, category_labels, log_scale, margins, whisker_scale
+from reportgen.excel.chart_geometry import (
+    TITLE,
+    Margins,
+    bar_step,
+    category_labels,
+    log_scale,
+    margins,
+    whisker_scale,
+)
 from reportgen.excel.guards import Unwritable, shortened, storable
 from reportgen.excel.styles import WHITE, number_code
 
@@ -169,6 +177,8 @@ class ChartMaker:
             scale |= {"log_base": base, "major_unit": base, "min": low, "max": high, "crossing": 1}
             # Not General, which XlsxWriter links to the cells' format, nor 0.###, which shows 2 as "2.".
             scale["num_format"] = "0E+00" if low < 1e-4 or high > 1e5 else "[<1]0.0###;#,##0"
+        else:
+            scale["major_unit"] = bar_step(chart, width)
         native.set_x_axis(scale)
         return native
 

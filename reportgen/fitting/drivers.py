@@ -9,10 +9,9 @@ from reportgen import cores
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.fitting.design import Slot, spans
 from reportgen.fitting.estimates import Coefficient, Estimates
-from reportgen.fitting.pictures import Picture, picture
+from reportgen.fitting.pictures import Picture, picture, shown_cuts
 from reportgen.fitting.selection import Selection
 from reportgen.fitting.trial import spreads
-from reportgen.metrics.cuts import even_cuts
 from reportgen.metrics.discrimination import auc
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import readable_step
@@ -51,6 +50,7 @@ class Group:
     against_raw_rates: bool = False
     is_neutral: bool = False  # given the average effect
     is_apart: bool = False  # blanks or a code, which lie outside a number's scale
+    joined: dict[str, int] = field(default_factory=dict)  # blank or rare rows among its own, too few to part
 
     @property
     def is_blank(self) -> bool:
@@ -143,12 +143,14 @@ class _View:
             self.rows.sample.tilt
         )
 
-    def effect(self, place: int, starting: Mask, step: float = 1.0) -> Effect:
-        """On the rows that the change starts from."""
+    def effect(self, place: int, starting: Mask, step: float = 1.0, moved: Floats | None = None) -> Effect:
+        """On the rows that the change starts from, once their log-odds are so `moved`."""
         coefficient: Coefficient = self.coefficients[place]
         some = np.flatnonzero(starting if starting.any() else ~starting)
         some = some[:: -(-len(some) // _ROWS_FOR_AVERAGES)]
         change, log_odds = coefficient.estimate * step, self.log_odds[some]
+        if moved is not None:
+            log_odds = log_odds + moved[some]
         amounts = None if self.rows.sample.amounts is None else self.rows.sample.amounts[some]
         before, after = (
             float(np.average(scipy.special.expit(log_odds + shift), weights=amounts)) for shift in (0, change)
@@ -166,26 +168,38 @@ class _View:
             Group(label, int(rows[at]), int(events[at]), float(rates[at])) for at, label in enumerate(labels)
         ]
 
+    def by_level(self, term: Grouped) -> tuple[Ints, list[Group]]:
+        """Each row's level, and the levels."""
+        members = term.feature_numbers(self.rows.reader)
+        groups = self.tallied(members, list(map(str, term.levels)))
+        own = term.groups(self.rows.reader)
+        for at in term.unanswered_groups:
+            label, host = term.group_labels[at], term.feature_of_group[at]
+            if label not in term.levels and host >= 0 and (joins := own == at).any():
+                groups[host].joined[label] = self.rows.sample.take(joins).size
+        return members, groups
+
     def of_line(
         self, line: Line, ranking: Ranking, slot: Slot, places: dict[int, int], step: float
     ) -> tuple[Effect, list[Group]]:
         """Quarters show its plain rates."""
-        quarters = line.in_bands(even_cuts(ranking, 4, small_below(self.rows.size)))
-        groups = self.tallied(quarters.feature_numbers(self.rows.reader), list(map(str, quarters.levels)))
+        quarters = line.in_bands(shown_cuts(ranking, 4, small_below(self.rows.size)))
+        _, groups = self.by_level(quarters)
         values = self.rows.reader.numbers(line.measured)
-        there = ~np.isnan(values)
+        there, held = ~np.isnan(values), line.held(values)
+        slope = self.coefficients[places[0]].estimate
+        to_typical = slope * (line.held(np.array(line.typical)) - held) if line.apart else None
         for feature, at in enumerate(range(quarters.blank_group, len(groups)), 1):
-            effect = self.effect(places[feature], there) if feature in places else None
+            effect = self.effect(places[feature], there, moved=to_typical) if feature in places else None
             groups[at] = replace(
                 groups[at], effect=effect, counted_under=slot.repeats.get(feature, []), is_apart=True
             )
-        sloping = (line.held(values) == values) & (values != line.ceiling)
+        sloping = (held == values) & (values != line.ceiling)
         starting = values == ranking.scores[-1] if len(ranking.scores) == 2 else sloping
         return self.effect(places[0], starting, step), groups
 
     def of_levels(self, term: Grouped, slot: Slot, places: dict[int, int]) -> list[Group]:
-        members = term.feature_numbers(self.rows.reader)
-        groups = self.tallied(members, list(map(str, term.levels)))
+        members, groups = self.by_level(term)
         assert slot.reference is not None
         of_reference, base = members == slot.reference, groups[slot.reference].rate
         apart = term.apart if isinstance(term, Number) else []

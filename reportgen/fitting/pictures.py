@@ -6,12 +6,13 @@ from itertools import compress
 import numpy as np
 import scipy
 
+from reportgen.arrays import Floats
 from reportgen.fitting.rows import Rows
 from reportgen.metrics.confusion import wilson
 from reportgen.metrics.cuts import cut, even_cuts
 from reportgen.metrics.ranking import Ranking
-from reportgen.metrics.rounding import to_digits
-from reportgen.metrics.sample import small_below, tally
+from reportgen.metrics.rounding import roundest, to_digits
+from reportgen.metrics.sample import Sample, small_below, tally
 from reportgen.model.equation import Equation
 from reportgen.model.terms import Combination, Line, Number
 
@@ -31,13 +32,28 @@ class Observed:
 @dataclass(frozen=True)
 class Picture:
     observed: list[Observed]
-    curve: list[tuple[float, float]]  # the average probability if every case had that value (Friedman 2001)
+    curve: list[tuple[float, float]]  # their average probability if all had that value (Friedman 2001)
+
+
+def shown_cuts(ranking: Ranking, parts: int, least: float) -> tuple[float, ...]:
+    """About equal groups. A value that most cases share stands alone, and each side of it is divided."""
+    scores, pile = ranking.scores, int(ranking.rows.argmax())
+    if len(scores) <= 2 or ranking.rows[pile] <= ranking.size / 2:
+        return even_cuts(ranking, parts, least)
+    cuts = []
+    for side, edge in ((slice(pile), pile), (slice(pile + 1, None), pile + 1)):
+        rest = Ranking(scores[side], ranking.rows[side], ranking.events[side])
+        if rest.size >= least:
+            cuts.append(roundest(float(scores[edge]), float(scores[edge - 1])))
+            if parts >= 4 and (len(rest.scores) > 2 or rest.rows.min() >= least):
+                cuts += shown_cuts(rest, parts // 2, least)
+    return tuple(sorted(cuts))
 
 
 def picture(term: Number, ranking: Ranking, equation: Equation, rows: Rows) -> Picture | None:
     """None for a number with too few different values to draw."""
     least = max(small_below(rows.size), 15)
-    cuts = even_cuts(ranking, 10 if rows.size >= 400 else 5, least)
+    cuts = shown_cuts(ranking, 10 if rows.size >= 400 else 5, least)
     if not isinstance(term, Line):  # no point may straddle a step, or be a sliver beside one
         above = ranking.flagged(np.array(term.cuts))[0]
         clear = [
@@ -46,14 +62,16 @@ def picture(term: Number, ranking: Ranking, equation: Equation, rows: Rows) -> P
         cuts = tuple(sorted({*term.cuts, *compress(cuts, clear)}))
     if len(cuts) < 2:
         return None
-    observed = _observed(term, cuts, rows)
-    start, end = observed[0].value, observed[-1].value
-    return Picture(observed, _curve(term, equation, rows, start, end))
-
-
-def _observed(term: Number, cuts: tuple[float, ...], rows: Rows) -> list[Observed]:
     sample = rows.sample.thinned(_ROWS_FOR_RATES)
     values = rows.whole.at(sample.rows).numbers(term.measured)
+    observed = _observed(term, cuts, sample, values)
+    there = ~np.isnan(values)  # cases with a blank or a code are in no point, so they are not in the line
+    drawn = (rows.sample if there.all() else sample.take(there)).thinned(_ROWS_FOR_CURVE)
+    start, end = observed[0].value, observed[-1].value
+    return Picture(observed, _curve(term, equation, Rows(rows.whole, drawn), start, end))
+
+
+def _observed(term: Number, cuts: tuple[float, ...], sample: Sample, values: Floats) -> list[Observed]:
     parts, size = cut(values, cuts), len(cuts) + 2
     amounts, hits = (tally(parts, size, sample.amounts, only) for only in (None, sample.event))
     totals = tally(parts, size, sample.each * np.nan_to_num(values).clip(term.low, term.high))
@@ -70,8 +88,7 @@ def _observed(term: Number, cuts: tuple[float, ...], rows: Rows) -> list[Observe
 def _curve(
     term: Number, equation: Equation, rows: Rows, start: float, end: float
 ) -> list[tuple[float, float]]:
-    sample = rows.sample.thinned(_ROWS_FOR_CURVE)
-    reader = rows.whole.at(sample.rows)
+    sample, reader = rows.sample, rows.reader
     moving = [other for other in equation.variables if any(field.name == term.name for field in other.fields)]
     rest = equation.log_odds(reader) - sum(other.contributions(reader) for other in moving)
     steps = [] if isinstance(term, Line) else list(term.cuts)

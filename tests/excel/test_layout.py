@@ -5,7 +5,7 @@ from openpyxl.worksheet.cell_range import CellRange
 
 from reportgen import document as d
 from reportgen.excel import workbook_bytes
-from reportgen.excel.chart_geometry import category_labels
+from reportgen.excel.chart_geometry import bar_step, category_labels
 from reportgen.excel.measure import line_count, text_width
 from reportgen.excel.styles import BODY
 from reportgen.formats import COUNT, P_VALUE, PERCENT, TEXT
@@ -164,3 +164,12 @@ def test_bar_charts_with_long_names_each_get_a_line(name, lines):
     chart, table = bars(d.BarChart, [name, "Other"])
     charts = sheet_of(d.Row([chart, chart]), table)._charts
     assert len({chart.anchor._from.row for chart in charts}) == lines
+
+
+@pytest.mark.parametrize(("name", "step"), [("Age", 0.05), ("A long name " * 4, 0.1)])
+def test_ticks_under_level_bars_thin_out_as_the_names_grow(name, step):
+    names, values = d.Vector("Name", [name, "Other"]), d.Vector("Share", [0.3, 0.1], PERCENT)
+    series = (d.Series("s", names, values, "bar"),)
+    chart = d.BarChart("Title", "Alt", d.Axis("x"), d.Axis("y", PERCENT, 0), series)
+    assert bar_step(chart, 560) == pytest.approx(step)
+    assert sheet_of(chart, d.ReportTable("", [names, values]))._charts[0].y_axis.majorUnit

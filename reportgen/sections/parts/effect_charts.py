@@ -20,7 +20,8 @@ def effect_charts(context: Context, drivers: list[Driver]) -> tuple[list[Block],
     charts = [chart for chart, _ in drawn]
     guide = (
         f"Each point is the share of a group of {context.cases} with {context.event}, with its 95% interval. The "
-        "line is the model's average chance if only that number changed. They differ where other drivers move with it."
+        "line is their average chance, by the model, if only that number changed. They differ where other drivers "
+        "move with it."
     )
     blocks: list[Block] = [
         Heading("How the chance changes with each number"),

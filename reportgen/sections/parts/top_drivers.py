@@ -7,11 +7,11 @@ from reportgen.results import Built
 from reportgen.sections.parts.context import Context
 from reportgen.text import clip
 
-_MOST_DRIVERS = 5
+_MOST_DRIVERS, _LONGEST_LIST = 5, 46
 
 
 def top_drivers(context: Context, figures: Built) -> Block:
-    if not (drivers := [d for d in figures.model.drivers if _stands_alone(d)][:_MOST_DRIVERS]):
+    if not (drivers := strongest(figures.model.drivers)[:_MOST_DRIVERS]):
         return Paragraph(
             "No column showed a dependable link with the outcome, so there are no drivers to list."
         )
@@ -30,13 +30,22 @@ def top_drivers(context: Context, figures: Built) -> Block:
     return ReportTable("The strongest drivers", columns, note)
 
 
+def strongest(drivers: list[Driver]) -> list[Driver]:
+    """Those fit to be named on their own, in order of weight."""
+    return [driver for driver in drivers if _stands_alone(driver)]
+
+
 def _stands_alone(driver: Driver) -> bool:
     """A combination that only offsets its parts would read backwards without them."""
     return not (driver.could_be_chance or (driver.form == "combination" and driver.against_raw_rates))
 
 
 def _ends(driver: Driver) -> tuple[str, str]:
-    """The groups with the highest and lowest rate if the model agrees, else effect. Tiny ones are passed over."""
+    """The groups with the highest and lowest rate if the model agrees, else effect.
+
+    A small group is named only if its effect is clear, and then before the nearest large one.
+    """
+    small: list[Group] = []
     if driver.form == "combination":
         ordered = sorted(driver.groups, key=lambda group: (group.label == "both") == (_estimate(driver) > 0))
     elif driver.effect:
@@ -59,9 +68,24 @@ def _ends(driver: Driver) -> tuple[str, str]:
         ordered = sorted(large if len(large) > 1 else own, key=lambda group: group.rate)
         if _estimate(ordered[-1]) <= _estimate(ordered[0]):
             ordered.sort(key=_estimate)
+        else:
+            small = [
+                group for group in own if group.effect and group.effect.is_clear and group not in ordered
+            ]
     low, high = ordered[0], ordered[-1]
     agrees = high.rate - low.rate > 0.1 * min(low.rate, 1 - low.rate)
-    return _with_rate(high, agrees), _with_rate(low, agrees)
+    if not agrees:
+        return _with_rate(high, agrees), _with_rate(low, agrees)
+    return _down_to(high, small, 1), _down_to(low, small, -1)
+
+
+def _down_to(end: Group, small: list[Group], side: int) -> str:
+    """'G (50%), F (43%), E (38%)': from the furthest group beyond `end`, as many as fit."""
+    beyond = [g for g in small if side * (g.rate - end.rate) > 0 and side * _estimate(g) > 0]
+    names = [_with_rate(group, True) for group in sorted([*beyond, end], key=lambda g: -side * g.rate)]
+    while len(names) > 1 and len(", ".join(names)) > _LONGEST_LIST:
+        names.pop()
+    return ", ".join(names)
 
 
 def _with_rate(group: Group, agrees: bool) -> str:

@@ -16,7 +16,6 @@ from reportgen.document import (
     Vector,
 )
 from reportgen.fitting.drivers import Driver, Effect, Group
-from reportgen.fitting.training import Pairing
 from reportgen.formats import (
     COUNT,
     GENERAL,
@@ -31,6 +30,7 @@ from reportgen.model.terms import BLANK, OTHER
 from reportgen.order import natural_order
 from reportgen.sections.parts.context import Context
 from reportgen.sections.parts.effect_charts import effect_charts
+from reportgen.sections.parts.top_drivers import strongest
 from reportgen.sections.sheets.model import coefficient_table, odds
 from reportgen.text import clip, listed
 
@@ -64,7 +64,7 @@ def section(context: Context) -> Section | None:
             "Drivers", about, finding, "There is nothing to rank.", [Paragraph(text, only="workbook")]
         )
     dependable = [driver for driver in drivers if not driver.could_be_chance]
-    top = [context.label(name) for name in _telling(dependable, context.built.model.combinations)[:3]]
+    top = [_in_a_list(context, driver) for driver in strongest(drivers)[:3]]
     importance, weights = _importance_chart(context, drivers)
     ratios, effects = _odds_chart(context, dependable or drivers)
     pictures, picture_workings = effect_charts(context, dependable)
@@ -83,16 +83,14 @@ def section(context: Context) -> Section | None:
     )
 
 
-def _telling(drivers: list[Driver], combinations: list[Pairing]) -> list[str]:
-    """The variables by weight, each with half of that of its combinations."""
-    weights = {driver.name: driver.importance for driver in drivers}
-    for pairing in combinations:
-        shared = weights.pop(pairing.name, 0) / 2
-        weights |= {name: weights[name] + shared for name in pairing.variables if name in weights}
-    return sorted(weights, key=lambda name: -weights[name])
+def _in_a_list(context: Context, driver: Driver) -> str:
+    """A combination has an "and" of its own."""
+    title = context.title(driver.name)
+    return f"“{clip(title, 90)}”" if driver.form == "combination" else context.label(driver.name)
 
 
-def _change(effect: Effect, with_average: bool) -> str:
+def _change(effect: Effect, whose: str = "") -> str:
+    """With the change in chance, if told `whose` it is."""
     if not effect.is_clear:
         return "too few to be sure" if effect.high - effect.low > _VAGUE else "no clear difference"
     ratio = math.exp(min(effect.estimate, _WIDEST))
@@ -102,7 +100,7 @@ def _change(effect: Effect, with_average: bool) -> str:
         change = f"{ratio:,.{int(ratio < 10)}f} times as high"
     else:
         change = f"{percent(abs(ratio - 1))} {'higher' if ratio > 1 else 'lower'}"
-    average = f"; on average from {percent(effect.before)} to {percent(effect.after)}" if with_average else ""
+    average = f"; {whose} from {percent(effect.before)} to {percent(effect.after)}" if whose else ""
     return f"odds {change}{average}"
 
 
@@ -129,6 +127,19 @@ def _in_reading_order(driver: Driver) -> list[Group]:
     return sorted(driver.groups, key=lambda group: [*named, BLANK, OTHER].index(group.label))
 
 
+def _compared(context: Context, driver: Driver) -> str:
+    """The cases that a group's change in chance is worked out on. They are not the group's own."""
+    if reference := next((group for group in driver.groups if group.is_reference), None):
+        return f"for the “{clip(reference.label, 24)}” group, that is"
+    return f"for {context.cases} with an ordinary value, that is"
+
+
+def _joined(group: Group) -> str:
+    kinds = {BLANK: "a blank", OTHER: "a rare value"}
+    parts = [f"{rows:,} with {kinds[label]}" for label, rows in group.joined.items()]
+    return f"Includes {listed(parts)}" if parts else ""
+
+
 def _lines(context: Context, driver: Driver, combined: set[str]) -> list[_Line]:
     table, name = coefficient_table(context), context.title(driver.name)
 
@@ -139,36 +150,38 @@ def _lines(context: Context, driver: Driver, combined: set[str]) -> list[_Line]:
         value, low, high = (odds(end if step == 1 else end * step) for end in ends)
         return value, low, high
 
-    def sentence(opening: str, effect: Effect, flipped: bool) -> str:
+    def sentence(opening: str, effect: Effect, flipped: bool, whose: str) -> str:
         # Beside a combination, this effect is not the whole change, so no average is promised.
-        text = opening + _change(effect, with_average=driver.name not in combined)
+        text = opening + _change(effect, "" if driver.name in combined else whose)
         return text[0].upper() + text[1:] + (_FLIPPED if flipped else "")
 
     remarks = [_COULD_BE_CHANCE] if driver.could_be_chance else []
     remarks += [_COMBINED] if driver.name in combined else []
     if driver.effect and driver.step:
-        remarks.insert(0, sentence(f"{_step(driver)}: ", driver.effect, driver.against_raw_rates))
+        remarks.insert(
+            0, sentence(f"{_step(driver)}: ", driver.effect, driver.against_raw_rates, "on average")
+        )
         lines = [_Line(name, "group", None, ratios(driver.effect, driver.step), ". ".join(remarks))]
     elif driver.effect:
-        words = f"Where both hold, on top of their own effects: {_change(driver.effect, with_average=False)}"
+        words = f"Where both hold, on top of their own effects: {_change(driver.effect)}"
         words += _OFFSETS if driver.against_raw_rates else ""
         return [_Line(name, "group", driver.groups[0], ratios(driver.effect), words)]
     else:
         lines = [_Line(name, "group", words=". ".join(remarks))]
     for group in _in_reading_order(driver):
-        label = clip(group.label)
+        figures: tuple[Operand, Operand, Operand] = (None, None, None)
         if group.effect:
-            words = sentence(
-                "Against a typical value: " if driver.effect else "", group.effect, group.against_raw_rates
-            )
-            lines.append(_Line(label, "member", group, ratios(group.effect), words))
+            opening, figures = "Against a typical value: " if driver.effect else "", ratios(group.effect)
+            words = sentence(opening, group.effect, group.against_raw_rates, _compared(context, driver))
         elif group.is_reference:
-            lines.append(_Line(label, "member", group, (1, None, None), "The others are compared with this"))
+            words, figures = "The others are compared with this", (1, None, None)
         elif group.is_neutral:
-            lines.append(_Line(label, "member", group, words="Counts as the average, though it did better"))
+            words = "Counts as the average, though it did better"
         else:
             others = listed([context.title(other) for other in group.counted_under], 2)
-            lines.append(_Line(label, "member", group, words=f"Counted under {others}" if others else ""))
+            words = f"Counted under {others}" if others else ""
+        words = ". ".join(filter(None, [words, _joined(group)]))
+        lines.append(_Line(clip(group.label), "member", group, figures, words))
     return lines
 
 
@@ -193,7 +206,7 @@ def _table(context: Context, drivers: list[Driver]) -> ReportTable:
     ]
     note = (
         "At least and at most give the 95% interval. Odds are not chances, so each line also says how the "
-        "average chance would move if only that one thing changed."
+        f"average chance of the {context.cases} it is compared with would move if only that one thing changed."
     )
     return ReportTable(
         "Each driver, strongest first", columns, note, {at: line.style for at, line in enumerate(lines)}
