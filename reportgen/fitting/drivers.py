@@ -12,6 +12,7 @@ from reportgen.fitting.estimates import Coefficient, Estimates
 from reportgen.fitting.pictures import Picture, picture, shown_cuts
 from reportgen.fitting.selection import Selection
 from reportgen.fitting.trial import spreads
+from reportgen.metrics.cuts import even_cuts
 from reportgen.metrics.discrimination import auc
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import readable_step
@@ -74,6 +75,12 @@ class Driver:
     floor: float | None = None  # a line's effect is flat below this
     ceiling: float | None = None  # and above this
     auc_without: float | None = None  # on held-out rows; only for a variable that the model might lean on
+    by_value: list[Group] = field(default_factory=list)  # a line's rates, where one value fills most quarters
+
+    @property
+    def shown(self) -> list[Group]:
+        """The groups that the report lists."""
+        return [*self.by_value, *(group for group in self.groups if group.is_apart or not self.by_value)]
 
 
 def describe(
@@ -118,6 +125,7 @@ def describe(
             effect=effect,
             floor=floor,
             ceiling=ceiling,
+            by_value=view.by_value(term, ranking) if isinstance(term, Line) and ranking else [],
             picture=picture(term, ranking, equation, view.rows)
             if isinstance(term, Number) and ranking
             else None,
@@ -143,14 +151,12 @@ class _View:
             self.rows.sample.tilt
         )
 
-    def effect(self, place: int, starting: Mask, step: float = 1.0, moved: Floats | None = None) -> Effect:
-        """On the rows that the change starts from, once their log-odds are so `moved`."""
+    def effect(self, place: int, starting: Mask, step: float = 1.0) -> Effect:
+        """On the rows that the change starts from."""
         coefficient: Coefficient = self.coefficients[place]
         some = np.flatnonzero(starting if starting.any() else ~starting)
         some = some[:: -(-len(some) // _ROWS_FOR_AVERAGES)]
         change, log_odds = coefficient.estimate * step, self.log_odds[some]
-        if moved is not None:
-            log_odds = log_odds + moved[some]
         amounts = None if self.rows.sample.amounts is None else self.rows.sample.amounts[some]
         before, after = (
             float(np.average(scipy.special.expit(log_odds + shift), weights=amounts)) for shift in (0, change)
@@ -183,20 +189,24 @@ class _View:
         self, line: Line, ranking: Ranking, slot: Slot, places: dict[int, int], step: float
     ) -> tuple[Effect, list[Group]]:
         """Quarters show its plain rates."""
-        quarters = line.in_bands(shown_cuts(ranking, 4, small_below(self.rows.size)))
+        quarters = line.in_bands(even_cuts(ranking, 4, small_below(self.rows.size)))
         _, groups = self.by_level(quarters)
         values = self.rows.reader.numbers(line.measured)
-        there, held = ~np.isnan(values), line.held(values)
-        slope = self.coefficients[places[0]].estimate
-        to_typical = slope * (line.held(np.array(line.typical)) - held) if line.apart else None
+        there = ~np.isnan(values)
         for feature, at in enumerate(range(quarters.blank_group, len(groups)), 1):
-            effect = self.effect(places[feature], there, moved=to_typical) if feature in places else None
+            effect = self.effect(places[feature], there) if feature in places else None
             groups[at] = replace(
                 groups[at], effect=effect, counted_under=slot.repeats.get(feature, []), is_apart=True
             )
-        sloping = (held == values) & (values != line.ceiling)
+        sloping = (line.held(values) == values) & (values != line.ceiling)
         starting = values == ranking.scores[-1] if len(ranking.scores) == 2 else sloping
         return self.effect(places[0], starting, step), groups
+
+    def by_value(self, line: Line, ranking: Ranking) -> list[Group]:
+        least = small_below(self.rows.size)
+        if (cuts := shown_cuts(ranking, 4, least)) == even_cuts(ranking, 4, least):
+            return []
+        return self.by_level(line.in_bands(cuts))[1][: len(cuts) + 1]
 
     def of_levels(self, term: Grouped, slot: Slot, places: dict[int, int]) -> list[Group]:
         members, groups = self.by_level(term)

@@ -47,14 +47,15 @@ def test_the_line_and_the_words_for_a_blank_are_about_the_cases_with_a_value():
     table = pd.DataFrame({"Days": np.where(called, days, np.nan), "Spend": spend})
     report = build(table, np.where(called, 0.5 - 0.08 * days, -2.5) + 0.7 * spend, feature=["Days", "Spend"])
 
-    def average(value):
-        line, effect = term(report, "Days"), term(report, "Spend").slope
-        own = line.slope * line.typical + line.blank_effect if value is None else line.slope * value
-        return float(np.mean(1 / (1 + np.exp(-report.model.intercept - own - effect * spend[called]))))
+    line = term(report, "Days")
+
+    def average(value, more=0):
+        rest = report.model.intercept + term(report, "Spend").slope * spend[called]
+        return float(np.mean(1 / (1 + np.exp(-rest - line.slope * value - more))))
 
     for value, chance in driver(report, "Days")["picture"]["curve"]:
         assert chance == pytest.approx(average(value))
-    before, after = average(term(report, "Days").typical), average(None)
+    before, after = average(days[called]), average(days[called], line.blank_effect)
     effect = driver(report, "Days")["groups"][-1]["effect"]
     assert (effect["before"], effect["after"]) == pytest.approx((before, after))
     said = f"with an ordinary value, that is from {percent(before)} to {percent(after)}"
@@ -77,9 +78,10 @@ def test_a_value_that_most_share_is_parted_from_the_rest(rows, cuts):
 
 def test_a_count_that_is_mostly_zero_has_rates_by_value():
     marks = np.random.RandomState(0).geometric(0.5, ROWS) * (np.arange(ROWS) % 8 == 0)
-    found = driver(build(pd.DataFrame({"Marks": marks}), 0.6 * marks - 2, feature="Marks"), "Marks")
-    assert [group["rows"] for group in found["groups"]][:2] == [sum(marks == 0), sum(marks == 1)]
-    assert found["picture"]
+    report = build(pd.DataFrame({"Marks": marks}), 0.6 * marks - 2, feature="Marks")
+    rows = section(report, "Drivers").blocks[1].columns[1].values
+    assert list(rows[1:3]) == [sum(marks == 0), sum(marks == 1)] and sum(rows[1:]) == ROWS
+    assert driver(report, "Marks")["picture"]
 
 
 @pytest.fixture(scope="module")

@@ -49,7 +49,7 @@ def _ends(driver: Driver) -> tuple[str, str]:
     if driver.form == "combination":
         ordered = sorted(driver.groups, key=lambda group: (group.label == "both") == (_estimate(driver) > 0))
     elif driver.effect:
-        ordered = [group for group in driver.groups if not group.is_apart][
+        ordered = [group for group in driver.shown if not group.is_apart][
             :: 1 if driver.effect.estimate > 0 else -1
         ]
         if len(ordered) < 2:

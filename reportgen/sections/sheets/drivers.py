@@ -120,7 +120,7 @@ def _in_reading_order(driver: Driver) -> list[Group]:
     if driver.form == "combination":
         return driver.groups[:1]
     if driver.form != "levels":
-        return driver.groups
+        return driver.shown
     named = natural_order([group.label for group in driver.groups if group.label not in (BLANK, OTHER)])
     if named is None:
         return sorted(driver.groups, key=lambda group: not group.is_reference)
