@@ -16,6 +16,7 @@ lint: .venv/ready
 
 benchmark: .venv/ready
 	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/interfaces.py
 
 pictures: demo
 	$(BIN)/python scripts/pictures.py churn-report docs/pictures

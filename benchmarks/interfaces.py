@@ -111,4 +111,4 @@ def main(sizes: list[int]) -> None:
 
 
 if __name__ == "__main__":
-    main([int(rows) for rows in sys.argv[1:]] or [5_000, 100_000, 1_000_000])
+    main([int(rows) for rows in sys.argv[1:]] or [5_000, 1_000_000])
