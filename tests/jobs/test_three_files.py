@@ -40,7 +40,9 @@ def rounds_to(value, text):
 def test_every_table_row_of_the_html_is_in_the_workbook_and_the_pdf(folder):
     book = openpyxl.load_workbook(folder / "report.xlsx", data_only=True)
     sheets = [sheet for sheet in book if sheet.title not in ("Scores", "Workings", "Priority list")]
-    lines = [[v for v in row if isinstance(v, int | float)] for sheet in sheets for row in sheet.values]
+    # A level such as "1" is text in the workbook, but in the page it looks like any number.
+    cells = ([int(v) if str(v).isdecimal() else v for v in row] for sheet in sheets for row in sheet.values)
+    lines = [[v for v in row if isinstance(v, int | float)] for row in cells]
     layout = subprocess.run(
         [need("pdftotext"), "-layout", folder / "report.pdf", "-"], capture_output=True, check=True
     )
