@@ -35,3 +35,17 @@ def test_a_fresh_process_gives_the_library_s_result_and_loads_pandas_only_where_
     reportgen.build(path, "Left", formats="none").save(tmp_path / "library")
     for file in ("results.json", "scores.csv"):
         assert (tmp_path / "fresh" / file).read_bytes() == (tmp_path / "library" / file).read_bytes()
+
+
+def test_a_data_frame_is_read_alike_after_the_command_has_run_in_the_same_process(tmp_path):
+    table = customers()
+    table.loc[::9, ["Spend", "Plan"]] = None
+    then = """
+import pandas, reportgen
+print(reportgen.build(pandas.read_csv(sys.argv[1], parse_dates=["Joined"]), "Left").run.run_id)"""
+    table.assign(Joined=["2024-01-31", None] * (len(table) // 2)).to_csv(
+        path := tmp_path / "in.csv", index=False
+    )
+    printed = subprocess.check_output([sys.executable, "-c", RUN + then, path, tmp_path / "out"], text=True)
+    alone = reportgen.build(pd.read_csv(path, parse_dates=["Joined"]), "Left")
+    assert printed.split() == ["0", "False", alone.run.run_id]

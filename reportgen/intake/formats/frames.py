@@ -51,6 +51,7 @@ class Frame:
 
 def frame_columns(frame: "pd.DataFrame") -> Named:
     limits.check_size(f"The {FRAME}", *frame.shape)
+    loading.admit_pandas()
     named = [
         (_label(name), from_pandas(frame.index.get_level_values(level)))
         for level, name in enumerate(frame.index.names)
