@@ -8,12 +8,13 @@ from reportgen.intake.columns.column import Column
 from reportgen.intake.columns.notation import Notation
 from reportgen.intake.columns.placeholders import is_placeholder
 from reportgen.intake.reading import Input, fingerprint, read
-from reportgen.intake.records import Repair, Source
+from reportgen.intake.records import Join, Repair, Source
 from reportgen.intake.table import Table
 
 __all__ = [
     "Column",
     "Input",
+    "Join",
     "Notation",
     "Repair",
     "Source",

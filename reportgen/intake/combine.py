@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pyarrow as pa
@@ -9,52 +10,108 @@ import pyarrow.compute as pc
 
 from reportgen.errors import Refusal
 from reportgen.intake import limits
-from reportgen.intake.cells import Indexes, codes_of, concatenate, empty, look_up
+from reportgen.intake.cells import Indexes, Mask, codes_of, concatenate, empty, look_up
 from reportgen.intake.columns.column import Column
 from reportgen.intake.columns.contents import Contents
 from reportgen.intake.names import position, unique
 from reportgen.intake.places import Origin
-from reportgen.intake.records import Repair
+from reportgen.intake.records import Join, Repair
 from reportgen.intake.table import Table, make_columns
 from reportgen.settings import Settings
-from reportgen.text import clip, fold, listed
+from reportgen.text import clip, count, fold, listed
 
 
-def combine(tables: Sequence[Table], settings: Settings, lead: str | None) -> Table:
-    """The table that has the column `lead` keeps its rows."""
+def combine(tables: Sequence[Table], settings: Settings, target: str | None) -> Table:
+    """The main table keeps its rows. It is the one with the target, or else that with the most keys."""
+    key = settings.join
     groups: list[list[Table]] = []
     for table in tables:
-        if alike := [group for group in groups if _stackable(group[0], table, settings)]:
+        if alike := [group for group in groups if stackable(group[0], table, target, key)]:
             alike[0].append(table)
         else:
             groups.append([table])
     stacks = [_stack(group, settings) for group in groups]
-    main = next((table for table in stacks if lead and table.find(lead)), stacks[0])
+    main = _main(stacks, target, key)
+    if key is not None:
+        for group, stack in zip(groups, stacks, strict=True):
+            for first, second in combinations(group, 2):
+                _check_stacked(first, second, key, target, may_repeat=stack is main and len(stacks) > 1)
     result = main
     for other in stacks:
         if other is not main:
-            if settings.join is None:
+            if key is None:
                 raise _columns_differ(main, other)
-            result = _join(result, other, settings.join)
+            result = _join(result, other, key)
     return result
 
 
-def _only_in(table: Table, other: Table) -> list[str]:
+def only_in(table: Table, other: Table) -> list[str]:
     names = other.names
     return [name for name in table.names if position(name, names) is None]
 
 
-def _stackable(first: Table, second: Table, settings: Settings) -> bool:
-    """Rows that wait for their outcome may come without its column."""
-    differing = _only_in(first, second) + _only_in(second, first)
-    optional = [settings.target] if settings.target and settings.join is None else []
-    return all(position(name, optional) is not None for name in differing)
+def stackable(first: Table, second: Table, target: str | None, key: str | None = None) -> bool:
+    """Rows that wait for their outcome may come without its column, unless the key makes them partners."""
+    differing = only_in(first, second) + only_in(second, first)
+    if not differing:
+        return True
+    if target is None or any(position(name, [target]) is None for name in differing):
+        return False
+    return key is None or not (partners_in(first, second, key) or partners_in(second, first, key))
+
+
+def partners_in(main: Table, other: Table, key: str) -> int:
+    """How many rows of the other table a join would use; 0 unless it would work, and match most keys of a side."""
+    own, theirs = main.find(key), other.find(key)
+    if own is None or theirs is None or _repeated(theirs).any():
+        return 0
+    shared = _shared(own, theirs)
+    return shared if 2 * shared > min(len(own.spellings), len(theirs.spellings)) else 0
+
+
+def _shared(own: Column, other: Column) -> int:
+    """How many different keys are in both."""
+    partners = _matched(own, other)[0]
+    return len(np.unique(partners[partners >= 0]))
+
+
+def _main(tables: Sequence[Table], target: str | None, key: str | None) -> Table:
+    if with_target := [table for table in tables if target and table.find(target)]:
+        return with_target[0]
+    if key is None or len(tables) == 1:
+        return tables[0]
+    return max(tables, key=lambda table: np.count_nonzero(table.column(key).codes >= 0))
+
+
+def _check_stacked(first: Table, second: Table, key: str, target: str | None, may_repeat: bool) -> None:
+    """Under --join, the same keys in two tables mean the same cases.
+
+    Only the parts of a main table may be two periods, if another table is left to join and their outcomes differ.
+    """
+    own, theirs = first.find(key), second.find(key)
+    if own is None or theirs is None or not (shared := _shared(own, theirs)):
+        return
+    if may_repeat and not (partners_in(first, second, key) and _same_outcomes(first, second, key, target)):
+        return
+    raise Refusal(
+        f"{first.where} and {second.where} have the same columns, and share {count(shared, 'value')} of "
+        f'"{clip(own.name)}", so they could be joined or stacked.\n'
+        "To join them, rename the columns that differ in one of them. "
+        "To stack them, put their rows in one table, or leave out --join."
+    )
+
+
+def _same_outcomes(first: Table, second: Table, key: str, target: str | None) -> bool:
+    if target is None or (own := first.find(target)) is None or (theirs := second.find(target)) is None:
+        return False
+    aligned = _aligned(theirs, _matched(first.column(key), second.column(key))[0])
+    return len(aligned.spellings) > 1 and _repeats(aligned, own)
 
 
 def _columns_differ(first: Table, second: Table) -> Refusal:
     lines = ["The tables cannot be stacked, because their columns differ."]
     for table, other in ((first, second), (second, first)):
-        if names := [f'"{clip(name)}"' for name in _only_in(table, other)]:
+        if names := [f'"{clip(name)}"' for name in only_in(table, other)]:
             lines.append(f"Only {table.where} has {listed(names)}.")
     return Refusal("\n".join([*lines, "Make the columns agree, or name the key they share with --join."]))
 
@@ -91,8 +148,7 @@ def _join(main: Table, other: Table, key: str) -> Table:
     own_key, other_key = main.column(key), other.column(key)
     limits.check_size("The joined table", main.size, len(main.columns) + len(other.columns) - 1)
     _check_unique(other, other_key)
-    exact = _partners(own_key, other_key, own_key.spellings, other_key.spellings)
-    partners = exact if exact.min() >= 0 else _with_loose_partners(exact, own_key, other_key)
+    partners, is_loose = _matched(own_key, other_key)
     if partners.max() < 0:
         raise Refusal(
             f'No value of "{clip(own_key.name)}" in {main.where} is in {other.where}.\n'
@@ -101,7 +157,7 @@ def _join(main: Table, other: Table, key: str) -> Table:
     unused = np.ones(other.size, np.bool_)
     unused[partners[partners >= 0]] = False
     notes = (
-        (own_key, "Keys were matched in spite of their case or leading zeros", partners != exact),
+        (own_key, "Keys were matched in spite of their case or leading zeros", is_loose),
         (own_key, f"Rows without a match in {other.where} have blanks in its columns", partners < 0),
         (other_key, f"Rows of {other.where} that match no row were left out", unused),
     )
@@ -113,17 +169,22 @@ def _join(main: Table, other: Table, key: str) -> Table:
         if name != column.name:
             repairs += (Repair(name, f"A column of {other.where} was numbered, as its name was taken", 1),)
     added = [replace(column, name=name) for column, name in zip(added, names, strict=True)]
+    join = Join(other.where, own_key.name, tuple(names), int((partners < 0).sum()), main.size)
     return Table(
         (*main.columns, *added),
         main.rows,
         main.sources + other.sources,
         main.repairs + other.repairs + repairs,
+        (*main.joins, join),
     )
 
 
+def _repeated(key: Column) -> Mask:
+    return look_up(np.bincount(key.codes + 1)[1:] > 1, key.codes, False)
+
+
 def _check_unique(table: Table, key: Column) -> None:
-    repeated = look_up(np.bincount(key.codes + 1)[1:] > 1, key.codes, False)
-    if repeated.any():
+    if (repeated := _repeated(key)).any():
         code = key.codes[repeated.argmax()]
         places = [key.origin.place(row) for row in np.flatnonzero(key.codes == code)[:2]]
         raise Refusal(
@@ -131,6 +192,13 @@ def _check_unique(table: Table, key: Column) -> None:
             f'"{clip(key.name)}", at {listed(places)}.\n'
             "Joining would multiply rows. Keep one row for each key in that table."
         )
+
+
+def _matched(own: Column, other: Column) -> tuple[Indexes, Mask]:
+    """Each row's partner in the other table, or -1; and the rows whose keys are not written alike."""
+    exact = _partners(own, other, own.spellings, other.spellings)
+    partners = exact if exact.min() >= 0 else _with_loose_partners(exact, own, other)
+    return partners, partners != exact
 
 
 def _partners(own: Column, other: Column, own_keys: pa.Array, other_keys: pa.Array) -> Indexes:

@@ -49,13 +49,17 @@ class _Sheets:
     all_names: Sequence[str] = ()  # of the workbook's sheets, hidden ones too
 
 
-def read(inputs: Sequence[Input], settings: Settings, wanted: Sequence[str]) -> Table:
+def read(
+    inputs: Sequence[Input], settings: Settings, wanted: Sequence[str], target: str | None = None
+) -> Table:
     """`wanted` are the columns that must be there. They identify the sheet and the header row.
 
-    Without any, the largest sheet is read from its first full row.
+    Without any, the largest sheet is read from its first full row. `target` is a stored model's, which
+    counts where the settings name none. It may be absent.
     """
     if not inputs:
         raise Refusal("There is nothing to read. Give a workbook, a CSV file or a Parquet file.")
+    target = settings.target or target
     sought = list(dict.fromkeys([*wanted, *([settings.join] if settings.join else [])]))
     opened = [_open(item, settings, sought) for item in inputs]
     _check_sheet_names([item for item in opened if isinstance(item, _Sheets)], settings)
@@ -66,7 +70,7 @@ def read(inputs: Sequence[Input], settings: Settings, wanted: Sequence[str]) -> 
     tables = [_cut(found.pop(0), settings, _prefix(source, sources)) for source in sources]
     if missing := [name for name in wanted if all(table.find(name) is None for table in tables)]:
         raise _missing(tables, missing)
-    table = _with_blanks(combine(tables, settings, wanted[0] if wanted else None), settings, wanted)
+    table = _with_blanks(combine(tables, settings, target), settings, wanted)
     pa.default_memory_pool().release_unused()  # Arrow would keep what it read with, and NumPy cannot use that
     # Only the first few repairs are printed, and a reader who cannot see some rows least expects this one.
     return replace(table, repairs=tuple(sorted(table.repairs, key=lambda repair: repair.what != HIDDEN)))

@@ -17,6 +17,17 @@ class Repair:
 
 
 @dataclass(frozen=True)
+class Join:
+    """What joining another table to the main one gave."""
+
+    other: str  # its files and sheets, for a message
+    key: str
+    columns: tuple[str, ...]  # those that it added, by their names in the joined table
+    unmatched: int  # rows of the main table that found no partner in it
+    rows: int  # of the main table
+
+
+@dataclass(frozen=True)
 class Source:
     """A file, or a sheet of one, and how it was read. What does not apply to its format is None."""
 

@@ -9,7 +9,7 @@ from reportgen.intake.columns.contents import Contents
 from reportgen.intake.columns.conventions import Conventions
 from reportgen.intake.names import no_such_column, position
 from reportgen.intake.places import Origin, describe
-from reportgen.intake.records import Repair, Source
+from reportgen.intake.records import Join, Repair, Source
 from reportgen.settings import Settings
 from reportgen.text import listed
 
@@ -20,6 +20,7 @@ class Table:
     rows: Indexes  # each row's number in its sheet or file, from 1
     sources: tuple[Source, ...]
     repairs: tuple[Repair, ...]  # of the layout; each column has its own as well
+    joins: tuple[Join, ...] = ()
 
     @property
     def size(self) -> int:

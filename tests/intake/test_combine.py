@@ -58,7 +58,7 @@ def test_the_same_file_twice_is_refused(files):
 
 
 def test_the_table_with_the_target_keeps_its_rows(files):
-    table = load(*files(DETAILS, OUTCOMES), join="customer")
+    table = load(*files(DETAILS, OUTCOMES), join="customer", target="Churn")
     assert (content(table), table.repairs) == (JOINED, ())
     assert table.column("Plan").origin.place(0) == "a.csv D31"
 
@@ -83,7 +83,7 @@ def test_unmatched_rows_are_counted(files):
 
 
 def test_a_repeated_key_is_refused_where_it_would_multiply_rows(files):
-    message = refusal(*files(OUTCOMES, [*DETAILS, DETAILS[1]]), join="Customer")
+    message = refusal(*files(OUTCOMES, [*DETAILS, DETAILS[1]]), join="Customer", target="Churn")
     assert all(words in message for words in ('"K029"', "A2 and", "A32"))
     fees = [["Plan", "Fee"], ["Basic", 1], ["Plus", 2], ["Première", 3]]
     assert load(*files(CLEAN, fees), join="Plan").column("Fee").numbers().tolist() == [1, 2, 3] * 10
