@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -45,7 +46,14 @@ class _Option(click.Option):
 class _Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         words = args.copy()  # the parser empties the list
+        _, _, given = self.make_parser(ctx).parse_args(args.copy())
         rest = super().parse_args(ctx, args)
+        for option, times in Counter(given).items():
+            if times > 1 and not option.multiple:
+                names = " or ".join([*option.opts, *option.secondary_opts])
+                raise Refusal(
+                    f"{names} is given {times} times, but can only be given once. Keep the one you mean."
+                )
         valued = [option for option in self.params if isinstance(option, _Option) and not option.is_flag]
         slips.catch_unquoted(words, {option.opts[0]: option.multiple for option in valued})
         return rest

@@ -12,7 +12,7 @@ from typing import Any, get_args, get_type_hints
 
 from reportgen.errors import Refusal, nearest
 from reportgen.ignored import overruled, refuse_ignored
-from reportgen.settings import ABOUT, FORMATS, REPEATABLE, Settings, flag
+from reportgen.settings import ABOUT, FORMATS, NONE, REPEATABLE, Settings, flag
 from reportgen.text import clip, fold, listed
 
 NOT_SAVED = ("out", "quiet", "templates")  # they name folders, or change no file
@@ -21,6 +21,7 @@ _RIVALS = (
     {"event_value", "value_column"},
 )  # a flag for one of these replaces the file's choice of another
 _ADDED_TO = {"exclude", "skip"}  # barring one more column or customer must not let the file's back in
+_WITH_A_MODEL = ("score", "follow-up")
 _MOST_LOGO_BYTES = 1_000_000
 _LIMITS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 
@@ -36,12 +37,23 @@ def settings_for(command: str, given: Mapping[str, Any], config: Path | None = N
     for rivals in _RIVALS:
         if rivals & typed.keys():
             values = {name: value for name, value in values.items() if name not in rivals}
+    if command in _WITH_A_MODEL and fold(str(typed.get("target", ""))) not in (
+        "",
+        fold(str(values.get("target"))),
+    ):
+        # The file's event belongs to another column, and may mean the opposite in this one.
+        values = {name: value for name, value in values.items() if name not in ("event", "non_event")}
     checked = {name: _checked(name, value) for name, value in (values | typed).items()}
     for name in _ADDED_TO & typed.keys() & values.keys():
-        checked[name] = tuple(dict.fromkeys((*_checked(name, values[name]), *checked[name])))
+        if not (name == "skip" and NONE in map(fold, checked[name])):
+            checked[name] = tuple(dict.fromkeys((*_checked(name, values[name]), *checked[name])))
     settings = Settings(**checked, typed=frozenset(typed))
     if command == "evaluate" and not settings.score:
         raise Refusal("Name the column that holds the scores with --score COLUMN.")
+    if settings.lifts_skips and command != "score" and "skip" in typed:
+        raise Refusal(
+            "--skip none lifts the skips of a model that is being scored, so it has no effect here. Leave it out."
+        )
     _refuse_together(settings, "split", "date", why="each choose the test rows")
     _refuse_together(settings, "count", "trials", "weight", why="each say what a row stands for")
     refuse_ignored(settings, overruled(settings))

@@ -6,7 +6,10 @@ from reportgen.errors import Refusal
 from reportgen.settings import Settings, flag
 
 Ignored = dict[str, str]  # by setting, why it has no effect
-CAMPAIGN = ("contacts", "contact_cost", "event_value", "success_rate", "value_column", "skip", "control")
+CAMPAIGN = (
+    *("contacts", "contact_cost", "event_value", "success_rate", "value_column"),
+    *("skip", "control", "aim"),
+)
 
 
 def overruled(settings: Settings) -> Ignored:
@@ -36,7 +39,11 @@ def overruled(settings: Settings) -> Ignored:
         (settings.decision == "approve", CAMPAIGN, "--decision approve plans no campaign"),
         (settings.value_column is not None, ("event_value",), "--value-column gives each row's value"),
         (settings.value_column is None, ("value_times",), "there is no --value-column to multiply"),
-        (bool(settings.count or settings.trials), ("control",), "a row that counts several cases names none"),
+        (
+            bool(settings.count or settings.trials),
+            ("control", "case"),
+            "a row that counts several cases names none",
+        ),
         (not {"html", "pdf"} & set(settings.formats), ("templates",), "--formats has neither html nor pdf"),
     ]
     return {name: why for holds, names, why in reversed(rules) if holds for name in names}

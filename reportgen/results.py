@@ -7,6 +7,7 @@ from typing import ClassVar, Literal
 import pyarrow as pa
 
 from reportgen.arrays import Floats, Ints
+from reportgen.fitting.new_cases import NewCases
 from reportgen.fitting.questions import Benchmark, OverTime
 from reportgen.fitting.scorecard import Entry
 from reportgen.fitting.training import Record
@@ -23,7 +24,7 @@ from reportgen.prepare.cases import Repeats
 from reportgen.prepare.conditions import Condition
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.samples import Split
-from reportgen.settings import Settings
+from reportgen.settings import Aim, Settings
 
 Job = Literal["build", "score", "evaluate", "follow-up"]
 Status = Literal["pass", "note", "warn", "fail", "skipped"]
@@ -43,6 +44,19 @@ class RowCounts:
     excluded: int
 
 
+@dataclass(frozen=True)
+class JoinFigures:
+    key: str
+    columns: list[str]  # that the other table added
+    rows: int
+    unmatched: int
+    is_confirmed: bool  # the other table is meant to hold only some of the rows
+
+    @property
+    def is_sparse(self) -> bool:
+        return self.unmatched > self.rows / 10
+
+
 @dataclass(frozen=True, kw_only=True)
 class DataFigures:
     events: int  # among the cases that were used
@@ -50,6 +64,9 @@ class DataFigures:
     event_rate: float | None  # weighted, where the rows are
     exclusions: dict[str, int]
     repeats: Repeats | None
+    cases_stated: bool  # the analyst said what a case is
+    withheld_id: str | None  # a column that tells the rows apart, but may be private
+    joins: list[JoinFigures]
     meaning: RowMeaning
     population_rate: float | None
     is_weighted: bool
@@ -82,6 +99,7 @@ class ColumnProfile:
     outliers: int | None
     information_value: float | None = None
     may_be_a_weight: bool = False
+    named_like_a_weight: bool = False  # a sampling weight, which the analyst has neither used nor denied
 
     @property
     def drop(self) -> Drop | None:
@@ -100,7 +118,9 @@ class PresentRule:
     conditions: list[Condition]
     flagged: float
     events: float
-    model_events: float  # among as many of the highest scores
+    model_events: float  # among as many from the top of the list, as it is ranked
+    profit: float | None
+    model_profit: float | None
     p_value: float | None
     is_expected: bool  # the rows have no outcomes, so the events are sums of chances
     declines: bool  # for approvals: the rule describes the riskier side
@@ -180,6 +200,14 @@ class Figures(Assessment):
     labels: dict[str, str]
 
 
+@dataclass(frozen=True)
+class Proviso:
+    """The strong variables that nobody has confirmed to be known before the outcome."""
+
+    columns: list[str]
+    auc_without: float
+
+
 @dataclass(frozen=True, kw_only=True)
 class Built(Figures):
     job: ClassVar[Job] = "build"
@@ -187,6 +215,8 @@ class Built(Figures):
     split: Split
     duplicates: int | None
     benchmark: Benchmark | None
+    proviso: Proviso | None
+    new_cases: NewCases | None
     shifts: dict[str, Shift]  # of the other samples' scores, against training
     over_time: OverTime | None
     dated_drivers: dict[str, float]  # the dates that predict, and their AUC
@@ -242,7 +272,9 @@ class Scored(Applied):
     job: ClassVar[Job] = "score"
     drift: list[Drift]
     drift_rows: DriftRows
-    seen: int | None  # rows that the model learnt from; None if its folder was not there to tell
+    seen: int | None  # rows that the model learnt from; None if that cannot be told
+    model_cutoff: float
+    lifted_skips: list[str]  # the model's, by --skip none
     strange_outcomes: int  # rows whose outcome is neither of the model's
     outcomes_misspelt: bool  # those values could be the outcomes that are missing
 
@@ -269,7 +301,7 @@ class Tally:
 class CampaignEffect:
     contact: Tally
     control: Tally
-    aim: Literal["fewer", "more"]
+    aim: Aim | None
     difference: float | None = None  # the contact group's rate less the control group's
     low: float | None = None
     high: float | None = None
@@ -279,11 +311,13 @@ class CampaignEffect:
     profit: float | None = None
 
     @property
-    def verdict(self) -> Literal["unmeasured", "unclear", "harm", "worked"]:
-        if self.low is None or self.high is None or self.successes is None:
+    def verdict(self) -> Literal["unmeasured", "unclear", "changed", "harm", "worked"]:
+        if self.low is None or self.high is None:
             return "unmeasured"
         if self.low <= 0 <= self.high:
             return "unclear"
+        if self.successes is None:  # nobody has said which way is good
+            return "changed"
         return "harm" if self.successes < 0 else "worked"
 
 

@@ -10,6 +10,9 @@ SCORING = (*LISTING, "evaluate")
 EVERY = (*SCORING, "follow-up")
 FORMATS = ("xlsx", "html", "pdf")
 TEST_SIZE, MOST_COMBINATIONS = 0.3, 8
+MAX_P, MAX_P_WHEN_TINY = 0.05, 0.5
+NONE = "none"  # as the value of --case or --skip
+Aim = Literal["fewer", "more"]
 Decision = Literal["contact", "approve"]
 Dialect = Literal["standard", "spark", "postgres", "mysql", "sqlserver", "oracle", "snowflake", "bigquery"]
 
@@ -53,7 +56,7 @@ class Settings:
     target: str | None = _setting(None, "Columns", "COLUMN", "Column that holds the outcome.")
     score: tuple[str, ...] = _setting(
         (), "Columns", "COLUMN", "Column of scores; higher means likelier. Several are compared.", ("evaluate",))
-    event: str | None = _setting(None, "Columns", "VALUE", "Outcome value to predict.")
+    event: tuple[str, ...] = _setting((), "Columns", "VALUE", "Outcome value to predict.")
     non_event: tuple[str, ...] = _setting(
         (), "Columns", "VALUE", "Value that means it did not happen. Other values then count as unknown.")
     id: str | None = _setting(None, "Columns", "COLUMN", "Column that identifies a case.")
@@ -63,6 +66,8 @@ class Settings:
     reference: tuple[str, ...] = _setting(
         (), "Columns", "COLUMN=LEVEL", "Level that the others are compared with.", BUILD)
 
+    case: str | None = _setting(
+        None, "Rows", "COLUMN", "Rows with the same value here are one case. With none, each row is its own.", SCORING)
     count: str | None = _setting(None, "Rows", "COLUMN", "Each row stands for that many identical cases.", SCORING)
     trials: str | None = _setting(None, "Rows", "COLUMN", "The target counts events out of that many cases.", SCORING)
     weight: str | None = _setting(None, "Rows", "COLUMN", "Column of sampling weights.", SCORING)
@@ -94,7 +99,9 @@ class Settings:
         0.9, "Model", "R", "Of two numbers correlated above this, drop the weaker.", BUILD, gt=0, le=1)
     max_variables: int = _setting(20, "Model", "N", "Most variables to keep.", BUILD, ge=1)
     max_vif: float = _setting(5.0, "Model", "VIF", "Highest variance inflation to keep.", BUILD, ge=1)
-    max_p: float = _setting(0.05, "Model", "P", "Highest p-value to keep.", BUILD, gt=0, le=1)
+    max_p: float | None = _setting(
+        None, "Model", "P", f"Highest p-value to keep. Default: {MAX_P}, or {MAX_P_WHEN_TINY} for a tiny table.", BUILD,
+        gt=0, le=1)
 
     scorecard: bool = _setting(False, "Scorecard", "", "Monotone bands, with whole points for each.", BUILD)
     base_points: float = _setting(600, "Scorecard", "N", "Points at the base odds.", BUILD, ge=-1e5, le=1e5)
@@ -123,13 +130,14 @@ class Settings:
     value_times: float = _setting(1, "Campaign", "N", "Multiply the value column by this.", SCORING, gt=0)
     show: tuple[str, ...] = _setting((), "Campaign", "COLUMN", "Put this column on the list.", SCORING)
     skip: tuple[str, ...] = _setting(
-        (), "Campaign", "CONDITION", 'Never list rows that meet this, such as "Opted out = Yes".', SCORING)
+        (), "Campaign", "CONDITION",
+        'Never list cases that meet this, such as "Opted out = Yes". In score, none lifts the model\'s own.', SCORING)
     control: float | None = _setting(
         None, "Campaign", "SHARE", "Hold back this share of the top at random, to measure the effect.", LISTING,
         gt=0, le=0.9)
-    aim: Literal["fewer", "more"] | None = _setting(
-        None, "Campaign", "fewer|more", "Events that acting was meant to bring. Guessed from the outcome's name.",
-        ("follow-up",))
+    aim: Aim | None = _setting(
+        None, "Campaign", "fewer|more", "Whether acting is meant to prevent the event, or to bring it about.",
+        (*LISTING, "follow-up"))
 
     out: Path | None = _setting(None, "Output", "DIR", "Report folder.")
     formats: tuple[str, ...] = _setting(FORMATS, "Output", "LIST", "Any of xlsx,html,pdf, or none.")
@@ -155,6 +163,19 @@ class Settings:
 
     # No setting, but the names of those given as flags or keywords. A settings file may serve other runs too.
     typed: frozenset[str] = field(default=frozenset(), compare=False)
+
+    @property
+    def skips(self) -> tuple[str, ...]:
+        """The conditions among them."""
+        return tuple(text for text in self.skip if text.strip().lower() != NONE)
+
+    @property
+    def lifts_skips(self) -> bool:
+        return self.skips != self.skip
+
+    @property
+    def is_lending(self) -> bool:
+        return self.scorecard or self.decision == "approve"
 # fmt: on
 
 

@@ -15,6 +15,7 @@ from reportgen.wording import (
     LEFT_OUT,
     Words,
     describe_effect,
+    describe_listing,
     describe_repeats,
     describe_rule,
     describe_source,
@@ -26,7 +27,7 @@ _MONEY = ("contact_cost", "event_value", "success_rate")
 # The notes that the analyst can act on.
 _GUESSES = {
     *("odd-values", "unfamiliar-values", "dated-driver", "seen-rows", "campaign", "matched", "four-fifths"),
-    *("periods", "weights"),
+    *("periods", "weights", "leaks", "identifier", "cutoff-moved", "skips-lifted"),
 }
 _MOST_REPAIRS = 3
 
@@ -74,14 +75,15 @@ def _rows(run: Run, words: Words) -> Facts:
         if column:
             yield role.capitalize(), clip(column)
     if data.repeats:
-        yield "Repeats", describe_repeats(data.repeats)
+        override = "" if data.cases_stated else "; if that is wrong, give --case COLUMN or --case none"
+        yield "Repeats", describe_repeats(data.repeats) + override
     sizes = {"train": rows.train, "test": rows.test, "new": rows.new, "excluded": rows.excluded}
     if data.is_counted and figures.basis == "test":
         sizes |= {name: found.rows for name, found in figures.performance.items()}
         sizes = {
             f"{name} {'cases' if name in figures.performance else 'rows'}": n for name, n in sizes.items()
         }
-    if isinstance(figures, Scored) and figures.seen:
+    if isinstance(figures, Scored) and figures.drift_rows.which in ("new", "built"):
         new = figures.drift_rows.rows if figures.drift_rows.which == "new" else 0
         sizes = {"new": new, "from the model's build": rows.new - new}
     split = f"; split {describe_split(figures.split, data.repeats)}" if isinstance(figures, Built) else ""
@@ -134,10 +136,8 @@ def _results(run: Run, words: Words) -> Facts:
 
 def _effect(figures: FollowedUp, words: Words, currency: str) -> Facts:
     effect = figures.effect
-    yield (
-        "Aim",
-        f"{effect.aim} {words.events}; if not, add --aim {'more' if effect.aim == 'fewer' else 'fewer'}",
-    )
+    if effect.aim:
+        yield "Aim", f"{effect.aim} {words.events}"
     yield "Effect", describe_effect(figures, words)
     if effect.verdict == "unclear":
         return
@@ -150,9 +150,11 @@ def _effect(figures: FollowedUp, words: Words, currency: str) -> Facts:
 def _decision(run: Run, words: Words) -> Facts:
     figures, plan = run.figures, run.figures.plan
     if figures.present_rule:
-        yield "Rule", describe_rule(figures, words)
-    if run.settings.skip:
-        yield "Skipped", f"{words.count(plan.skipped)}, where {' or '.join(run.settings.skip)}"
+        yield "Rule", describe_rule(figures, words, run.settings.currency)
+    if plan.key:
+        yield "List", describe_listing(plan, words)
+    if run.settings.skips:
+        yield "Skipped", f"{words.count(plan.skipped)}, where {' or '.join(run.settings.skips)}"
     if run.verdict == "stop":
         return
     if strategy := figures.strategy:

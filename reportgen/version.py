@@ -1,3 +1,3 @@
 __version__ = "0.2.0"
 # Raised whenever the same input and settings would give another model or other figures.
-RECIPE = 2
+RECIPE = 3

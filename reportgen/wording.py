@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from reportgen.formats import P_VALUE, PERCENT, percent
+from reportgen.formats import P_VALUE, PERCENT, money, percent
 from reportgen.intake import Source
+from reportgen.metrics.plan import Plan
 from reportgen.metrics.rounding import plain
 from reportgen.prepare.cases import Repeats
 from reportgen.prepare.drops import Drop, Reason
@@ -29,7 +30,7 @@ LEFT_OUT: dict[Reason, str] = {
 _CAUSES = {
     "outcome": "The outcome",
     "id": "Identifies a case",
-    "key": "Says whose row this is: its values repeat, and much else repeats with them",
+    "key": "Says which rows are one case",
     "names-someone": "Identifies a case, a person or a place",
     "counts-rows": "Counts the rows",
     "masked": "Blanked out, so that only its length is left",
@@ -50,7 +51,6 @@ _CAUSES = {
     "count": "Says how many cases each row stands for",
     "trials": "Says how many cases each row's events are out of",
     "weight": "The sampling weight",
-    "like-a-weight": "Named like a sampling weight, but not given as one",
     "score": "A score",
     "excluded": "Excluded by the analyst",
     "not-named": "Not among the variables that the analyst named",
@@ -98,7 +98,7 @@ class Words:
     def event(self) -> str:
         target = self.figures.target
         column = clip(self.label(target.column), 40)
-        return column if self.figures.data.meaning.trials else f"{column} = {clip(target.event, 30)}"
+        return column if self.figures.data.meaning.trials else f"{column} = {_any_of(target.events)}"
 
     @property
     def non_event(self) -> str:
@@ -108,7 +108,11 @@ class Words:
             return f"not {column}"
         if len(target.non_events) == 1:
             return f"{column} = {clip(target.non_events[0], 30)}"
-        return f"{column} ≠ {clip(target.event, 30)}"
+        return f"{column} ≠ {_any_of(target.events)}"
+
+
+def _any_of(values: tuple[str, ...]) -> str:
+    return clip(" or ".join(clip(value, 30) for value in values), 60)
 
 
 def describe_drop(drop: Drop) -> str:
@@ -165,14 +169,26 @@ def describe_repeats(repeats: Repeats) -> str:
     column = clip(repeats.column or "")
     how = {
         "key": f"rows with one {column} are one case",
-        "measurement": f"rows with one value of {column} are alike in much else, so they are taken as one case",
+        "measurement": f"{column} and other measurements repeat together, so such rows are taken as one case",
         "copies": "the others are copies",
     }[repeats.shown_by]
     return f"{repeats.rows:,} rows hold {repeats.cases:,} different cases: {how}"
 
 
-def describe_rule(figures: Figures, words: Words) -> str:
-    """The scores against today's rule, in one sentence."""
+def describe_rule(figures: Figures, words: Words, currency: str) -> str:
+    """The list against today's rule, in events and, where it is known, in money."""
+    rule = figures.present_rule
+    assert rule is not None
+    found = _rule_in_events(figures, words)
+    if rule.profit is None or rule.model_profit is None or not rule.flagged:
+        return found
+    today, by_score = money(currency).show(rule.profit), money(currency).show(rule.model_profit)
+    if rule.is_expected:
+        return f"{found} The rule should earn {today}, and the scores {by_score}."
+    return f"{found} On those {words.cases}, the rule would have earned {today}, and the scores {by_score}."
+
+
+def _rule_in_events(figures: Figures, words: Words) -> str:
     rule = figures.present_rule
     assert rule is not None
     named = f"Today's rule ({' and '.join(c.in_words(words.label(c.column)) for c in rule.conditions)})"
@@ -202,19 +218,31 @@ def describe_rule(figures: Figures, words: Words) -> str:
         held = ", if none were held back," if figures.plan.control else ""
         return (
             f"{named} picks {words.count(rule.flagged)}, with about {rule.events:,.0f} {words.events} by the "
-            f"model's own estimate; as many with the highest scores{held} would hold about {rule.model_events:,.0f}."
+            f"model's own estimate; as many from the top of the list{held} would hold about {rule.model_events:,.0f}."
         )
-    lead = "clearly more" if rule.model_events > rule.events else "clearly fewer"
-    gap = lead if rule.p_value < 0.05 else "a difference that could be chance"
-    return (
+    found = (
         f"{named} picks {rule.flagged:,.0f} of the tested {words.cases} and finds {rule.events:,.0f} "
-        f"{words.events}; as many with the highest scores hold {rule.model_events:,.0f}, {gap}."
+        f"{words.events}; as many from the top of the list hold {rule.model_events:,.0f}"
     )
+    if figures.plan.value_at_risk is not None:  # the test is then of what they are worth
+        doubt = " The difference in worth could be chance." if rule.p_value >= 0.05 else ""
+        return f"{found}, as it is ranked by what is at stake.{doubt}"
+    lead = "clearly more" if rule.model_events > rule.events else "clearly fewer"
+    return f"{found}, {lead if rule.p_value < 0.05 else 'a difference that could be chance'}."
+
+
+def describe_listing(plan: Plan, words: Words) -> str:
+    """How a case with several rows came to be listed once."""
+    key = words.label(plan.key or "")
+    if plan.latest_by:
+        return f"Each {key} is listed once, by its row with the latest {words.label(plan.latest_by)}."
+    return f"Each {key} is listed once, by its row with the highest score."
 
 
 EFFECTS = {
     "unmeasured": "Not measurable",
     "unclear": "Not shown to work",
+    "changed": "It made a difference",
     "harm": "It did harm",
     "worked": "It worked",
 }

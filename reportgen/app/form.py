@@ -4,6 +4,7 @@ from reportgen.app import fields, purposes
 from reportgen.app.fields import Field
 from reportgen.app.messages import field_for
 from reportgen.app.records import Draft, Preview
+from reportgen.settings import NONE
 
 _GROUPS = {"File only": "Wording and look"}
 
@@ -66,6 +67,8 @@ class Form:
         }.get(field.widget, {column.name: column.name for column in preview.columns})
         if field.name == "event" and "event" in preview.chosen:
             return offered  # it belongs to the outcome, and changes with it
+        if field.name == "case":
+            offered = {NONE: "Row: each is a case of its own", **offered}
         if field.name == "score":
             offered = {column.name: column.name for column in preview.columns if column.is_numeric} or offered
         return offered | {value: value for value in chosen if value and value not in offered}

@@ -31,7 +31,7 @@ def look(
     """Whatever was learnt before a refusal is kept, since the answer to it is usually among that."""
     preview = Preview(basis, sheets=list(dict.fromkeys(name for file in files for name in _sheets(file))))
     try:
-        event = given.pop("event", None)
+        events = given.pop("event", [])
         settings = settings_for("build", given)
         model = load_model(earlier) if earlier else None
         needed = [field.name for field in model.fields] if model and job == "score" else []
@@ -39,7 +39,7 @@ def look(
         if len(files) == 1:
             preview.chosen["sheet"] = [source.sheet for source in table.sources if source.sheet]
         if model is None:
-            _guess(preview, job, table, settings, event)
+            _guess(preview, job, table, settings, events)
         else:
             _recognise(preview, job, table, settings, model)
     except Refusal as refusal:
@@ -84,19 +84,17 @@ def _glimpse(column: Column, table: Table) -> Glimpse:
     return Glimpse(column.name, column.kind, [clip(cell, 40) for cell in cells])
 
 
-def _guess(preview: Preview, job: str, table: Table, settings: Settings, event: str | None) -> None:
+def _guess(preview: Preview, job: str, table: Table, settings: Settings, events: list[str]) -> None:
     target = (table.find(settings.target) if settings.target else None) or _likeliest(table)
     preview.chosen["target"] = [target.name]
     if settings.trials is None:
         preview.outcomes = _values(target)
-    preview.chosen["event"] = []
-    if event in preview.outcomes:
-        preview.chosen["event"] = [event]
-        settings = replace(settings, event=event)
+    preview.chosen["event"] = [event for event in events if event in preview.outcomes]
+    settings = replace(settings, event=tuple(preview.chosen["event"]))
     if job == "build":
         _assign(preview, assign_roles(table, target, settings).drops, "Will be tried")
     guessed = stated_outcome(table, target, settings).target.event
-    if preview.outcomes and settings.event is None:
+    if preview.outcomes and not settings.event:
         preview.chosen["event"] = [
             next((text for text in preview.outcomes if fold(text) == fold(guessed)), "")
         ]

@@ -17,7 +17,7 @@ PURPOSES = {
         "Run a campaign",
         "Get a list of whom to contact, and what that should earn.",
         (
-            *("contact_cost", "event_value", "success_rate", "currency", "contacts", "control"),
+            *("contact_cost", "event_value", "success_rate", "currency", "contacts", "control", "aim"),
             *("value_column", "value_times", "show", "skip", "rule"),
         ),
         {"decision": "contact"},
@@ -34,7 +34,7 @@ ABOUT_THE_TABLE = {
     "build": ("sheet", "target", "event"),
     "evaluate": ("sheet", "target", "event", "score"),
     "score": ("sheet",),
-    "follow-up": ("sheet", "target", "id"),
+    "follow-up": ("sheet", "target", "event", "id"),
 }
 ABOUT_THE_REPORT = ("title", "case_noun", "event_noun")
 ASKED_AT_FOLLOW_UP = ("aim", "contact_cost", "event_value", "currency")
@@ -45,6 +45,7 @@ WORDS = {
     "target": ("Outcome", "The column that says what happened. Check our guess."),
     "event": ("Value to predict", "The outcome that you want to foresee, such as leaving or not repaying."),
     "non_event": ("Opposite values", "Values that mean it did not happen. Any others then count as unknown."),
+    "case": ("One case is one…", "Where a customer has several rows, the column that says whose they are."),
     "score": ("Scores to judge", "Higher should mean likelier. Tick several to compare them."),
     "contact_cost": ("Cost of one contact", "The call, letter or offer."),
     "event_value": ("Worth of one success", "What you gain when a contact works."),
@@ -61,7 +62,7 @@ WORDS = {
     "show": ("Show on the list", "What the caller needs to see, such as a name or a phone number."),
     "skip": ("Never contact", "Anyone who meets one of these stays off the list."),
     "rule": ("Today's rule", "Those you single out today meet all of these. The model is compared with that."),
-    "aim": ("Outcomes you wanted", "Fewer, as with cancellations, or more, as with sales."),
+    "aim": ("Outcomes you want", "Fewer, as with cancellations, or more, as with sales."),
     "title": ("Title", "Heads the report, and names it in your list."),
     "case_noun": ("Each row is one of our…", "Such as customers or applicants."),
     "event_noun": ("The outcomes are called…", "Such as cancellations or defaults."),

@@ -22,6 +22,7 @@ from reportgen.text import clip
 GROUPS = ("others", "contact", "control")
 # What a follow-up takes over from the list's settings, unless it is given its own.
 _INHERITED = (
+    "aim",
     "contact_cost",
     "event_value",
     "labels",
@@ -54,7 +55,7 @@ def stored_list(
             "That report has no list of cases to contact. Follow up the folder of a build or a score that had "
             "cases without an outcome."
         )
-    waiting = np.flatnonzero(np.isnan(rows.actual) & ~np.isnan(rows.scores))
+    waiting = _each_case_once(rows)
     groups = _groups(rows)[waiting]
     ids = rows.ids.take(waiting)
     if settings.get("id") is None:
@@ -77,6 +78,17 @@ def stored_list(
     inherited = {name: settings[name] for name in _INHERITED if settings.get(name) is not None}
     inherited |= {"case_noun": results["nouns"]["cases"], "event_noun": results["nouns"]["events"]}
     return StoredList(campaign, model, ids, rows.scores[waiting], groups, inherited)
+
+
+def _each_case_once(rows: ScoredRows) -> Ints:
+    """The open rows, less the further ones of a case that is listed, or that was skipped."""
+    waiting = np.flatnonzero(np.isnan(rows.actual) & ~np.isnan(rows.scores))
+    is_ranked = np.asarray(pc.not_equal(rows.more["rank"].cast(pa.string()).fill_null(""), ""))[waiting]
+    codes = np.asarray(rows.ids.take(waiting).dictionary_encode().indices.fill_null(-1))
+    ranked_first = np.argsort(~is_ranked, kind="stable")
+    is_first = np.zeros(len(waiting), dtype=bool)
+    is_first[ranked_first[np.unique(codes[ranked_first], return_index=True)[1]]] = True
+    return waiting.compress(is_ranked | is_first | (codes < 0))
 
 
 def _groups(rows: ScoredRows) -> Ints:

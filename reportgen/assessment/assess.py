@@ -6,18 +6,18 @@ import numpy as np
 
 from reportgen import cores
 from reportgen.arrays import Floats, Ints, Mask
-from reportgen.assessment.call_list import make_plan, open_rows, unskipped
+from reportgen.assessment.call_list import make_plan, open_rows
 from reportgen.assessment.periods import Spread, drifted_stretch, periods
 from reportgen.assessment.present_rule import compare_with_rule
 from reportgen.assessment.segments import segments
 from reportgen.assessment.strategy import strategy
+from reportgen.intake import Table
 from reportgen.metrics import cutoffs
 from reportgen.metrics.lookup import lookup
 from reportgen.metrics.performance import Performance, Scores, performance
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.sample import Sample
 from reportgen.model.stored import Model, RowMeaning
-from reportgen.prepare.conditions import parse, rows_meeting
 from reportgen.prepare.known import Known
 from reportgen.prepare.nouns import nouns_for
 from reportgen.results import (
@@ -25,7 +25,7 @@ from reportgen.results import (
     Assessment,
     Basis,
     DataFigures,
-    PresentRule,
+    JoinFigures,
     RowCounts,
     ScoredRows,
     Workings,
@@ -72,7 +72,7 @@ def assess(
     """
     name = "test" if basis in ("test", "folds") else next(iter(scores), None)
     judged = None if name is None else scores[name]
-    correction, data = Correction.of(judged), _data(known, settings, bool(model and model.rate_in_doubt))
+    correction, data = Correction.of(judged), _data(known, settings, model)
     scored, waiting = np.flatnonzero(~np.isnan(rows.scores)), open_rows(rows)
     standing = judged or _standing_in(known, rows, waiting if len(waiting) else scored)
     ranking = judged.ranking if judged else Ranking.expected(standing.values, standing.sample.amounts)
@@ -111,7 +111,9 @@ def assess(
         basis=basis,
         plan=plan,
         strategy=strategy(ranking, named[0].value, prices) if settings.decision == "approve" else None,
-        present_rule=_present_rule(known, standing, settings, is_expected=judged is None),
+        present_rule=compare_with_rule(known, standing, correction, prices, is_expected=judged is None)
+        if settings.rule
+        else None,
         segments=segments(table, settings.segment, by_segment, named[0].value) if by_segment else [],
         periods=periods(
             period,
@@ -164,20 +166,19 @@ def _spread(scores: dict[str, Scores], basis: Basis, model: Model | None) -> Spr
     return None if basis == "outside" else Spread.of(scores["train"].values, scores["train"].sample.amounts)
 
 
-def _present_rule(known: Known, judged: Scores, settings: Settings, is_expected: bool) -> PresentRule | None:
-    if not settings.rule:
-        return None
-    conditions = [parse(known.table, "--rule", text) for text in settings.rule]
-    chosen = np.all([rows_meeting(known.table, "--rule", condition) for condition in conditions], axis=0)
-    if (listed := unskipped(known.table, settings)[judged.sample.rows]).any() and not listed.all():
-        judged = judged.take(listed)
-    return compare_with_rule(
-        conditions, chosen[judged.sample.rows], judged, judged.values if is_expected else None
-    )
+def _joins(table: Table, confirmed: tuple[str, ...]) -> list[JoinFigures]:
+    kept = {column.name for name in confirmed if (column := table.find(name))}
+    return [
+        JoinFigures(
+            join.key, list(join.columns), join.rows, join.unmatched, not kept.isdisjoint(join.columns)
+        )
+        for join in table.joins
+        if join.columns
+    ]
 
 
-def _data(known: Known, settings: Settings, rate_in_doubt: bool) -> DataFigures:
-    sample, repeats, table = known.sample, known.repeats, known.table
+def _data(known: Known, settings: Settings, model: Model | None) -> DataFigures:
+    sample, repeats, table = known.sample, known.cases.repeats, known.table
     is_even = sample.size >= _FEWEST_TO_DOUBT and abs(2 * sample.events - sample.size) <= 1
     is_padded = repeats is not None and repeats.rate_without_copies is not None
     is_stated = settings.population_rate is not None or sample.is_weighted
@@ -188,8 +189,11 @@ def _data(known: Known, settings: Settings, rate_in_doubt: bool) -> DataFigures:
         event_rate=float(np.average(sample.event, weights=sample.amounts)) if sample.size else None,
         exclusions={why: int(rows.sum()) for why, rows in known.exclusions.items()},
         repeats=repeats,
+        cases_stated=settings.case is not None,
+        withheld_id=known.withheld_id.name if known.withheld_id else None,
+        joins=_joins(table, settings.keep if model is None else model.confirmed),
         meaning=RowMeaning(*(name and table.column(name).name for name in columns)),
         population_rate=settings.population_rate,
         is_weighted=sample.is_weighted,
-        rate_in_doubt=rate_in_doubt or ((is_even or is_padded) and not is_stated),
+        rate_in_doubt=bool(model and model.rate_in_doubt) or ((is_even or is_padded) and not is_stated),
     )

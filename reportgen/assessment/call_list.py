@@ -1,24 +1,23 @@
 """The list of cases to act on, best first, and the plan that follows from it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints, Mask
+from reportgen.arrays import Floats, Ints
+from reportgen.assessment.listing import Correct, eligible, stakes_of
 from reportgen.errors import Refusal
-from reportgen.intake import Column, Table
 from reportgen.metrics.performance import Scores
 from reportgen.metrics.plan import Plan, Prices, Running, default_contacts, detectable_difference
 from reportgen.metrics.sample import FEWEST_NAMED
-from reportgen.prepare.conditions import parse, rows_meeting
 from reportgen.prepare.known import Known
 from reportgen.results import CallList, ScoredRows
 from reportgen.settings import Settings
+from reportgen.shell import quoted
 from reportgen.text import clip, listed
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class _Cases:
     rows: Ints
     scores: Floats
@@ -26,18 +25,13 @@ class _Cases:
     size: int
     skipped: int
     is_fresh: bool
+    key: str | None
+    latest_by: str | None
 
 
 def open_rows(rows: ScoredRows) -> Ints:
     """Those with a score and no outcome."""
     return np.flatnonzero(np.isnan(rows.actual) & ~np.isnan(rows.scores))
-
-
-def unskipped(table: Table, settings: Settings) -> Mask:
-    may = np.ones(table.size, dtype=bool)
-    for text in settings.skip:
-        may &= ~rows_meeting(table, "--skip", parse(table, "--skip", text))
-    return may
 
 
 def prices_of(settings: Settings) -> Prices | None:
@@ -51,47 +45,46 @@ def _cases(known: Known, rows: ScoredRows, judged: Scores | None, settings: Sett
     """The open cases; or where there are none, the judged ones, standing for a fresh list as long as the file."""
     table = known.table
     counts = np.ones(table.size) if known.amounts.counts is None else known.amounts.counts
-    may = (counts > 0) & unskipped(table, settings)
     waiting = open_rows(rows)
     is_fresh = not counts[waiting].any()
     pool = np.arange(table.size) if is_fresh else waiting
-    size, skipped = (int(counts[pool][part].sum()) for part in (may[pool], ~may[pool]))
+    offered = eligible(known, settings, pool, rows.scores[pool])
+    size = int(counts[pool][offered.listed].sum())
     if is_fresh and judged:
         chosen, scores, amounts = judged.sample.rows, judged.values, judged.sample.each
+        kept = eligible(known, settings, chosen, scores).listed
     else:
-        chosen = pool[~np.isnan(rows.scores[pool])]
-        scores, amounts = rows.scores[chosen], counts[chosen]
-    if not (kept := may[chosen]).any():
+        chosen, scores, amounts = pool, rows.scores[pool], counts[pool]
+        kept = offered.listed & ~np.isnan(scores) & (amounts > 0)
+    if not (kept.any() and size):
         raise Refusal(
             "Every case meets a --skip condition or stands for nobody, so there is no list. Check them."
         )
     return _Cases(
-        chosen[kept], scores[kept], amounts[kept] * (size / amounts[kept].sum()), size, skipped, is_fresh
+        rows=chosen[kept],
+        scores=scores[kept],
+        amounts=amounts[kept] * (size / amounts[kept].sum()),
+        size=size,
+        skipped=int(counts[pool][offered.stands & ~offered.may].sum()),
+        is_fresh=is_fresh,
+        key=known.key.name if known.key and not offered.stands.all() else None,
+        latest_by=offered.latest_by,
     )
 
 
-def _values(known: Known, name: str, rows: Ints) -> tuple[Floats, int]:
-    """A blank takes the median. Also gives the number of those."""
-    column = known.table.column(name)
-    if column.kind != "number" or column.mixture or np.isnan(column.numbers()).all():
-        problem = column.mixture or "holds no numbers"
+def _require_an_id_for_each(known: Known, rows: Ints) -> None:
+    """Or the follow-up would find out too late that it cannot tell who was held back."""
+    if known.id is None:
+        likely = quoted(known.withheld_id.name) if known.withheld_id else "COLUMN"
         raise Refusal(
-            f'--value-column "{clip(column.name)}" {problem}. Name a column of amounts in one currency.'
+            "--control needs a column that identifies each case, or the later outcomes could never be matched to "
+            f"this list. Name one with --id {likely}."
         )
-    values = column.numbers()[rows]
-    blank = np.isnan(values)
-    return np.where(blank, np.nanmedian(column.numbers() if blank.all() else values), values), int(
-        blank.sum()
-    )
-
-
-def _require_one_row_each(id: Column, rows: Ints) -> None:
-    """Or one customer could be both contacted and held back, and the follow-up would find out too late."""
-    codes = id.codes[rows]
+    codes = known.id.codes[rows]
     if (times := np.bincount(codes[codes >= 0], minlength=1)).max() > 1:
-        cells = listed(list(id.repair("", id.codes == times.argmax()).places))
+        cells = listed(list(known.id.repair("", known.id.codes == times.argmax()).places))
         raise Refusal(
-            f'--control needs each case once, but one "{clip(id.name)}" is at {cells}. '
+            f'--control needs each case once, but one "{clip(known.id.name)}" is at {cells}. '
             "Keep one row for each, or name a column that differs in every row with --id."
         )
 
@@ -100,19 +93,17 @@ def make_plan(
     known: Known,
     rows: ScoredRows,
     judged: Scores | None,
-    correct: Callable[[Floats], Floats] | None,
+    correct: Correct | None,
     settings: Settings,
     priced: bool,
 ) -> tuple[Plan, CallList]:
     cases = _cases(known, rows, judged, settings)
     if cases.is_fresh:  # there is nobody to hold back
         settings = replace(settings, control=None)
-    elif settings.control and known.id:
-        _require_one_row_each(known.id, cases.rows)
-    chances, values, blank_values = correct(cases.scores) if correct else cases.scores, None, 0
-    if settings.value_column:
-        values, blank_values = _values(known, settings.value_column, cases.rows)
-    stakes = chances if values is None else chances * values
+    elif settings.control and known.replay is None:
+        _require_an_id_for_each(known, cases.rows)
+    found = stakes_of(known, settings, cases.rows, cases.scores, correct)
+    chances, values, stakes = found.chances, found.values, found.at_stake
     order = np.argsort(-cases.scores, kind="stable")
     if values is not None:
         order = order[np.argsort(-stakes[order], kind="stable")]
@@ -144,6 +135,8 @@ def make_plan(
         list_size=cases.size,
         is_fresh=cases.is_fresh,
         skipped=cases.skipped,
+        key=cases.key,
+        latest_by=cases.latest_by,
         contacts=wanted,
         size_is="given" if settings.contacts is not None else "example" if best is None else "best",
         event_rate=rate,
@@ -152,7 +145,7 @@ def make_plan(
         corrected=correct is not None,
         value_at_risk=settings.value_times * float(running.stakes[-1]) if has_value else None,
         value_reached=settings.value_times * at_stake if has_value else None,
-        blank_values=blank_values,
+        blank_values=found.blank_values,
         control=top - contacts,
         detectable=detectable_difference(reached / contacts, contacts, top - contacts)
         if top > contacts

@@ -1,15 +1,20 @@
-"""The scores against the rule by which cases are chosen today, at the same number of cases."""
+"""The list as it is ranked against the rule by which cases are chosen today, at the same number of cases."""
 
 import math
 
 import numpy as np
 
 from reportgen.arrays import Floats, Mask
+from reportgen.assessment.call_list import prices_of
+from reportgen.assessment.listing import Correct, eligible, stakes_of
 from reportgen.metrics.discrimination import two_sided_p
 from reportgen.metrics.performance import Scores
 from reportgen.metrics.rounding import whole_if_near
-from reportgen.prepare.conditions import Condition
+from reportgen.metrics.sample import Sample
+from reportgen.prepare.conditions import parse, rows_meeting
+from reportgen.prepare.known import Known
 from reportgen.results import PresentRule, Swap
+from reportgen.settings import Settings
 
 
 def _among_the_top(scores: Floats, amounts: Floats, size: float) -> Floats:
@@ -20,41 +25,63 @@ def _among_the_top(scores: Floats, amounts: Floats, size: float) -> Floats:
 
 
 def compare_with_rule(
-    conditions: list[Condition], chosen: Mask, judged: Scores, expected: Floats | None = None
+    known: Known, judged: Scores, correct: Correct | None, settings: Settings, *, is_expected: bool
 ) -> PresentRule:
-    """`chosen` has an item for each entry. Without outcomes, the `expected` chances stand in for them."""
+    """Where the rows have no outcomes, their chances are `expected` in place of them."""
+    if (may := eligible(known, settings, judged.sample.rows, judged.values).listed).any() and not may.all():
+        judged = judged.take(may)
     sample, amounts = judged.sample, judged.sample.each
-    outcome = sample.event * 1.0 if expected is None else expected
+    conditions = [parse(known.table, "--rule", text) for text in settings.rule]
+    chosen = np.all([rows_meeting(known.table, "--rule", each) for each in conditions], axis=0)[sample.rows]
+    stakes = stakes_of(known, settings, sample.rows, judged.values, correct)
+    outcome = judged.values if is_expected else sample.event.astype(float)
+    worth = outcome if stakes.values is None else outcome * stakes.values
 
-    def total(share: Floats | Mask, events: bool = False) -> float:
-        return whole_if_near(float(amounts @ (share * outcome if events else share)))
+    def total(share: Floats | Mask, each: Floats | float = 1.0) -> float:
+        return whole_if_near(float(amounts @ (share * each)))
 
-    top = _among_the_top(judged.values, amounts, total(chosen))
-    # The two agree on most cases, so only those that one takes and the other does not can tell them apart.
-    differ, p_value = top - chosen, None
-    if expected is None and (apart := float(amounts @ np.abs(differ))) > 0:
-        rate = float(amounts @ (np.abs(differ) * outcome)) / apart
-        error = math.sqrt(sample.variance_of_total(differ * (outcome - rate)))
-        p_value = two_sided_p(float(amounts @ (differ * outcome)) / error) if error else 1.0
-    elif expected is None:
-        p_value = 1.0
+    top = _among_the_top(judged.values if stakes.values is None else stakes.at_stake, amounts, total(chosen))
     # For approvals, the rule may describe either side. It declines whichever is the riskier.
-    declines = total(chosen, True) * total(~chosen) >= total(~chosen, True) * total(chosen)
+    declines = total(chosen, outcome) * total(~chosen) >= total(~chosen, outcome) * total(chosen)
     declined = chosen if declines else ~chosen
-    riskiest = top if declines else _among_the_top(judged.values, amounts, total(declined))
+    riskiest = _among_the_top(judged.values, amounts, total(declined))
     swaps = {
         "approved by both": (1 - riskiest) * ~declined,
         "swapped in": (1 - riskiest) * declined,
         "swapped out": riskiest * ~declined,
         "declined by both": riskiest * declined,
     }
+    taken_today, taken_by_score = (
+        (~declined, 1 - riskiest) if settings.decision == "approve" else (chosen, top)
+    )
+    earnings = _earnings(worth, settings)
     return PresentRule(
         conditions=conditions,
         flagged=total(chosen),
-        events=total(chosen, True),
-        model_events=total(top, True),
-        p_value=p_value,
-        is_expected=expected is not None,
+        events=total(chosen, outcome),
+        model_events=total(top, outcome),
+        profit=None if earnings is None else total(taken_today, earnings),
+        model_profit=None if earnings is None else total(taken_by_score, earnings),
+        p_value=None if is_expected else _p_value(sample, top - chosen, worth),
+        is_expected=is_expected,
         declines=declines,
-        swaps=[Swap(name, total(share), total(share, True)) for name, share in swaps.items()],
+        swaps=[Swap(name, total(share), total(share, outcome)) for name, share in swaps.items()],
     )
+
+
+def _earnings(worth: Floats, settings: Settings) -> Floats | None:
+    """What contacting each case brings, or approving it. None where the money is not known."""
+    if settings.decision == "approve":
+        gain, loss = settings.false_alarm_cost, settings.miss_cost
+        return None if gain is None or loss is None else gain * (1 - worth) - loss * worth
+    prices = prices_of(settings)
+    return None if prices is None else worth * prices.value * prices.success_rate - prices.cost
+
+
+def _p_value(sample: Sample, differ: Floats, worth: Floats) -> float:
+    """The two agree on most cases, so only those that one takes and the other does not can tell them apart."""
+    if not (apart := float(sample.each @ np.abs(differ))):
+        return 1.0
+    average = float(sample.each @ (np.abs(differ) * worth)) / apart
+    error = math.sqrt(sample.variance_of_total(differ * (worth - average)))
+    return two_sided_p(float(sample.each @ (differ * worth)) / error) if error else 1.0

@@ -1,6 +1,7 @@
 """A description of the input's columns, for the Data sheet."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,22 +9,34 @@ from reportgen import cores
 from reportgen.arrays import Floats
 from reportgen.intake import Column, Table
 from reportgen.model.terms import Levels, Line, Number, Term
-from reportgen.prepare.amounts import may_be_a_weight
+from reportgen.prepare.amounts import is_named_like_a_sampling_weight, may_be_a_weight
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.samples import blanks
 from reportgen.results import ColumnProfile, Shape
 
 
 def profiles(
-    table: Table, terms: Sequence[Term], drops: list[Drop], examined: list[Column]
+    table: Table,
+    terms: Sequence[Term],
+    drops: list[Drop],
+    examined: list[Column],
+    answered: Set[str] = frozenset(),
 ) -> list[ColumnProfile]:
-    """A column that was not `examined` is never parsed, so its oddities cannot stop a run."""
+    """A column that was not `examined` is never parsed, so its oddities cannot stop a run.
+
+    Of the `answered` columns, the analyst has said that they are no sampling weights.
+    """
     fates: dict[str, Shape | Drop] = {drop.column: drop for drop in drops}
     fates |= {table.column(term.name).name: shape for term in terms if (shape := _shape(term))}
     parsed = {column.name: column for column in examined}
-    return cores.each(
-        lambda c: _profile(parsed.get(c.name, c), fates[c.name], c.name in parsed), table.columns, table.size
-    )
+
+    def profile(column: Column) -> ColumnProfile:
+        found = _profile(parsed.get(column.name, column), fates[column.name], column.name in parsed)
+        if column.name in answered or (found.drop and found.drop.reason in ("role", "target")):
+            return replace(found, may_be_a_weight=False)
+        return replace(found, named_like_a_weight=is_named_like_a_sampling_weight(column))
+
+    return cores.each(profile, table.columns, table.size)
 
 
 def _shape(term: Term) -> Shape | None:

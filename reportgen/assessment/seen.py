@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import scipy
 from numpy.lib.stride_tricks import sliding_window_view
 
 from reportgen.arrays import Floats, Ints, Mask
 
 _WINDOW, _FEWEST_CHANGES = 64, 24  # so long and so varied a run of scores never repeats by chance
+_BY_CHANCE = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,16 +36,20 @@ class Recognised:
     tested: Mask
 
 
-def recognised(then: Listing, learnt: Mask, now: Listing) -> Recognised:
-    """The test rows are looked for only where the training rows show that the build's file is here."""
-    found = seen_rows(then, learnt, now)
+def recognised(then: Listing, learnt: Mask, now: Listing) -> Recognised | None:
+    """None where old rows cannot be told from new. Without identifiers, training rows must vouch for test rows."""
+    if (found := seen_rows(then, learnt, now)) is None:
+        return None
     tested = np.zeros(len(found), dtype=bool)
-    if found.any() and not found.all() and not learnt.all():
-        tested[~found] = seen_rows(then.take(~learnt), ~learnt[~learnt], now.take(~found))
+    if (found.any() or _are_named(then, now)) and not found.all() and not learnt.all():
+        among_the_rest = seen_rows(then.take(~learnt), ~learnt[~learnt], now.take(~found))
+        if among_the_rest is None:
+            return None
+        tested[~found] = among_the_rest
     return Recognised(found, tested)
 
 
-def seen_rows(then: Listing, learnt: Mask, now: Listing) -> Mask:
+def seen_rows(then: Listing, learnt: Mask, now: Listing) -> Mask | None:
     """A training row shows as its score again, which stands for all its values, under the same identifier if any."""
     size = len(then.scores)
     scores = np.unique(np.append(then.scores, now.scores).round(11), return_inverse=True)[1]
@@ -65,7 +71,26 @@ def seen_rows(then: Listing, learnt: Mask, now: Listing) -> Mask:
         _in_runs(rows[:size], learnt, rows[size:]),
         _in_runs(rows[:size][learnt], learnt[learnt], rows[size:]),
     )
-    return whole | alone
+    if (whole | alone).any():
+        return whole | alone
+    if _holds_them_all(rows[:size], rows[size:]):
+        # Rows with one score and one outcome count alike in every figure, so it does not matter which are taken.
+        return _pair_off(rows[:size][learnt], rows[size:])[1]
+    could_be_old = not _are_named(then, now) and np.isin(rows[size:], rows[:size][learnt]).any()
+    return None if could_be_old else np.zeros(len(now.scores), dtype=bool)
+
+
+def _holds_them_all(then: Ints, now: Ints) -> bool:
+    """Whether each kind of row is there at least as often as it was, which a fresh file would not bring about."""
+    kinds = max(then.max(), now.max()) + 1
+    before, after = np.bincount(then, minlength=kinds), np.bincount(now, minlength=kinds)
+    if (after < before).any():
+        return False
+    there = before > 0
+    # A fresh file has its share of each kind's rows, and needs half of them to hold as many.
+    together = (before + after)[there]
+    chances = scipy.special.bdtrc((together - 1) // 2, together, len(now) / (len(then) + len(now)))
+    return bool(np.log(chances.clip(1e-300)).sum() < np.log(_BY_CHANCE))
 
 
 def _are_named(then: Listing, now: Listing) -> bool:

@@ -28,7 +28,7 @@ def segments(table: Table, names: tuple[str, ...], judged: Scores, cutoff: float
         own = [
             segment(column.name, label, judged.take(members), cutoff)
             for group, label in enumerate(labels)
-            if judged.sample.headcount(members := groups == group) >= FEWEST_NAMED - 1e-6
+            if judged.sample.cases_among(members := groups == group) >= FEWEST_NAMED
         ]
         most = max((1 - each.flagged for each in own), default=0)
         found += [replace(each, ratio=(1 - each.flagged) / most if most > 1e-9 else None) for each in own]

@@ -1,6 +1,8 @@
 """Turn a column into the terms that it could enter the model as, learning only from the training rows."""
 
+import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -17,8 +19,9 @@ from reportgen.metrics.rounding import outward, plain
 from reportgen.metrics.sample import FEWEST_NAMED, small_below, tally
 from reportgen.model.expression import Field
 from reportgen.model.terms import Bands, Line, Number, Term
+from reportgen.prepare import hints
 from reportgen.prepare.drops import Drop
-from reportgen.prepare.identifiers import is_named_like_a_code
+from reportgen.prepare.identifiers import whole_numbers
 from reportgen.prepare.roles import Roles
 from reportgen.settings import Settings
 from reportgen.text import clip
@@ -46,6 +49,22 @@ class Candidate:
     def line(self) -> Line | None:
         return self.plain if isinstance(self.plain, Line) else None
 
+    @property
+    def looks_like_codes(self) -> bool:
+        """Whole numbers that repeat, lie far apart and are not round, as the numbers of courses or industries do."""
+        if not (self.line and self.line.whole and self.scale) or self.line.notation.unit:
+            return False
+        values, rows = self.scale.ranking.scores[::-1], self.scale.ranking.rows
+        if not 5 <= len(values) <= np.ptp(values) / 10 or values[0] < 0 or np.median(values) < 100:
+            return False
+        is_round = np.mean((values % 5 == 0) | (values % 10 == 9)) > 0.6
+        is_a_series = np.mean(np.diff(values, 2) >= 0) > 0.85  # such as squares
+        return bool(np.median(rows) >= 5 and not is_round and not is_a_series)
+
+    @cached_property
+    def line_fit(self) -> float:
+        return self.scale.line_fit() if self.scale and self.scale.can_bend else -math.inf
+
 
 def encode(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Candidate | Drop:
     name = column.name
@@ -59,7 +78,7 @@ def encode(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Cand
 
 
 def _is_code(column: Column) -> bool:
-    return is_named_like_a_code(column) and not np.nan_to_num(column.numbers() % 1).any()
+    return hints.says_code(column.name) and whole_numbers(column) is not None
 
 
 def _category(column: Column, rows: Rows, roles: Roles, numeric: bool) -> Candidate | Drop:
@@ -71,14 +90,16 @@ def _number(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Can
     name, sample = column.name, rows.sample
     values = rows.reader.numbers(Field(name, "number", column.notation))
     there = ~np.isnan(values)
-    counted = _ranked(values, sample.event, sample.heads, there)
+    counted = _ranked(values, sample.event, sample.counts, there)
     distinct, cases = counted.scores[::-1], counted.rows[::-1]
+    if sample.cases is not None:
+        cases = sample.take(there).cases_by(np.searchsorted(distinct, values[there]), max(1, len(distinct)))
     small = small_below(sample.headcount())
     if len(distinct) < 2:
-        if len(distinct) and sample.headcount(~there) >= small:  # a tick box: 1 or blank
+        if len(distinct) and sample.cases_among(~there) >= small:  # a tick box: 1 or blank
             return _category(column, rows, roles, numeric=True)
         return Drop(name, "same")
-    if len(distinct) == 2 and cases.min() < FEWEST_NAMED - 1e-6 and name not in roles.kept:
+    if len(distinct) == 2 and cases.min() < FEWEST_NAMED and name not in roles.kept:
         return Drop(name, "nearly-same")
 
     codes = [] if roles.exact else find_heaps(distinct, cases)
@@ -87,7 +108,7 @@ def _number(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Can
     blank_codes = {*unknowns(measured[0], measured[-1], heaps), *(set(codes) - set(heaps))}
     is_blank = ~there | np.isin(values, list(set(codes) - set(heaps)))
     there &= ~np.isin(values, codes)
-    is_same = not codes and sample.mass is sample.heads
+    is_same = not codes and sample.mass is sample.counts
     ranking = counted if is_same else _ranked(values, sample.event, sample.mass, there)
     floor, ceiling = (None, None) if roles.exact else _stray_limits(ranking)
     if floor is not None or ceiling is not None:
@@ -96,7 +117,7 @@ def _number(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Can
     line = Line(
         name=name,
         notation=column.notation,
-        blank_listed=sample.headcount(is_blank) >= small,
+        blank_listed=sample.cases_among(is_blank) >= small,
         cuts=even_cuts(ranking, 10, small_below(rows.size)),
         low=low,
         high=high,
@@ -104,6 +125,7 @@ def _number(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Can
         typical=_median(ranking),
         heaps=tuple(heaps),
         unknowns=tuple(sorted(blank_codes)),
+        refuses_negatives=settings.is_lending and bool(measured[0] >= 0),
         floor=floor,
         ceiling=ceiling,
     )

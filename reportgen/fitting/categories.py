@@ -30,21 +30,22 @@ class Level:
 def tally_levels(reader: Reader, field: Field, sample: Sample) -> dict[str, Level]:
     """By folded text, commonest first. Blank has the key ""."""
     codes, spellings = reader.spellings(field)
-    cases = tally(codes + 1, len(spellings) + 1, sample.heads).round(6)
+    levels, known = reader.levels(field)
+    rows = tally(codes + 1, len(spellings) + 1, sample.counts)
+    cases = sample.cases_by(levels, len(known))
     texts = ["", *spellings]
-    levels: dict[str, Level] = {}
-    for minus_cases, text in sorted((-float(cases[at]), texts[at]) for at in np.flatnonzero(cases)):
+    spelt: dict[str, list[str]] = {}
+    for _, text in sorted((-rows[at], texts[at]) for at in np.flatnonzero(rows)):
         if text != UNREADABLE:
-            before = levels.get(key := fold(text), Level(0, []))
-            levels[key] = Level(before.cases - minus_cases, [*before.spellings, text][:_MOST_SPELLINGS])
-    return dict(sorted(levels.items(), key=lambda item: (-item[1].cases, item[0])))
+            spelt.setdefault(fold(text), []).append(text)
+    found = {key: Level(float(cases[known[key]]), same[:_MOST_SPELLINGS]) for key, same in spelt.items()}
+    return dict(sorted(found.items(), key=lambda item: (-item[1].cases, item[0])))
 
 
 def levels_of(column: Column, rows: Rows, roles: Roles, numeric: bool) -> Levels | Drop:
     name, total = column.name, rows.sample.headcount()
-    found = tally_levels(
-        rows.reader, Field(name, "code" if numeric else "label", column.notation), rows.sample
-    )
+    field = Field(name, "code" if numeric else "label", column.notation)
+    found = tally_levels(rows.reader, field, rows.sample)
     wanted = reference_key(name, roles.references.get(name), found, rows.is_final)
     keys, small = list(found), small_below(total)
     if not roles.exact and len(keys) > 2:
@@ -60,7 +61,9 @@ def levels_of(column: Column, rows: Rows, roles: Roles, numeric: bool) -> Levels
         )
     elif len(keys) == 2 and found[keys[1]].cases < FEWEST_NAMED and name not in roles.kept:
         return Drop(name, "nearly-same")
-    pooled = total - sum(found[key].cases for key in keys)
+    levels, known = rows.reader.levels(field)
+    is_listed = np.isin(np.arange(len(known)), [known[key] for key in keys])
+    pooled = rows.sample.cases_among(~is_listed[levels])
     if len(keys) + (pooled >= small) < 2:
         return Drop(name, "same" if len(found) < 2 else "nearly-same" if keys else "scattered", len(found))
 
@@ -68,8 +71,10 @@ def levels_of(column: Column, rows: Rows, roles: Roles, numeric: bool) -> Levels
     listed = [*named, ""] if "" in keys else named
     if pooled >= small:
         pool = len(listed)
-    else:  # a pool that is still small joins the reference
-        pool = listed.index(keys[0] if wanted is None else wanted) if pooled > 1e-3 else -1
+    elif pooled:  # a pool that is still small joins the reference
+        pool = listed.index(keys[0] if wanted is None else wanted)
+    else:
+        pool = -1
     return Levels(
         name=name,
         notation=column.notation,

@@ -65,7 +65,7 @@ def _of_number(term: Number, candidate: Candidate, rows: Rows) -> Iterator[tuple
 
 
 def _questions(terms: list[Term], candidates: dict[str, Candidate], rows: Rows) -> Iterator[_Question]:
-    for term in sorted(terms, key=lambda term: term.name):  # so that column order cannot matter
+    for term in terms:
         if isinstance(term, Levels):
             yield from (_Question(term.name, *pair) for pair in _of_levels(term, rows))
         elif isinstance(term, Number):
@@ -150,7 +150,7 @@ class _Search:
 
 def add_combinations(trial: Trial, candidates: dict[str, Candidate], most: int, barred: set[str]) -> Trial:
     """Add the best, while it lowers the deviance by more than the luckiest of all the pairs tried would."""
-    terms = [term for term in trial.terms if term.name not in barred]
+    terms = [term for term in trial.strongest_first() if term.name not in barred]
     if len(questions := list(_questions(terms, candidates, trial.design.rows))) < 2:
         return trial
     search = _Search(trial, questions)

@@ -63,6 +63,7 @@ class Driver:
     name: str
     form: str
     importance: float  # its share of the spread of all contributions
+    spread: float  # the standard deviation of its contribution to the log-odds
     p_value: float
     could_be_chance: bool
     vif: float | None
@@ -115,6 +116,7 @@ def describe(
             name=term.name,
             form=term.form,
             importance=weights[term.name] / (sum(weights.values()) or 1),
+            spread=weights[term.name],
             p_value=estimates.p_values[term.name],
             could_be_chance=term.could_be_chance,
             vif=vifs.get(term.name),

@@ -27,15 +27,16 @@ Learner = Callable[[Rows], Equation]
 _MOST_ROWS_TO_REFIT = 50_000
 
 
-def cross_validate(
-    reader: Reader, samples: Samples, roles: Roles, target: str, settings: Settings
-) -> tuple[Scores, list[Pair]]:
-    """The held-out scores, and the folds, of the repeat with the median AUC."""
-
+def whole_procedure(roles: Roles, target: str, settings: Settings) -> Learner:
     def learn(rows: Rows) -> Equation:
         trial = choose_terms(rows, roles, target, settings).trial
         return with_points(quick_equation(trial, settings.firth), rows, settings)
 
+    return learn
+
+
+def cross_validate(reader: Reader, samples: Samples, learn: Learner) -> tuple[Scores, list[Pair]]:
+    """The held-out scores, and the folds, of the repeat with the median AUC."""
     repeats = [(held_out(reader, samples.train, pairs, learn), pairs) for pairs in samples.repeats]
     return sorted(repeats, key=lambda repeat: auc(repeat[0].ranking))[(len(repeats) - 1) // 2]
 

@@ -16,13 +16,12 @@ from reportgen.metrics.discrimination import auc, two_sided_p
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.sample import Sample, small_below, tally
 from reportgen.model.terms import BLANK, Grouped, Line, Term
+from reportgen.prepare import hints
 from reportgen.prepare.drops import Drop
-from reportgen.text import name_words
 
 CERTAIN_AUC, LEAK_AUC, SUSPECT_AUC = 0.995, 0.97, 0.90
 _NEARLY_NEVER = 50  # times rarer than usual
 _LEAST_OF_AN_OUTCOME = 0.1  # what a leak's filled rows cover; fewer may be a rare good or bad history
-_FILLERS = {"has", "had", "was", "did", "the", "flag", "value", "label", "status", "next", "month", "year"}
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,7 @@ def find_leak(candidate: Candidate, alone: Strength, target: str, rows: Rows, tr
     if alone.p_value * tried < 0.01:
         if alone.auc >= LEAK_AUC:
             return Drop(candidate.name, "gives-away", alone.auc)
-        if alone.auc >= SUSPECT_AUC and _shares_a_word(candidate.name, target):
+        if alone.auc >= SUSPECT_AUC and hints.is_named_after(candidate.name, target):
             return Drop(candidate.name, "named-after", alone.auc)
     for cause, share, covered in _one_sided_fills(candidate, rows, 1e-4 / tried):
         if covered >= _LEAST_OF_AN_OUTCOME:
@@ -142,10 +141,3 @@ def one_sided_group(candidate: Candidate, rows: Rows) -> str | None:
         return max(found, key=lambda label: groups[label].sum())
     fills = [cause for cause, _, _ in _one_sided_fills(candidate, rows, 1e-6)]
     return {"filled-later": "any value", "zero-until-later": "any value but 0"}[fills[0]] if fills else None
-
-
-def _shares_a_word(name: str, target: str) -> bool:
-    ours, theirs = (
-        {word for word in name_words(text) if len(word) > 2} - _FILLERS for text in (name, target)
-    )
-    return any(a.startswith(b) or b.startswith(a) for a in ours for b in theirs)

@@ -12,12 +12,15 @@ from reportgen.fitting.design import Design
 from reportgen.fitting.leaks import Strength
 from reportgen.fitting.rows import Rows
 from reportgen.fitting.screening import screen
-from reportgen.fitting.selection import Selection
+from reportgen.fitting.selection import Selection, max_p
 from reportgen.fitting.shaping import made_monotone, without_gaining_blanks
+from reportgen.metrics.sample import Sample
 from reportgen.model.terms import Term
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.roles import Roles
-from reportgen.settings import MOST_COMBINATIONS, Settings
+from reportgen.settings import MAX_P, MAX_P_WHEN_TINY, MOST_COMBINATIONS, Settings
+
+_FEW_COLUMNS, _FEW_CASES = 10, 60
 
 
 def choose_terms(rows: Rows, roles: Roles, target: str, settings: Settings) -> Selection:
@@ -37,7 +40,7 @@ def choose_terms(rows: Rows, roles: Roles, target: str, settings: Settings) -> S
     if (steady or settings.scorecard) and not roles.exact:
         # One may have owed its place to what it has lost.
         searched = {c.name for c in candidates if settings.scorecard and c.scale and c.scale.can_bend}
-        selection.drop_insignificant(settings.max_p, searched & steady)
+        selection.drop_insignificant(max_p(settings), searched & steady)
         _constrain(selection, steady, settings.scorecard)
     if combinations:
         # A combination would bend an effect that was promised steady, or cut it where the analyst did not.
@@ -67,6 +70,12 @@ def stored_terms(rows: Rows, terms: Sequence[Term], references: dict[str, str]) 
     selection = Selection(Design(rows, terms, references), candidates, strengths, set())
     selection.trial = selection.trial.using(list(terms))
     return selection
+
+
+def usual_max_p(sample: Sample, roles: Roles) -> float:
+    """With so few cases a strict test drops real effects, and with so few columns a lax one admits little noise."""
+    rarer = min(sample.cases_among(sample.event), sample.cases_among(~sample.event))
+    return MAX_P_WHEN_TINY if rarer < _FEW_CASES and len(roles.candidates) <= _FEW_COLUMNS else MAX_P
 
 
 def most_combinations(settings: Settings) -> int:

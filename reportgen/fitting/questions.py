@@ -1,12 +1,14 @@
 """Questions about a fitted model that take a refit: what it leans on, and whether it lasts."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.errors import Refusal
 from reportgen.fitting.design import Design
+from reportgen.fitting.drivers import Driver
 from reportgen.fitting.held_out import held_out, refitting
 from reportgen.fitting.leaks import SUSPECT_AUC, strength_of_groups
 from reportgen.fitting.training import Training
@@ -22,6 +24,7 @@ from reportgen.model.terms import Term
 from reportgen.prepare.samples import Pair, latest_start
 
 LEANS_ON = 0.05  # of AUC
+_STRONG_AUC, _STRONG_SPREAD = 0.8, 1.0
 _MOST_ROWS, _MOST_DATES = 100_000, 3
 _LATER_SHARE, _FEWEST_EVENTS = 0.3, 20
 
@@ -48,6 +51,15 @@ class OverTime:
     expected_auc: float  # if its probabilities were right: later rows may simply differ less from each other
 
 
+@dataclass(frozen=True)
+class Reliance:
+    """The held-out AUC that is lost without a variable and its combinations, where that could be much."""
+
+    losses: dict[str, float]
+    doubted: list[str]  # the strong ones that nobody has confirmed, most missed first
+    loss_together: float
+
+
 def benchmark(training: Training, reader: Reader, whole: Sample, pairs: list[Pair]) -> Benchmark | None:
     if (term := training.best_single) is None:
         return None
@@ -55,32 +67,47 @@ def benchmark(training: Training, reader: Reader, whole: Sample, pairs: list[Pai
     return Benchmark(term.name, auc(scores.ranking), *scores.auc_interval)
 
 
-def losses_without(training: Training, reader: Reader, whole: Sample, pairs: list[Pair]) -> dict[str, float]:
-    """The held-out AUC that is lost without each variable, and its combinations, where that could be much."""
+def reliance(training: Training, reader: Reader, whole: Sample, pairs: list[Pair]) -> Reliance:
     terms, some = training.equation.variables, whole.thinned(_MOST_ROWS)
     if not some.has_both_outcomes:
-        return {}
+        return Reliance({}, [], 0.0)
     if len(pairs) == 1:
         pairs = [(pairs[0][0], pairs[0][1].thinned(_MOST_ROWS))]
     view = reader.at(some.rows)
     log_odds = training.equation.log_odds(view)
     in_training = auc(some.ranking(log_odds))
-
     designs: dict[Sample, Design] = {}
 
-    def held_out_auc(kept: list[Term]) -> float:
+    def using(*names: str) -> list[Term]:
+        return [term for term in terms if any(field.name in names for field in term.fields)]
+
+    @cache
+    def auc_without(*names: str) -> float:
+        kept = [term for term in terms if term not in using(*names)]
         return auc(held_out(reader, whole, pairs, refitting(kept, designs)).ranking)
 
-    losses, full = {}, None
+    losses, doubted = {}, []
     for driver in training.record.drivers:
-        gone = [term for term in terms if any(field.name == driver.name for field in term.fields)]
+        if driver.auc_alone is None:  # a combination
+            continue
         # Leaving it out with no refit loses at least as much, so this finds the few worth a refit.
-        rest = log_odds - sum(term.contributions(view) for term in gone)
-        at_most = in_training - auc(some.ranking(rest.round(9))) if gone else 0
-        if gone and (at_most > LEANS_ON - 0.02 or (driver.auc_alone or 0) >= SUSPECT_AUC):
-            full = full or held_out_auc(list(terms))
-            losses[driver.name] = full - held_out_auc([term for term in terms if term not in gone])
-    return losses
+        rest = log_odds - sum(term.contributions(view) for term in using(driver.name))
+        is_strong = _is_strong(driver)
+        if is_strong or in_training - auc(some.ranking(rest.round(9))) > LEANS_ON - 0.02:
+            losses[driver.name] = auc_without() - auc_without(driver.name)
+            if (is_strong or losses[driver.name] > LEANS_ON) and driver.name not in training.record.confirmed:
+                doubted.append(driver)
+    names = sorted((driver.name for driver in doubted), key=lambda name: -losses[name])
+    together = auc_without() - auc_without(*names) if names else 0.0
+    matters = together > LEANS_ON or any((driver.auc_alone or 0) >= SUSPECT_AUC for driver in doubted)
+    return Reliance(losses, names if matters else [], together)
+
+
+def _is_strong(driver: Driver) -> bool:
+    """Two leaks cover for each other, so that neither is missed when it alone is left out."""
+    area = driver.auc_alone or 0
+    is_large = area >= _STRONG_AUC or driver.spread >= _STRONG_SPREAD
+    return area >= SUSPECT_AUC or (is_large and not driver.could_be_chance)
 
 
 def _days(column: Column, sample: Sample) -> "np.typing.NDArray[np.datetime64] | None":

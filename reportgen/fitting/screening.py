@@ -58,7 +58,8 @@ def _crowded_out(
     room = min(in_memory, max(_LEAST_ROOM, int(rows.size * min(0.25, rate, 1 - rate))))
     drops = []
     for candidate in sorted(
-        candidates, key=lambda c: (c.name not in kept, strengths[c.name].p_value, c.name)
+        candidates,
+        key=lambda c: (c.name not in kept, strengths[c.name].p_value, -strengths[c.name].auc, c.name),
     ):
         alone, terms = strengths[candidate.name], len(candidate.plain.levels) - candidate.plain.has_reference
         may_overflow = room > 0 and alone.p_value * len(candidates) < _CLEAR

@@ -14,10 +14,14 @@ from reportgen.fitting.shaping import refine_bands, reshape
 from reportgen.fitting.trial import Trial
 from reportgen.model.terms import Bands, Term
 from reportgen.prepare.drops import Drop
-from reportgen.settings import Settings
+from reportgen.settings import MAX_P, Settings
 
 MOST_AUC_LOST = 0.01  # in training, by dropping a variable for its overlap with others
 _MOST_READMITTED = 5
+
+
+def max_p(settings: Settings) -> float:
+    return MAX_P if settings.max_p is None else settings.max_p
 
 
 class Selection:
@@ -48,19 +52,18 @@ class Selection:
         self._eliminate(settings.max_variables)
         self._drop_inflated(settings.max_vif)
         self.trial = reshape(self.trial, self.candidates)
-        self.drop_insignificant(settings.max_p)
+        self.drop_insignificant(max_p(settings))
         self._readmit(settings)
         self.trial = refine_bands(self.trial, self.candidates)
-        self.drop_insignificant(settings.max_p)  # one may have stood in for what coarse bands missed
+        self.drop_insignificant(max_p(settings))  # one may have stood in for what coarse bands missed
 
     def _readmit(self, settings: Settings) -> None:
         """A column that went because it overlapped another gets a second chance if that one has gone too."""
         if not any(drop.reason == "p-value" for drop in self.drops):
             return
         overlapping = [d for d in self.drops if d.reason in ("correlation", "vif", "duplicate")]
-        for drop in sorted(overlapping, key=lambda d: (self.strengths[d.column].p_value, d.column))[
-            :_MOST_READMITTED
-        ]:
+        overlapping.sort(key=lambda drop: self._merit(drop.column), reverse=True)
+        for drop in sorted(overlapping, key=lambda d: self.strengths[d.column].p_value)[:_MOST_READMITTED]:
             names, candidate = self.trial.names, self.candidates[drop.column]
             if len(names) >= settings.max_variables or (drop.others and set(drop.others) <= set(names)):
                 continue
@@ -68,10 +71,10 @@ class Selection:
             if drop.column not in vifs or max(vifs.values()) > settings.max_vif:
                 continue
             larger = self.trial.using([*self.trial.terms, candidate.shaped or candidate.plain])
-            if larger.p_values().get(drop.column, 1) < settings.max_p / len(overlapping):
+            if larger.p_values().get(drop.column, 1) < max_p(settings) / len(overlapping):
                 self.trial = larger
                 self.drops.remove(drop)
-                self.drop_insignificant(settings.max_p)
+                self.drop_insignificant(max_p(settings))
 
     def inflation(self, names: list[str] | None = None) -> dict[str, float]:
         """With each number as a line, even if banded: bands of close numbers would hide or invent overlap."""
@@ -81,9 +84,14 @@ class Selection:
         return self.design.inflation([slot for slot in slots if not slot.is_redundant])
 
     def _droppable(self, figures: dict[str, float]) -> list[tuple[str, float]]:
-        """Highest figure first. Rounding and names settle ties, so that column order cannot."""
+        """Highest figure first, and of equals the weaker, so that neither their order nor their names decide."""
         allowed = [(name, figure) for name, figure in figures.items() if name not in self.kept]
-        return sorted(allowed, key=lambda item: (-float(f"{item[1]:.9g}"), item[0]))
+        return sorted(allowed, key=lambda item: (-float(f"{item[1]:.9g}"), self._merit(item[0])))
+
+    def _merit(self, name: str) -> tuple[float, float, str]:
+        """A number and its logarithm rank alike, but one is the straighter line."""
+        candidate = self.candidates[name]
+        return round(self.strengths[name].auc, 9), round(candidate.line_fit, 4), name
 
     def _drop_if_cheap(self, drop: Drop) -> bool:
         smaller = self.trial.without(drop.column)
@@ -102,9 +110,7 @@ class Selection:
         )
         for first, second in pairs:
             names = [lines[first].name, lines[second].name]
-            weaker, stronger = sorted(
-                names, key=lambda name: (name in self.kept, self.strengths[name].auc, name)
-            )
+            weaker, stronger = sorted(names, key=lambda name: (name in self.kept, self._merit(name)))
             if weaker in self.kept or not set(names) <= set(self.trial.names):
                 continue
             if not self._drop_if_cheap(

@@ -9,13 +9,13 @@ from reportgen.fitting.candidates import Candidate
 from reportgen.fitting.design import spans
 from reportgen.fitting.estimates import equation_of
 from reportgen.fitting.levelling import LIMIT_CHARGE, promising_limits
-from reportgen.fitting.trial import Trial, spreads
+from reportgen.fitting.trial import Trial
 from reportgen.model.terms import Bands, Grouped, Line, Term
 
 
 def reshape(trial: Trial, candidates: dict[str, Candidate]) -> Trial:
     """Give each number, strongest first, whichever form has the best BIC. A line may then level off."""
-    for term in _strongest_first(trial):
+    for term in trial.strongest_first():
         candidate = candidates[term.name]
         if candidate.line and candidate.scale and not candidate.is_fixed:
             line, scale = candidate.line, candidate.scale
@@ -60,7 +60,7 @@ def refine_bands(trial: Trial, candidates: dict[str, Candidate]) -> Trial:
 
     Steps that merely trace a line which levels off then give way to it.
     """
-    for term in _strongest_first(trial):
+    for term in trial.strongest_first():
         candidate = candidates[term.name]
         if isinstance(term, Bands) and candidate.line and candidate.scale and not candidate.is_fixed:
             cuts = candidate.scale.finer_bands(_working(trial, candidate.line, candidate.scale)) or term.cuts
@@ -76,11 +76,6 @@ def _if_worth(trial: Trial, form: Term, charge: float) -> Trial:
     changed = trial.replacing(form)
     gain = 2 * (changed.fit.log_likelihood - trial.fit.log_likelihood)
     return changed if changed.names == trial.names and gain > charge else trial
-
-
-def _strongest_first(trial: Trial) -> list[Term]:
-    weights = spreads(trial.design, trial.slots, trial.fit.beta)
-    return sorted(trial.terms, key=lambda term: (-round(weights[term.name], 9), term.name))
 
 
 def _working(trial: Trial, line: Line, scale: Scale) -> Working:

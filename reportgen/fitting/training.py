@@ -16,7 +16,7 @@ from reportgen.fitting.scorecard import Entry, entries, weights_of_evidence, wit
 from reportgen.fitting.selection import Selection
 from reportgen.metrics.drift import shares
 from reportgen.model.equation import Equation
-from reportgen.model.terms import Term
+from reportgen.model.terms import Levels, Term
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.roles import Roles
 from reportgen.settings import Settings
@@ -63,6 +63,8 @@ class Record(Goodness):
     collinear: list[str]  # kept in spite of a high correlation or VIF
     one_sided: dict[str, str]  # by variable, a level whose rows nearly all have one outcome
     codes: dict[str, list[float]]  # by number, the values that training took for codes
+    like_codes: list[str]  # numbers that were taken as amounts, though they look like labels
+    leaks: dict[str, float]  # those that were left out, with the AUC of each alone
     confirmed: list[str]  # by --keep
     selected: bool
     correlations: Correlations
@@ -108,6 +110,12 @@ def train_model(
         collinear=[name for name, vif in vifs.items() if vif > settings.max_vif or name in close],
         one_sided=one_sided(),
         codes={c.name: list(c.codes) for c in selection.candidates.values() if c.codes},
+        like_codes=[
+            c.name
+            for c in selection.candidates.values()
+            if c.looks_like_codes and not isinstance(forms[c.name], Levels) and c.name not in roles.taken
+        ],
+        leaks={d.column: selection.strengths[d.column].auc for d in selection.drops if d.reason == "leak"},
         confirmed=sorted(confirmed),
         selected=not roles.exact,
         correlations=_correlations(selection, target),

@@ -61,6 +61,11 @@ class Trial:
         slots = [slot for slot in self.design.resolve(terms) if not slot.is_redundant]
         return Trial.of(self.design, slots, self.fit)
 
+    def strongest_first(self) -> list[Term]:
+        """An order that the names and the order of the columns have no part in."""
+        weights = spreads(self.design, self.slots, self.fit.beta)
+        return sorted(self.terms, key=lambda term: (-round(weights[term.name], 9), term.name))
+
     def without(self, name: str) -> "Trial":
         if name not in self._smaller:
             self._smaller[name] = self._dropping(name)

@@ -15,8 +15,9 @@ from reportgen.assessment.profile import profiles
 from reportgen.assessment.scored_rows import oddity_notes, scored_rows
 from reportgen.assessment.strategy import score_bands
 from reportgen.fitting import questions
-from reportgen.fitting.held_out import cross_validate
-from reportgen.fitting.procedure import choose_terms
+from reportgen.fitting.held_out import cross_validate, whole_procedure
+from reportgen.fitting.new_cases import on_new_cases
+from reportgen.fitting.procedure import choose_terms, usual_max_p
 from reportgen.fitting.rows import Rows
 from reportgen.fitting.training import Record, Training, train_model
 from reportgen.intake import Input
@@ -35,7 +36,7 @@ from reportgen.prepare.drops import Drop
 from reportgen.prepare.known import Known, gather, require_enough, stated_outcome
 from reportgen.prepare.roles import Roles, assign_roles, names
 from reportgen.prepare.samples import Pair, Samples, split_cases, unusable_rows
-from reportgen.results import Basis, Built, Run, ScoreBand, ScoredRows
+from reportgen.results import Basis, Built, Proviso, Run, ScoreBand, ScoredRows
 from reportgen.settings import Settings
 from reportgen.wording import Words
 
@@ -50,6 +51,9 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
     target = known.outcome.target.column
     duplicates = cores.ahead(lambda: _duplicates(known, roles), table.size)
     samples = split_cases(known, settings)
+    if settings.max_p is None and not roles.exact:
+        settings = replace(settings, max_p=usual_max_p(known.sample, roles))
+        opened = replace(opened, settings=settings)
 
     progress("Fitting the model")
     reader = Reader(table, as_written=True)
@@ -57,20 +61,23 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
     training = train_model(selection, roles, target, settings, names(table, settings.keep))
     del selection  # its design is the largest thing in memory
     equation = training.equation
+    answered = roles.kept | names(table, settings.exclude)
     columns = cores.ahead(
-        lambda: profiles(table, equation.variables, training.record.drops, roles.candidates), table.size
+        lambda: profiles(table, equation.variables, training.record.drops, roles.candidates, answered),
+        table.size,
     )
+    learn = whole_procedure(roles, target, settings)
     probabilities = equation.probabilities(reader)
     scores = {"train": Scores(samples.train, probabilities[samples.train.rows])}
     pairs: list[Pair] = [(samples.train, samples.test or samples.train)]
     if samples.repeats:
         progress("Testing on each part in turn")
-        scores["test"], pairs = cross_validate(reader, samples, roles, target, settings)
+        scores["test"], pairs = cross_validate(reader, samples, learn)
     elif samples.test:
         scores["test"] = Scores(samples.test, probabilities[samples.test.rows])
 
     progress("Measuring")
-    losses = cores.ahead(lambda: questions.losses_without(training, reader, known.sample, pairs), table.size)
+    reliance = cores.ahead(lambda: questions.reliance(training, reader, known.sample, pairs), table.size)
     rows = built_rows(known, samples, equation, reader, probabilities, scores)
     assessment, workings = assess(known, rows, scores, basis_of(samples), settings)
     spread = Spread.of(scores["train"].values, samples.train.amounts)
@@ -84,7 +91,11 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
         scorecard=training.scorecard,
         score_bands=_score_bands(equation, reader, scores[assessment.judged or ""], samples),
         labels=labels,
-        model=_with_losses(training, losses(), assessment.main.auc),
+        model=_with_losses(training, reliance().losses, assessment.main.auc),
+        proviso=_proviso(reliance(), assessment.main.auc),
+        new_cases=None
+        if settings.case
+        else on_new_cases(known, equation, reader, learn, assessment.main.auc),
         split=samples.split,
         duplicates=duplicates(),
         benchmark=questions.benchmark(training, reader, known.sample, pairs),
@@ -102,7 +113,7 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
         roles.candidates,
         lambda at: equation.reasons(reader, at, label),
     )
-    return replace(run, model=_stored_model(run, equation, spread))
+    return replace(run, model=_stored_model(run, known, equation, spread))
 
 
 def _prepare(opened: Opened) -> tuple[Known, Roles]:
@@ -115,8 +126,8 @@ def _prepare(opened: Opened) -> tuple[Known, Roles]:
     known = gather(table, outcome, settings, roles.ids, roles.taken, unusable)
     if known.amounts.counts is not None:
         require_enough(known, "the cases that the rows stand for")
-    if known.repeats and known.repeats.shown_by == "key" and known.repeats.column not in roles.taken:
-        roles = roles.without(Drop(known.repeats.column or "", "key"))
+    if (repeats := known.cases.repeats) and repeats.shown_by == "key":
+        roles = roles.without(Drop(repeats.column or "", "key"))
     return known, roles
 
 
@@ -180,6 +191,10 @@ def _with_losses(training: Training, losses: dict[str, float], area: float) -> R
     return replace(training.record, drivers=drivers)
 
 
+def _proviso(reliance: questions.Reliance, area: float) -> Proviso | None:
+    return Proviso(reliance.doubted, max(0.5, area - reliance.loss_together)) if reliance.doubted else None
+
+
 def _shifts(known: Known, samples: Samples, probabilities: Floats, spread: Spread) -> dict[str, Shift]:
     groups, train = cut(probabilities, spread.cuts), samples.train
     then, found = spread.shares, {}
@@ -202,13 +217,17 @@ def baseline(main: Performance) -> Baseline:
     )
 
 
-def _stored_model(run: Run, equation: Equation, spread: Spread) -> Model:
+def _stored_model(run: Run, known: Known, equation: Equation, spread: Spread) -> Model:
     figures = run.figures
     return Model(
         **vars(equation),
         target=figures.target,
         id=run.settings.id,
+        case=known.key.name if known.key else run.settings.case,
         cutoff=figures.cutoff.value,
+        cutoff_rule=figures.cutoff.rule,
+        aim=run.settings.aim,
+        confirmed=tuple(sorted(names(known.table, run.settings.keep))),
         verdict=run.verdict,
         verdict_reason=reason(run.findings),
         baseline=baseline(figures.main),
@@ -221,5 +240,5 @@ def _stored_model(run: Run, equation: Equation, spread: Spread) -> Model:
         sql_dialect=run.settings.sql_dialect or "standard",
         row_meaning=figures.data.meaning,
         rate_in_doubt=figures.data.rate_in_doubt,
-        skip=run.settings.skip,
+        skip=run.settings.skips,
     )

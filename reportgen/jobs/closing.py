@@ -110,7 +110,7 @@ def _resolved(settings: Settings, known: Known, figures: Figures, model: Model |
         settings = replace(settings, sql_dialect=settings.sql_dialect or model.sql_dialect)
     elif not isinstance(figures, Applied):
         target, cutoff = figures.target, settings.cutoff or figures.cutoff.rule
-        event = None if settings.trials else target.event
+        event = () if settings.trials else target.events
         settings = replace(settings, target=target.column, event=event, cutoff=cutoff)
     if isinstance(figures, Built):
         share = (

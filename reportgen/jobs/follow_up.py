@@ -22,7 +22,6 @@ from reportgen.metrics.sample import Sample
 from reportgen.prepare.amounts import Amounts
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.known import Known
-from reportgen.prepare.nouns import likely_aim
 from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, later_outcome
 from reportgen.results import CallList, Campaign, CampaignEffect, FollowedUp, Provenance, Run, Tally
 from reportgen.settings import Settings
@@ -36,9 +35,8 @@ def run_follow_up(stored: StoredList, inputs: Sequence[Input], settings: Setting
     campaign, model = stored.campaign, stored.model
     untouched = {k: v for k, v in stored.settings.items() if getattr(settings, k) == getattr(Settings, k)}
     settings = replace(settings, **untouched)
-    settings = replace(settings, aim=settings.aim or likely_aim(campaign.target, settings.event_noun))
     names = [settings.target or campaign.target.column, settings.id or campaign.id]
-    opened = open_inputs(inputs, settings, names)
+    opened = open_inputs(inputs, settings, names, campaign.target.column)
     table, settings = opened.table, opened.settings
     for option, name in zip(("--target", "--id"), names, strict=True):
         if not table.find(name):
@@ -70,14 +68,12 @@ def run_follow_up(stored: StoredList, inputs: Sequence[Input], settings: Setting
         "it repeats an earlier row": is_repeat,
     }
     known = Known(
-        table,
-        outcome,
-        Amounts(),
-        id,
-        sample,
-        {why: r for why, r in exclusions.items() if r.any()},
-        None,
-        None,
+        table=table,
+        outcome=outcome,
+        amounts=Amounts(),
+        id=id,
+        sample=sample,
+        exclusions={why: rows for why, rows in exclusions.items() if rows.any()},
     )
     rows = scored_rows(known, {"new": np.flatnonzero(is_matched)}, scores, exclusions.items())
     enough = min(sample.events, sample.size - sample.events) >= LEAST_OF_EACH
@@ -161,23 +157,27 @@ def _places(table: Table, id: Column, outcome: Outcome, stored: StoredList) -> t
 
 def _effect(contact: Tally, control: Tally, campaign: Campaign, settings: Settings) -> CampaignEffect:
     """The money is for everyone who was contacted, with an outcome on file or not."""
-    assert settings.aim is not None
     contacted = campaign.listed["contact"]
     cost = None if settings.contact_cost is None else contacted * settings.contact_cost
     if not contact.rows or not control.rows:
         return CampaignEffect(contact=contact, control=control, aim=settings.aim, cost=cost)
     difference, low, high = newcombe(contact.events, contact.rows, control.events, control.rows)
-    gained, out_of = (-difference, control) if settings.aim == "fewer" else (difference, contact)
-    value = campaign.value_of_success if settings.event_value is None else settings.event_value
-    return CampaignEffect(
+    effect = CampaignEffect(
         contact=contact,
         control=control,
         aim=settings.aim,
         difference=difference,
         low=low,
         high=high,
+        cost=cost,
+    )
+    if settings.aim is None:
+        return effect
+    gained, out_of = (-difference, control) if settings.aim == "fewer" else (difference, contact)
+    value = campaign.value_of_success if settings.event_value is None else settings.event_value
+    return replace(
+        effect,
         successes=gained * contacted,
         success_rate=max(0.0, gained * out_of.rows / out_of.events) if out_of.events else None,
-        cost=cost,
         profit=None if cost is None or value is None else gained * contacted * value - cost,
     )

@@ -8,17 +8,14 @@ import numpy as np
 from reportgen.errors import Refusal
 from reportgen.ignored import Ignored, among_given, overruled, without
 from reportgen.intake import Column, Input, Table, read
+from reportgen.prepare import hints
 from reportgen.prepare.conditions import parse, rows_meeting
 from reportgen.prepare.yes_and_no import NO, YES
 from reportgen.settings import Settings
-from reportgen.text import clip, fold, listed, name_words
+from reportgen.text import clip, fold, listed
 
 Progress = Callable[[str], object]
 _ASK_TARGET = "Name the column that holds the outcome with --target COLUMN."
-_OUTCOME_WORDS = {
-    *("outcome", "target", "churn", "churned", "cancelled", "canceled", "attrition", "exited", "default"),
-    *("defaulted", "bad", "fraud", "converted", "response", "responded", "purchased", "survived", "died"),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +30,11 @@ class Opened:
         return Opened(self.table, without(self.settings, given), self.ignored | given, self.idle.union(idle))
 
 
-def open_inputs(inputs: Sequence[Input], settings: Settings, wanted: Sequence[str]) -> Opened:
-    table = read(inputs, settings, wanted)
+def open_inputs(
+    inputs: Sequence[Input], settings: Settings, wanted: Sequence[str], target: str | None = None
+) -> Opened:
+    """`target` is a stored model's."""
+    table = read(inputs, settings, wanted, target)
     sources = table.sources
     rules = {
         "sheet": (any(source.sheet for source in sources), "the input has no sheets"),
@@ -48,7 +48,7 @@ def open_inputs(inputs: Sequence[Input], settings: Settings, wanted: Sequence[st
     unused = {name: why for name, (applies, why) in rules.items() if not applies}
     for name in (*settings.show, *settings.segment, *filter(None, (settings.value_column, settings.period))):
         table.column(name)  # a misspelt name should not wait for the fit
-    for flag, conditions in (("--skip", settings.skip), ("--rule", settings.rule)):
+    for flag, conditions in (("--skip", settings.skips), ("--rule", settings.rule)):
         for text in conditions:
             rows_meeting(table, flag, parse(table, flag, text))
     return Opened(table, settings, {}).ignoring(overruled(settings) | unused)
@@ -75,7 +75,7 @@ def likely_targets(table: Table) -> list[Column]:
         values = {fold(text) for text in column.spellings[:9].to_pylist()} if few else set()
         says_yes_or_no = bool(values & set(YES) and values & set(NO))
         if len(values) == 2 or (says_yes_or_no and values <= {*YES, *NO}):
-            found.append(((_OUTCOME_WORDS.isdisjoint(name_words(column.name)), not says_yes_or_no), column))
+            found.append(((not hints.says_outcome(column.name), not says_yes_or_no), column))
     return [column for _, column in sorted(found, key=lambda pair: pair[0])]
 
 

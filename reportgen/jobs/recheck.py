@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,6 @@ from reportgen.archive.comparison import Comparer, has_the_effects
 from reportgen.archive.manifest import Manifest, sha256
 from reportgen.archive.scores_file import read_scores
 from reportgen.assessment.assess import assess
-from reportgen.assessment.call_list import open_rows
 from reportgen.assessment.seen import Recognised
 from reportgen.configuration import settings_for
 from reportgen.fitting.procedure import stored_terms
@@ -27,18 +26,17 @@ from reportgen.jobs.evaluate import run_evaluate
 from reportgen.jobs.follow_up import run_follow_up
 from reportgen.jobs.opening import Progress, open_inputs
 from reportgen.jobs.score import Recogniser, run_score
-from reportgen.metrics.cutoffs import Cutoff, break_evens, observed_chances
-from reportgen.metrics.lookup import lookup
+from reportgen.metrics.cutoffs import Cutoff
 from reportgen.metrics.performance import Scores
-from reportgen.metrics.ranking import Ranking
 from reportgen.model.reader import Reader
 from reportgen.model.stored import Model, load_model
+from reportgen.prepare.cases import Repeats
 from reportgen.prepare.known import gather, stated_outcome
 from reportgen.prepare.replay import Replay
 from reportgen.prepare.roles import assign_roles
 from reportgen.prepare.samples import Samples, Split, divided, split_cases
-from reportgen.results import SAMPLES, Assessment, ScoredRows, Workings
-from reportgen.settings import Settings
+from reportgen.results import SAMPLES, Assessment, Scored, ScoredRows
+from reportgen.settings import NONE, Settings
 
 Json = dict[str, Any]
 # What another release may word differently.
@@ -56,6 +54,10 @@ _MEASURED = (
     "origin",
 )
 _DECIDED = ("plan", "strategy", "present_rule", "periods", "stretch", "effect", "missing")
+_OF_THE_JUDGED_ROWS = (
+    *("data", "performance", "judged", "named_cutoffs", "comparisons", "segments"),
+    *("plan", "strategy", "present_rule", "periods", "stretch"),
+)
 _JUDGEMENTS = {
     "problems",
     "top_shortfall",
@@ -87,19 +89,30 @@ def as_stored(folder: Path) -> Recogniser:
     )
 
 
-def recheck(
-    folder: Path, manifest: Manifest, inputs: Sequence[Input], progress: Progress
-) -> dict[str, list[str]]:
-    """By file, what does not follow from the input and the stored choices."""
+@dataclass(frozen=True)
+class Rechecked:
+    differences: dict[str, list[str]]  # by file, what does not follow from the input and the stored choices
+    redefined: list[
+        str
+    ]  # keys of results.json that a later recipe defines in another way, and so were not checked
+
+
+def recheck(folder: Path, manifest: Manifest, inputs: Sequence[Input], progress: Progress) -> Rechecked:
     content, rows = (folder / "results.json").read_bytes(), read_scores(folder / "scores.csv")
-    stored, settings = json.loads(content), settings_for(manifest.job, {}, folder / "settings.toml")
-    replay = Replay(manifest.recipe, [Cutoff(**cutoff) for cutoff in stored["named_cutoffs"]])
+    stored = json.loads(content)
+    settings = _as_it_ran(settings_for(manifest.job, {}, folder / "settings.toml"), manifest, stored)
+    repeats = stored["data"].get("repeats")
+    replay = Replay(
+        cutoffs=[Cutoff(**cutoff) for cutoff in stored["named_cutoffs"]],
+        repeats=Repeats(**repeats) if repeats else None,
+        recipe=manifest.recipe,
+    )
     model = None if manifest.job == "evaluate" else load_model(folder)
     found: dict[str, list[str]] = {"model.json": [], "model.sql": [], "results.json": []}
     figures: Assessment
     if model and manifest.job == "build":
         progress("Scoring")
-        figures, workings, fresh_rows = _built(model, rows, stored, inputs, settings, replay, found)
+        figures, fresh_rows = _built(model, rows, stored, inputs, settings, replay, found)
     else:
         if manifest.job == "follow-up":
             run = run_follow_up(as_followed_up(folder), inputs, settings, progress)
@@ -107,23 +120,55 @@ def recheck(
             run = run_score(model, inputs, settings, progress, as_stored(folder), replay)
         else:
             run = run_evaluate(inputs, settings, progress, replay)
-        figures, workings, fresh_rows = run.figures, run.workings, run.scored
+        figures, fresh_rows = run.figures, run.scored
     fresh = _as_json(figures)
-    if replay.recipe == 1:
-        fresh["plan"] = _first_recipes_plan(figures, workings, fresh_rows, settings)
     if has_averaged_scores(folder):
         fresh = {key: fresh[key] for key in _MEASURED if key in fresh} | {
             "data": fresh["data"],
             "segments": [],
         }
         fresh["performance"]["test"] = stored["performance"]["test"]
+    redefined = [key for key in _redefined(replay, figures, rows) if stored.get(key)]
+    fresh |= {key: stored[key] for key in redefined}
     found["results.json"] += _figure_differences(stored, fresh)
     own_id = sha256(content)[:12] if replay.recipe == 1 else results_file.run_id(stored)
     if own_id != manifest.run_id:
         found["results.json"].append("it is not the one that the run id was made from")
     if model and not has_the_effects((folder / "model.sql").read_text("utf-8"), model):
         found["model.sql"].append("it is not the SQL of model.json")
-    return found | {"scores.csv": list(_COMPARER.scores(rows, fresh_rows))}
+    comparer = (
+        replace(_COMPARER, skip={*_COMPARER.skip, "rank", "group"}) if "plan" in redefined else _COMPARER
+    )
+    return Rechecked(found | {"scores.csv": list(comparer.scores(rows, fresh_rows))}, redefined)
+
+
+def _as_it_ran(settings: Settings, manifest: Manifest, stored: Json) -> Settings:
+    """The saved settings list every skip that was in force, and the results say which value was the event."""
+    if manifest.job not in ("score", "follow-up"):
+        return settings
+    is_scoring = manifest.job == "score"
+    return replace(
+        settings,
+        event=settings.event or (stored["target"]["event"],),
+        skip=(NONE, *settings.skip) if is_scoring else (),
+    )
+
+
+def _redefined(replay: Replay, figures: Assessment, rows: ScoredRows) -> list[str]:
+    """No old formula is kept, so what an earlier recipe worked out in another way is taken as stored."""
+    keys = ["plan"] if replay.recipe == 1 else []
+    if replay.recipe > 2:
+        return keys
+    if figures.plan.key:  # it listed rows, not cases
+        keys += ["plan", "present_rule"]
+    if figures.plan.value_at_risk is not None:  # it set the rule against the highest scores
+        keys.append("present_rule")
+    pooled = "in_test" in rows.more and isinstance(figures, Scored) and figures.drift_rows.which == "new"
+    if (
+        pooled or figures.data.repeats != replay.repeats
+    ):  # it judged other rows, or grouped them in another way
+        keys += _OF_THE_JUDGED_ROWS
+    return list(dict.fromkeys(keys))
 
 
 def has_averaged_scores(folder: Path) -> bool:
@@ -156,7 +201,7 @@ def _built(
     settings: Settings,
     replay: Replay,
     found: dict[str, list[str]],
-) -> tuple[Assessment, Workings, ScoredRows]:
+) -> tuple[Assessment, ScoredRows]:
     opened = open_inputs(inputs, settings, [model.target.column])
     table, settings = opened.table, opened.settings
     if table.size != len(rows.samples):
@@ -165,7 +210,6 @@ def _built(
     roles, outcome = assign_roles(table, target, settings), stated_outcome(table, target, settings, replay)
     left_out = {"it was left out": rows.samples == SAMPLES.index("excluded")}
     known = gather(table, outcome, settings, roles.ids, roles.taken, left_out, replay)
-    known = replace(known, id=known.id if settings.id else None)
     if known.amounts.counts is not None:  # scores.csv has rows, not cases, but the seed's draws never change
         samples = split_cases(known, settings)
     elif "held_out" in rows.more:
@@ -193,6 +237,8 @@ def _built(
     selection = stored_terms(Rows(reader, samples.train), model.variables, roles.references)
     training = train_model(selection, roles, target.name, settings, set())
     roughly = replace(_COMPARER, relative=1e-4)
+    if figures.data.repeats != replay.repeats:  # the errors rest on a grouping that cannot be repeated
+        return figures, fresh_rows
     found["results.json"] += roughly.json(
         {key: stored["model"][key] for key in _FITTED}, _as_json(training.record), "model"
     )
@@ -204,39 +250,4 @@ def _built(
         del own["baseline"]
     kept = _as_json(replace(model, file=None))
     found["model.json"] += roughly.json({key: kept[key] for key in own}, own)
-    return figures, workings, fresh_rows
-
-
-def _first_recipes_plan(
-    figures: Assessment, workings: Workings, rows: ScoredRows, settings: Settings
-) -> Json:
-    """It scaled the judged rows' outcomes to the list. Only `score` summed probabilities, where they held."""
-    waiting, judged = open_rows(rows), figures.judged and workings.scores[figures.judged]
-    size, chances = len(waiting) or len(rows.scores), None
-    ranking = judged.ranking if judged else None
-    if judged and figures.basis in ("new", "outside"):
-        fit = judged.calibration
-        if fit is None or ((fit.p_value is not None and fit.p_value < 0.01) and fit.gap_matters):
-            chances = observed_chances(judged.ranking)
-    if ranking is None or (figures.basis == "new" and chances is None):
-        ranking = Ranking.expected(rows.scores[waiting] if len(waiting) else rows.scores)
-    table = lookup(ranking, [cutoff.value for cutoff in figures.named_cutoffs], chances, not settings.no_rows)
-
-    def reached(cases: int) -> float:
-        return float(
-            np.interp(cases / size * table.rows[-1], table.rows, table.events) * size / table.rows[-1]
-        )
-
-    wanted = max(1, (size + 5) // 10) if settings.contacts is None else settings.contacts
-    contacts, rate = min(wanted, size), reached(size) / size
-    plan = {"list_size": size, "contacts": wanted, "event_rate": rate, "events_reached": reached(contacts)}
-    plan["events_at_random"] = contacts * rate
-    cost, value, success = settings.contact_cost, settings.event_value, settings.success_rate
-    if cost is None or value is None or success is None:
-        return plan
-    pays = (table.cutoffs if table.chances is None else table.chances) >= break_evens(settings).get(
-        "profit", 2
-    )
-    paying = int(table.rows[pays].max(initial=0) / table.rows[-1] * size + 0.5)
-    profit, best = (reached(cases) * success * value - cases * cost for cases in (contacts, paying))
-    return plan | {"profit": profit, "best_contacts": paying if best > 0 else 0, "best_profit": max(best, 0)}
+    return figures, fresh_rows

@@ -19,12 +19,12 @@ from reportgen.assessment.seen import Listing, Recognised, recognised
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Input, Table
 from reportgen.jobs.closing import conclude
-from reportgen.jobs.opening import Opened, Progress, open_inputs
+from reportgen.jobs.opening import Progress, open_inputs
+from reportgen.jobs.standing import with_the_models_choices, with_the_models_skips
 from reportgen.metrics.performance import Scores
 from reportgen.model.reader import Reader
 from reportgen.model.stored import Model, load_model
 from reportgen.prepare.amounts import read_amounts
-from reportgen.prepare.conditions import concerns
 from reportgen.prepare.identifiers import guessed_ids
 from reportgen.prepare.known import gather, refuse_face_value, sample_of
 from reportgen.prepare.outcome import (
@@ -94,9 +94,12 @@ def run_score(
     progress("Reading")
     if settings.decision is None and model.decision != "contact":
         settings = replace(settings, decision=model.decision)
-    opened = _suited(open_inputs(inputs, settings, [field.name for field in model.fields]), model)
+    opened = open_inputs(inputs, settings, [field.name for field in model.fields], model.target.column)
+    opened = with_the_models_choices(opened, model)
+    outcome, strange = _outcome(model, opened.table, opened.settings)
+    if not opened.settings.lifts_skips:
+        opened = with_the_models_skips(opened, model, has_list=not outcome.known.all())
     table, settings, reader = opened.table, opened.settings, Reader(opened.table)
-    outcome, strange = _outcome(model, table, settings)
     used = [reader.column(field) for field in model.fields]
     if replay is None and outcome.known.any():
         variables = tuple(column.name for column in used)
@@ -121,7 +124,10 @@ def run_score(
         can_tell = found is not None
         if found:
             is_seen[with_outcome], in_test[with_outcome] = found.learnt, found.tested
-    known = gather(table, outcome, settings, ids, taken, {_SEEN: is_seen}, replay)
+    in_build = is_seen | in_test
+    # Beside new rows, the build's test rows would vouch for a model that no longer works.
+    has_new = (~in_build & ~amounts.none_of(table.size)).any()
+    known = gather(table, outcome, settings, ids, taken, {_SEEN: in_build if has_new else is_seen}, replay)
     known = replace(known, exclusions={})  # every row is scored
     notes = oddity_notes(model, reader, everyone >= 0)
     rows = scored_rows(known, {"new": everyone}, probabilities, notes)
@@ -130,17 +136,25 @@ def run_score(
     scores = {"new": Scores(sample, probabilities[sample.rows])} if enough else {}
     if not scores and settings.decision != "approve":
         opened = opened.ignoring({"segment": "the file has too few new outcomes to give results by"})
-    compared, drift_rows = rows_to_compare(known, is_seen | in_test if can_tell else None)
+    compared, drift_rows = rows_to_compare(known, in_build if can_tell else None)
     assessment, workings = assess(known, rows, scores, "new", opened.settings, model, compared)
     missing = 2 - len(np.unique(outcome.event[with_outcome]))
     figures = Scored(
         **vars(assessment),
-        columns=profiles(table, model.variables, unused_columns(table, settings, "not-in-model"), used),
+        columns=profiles(
+            table,
+            model.variables,
+            unused_columns(table, settings, "not-in-model"),
+            used,
+            set(model.confirmed),
+        ),
         labels={**model.labels, **_own_labels(model, table, settings)},
         origin=Provenance.of(model),
         drift=drifts(model, reader, probabilities, known, compared),
         drift_rows=drift_rows,
         seen=int(is_seen.sum()) if can_tell else None,
+        model_cutoff=model.cutoff,
+        lifted_skips=[text for text in model.skip if settings.lifts_skips and text not in settings.skip],
         strange_outcomes=sum(strange),
         outcomes_misspelt=0 < missing <= len(strange),
         expected_events=float(probabilities[sample.rows] @ sample.each),
@@ -156,28 +170,6 @@ def run_score(
     return conclude(
         opened, known, figures, workings, rows, used, lambda at: [each.take(at) for each in reasons], model
     )
-
-
-def _suited(opened: Opened, model: Model) -> Opened:
-    """The build's settings file may name columns that this file lacks; its rows count as the model's did."""
-    table, settings = opened.table, opened.settings
-    absent = {
-        name: f'the file has no column "{column}"'
-        for name in ("target", "id", "count", "trials", "weight")
-        if name not in settings.typed and (column := getattr(settings, name)) and not table.find(column)
-    }
-    opened = opened.ignoring(absent | ({} if settings.control else {"seed": "only --control draws anything"}))
-    if opened.settings.target is None and not table.find(model.target.column):
-        opened = opened.ignoring(
-            dict.fromkeys(("event", "non_event", "population_rate"), "the file has no outcomes")
-        )
-    if not settings.skip and settings.decision != "approve":
-        skip = tuple(text for text in model.skip if concerns(table, text))
-        opened = replace(opened, settings=replace(opened.settings, skip=skip))
-    if amount_columns(table, opened.settings):
-        return opened
-    learnt = {role: name for role, name in vars(model.row_meaning).items() if name and table.find(name)}
-    return replace(opened, settings=replace(opened.settings, **learnt))
 
 
 def _target(model: Model, table: Table, settings: Settings) -> Column:

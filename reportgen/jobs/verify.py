@@ -3,7 +3,7 @@
 import json
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -34,6 +34,9 @@ _ANOTHER_RECIPE = (
     "stored model, split and cutoffs as given, scored the input again, and recomputed the figures from those scores."
 )
 
+_REDEFINED = (
+    "This release works out these parts of results.json in another way, so it took them as stored: {keys}."
+)
 _AVERAGED = (
     "The held-out figures and the plan were not checked: for a cross-validated table of counts, that needs the "
     "release that made the folder."
@@ -78,7 +81,8 @@ def run_verify(folder: Path, inputs: Sequence[Input], progress: Progress) -> Ver
             report = _rerun(folder, manifest, inputs, progress)
             found = _rerun_differences(folder, report, manifest.versions.get("reportgen") == __version__)
         else:
-            found = recheck(folder, manifest, inputs, progress)
+            rechecked = recheck(folder, manifest, inputs, progress)
+            found = rechecked.differences
     except Refusal as refusal:
         result.differences.append(f"The run cannot be repeated: {refusal}")
         return result
@@ -88,6 +92,8 @@ def run_verify(folder: Path, inputs: Sequence[Input], progress: Progress) -> Ver
     result.differences += [f"{name}: {line}." for name, lines in found.items() for line in _first(lines)]
     if not is_ours:
         result.notes.append(_ANOTHER_RECIPE.format(then=manifest.recipe, now=RECIPE))
+        if rechecked.redefined:
+            result.notes.append(_REDEFINED.format(keys=listed(rechecked.redefined, len(rechecked.redefined))))
         if has_averaged_scores(folder):
             result.notes.append(_AVERAGED)
     if not any(found.values()):
@@ -133,6 +139,7 @@ def _rerun(folder: Path, manifest: Manifest, inputs: list[Input], progress: Prog
     if manifest.job == "follow-up":
         return Report(run_follow_up(as_followed_up(folder), inputs, settings, progress))
     if manifest.job == "score":
+        settings = replace(settings, typed=frozenset({"cutoff"}))  # any that was saved was in force
         return Report(run_score(load_model(folder), inputs, settings, progress, as_stored(folder)))
     return Report((run_build if manifest.job == "build" else run_evaluate)(inputs, settings, progress))
 

@@ -44,14 +44,19 @@ def break_evens(settings: Settings) -> dict[str, float]:
     return {rule: to_digits(value) for rule, value in found.items()}
 
 
+def named_rule(settings: Settings) -> str | float | None:
+    """What --cutoff says, as a number or in the spelling of a rule."""
+    if settings.cutoff is None:
+        return None
+    rule = settings.cutoff.lower().replace(" ", "")
+    return float(rule) if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)(e-?\d{1,2})?", rule) else rule
+
+
 def wanted_rule(settings: Settings) -> str | float | None:
     """What --cutoff asks for, or else what the costs imply."""
-    costs = break_evens(settings)
-    if settings.cutoff is None:
-        return next(iter(costs), None)
-    rule = settings.cutoff.lower().replace(" ", "")
-    if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)(e-?\d{1,2})?", rule):
-        return float(rule)
+    costs, rule = break_evens(settings), named_rule(settings)
+    if not isinstance(rule, str):
+        return next(iter(costs), None) if rule is None else rule
     if rule in _NEEDS and rule not in costs:
         raise Refusal(f"--cutoff {rule} needs {_NEEDS[rule]}.")
     if rule not in (*STANDARD_RULES, *costs) and not _TARGET.fullmatch(rule):
@@ -91,9 +96,10 @@ def choose(
 ) -> list[Cutoff]:
     """The cutoff in effect, then the other named ones.
 
-    `chances` stand in for scores that are no sound probabilities; `stored` is a model's own cutoff.
+    `chances` stand in for scores that are no sound probabilities; `stored` is a model's own cutoff, which
+    costs never move.
     """
-    wanted = wanted_rule(settings)
+    wanted = None if stored is not None and settings.cutoff is None else wanted_rule(settings)
     rules = [*STANDARD_RULES, *([wanted] if isinstance(wanted, str) and _TARGET.fullmatch(wanted) else [])]
     values = _by_rule(ranking, rules)
     for rule, break_even in break_evens(settings).items():

@@ -57,6 +57,8 @@ class Plan:
     list_size: int
     is_fresh: bool  # the file has no open cases, so the plan is for a list like its own
     skipped: int
+    key: str | None  # where a case had several rows, the column that says whose they are
+    latest_by: str | None  # and the date that chose among them; without one, the highest score did
     contacts: int
     size_is: Literal["given", "best", "example"]
     event_rate: float

@@ -96,6 +96,15 @@ class Sample:
             return float(len(self.rows) if entries is None else np.count_nonzero(entries))
         return float((self.heads if entries is None else self.heads.compress(entries)).sum())
 
+    def cases_by(self, groups: Ints, size: int) -> Floats:
+        """The different cases that have an entry in each group. A customer may count in several."""
+        if self.cases is None:
+            return tally(groups, size, self.counts)
+        return tally(np.unique(self.cases * size + groups) % size, size)
+
+    def cases_among(self, entries: Mask) -> float:
+        return self.headcount(entries) if self.cases is None else len(np.unique(self.cases[entries]))
+
     @cached_property
     def mass(self) -> Floats | None:
         """Weights for a likelihood, scaled so that its tests and BIC count independent cases.

@@ -14,7 +14,7 @@ from reportgen.intake import read
 from reportgen.model.equation import Equation
 from reportgen.model.migrations import FORMAT, upgraded
 from reportgen.model.reader import Reader
-from reportgen.settings import Decision, Dialect, Settings
+from reportgen.settings import Aim, Decision, Dialect, Settings
 from reportgen.text import clip, count
 
 if TYPE_CHECKING:
@@ -28,6 +28,11 @@ class Target:
     column: str
     event: str
     non_events: tuple[str, ...]
+    other_events: tuple[str, ...] = ()  # where several values count as the event
+
+    @property
+    def events(self) -> tuple[str, ...]:
+        return (self.event, *self.other_events)
 
 
 @dataclass(frozen=True)
@@ -67,7 +72,13 @@ class Baseline:
 class Model(Equation):
     target: Target
     id: str | None
+    case: (
+        str | None
+    )  # the column whose rows are one case; "none" if the analyst said that each row is its own
     cutoff: float
+    cutoff_rule: str | None  # None where an earlier format did not record it
+    aim: Aim | None
+    confirmed: tuple[str, ...]  # the columns that the analyst vouched for
     verdict: Verdict
     verdict_reason: str
     baseline: Baseline

@@ -7,41 +7,11 @@ import numpy as np
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
+from reportgen.prepare import hints
 from reportgen.settings import Settings
-from reportgen.text import clip, fold, name_words
+from reportgen.text import clip, name_words
 
 _MOST_CASES = 1e12
-_COUNTS = """
-    count counts freq frequency n cases number num total tally anzahl häufigkeit effectif nombre frecuencia cantidad
-    frequência frequenza aantal antal liczba počet количество частота 人数 件数 频数 頻度 度数 빈도
-"""
-_WEIGHTS = """
-    weight weights wt wgt wght w gewicht gewichtung poids pondération peso ponderador weging waga вес 权重 重み
-    ウェイト 가중치
-"""
-# The later ones are as the large public surveys name them.
-_SURVEY_NAMES = """
-    pweight sampwt sampleweight samplingweight pondération ponderador gewichtung gewichtungsfaktor hochrechnungsfaktor
-    perwt hhwt pwgtp wgtp asecwt wtfinl finalwt finalwgt llcpwt wtssall wtssps dweight pspwght anweight wtmec2yr
-    wtint2yr wtmec wtint wtfa ipw iptw
-"""
-_COUNT_WORDS, _WEIGHT_WORDS, _SURVEY_WEIGHTS = (
-    set(text.split()) for text in (_COUNTS, _WEIGHTS, _SURVEY_NAMES)
-)
-_TRIAL_WORDS = _COUNT_WORDS | {
-    "trials",
-    "size",
-    "sent",
-    "applied",
-    "exposed",
-    "tested",
-    "attempts",
-    "impressions",
-}
-_SURVEY_WORDS = {
-    *("sample", "sampling", "survey", "design", "raking", "probability", "stratum", "population"),
-    *("hh", "household", "respondent"),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,21 +71,13 @@ def quote(column: Column, rows: Mask) -> str:
     return f"The cell at {first.places[0]} {held}."
 
 
-def _is_named(column: Column, words: set[str]) -> bool:
-    return bool(words & {*name_words(column.name), fold(column.name)})
-
-
 def is_named_like_a_sampling_weight(column: Column) -> bool:
-    """Weight alone is a body's or a parcel's."""
-    named = _is_named(column, _SURVEY_WEIGHTS) or (
-        _is_named(column, _WEIGHT_WORDS) and _is_named(column, _SURVEY_WORDS)
-    )
-    return named and column.kind == "number"
+    return hints.says_sampling_weight(column.name) and column.kind == "number"
 
 
 def may_be_a_weight(column: Column) -> bool:
     """Called just Weight, with no unit, and with values too far apart for bodies. It could still be parcels."""
-    if fold(column.name) not in _WEIGHT_WORDS or column.notation.unit:
+    if not hints.says_only_weight(column.name) or column.notation.unit:
         return False
     values = column.numbers()
     return bool(
@@ -173,7 +135,7 @@ def trials_column(table: Table, target: Column) -> Column | None:
             and (trials >= events).all()
         ):
             together = np.corrcoef(events, trials)[0, 1] if np.ptp(trials) else 0
-            if (named := _is_named(column, _TRIAL_WORDS)) or together > 0.5 or distinct > 12:
+            if (named := hints.says_trials(column.name)) or together > 0.5 or distinct > 12:
                 found.append((not named, float(trials.sum()), column))
     return min(found, key=lambda option: option[:2])[2] if found else None
 
@@ -183,7 +145,7 @@ def refuse_unstated_amounts(
 ) -> None:
     """A table of counts or of weighted rows, taken at face value, would give a wrong model without a word."""
     for column in columns:
-        if column not in exempt and column.kind == "number" and _is_named(column, _WEIGHT_WORDS):
+        if column not in exempt and column.kind == "number" and hints.says_weight(column.name):
             values = [np.unique(column.numbers()[known & (event == side)]) for side in (True, False)]
             if [len(side) for side in values] == [1, 1] and values[0] != values[1]:
                 raise Refusal(
@@ -203,7 +165,7 @@ def _count_column(target: Column, columns: list[Column]) -> Column | None:
     rows = len(target.codes)
     if rows > 100_000 or len(columns) > 12:
         return None
-    for column in sorted(columns, key=lambda column: not _is_named(column, _COUNT_WORDS)):
+    for column in sorted(columns, key=lambda column: not hints.says_count(column.name)):
         if (counts := _whole_numbers(column)) is None or len(np.unique(counts)) < 3:
             continue
         others = [c for c in columns if c is not column and not _restates(c, counts, float(counts.sum()))]
@@ -215,7 +177,7 @@ def _count_column(target: Column, columns: list[Column]) -> Column | None:
         if max(map(len, levels)) > most_levels or np.unique(codes, axis=1).shape[1] < 0.98 * rows:
             continue
         alike_by_chance = rows * (rows - 1) / 2 * np.prod([shares @ shares for shares in levels])
-        named = _is_named(column, _COUNT_WORDS) and len(name_words(column.name)) <= 3
+        named = hints.says_count(column.name) and len(name_words(column.name)) <= 3
         paired = (
             np.unique(codes[:-1], axis=1).shape[1] <= 0.55 * rows
         )  # each pattern comes with both outcomes

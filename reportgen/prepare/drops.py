@@ -17,7 +17,7 @@ REASONS: dict[str, Reason] = {
     "date": "date",
     "follows": "duplicate",
     **dict.fromkeys(("gives-away", "named-after", "filled-later", "zero-until-later"), "leak"),
-    **dict.fromkeys(("splits", "period", "count", "trials", "weight", "like-a-weight", "score"), "role"),
+    **dict.fromkeys(("splits", "period", "count", "trials", "weight", "score"), "role"),
     **dict.fromkeys(("excluded", "not-named", "unused", "not-in-model"), "excluded"),
     "correlation": "correlation",
     **dict.fromkeys(("weak-alone", "weak-together"), "rfe"),

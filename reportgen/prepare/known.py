@@ -1,6 +1,6 @@
 """The rows with an outcome as one Sample, before any split. Every job starts from this."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,21 +8,28 @@ from reportgen.arrays import Floats, Mask
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
 from reportgen.metrics.sample import Sample
+from reportgen.prepare import hints
 from reportgen.prepare.amounts import Amounts, read_amounts, refuse_unstated_amounts, trials_column
-from reportgen.prepare.cases import Repeats, find_cases
-from reportgen.prepare.identifiers import holds_digits, is_row_counter, named_key
+from reportgen.prepare.cases import Cases, Evidence, cases_as_recorded, find_cases
+from reportgen.prepare.identifiers import (
+    distinct_share,
+    has_each_party_once,
+    holds_digits,
+    is_row_counter,
+    repeated_identifier,
+    withheld_id,
+)
 from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, read_outcome, read_successes
 from reportgen.prepare.replay import Replay
-from reportgen.prepare.roles import amount_columns, names, unfit
+from reportgen.prepare.roles import amount_columns, case_column, names, unfit
 from reportgen.settings import Settings
 from reportgen.shell import quoted
-from reportgen.text import clip, name_words
+from reportgen.text import clip
 
 MOSTLY = 0.55  # of the cases: too many for the bad outcome of a loan
-_GOOD_WORDS = {"good", "approved", "accepted", "repaid", "creditworthy", "creditability", "performing"}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Known:
     table: Table
     outcome: Outcome
@@ -30,8 +37,10 @@ class Known:
     id: Column | None
     sample: Sample
     exclusions: dict[str, Mask]  # the rows left out, by reason, without overlap
-    repeats: Repeats | None
-    replay: Replay | None
+    cases: Cases = field(default_factory=Cases)  # of the sample
+    key: Column | None = None  # rows with one value here are one case, who is listed once
+    withheld_id: Column | None = None
+    replay: Replay | None = None
 
     def row_amounts(self) -> Floats | None:
         """What each row of the table counts for, at the stated rate. None means one each."""
@@ -50,16 +59,16 @@ def stated_outcome(table: Table, target: Column, settings: Settings, replay: Rep
     try:
         outcome = read_outcome(target, settings.event, settings.non_event, least=1)
     except Refusal as refusal:
-        if settings.event is None and (trials := trials_column(table, target)):
+        if not settings.event and (trials := trials_column(table, target)):
             hint = f'If it counts events out of "{clip(trials.name)}", add --trials "{clip(trials.name)}".'
             raise Refusal(f"{refusal}\n{hint}") from None
-        if settings.event is None and len(target.spellings) > 4 and holds_digits(target):
+        if not settings.event and len(target.spellings) > 4 and holds_digits(target):
             hint = "If it counts events, add a column of how many there could have been, and name it with --trials."
             raise Refusal(f"{refusal}\n{hint}") from None
         raise
     if replay is None:
         refuse_face_value(table, target, outcome, settings)
-    if settings.event is None and (settings.scorecard or settings.decision == "approve"):
+    if not settings.event and settings.is_lending:
         _refuse_good_as_bad(outcome, counted=bool(amount_columns(table, settings)))
     return outcome if settings.count else read_outcome(target, settings.event, settings.non_event)
 
@@ -88,24 +97,59 @@ def gather(
         if (rows & usable).any():
             exclusions[reason] = rows & usable
             usable &= ~rows
-    sample, repeats = sample_of(outcome, amounts, usable), None
-    if amounts.counts is None and sample.has_both_outcomes:
-        unfree = {outcome.target.column, *amount_columns(table, settings), *(c.name for c in ids)}
-        unfree |= {
-            column.name for name in (settings.split, settings.target) if name and (column := table.find(name))
-        }
-        columns = (
-            []
-            if replay and replay.by_name_only
-            else [c for c in table.columns if c.name not in unfree and _describes(c)]
-        )
-        key, excluded = named_key(table, ids, taken), names(table, settings.exclude)
-        cases, repeats = find_cases(key, columns, sample.rows, sample.event, taken, excluded)
-        sample = replace(sample, cases=cases)
+    sample, cases, key = sample_of(outcome, amounts, usable), Cases(), None
+    ids = [] if replay and settings.id is None else ids
+    if amounts.counts is None:
+        evidence = _evidence(table, outcome, settings, ids, taken)
+        if sample.has_both_outcomes:
+            cases = _cases(table, evidence, sample, replay)
+        key = _key(table, evidence, cases, settings)
+        sample = replace(sample, cases=cases.numbers)
     if settings.population_rate is not None and sample.has_both_outcomes:
         found, wanted = float(np.average(sample.event, weights=sample.amounts)), settings.population_rate
         sample = replace(sample, tilt=wanted / (1 - wanted) * (1 - found) / found)
-    return Known(table, outcome, amounts, ids[0] if ids else None, sample, exclusions, repeats, replay)
+    return Known(
+        table=table,
+        outcome=outcome,
+        amounts=amounts,
+        id=ids[0] if ids else None,
+        sample=sample,
+        exclusions=exclusions,
+        cases=cases,
+        key=key,
+        withheld_id=None if ids else withheld_id(table, taken | {outcome.target.column}),
+        replay=replay,
+    )
+
+
+def _evidence(
+    table: Table, outcome: Outcome, settings: Settings, ids: list[Column], taken: set[str]
+) -> Evidence:
+    if settings.case is not None:
+        return Evidence(case_column(table, settings), [], set(), set())
+    roles = (outcome.target.column, settings.split, settings.target, *amount_columns(table, settings))
+    key = repeated_identifier(table, ids, taken)
+    spoken_for = {key, *ids[:1], *(table.find(name) for name in roles if name)}
+    if any(distinct_share(id) == 1 for id in ids):  # different cases often tie on a score
+        spoken_for |= {table.column(name) for name in settings.score}
+    columns = [column for column in table.columns if column not in spoken_for and _describes(column)]
+    return Evidence(key, columns, taken, names(table, settings.exclude))
+
+
+def _cases(table: Table, evidence: Evidence, sample: Sample, replay: Replay | None) -> Cases:
+    if replay is None:
+        return find_cases(evidence, sample.rows, sample.event)
+    if replay.repeats is None:
+        return Cases()
+    key = table.column(replay.repeats.column) if replay.repeats.column else None
+    return cases_as_recorded(replay.repeats, key, evidence.columns, sample.rows)
+
+
+def _key(table: Table, evidence: Evidence, cases: Cases, settings: Settings) -> Column | None:
+    """The members of a household are held out together, but each is still a customer to be listed."""
+    if settings.case is None and cases.repeats and cases.repeats.shown_by == "key":
+        return evidence.key if has_each_party_once(table) else table.column(cases.repeats.column or "")
+    return evidence.key
 
 
 def _describes(column: Column) -> bool:
@@ -137,8 +181,7 @@ def _refuse_good_as_bad(outcome: Outcome, counted: bool) -> None:
     """Lending takes the event for the bad outcome. With a guessed one that is not, the worst would be approved."""
     target = outcome.target
     is_usual = not counted and outcome.event[outcome.known].mean() > MOSTLY
-    words = set(name_words(target.column))
-    if is_usual or (words & _GOOD_WORDS and not words & {"not", "non", "no", "bad"}):
+    if is_usual or hints.says_good(target.column):
         raise Refusal(
             f"For lending, the event must be the bad outcome, and {clip(target.column)} = {clip(target.event)} "
             f"{'is the commoner one' if is_usual else 'sounds like the good one'}. Name the bad one with "

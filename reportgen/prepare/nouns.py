@@ -1,25 +1,14 @@
 """The reader's own words for a row and for an event."""
 
 import re
-from typing import Literal
 
-from reportgen.model.stored import Nouns, Target
-from reportgen.prepare.identifiers import party_noun
+from reportgen.model.stored import Nouns
+from reportgen.prepare.hints import party_noun
 from reportgen.prepare.known import Known
-from reportgen.prepare.yes_and_no import NO
 from reportgen.settings import Settings
-from reportgen.text import fold, name_words, tidy
+from reportgen.text import tidy
 
 _IRREGULAR = {"person": "people", "child": "children", "man": "men", "woman": "women", "staff": "staff"}
-# The starts of words.
-_WANTED = (
-    *("bought", "buy", "purchas", "sale", "sold", "order", "conver", "respon", "accept", "subscri", "sign", "won"),
-    *("renew", "retain", "stay", "upgrad", "upsell", "donat", "click", "book", "enrol", "paid", "repaid", "attend"),
-)  # fmt: skip
-_UNWANTED = (
-    *("cancel", "churn", "lost", "laps", "left", "terminat", "abandon", "returned", "refund", "fraud"),
-    *("default", "fail", r"late\b", "reject", "declin", "drop", "complain"),
-)
 
 
 def nouns_for(settings: Settings, known: Known, stored: Nouns | None) -> Nouns:
@@ -55,14 +44,3 @@ def _both_forms(word: str) -> tuple[str, str]:
     if not word.isascii() or not word[-1].islower():
         return word, word
     return word, word + ("es" if re.search("(s|x|ch|sh)$", word) else "s")
-
-
-def likely_aim(target: Target, events: str | None) -> Literal["fewer", "more"]:
-    """Whether a campaign would want more of this event, going by its names. Most want fewer."""
-    names = " , ".join(" ".join(name_words(name)) for name in (target.column, target.event, events or ""))
-    # The unwanted come first, for "Subscription cancelled".
-    for stems, wanted in ((_UNWANTED, False), (_WANTED, True)):
-        if found := re.search(rf"((?<!yes )\b(?:no|not|non) )?\b(?:{'|'.join(stems)})", names):
-            is_denied = (fold(target.event) in NO) != bool(found[1])
-            return "more" if wanted != is_denied else "fewer"
-    return "fewer"

@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.errors import Refusal
 from reportgen.intake import Column, is_placeholder
+from reportgen.intake.names import position
 from reportgen.model.stored import Target
 from reportgen.prepare.amounts import quote
 from reportgen.prepare.yes_and_no import NO, YES
@@ -82,12 +83,12 @@ def _with_synonyms(keys: list[str]) -> list[str]:
 
 
 def read_outcome(
-    column: Column, event: str | None, non_events: tuple[str, ...], least: int = LEAST_OF_EACH
+    column: Column, events: tuple[str, ...], non_events: tuple[str, ...], least: int = LEAST_OF_EACH
 ) -> Outcome:
     """For a build or an evaluation, where both outcomes must be present in numbers."""
     values = _values(column)
     found = _describe(column, values)
-    named = [_key(text) for text in (*non_events, *([] if event is None else [event]))]
+    named = [_key(text) for text in (*non_events, *events)]
     for key in named:
         if not values.keys() & set(_with_synonyms([key])):
             raise Refusal(f'{found} None is "{clip(key)}". Check the spelling of --event and --non-event.')
@@ -96,15 +97,21 @@ def read_outcome(
         has_blanks = (column.codes < 0).any()
         hint = ' Blanks count as not yet known: if they mean "no", fill them in.' if has_blanks else ""
         raise Refusal(f"{found} A model needs rows with the event and rows without it.{hint}")
-    yes = _with_synonyms([_key(event)]) if event is not None else _guess_event(present, found)
+    yes = _with_synonyms([_key(text) for text in events]) or _guess_event(present, found)
     no = _with_synonyms([_key(text) for text in non_events]) or _guess_non_event(present, yes, found)
     if set(yes) & set(no):
         raise Refusal(f"{found} One value cannot be both --event and --non-event.")
     is_event, is_not = _rows_of(column.codes, values, yes), _rows_of(column.codes, values, no)
     if min(is_event.sum(), is_not.sum()) < least:
         raise Refusal(f"{found} A model needs at least {LEAST_OF_EACH} rows of each outcome.")
-    events, others = ([values[key].label for key in values if key in keys] for keys in (yes, no))
-    return Outcome(Target(column.name, events[0], tuple(others)), is_event | is_not, is_event)
+    first, *further = [key for key in values if key in yes]
+    target = Target(
+        column=column.name,
+        event=values[first].label,
+        non_events=tuple(values[key].label for key in values if key in no),
+        other_events=tuple(values[key].label for key in further if key not in _with_synonyms([first])),
+    )
+    return Outcome(target, is_event | is_not, is_event)
 
 
 def read_successes(column: Column, trials: Column) -> Outcome:
@@ -141,7 +148,8 @@ def _guess_non_event(present: list[str], yes: list[str], found: str) -> list[str
 def match_outcome(column: Column, target: Target) -> tuple[Outcome, list[int]]:
     """For scoring, which nothing here may stop. Also gives the rows of each value that is neither outcome."""
     values = _values(column)
-    yes, no = _with_synonyms([_key(target.event)]), _with_synonyms([_key(text) for text in target.non_events])
+    yes = _with_synonyms([_key(text) for text in target.events])
+    no = _with_synonyms([_key(text) for text in target.non_events])
     is_event = _rows_of(column.codes, values, yes)
     strange = [
         value for key, value in values.items() if key not in yes + no and not is_placeholder(value.label)
@@ -151,20 +159,36 @@ def match_outcome(column: Column, target: Target) -> tuple[Outcome, list[int]]:
 
 
 def later_outcome(
-    column: Column, target: Target, event: str | None, non_events: tuple[str, ...]
+    column: Column, target: Target, events: tuple[str, ...], non_events: tuple[str, ...]
 ) -> tuple[Outcome, list[int]]:
     """A model's outcome in a later file, which may spell it in another way. Also as `match_outcome` gives."""
+    if position(target.column, [column.name]) is None:
+        return _renamed_outcome(column, target, events, non_events)
     outcome, strange = match_outcome(column, replace(target, non_events=non_events or target.non_events))
-    if event is not None:
-        _require_same_event(target, event)
-        if strange:  # otherwise it only repeats the model's own event
-            return read_outcome(column, event, non_events, least=1), []
+    for event in events:
+        if _key(event) in _with_synonyms([_key(text) for text in target.non_events]):
+            raise Refusal(
+                f"The model gives the chance of {clip(target.column)} = {clip(target.event)}, and "
+                f'--event "{clip(event)}" is the opposite. Leave --event out, or build a model for that event.'
+            )
+    if events and strange:  # otherwise they only repeat the model's own
+        return read_outcome(column, events, non_events, least=1), []
     return outcome, strange
 
 
-def _require_same_event(target: Target, event: str) -> None:
-    if _key(event) in _with_synonyms([_key(text) for text in target.non_events]):
+def _renamed_outcome(
+    column: Column, target: Target, events: tuple[str, ...], non_events: tuple[str, ...]
+) -> tuple[Outcome, list[int]]:
+    """Yes under Stayed is the opposite of Yes under Churn, and only the user can say which this is."""
+    values = _values(column)
+    if not events and values:
         raise Refusal(
-            f'The model gives the chance of {clip(target.column)} = {clip(target.event)}, and --event "{clip(event)}" '
-            "is the opposite. Leave --event out, or build a model for that event."
+            f"{_describe(column, values)} The model gives the chance of {clip(target.column)} = "
+            f"{clip(target.event)}. Say which value means that here with --event VALUE."
         )
+    keys = _with_synonyms([_key(text) for text in events])
+    is_the_models = set(keys) == set(_with_synonyms([_key(text) for text in target.events]))
+    outcome, strange = match_outcome(column, replace(target, non_events=non_events or target.non_events))
+    if not values or (is_the_models and not strange):
+        return outcome, strange
+    return read_outcome(column, events, non_events, least=1), []

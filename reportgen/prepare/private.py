@@ -1,32 +1,12 @@
-"""Columns that must never be guessed as the identifier that gets written out."""
+"""Columns whose values could reach or expose a person. They never predict, and are never guessed as the id."""
 
 import re
 
 import numpy as np
 
 from reportgen.intake import Column
-from reportgen.text import fold, name_words
+from reportgen.prepare import hints
 
-_FILLERS = {"key", "no", "nr", "num", "number", "code", "ref", "reference", "#", "id", "identifier", "nummer"}
-_CONTACT_WORDS = {
-    *("email", "mail", "phone", "telephone", "tel", "mobile", "cell", "msisdn", "fax", "address", "street"),
-    *("zip", "zipcode", "postcode", "postal", "plz", "handy", "móvil", "celular", "portable"),
-    *("whatsapp", "mobil", "gsm"),
-}
-_CONTACT_STEMS = re.compile("^(tel[eé][fp]|téléph|телефон)|电话|手机|電話|携帯|전화")
-# National, tax, card and bank numbers, by their names in several countries.
-_PRIVATE_NAMES = """
-    ssn social sin nin nino ni nhs tin itin ein tfn vat pan aadhaar aadhar nric bsn dni nie nif cpf cnpj curp rfc
-    rut pesel nip cnp cpr ahv nir inn инн снилс iban bban passport national tax taxpayer card cc bank licence
-    license medicare citizen security insurance fiscal fiscale cédula cedula sécurité securite sécu seguridad
-    kimlik tckn nik ktp rrn hkid cnic pps ppsn oib jmbg egn amka hetu routing
-"""
-_PRIVATE_WORDS = set(_PRIVATE_NAMES.split())
-_PRIVATE_STEMS = re.compile(
-    "^(steuer|ausweis|personalausweis|sozialvers|kreditkart|kartennum|kontonum|personnum|fødselsnum|henkilötun|паспорт"
-    "|taxid|nationalid|creditcard|cardn|socialsec|burgerservice|rijksregister|rodné|pasaporte|passeport|reisepass)"
-    "|tarjeta|^carte$|身份证|身分證|护照|卡号|マイナンバー|주민"
-)
 _PRIVATE_FORMS = re.compile(
     r"\d{3}-\d\d-\d{4}"  # United States
     r"|[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]"  # United Kingdom
@@ -42,22 +22,19 @@ def holds_emails(column: Column) -> bool:
     return column.kind == "text" and any(map(_EMAIL.fullmatch, column.contents.first_texts))
 
 
-def is_reachable(column: Column) -> bool:
-    """An email address, a phone number or a place. "Years at address" is a measure."""
-    subject = "".join([word for word in name_words(column.name) if word not in _FILLERS][-1:])
-    if subject in _CONTACT_WORDS or _CONTACT_STEMS.search(subject):
-        return column.kind == "text" or all(
-            len(text) > 3 for text in column.contents.first_texts[:20] if "." not in text
-        )
-    return holds_emails(column) or _holds_phone_numbers(column, subject)
+def is_contact(column: Column) -> bool:
+    """An email address, a phone number or a street address: by its form, or by its name where the values agree."""
+    if holds_emails(column) or _mostly(column, r"\+[\d ()/-]{10,18}"):
+        return True
+    if not hints.says_contact(column.name):
+        return False
+    if column.kind == "number":
+        return _holds_long_codes(column, digits=7)
+    return _mostly(column, r"[\d ()/+.-]{7,20}") or len(column.spellings) > 0.5 * column.contents.filled
 
 
-def _holds_phone_numbers(column: Column, subject: str) -> bool:
-    """With a country's prefix under any name; with a leading zero where the name says contact."""
-    form = r"[+0][\d ()/-]{9,18}" if subject in ("contact", "kontakt", "contacto") else r"\+[\d ()/-]{10,18}"
-    texts = column.contents.first_texts
-    long = [text for text in texts if len(text) > 9]
-    return len(texts) >= 10 and sum(bool(re.fullmatch(form, text)) for text in long) > 0.9 * len(texts)
+def is_postcode(column: Column) -> bool:
+    return hints.says_postcode(column.name) and (column.kind == "text" or _mostly(column, r"\d{3,9}"))
 
 
 def is_private_number(column: Column) -> bool:
@@ -67,9 +44,23 @@ def is_private_number(column: Column) -> bool:
         return False
     if np.mean([bool(_PRIVATE_FORMS.fullmatch(text)) or _passes_luhn(text) for text in texts]) > 0.9:
         return True
-    words = name_words(fold(column.name) if column.name.isupper() else column.name)
-    is_amount = column.kind == "number" and not all(len(text) >= 8 and text.isdigit() for text in texts)
-    return not is_amount and any(word in _PRIVATE_WORDS or _PRIVATE_STEMS.search(word) for word in words)
+    return hints.says_private_number(column.name) and (
+        column.kind == "text" or _holds_long_codes(column, digits=8)
+    )
+
+
+def _mostly(column: Column, form: str) -> bool:
+    texts = column.contents.first_texts
+    return len(texts) >= 10 and sum(bool(re.fullmatch(form, text)) for text in texts) > 0.9 * len(texts)
+
+
+def _holds_long_codes(column: Column, digits: int) -> bool:
+    """Large amounts are either round or of many lengths."""
+    if not _mostly(column, rf"\+?\d{{{digits},}}"):
+        return False
+    texts = column.contents.first_texts
+    commonest_length = np.bincount([len(text) for text in texts]).max()
+    return bool(commonest_length > 0.6 * len(texts)) and not _mostly(column, r"\d+00")
 
 
 def _passes_luhn(text: str) -> bool:

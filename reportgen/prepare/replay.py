@@ -3,14 +3,11 @@
 from dataclasses import dataclass
 
 from reportgen.metrics.cutoffs import Cutoff
+from reportgen.prepare.cases import Repeats
 
 
 @dataclass(frozen=True)
 class Replay:
     recipe: int
     cutoffs: list[Cutoff]
-
-    @property
-    def by_name_only(self) -> bool:
-        """The first recipe knew repeated cases only by a column's name."""
-        return self.recipe == 1
+    repeats: Repeats | None

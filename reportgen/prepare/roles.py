@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
-from reportgen.prepare.amounts import is_named_like_a_sampling_weight, restating_columns
+from reportgen.prepare.amounts import restating_columns
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.identifiers import guessed_ids, is_free_text, is_identifier, is_masked, is_row_counter
-from reportgen.settings import Settings, flag
-from reportgen.text import clip
+from reportgen.settings import NONE, Settings, flag
+from reportgen.text import clip, fold
 
 _AMOUNTS = ("count", "trials", "weight")
 
@@ -38,6 +38,10 @@ def names(table: Table, typed: tuple[str | None, ...]) -> set[str]:
     return {table.column(name).name for name in typed if name is not None}
 
 
+def case_column(table: Table, settings: Settings) -> Column | None:
+    return None if settings.case is None or fold(settings.case) == NONE else table.column(settings.case)
+
+
 def amount_columns(table: Table, settings: Settings) -> dict[str, str]:
     """By column, whether it is the count, the trials or the weight."""
     return {table.column(name).name: role for role in _AMOUNTS if (name := getattr(settings, role))}
@@ -46,8 +50,6 @@ def amount_columns(table: Table, settings: Settings) -> dict[str, str]:
 def unused_columns(table: Table, settings: Settings, cause: str) -> list[Drop]:
     """Every column's fate in a job that fits nothing, before it names the ones that it uses."""
     given = amount_columns(table, settings)
-    suspects = [] if given else filter(is_named_like_a_sampling_weight, table.columns)
-    given |= {column.name: "like-a-weight" for column in suspects}
     return [Drop(column.name, given.get(column.name, cause)) for column in table.columns]
 
 
@@ -63,6 +65,8 @@ def assign_roles(table: Table, target: Column, settings: Settings) -> Roles:
     cuts, monotone = dict(_cuts(table, text) for text in settings.cuts), names(table, settings.monotone)
     kept |= features
     clashes = kept & (excluded | {target.name}) | (set(given) | names(table, (settings.id,))) & {target.name}
+    case = case_column(table, settings)
+    clashes |= {case.name} & (kept | categorical | set(cuts) | monotone | {target.name}) if case else set()
     clashes |= categorical & (set(cuts) | monotone) | set(cuts) & monotone
     if clashes:
         raise Refusal(
@@ -83,6 +87,8 @@ def assign_roles(table: Table, target: Column, settings: Settings) -> Roles:
             return Drop(name, given[name])
         if column is id:
             return Drop(name, "id")
+        if column is case:
+            return Drop(name, "key")
         if name in excluded:
             return Drop(name, "excluded")
         if name not in shaped and (cause := unfit(column)):
@@ -97,9 +103,7 @@ def assign_roles(table: Table, target: Column, settings: Settings) -> Roles:
             return None
         if column.mixture:
             return Drop(name, "mixture", others=(column.mixture,))
-        if name not in shaped and is_row_counter(column):
-            return Drop(name, "counts-rows")
-        return Drop(name, "like-a-weight") if is_named_like_a_sampling_weight(column) else None
+        return Drop(name, "counts-rows") if name not in shaped and is_row_counter(column) else None
 
     fates = [(column, drop(column)) for column in table.columns]
     candidates = [column for column, fate in fates if fate is None]

@@ -16,7 +16,7 @@ from reportgen.text import clip, count, fold
 
 MOST_CASES_TO_FOLD, FOLDS, REPEATS = 2000, 5, 5
 _MOST_ROWS_TO_REPEAT = 20_000
-_LEAST_TO_TRAIN = 3
+LEAST_TO_TRAIN = 3
 
 Pair = tuple[Sample, Sample]  # to learn from, and to be judged on
 
@@ -65,7 +65,7 @@ def split_cases(known: Known, settings: Settings) -> Samples:
     samples = _split(known.table, known.sample, settings)
     pairs = [pair for repeat in samples.repeats for pair in repeat]
     for train in (samples.train, *(train for train, _ in pairs)):
-        _require_both_outcomes(known, train, "training", _LEAST_TO_TRAIN)
+        _require_both_outcomes(known, train, "training", LEAST_TO_TRAIN)
     if samples.test:
         _require_both_outcomes(known, samples.test, "test", 1)
     return samples
@@ -170,10 +170,22 @@ def _dealt(sample: Sample, folds: int, random: np.random.RandomState) -> list[Pa
             left -= (held_out := random.binomial(left, 1 / remaining))
             pairs.append(_parted(sample, held_out))
         return [pair for pair in pairs if pair[1].size]
+    return _folds(sample, _hands(sample, folds, random))
+
+
+def folds_apart(sample: Sample, groups: Ints, folds: int) -> list[Pair]:
+    """Folds that never part a group. Within each, the rows count as they do in the sample."""
+    return _folds(sample, _hands(replace(sample, cases=groups), folds, np.random.RandomState(0)))
+
+
+def _hands(sample: Sample, folds: int, random: np.random.RandomState) -> Ints:
     cases, strata = _strata(sample, random)
     order = np.concatenate([stratum for stratum, _ in strata])
-    hands = (np.argsort(order) % folds)[cases]
-    return [(sample.take(hands != hand), sample.take(hands == hand, "test")) for hand in range(folds)]
+    return (np.argsort(order) % folds)[cases]
+
+
+def _folds(sample: Sample, hands: Ints) -> list[Pair]:
+    return [(sample.take(hands != hand), sample.take(hands == hand, "test")) for hand in np.unique(hands)]
 
 
 def _require_both_outcomes(known: Known, sample: Sample, name: str, least: int) -> None:

@@ -86,7 +86,7 @@ if (answers) {
   }
 
   answers.addEventListener("change", ({ target }) => {
-    if (target.name === "target") one("#event").value = "";
+    if (target.name === "target") one("#event").querySelectorAll(":checked").forEach((box) => (box.checked = false));
     if (target.closest("[data-rereads]")) {
       stale = true;
       one("#rereading").textContent = "Reading the table again…";

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from reportgen.assessment.checks import columns, decisions, monitoring, performance, rows, variables
+from reportgen.assessment.checks import columns, decisions, monitoring, performance, rows, standing, variables
 from reportgen.assessment.checks.check import Check
 from reportgen.assessment.checks.verdict import VERDICTS, advice, problems, reason, verdict
 from reportgen.results import Figures, Finding, Job
@@ -14,6 +14,8 @@ _CHECKS: dict[Job, tuple[Check[Any], ...]] = {
     "build": (
         performance.better_than_chance,
         variables.gives_the_outcome_away,
+        rows.new_cases,
+        rows.unmatched,
         rows.balanced_file,
         rows.unstated_weight,
         performance.strong_enough,
@@ -38,11 +40,13 @@ _CHECKS: dict[Job, tuple[Check[Any], ...]] = {
         decisions.four_fifths,
         decisions.periods_hold,
         rows.shared_rows,
+        rows.withheld_id,
     ),
     "evaluate": (
         performance.better_than_chance,
         performance.too_good,
         columns.predicted_labels,
+        rows.unmatched,
         rows.balanced_file,
         rows.unstated_weight,
         rows.missing_scores,
@@ -54,9 +58,13 @@ _CHECKS: dict[Job, tuple[Check[Any], ...]] = {
         decisions.event_is_bad,
         decisions.four_fifths,
         decisions.periods_hold,
+        rows.withheld_id,
     ),
     "score": (
         monitoring.model_verdict,
+        standing.cutoff_moved,
+        standing.skips_lifted,
+        rows.unmatched,
         monitoring.score_drift,
         monitoring.variable_drift,
         monitoring.unfamiliar_values,
@@ -69,9 +77,11 @@ _CHECKS: dict[Job, tuple[Check[Any], ...]] = {
         performance.calibrated,
         decisions.four_fifths,
         decisions.periods_hold,
+        rows.withheld_id,
     ),
     "follow-up": (
         decisions.has_control,
+        decisions.aim_is_known,
         decisions.outcomes_matched,
         monitoring.still_ranks,
         performance.calibrated,

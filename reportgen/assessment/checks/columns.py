@@ -3,6 +3,7 @@
 from reportgen.assessment.checks.check import Result, check
 from reportgen.metrics.rounding import plain
 from reportgen.results import Built, Evaluated
+from reportgen.shell import quoted
 from reportgen.text import listed
 from reportgen.wording import Words
 
@@ -24,6 +25,12 @@ def odd_values(figures: Built, words: Words) -> Result:
             f"Far from the other values, and so treated apart from them, as a code would be: {listed(codes, 5)}. "
             "If one only means unknown, say so with --blank."
         )
+    if like_codes := figures.model.like_codes:
+        flags = " ".join(f"--categorical {quoted(name)}" for name in like_codes[:5])
+        messages.append(
+            f"The numbers in {words.named(like_codes, 5)} were taken as amounts, but look like codes. "
+            f"If they only name things, give {flags}."
+        )
     if messages:
         return "note", " ".join(messages)
     return "pass", "No number column holds codes such as 999, or mixes units."
@@ -31,10 +38,17 @@ def odd_values(figures: Built, words: Words) -> Result:
 
 @check("leaks", "Columns that reveal the outcome")
 def leaks(figures: Built, words: Words) -> Result:
-    if names := [drop.column for drop in figures.model.drops if drop.reason == "leak"]:
+    if found := figures.model.leaks:
+        named = listed([f"{words.label(name)} (AUC {area:.2f} alone)" for name, area in found.items()])
+        flags = listed([f"--keep {quoted(name)}" for name in found])
+        if len(found) == 1:
+            return "note", (
+                f"{named} was left out, because it seems to be filled in after the outcome. If it is known "
+                f"beforehand, the model would be better with it: give {flags}."
+            )
         return "note", (
-            f"Left out because they seem to be filled in after the outcome: {words.named(names)}. "
-            "If one is truly known beforehand, bring it back with --keep."
+            f"{named} were left out, because they seem to be filled in after the outcome. If one is known "
+            f"beforehand, the model would be better with it. To bring them back, give {flags}."
         )
     return "pass", "No column was left out for revealing the outcome."
 

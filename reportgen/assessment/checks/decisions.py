@@ -146,6 +146,16 @@ def has_control(figures: FollowedUp, words: Words) -> Result:
     )
 
 
+@check("aim", "What the campaign was for")
+def aim_is_known(figures: FollowedUp, words: Words) -> Result | None:
+    if figures.effect.aim is not None or figures.effect.difference is None:
+        return None
+    return "warn", (
+        f"Was the campaign meant to bring fewer {words.events}, or more? Until the analyst says which, with "
+        "--aim fewer or --aim more, this report cannot say whether it worked or what it earned."
+    )
+
+
 @check("matched", "Outcomes found for the list")
 def outcomes_matched(figures: FollowedUp, words: Words) -> Result:
     listed, missing = figures.campaign.listed, figures.missing

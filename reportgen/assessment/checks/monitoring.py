@@ -162,17 +162,26 @@ def outcomes_read(figures: Scored, words: Words) -> Result:
 
 @check("seen-rows", "Rows that the model learnt from")
 def seen_rows(figures: Scored, words: Words) -> Result:
+    if figures.drift_rows.which == "new":
+        return "note", (
+            f"Of these rows, {figures.rows.new - figures.drift_rows.rows:,} played a part in building or testing the "
+            "model. They are scored, but it is judged, and shifts are measured, on the other "
+            f"{figures.drift_rows.rows:,}."
+        )
     if figures.seen:
         return "note", (
             f"The model learnt from {figures.seen:,} of these rows. They are scored, but it is not judged on them. "
             f"{which_rows(figures)}"
         )
+    if figures.drift_rows.which == "built":
+        return "note", which_rows(figures)
     if figures.data.event_rate is None:
         return "skipped", "The file has no outcomes to judge the model on."
     if figures.seen is None:
         return "note", (
-            "Without the folder that built the model, the rows that it learnt from cannot be recognised, and any "
-            f"that are here flatter it. To judge it, score with that folder. {which_rows(figures)}"
+            "The rows that the model learnt from cannot be told from new ones, and any that are here flatter it. "
+            "To judge it, score with the folder that built it, and have an identifier in both files. "
+            f"{which_rows(figures)}"
         )
     return "pass", "None of the rows with an outcome is one that the model learnt from."
 

@@ -3,6 +3,7 @@
 from reportgen.assessment.checks.check import Result, check
 from reportgen.formats import PERCENT, percent
 from reportgen.results import Built, Evaluated, Figures, Scored
+from reportgen.shell import quoted
 from reportgen.wording import Words, describe_repeats
 
 
@@ -45,8 +46,8 @@ def unstated_weight(figures: Figures, words: Words) -> Result:
             "pass",
             f"Every rate and curve is weighted by {words.label(column)}, and the intervals allow for it.",
         )
-    for name in (c.name for c in figures.columns if c.drop and c.drop.cause == "like-a-weight"):
-        confirm = ", or --exclude if the rows count alike" if isinstance(figures, Built) else ""
+    for name in (c.name for c in figures.columns if c.named_like_a_weight):
+        confirm = ". If it is none, say so with --keep or --exclude" if isinstance(figures, Built) else ""
         return "warn", (
             f"{words.label(name)} is named like a sampling weight, but every row was counted alike, so the "
             f"figures may not describe the population. Name it with --weight{confirm}."
@@ -81,12 +82,64 @@ def shared_rows(figures: Built, words: Words) -> Result:
             f"{found} But the split puts {both:,} of them on both sides, so the test partly meets {words.cases} "
             "that the model knows, and may flatter it. Without --split and --date, each stays on one side."
         )
+    if figures.data.cases_stated:
+        return "pass", f"By the analyst's word, each row is a different {words.case}."
     if figures.duplicates:
         return "note", (
             f"In {figures.duplicates:,} of the rows, every usable value repeats another row's. That is no more "
             f"than columns like these would give, so they were taken as different {words.cases}."
         )
     return "pass", "No sign was found of copied rows, or of one case in several rows."
+
+
+@check("new-cases", "Results on new cases")
+def new_cases(figures: Built, words: Words) -> Result | None:
+    if (found := figures.new_cases) is None:
+        return None
+    name = words.label(found.column)
+    if not found.is_worse:
+        return (
+            "pass",
+            f"The model does not do clearly worse on {name} values that it has not seen (AUC {found.auc:.2f}).",
+        )
+    return "warn", (
+        f"The model may only be remembering each {name}: its AUC is {figures.main.auc:.2f} for values that it has "
+        f"seen, and {found.auc:.2f} for new ones. If it will meet new ones, give --case {quoted(found.column)}. "
+        "If it will only meet these, give --case none."
+    )
+
+
+@check("unmatched", "Rows without a partner in a join")
+def unmatched(figures: Figures, words: Words) -> Result | None:
+    if not figures.data.joins:
+        return None
+    join = max(
+        figures.data.joins, key=lambda each: (each.is_sparse and not each.is_confirmed, each.unmatched)
+    )
+    if not join.unmatched:
+        return "pass", "Every row found its partner in each joined table."
+    found = (
+        f"In the join on {words.label(join.key)}, {join.unmatched:,} of {join.rows:,} rows found no partner, "
+        f"so they are blank in {words.named(join.columns, 4)}."
+    )
+    if not join.is_sparse:
+        return "note", found
+    if join.is_confirmed:
+        return "note", f"{found} The analyst confirmed that this is as it should be."
+    advice = "Check that the other table is complete, and that its keys are written in the same way."
+    if isinstance(figures, Built):
+        advice += f" If only some are meant to be in it, confirm that with --keep {quoted(join.columns[0])}."
+    return "warn", f"{found} {advice}"
+
+
+@check("identifier", "The identifier")
+def withheld_id(figures: Figures, words: Words) -> Result | None:
+    if (name := figures.data.withheld_id) is None:
+        return None
+    return "note", (
+        f"{words.label(name)} seems to identify each row, but it may be private, so it was not written out. "
+        f"To have it in the workbook and scores.csv, give --id {quoted(name)}."
+    )
 
 
 @check("missing-scores", "Rows without a score")

@@ -4,31 +4,11 @@ from reportgen.assessment.checks.check import Result, check
 from reportgen.fitting.drivers import Driver
 from reportgen.fitting.leaks import CERTAIN_AUC, SUSPECT_AUC
 from reportgen.fitting.questions import LEANS_ON
-from reportgen.results import Built
-from reportgen.text import clip, count, listed, name_words
+from reportgen.prepare import hints
+from reportgen.results import Built, Status
+from reportgen.text import clip, count, listed
 from reportgen.wording import Words
 
-_SENSITIVE = {
-    *("sex", "gender", "male", "female", "age", "agecat", "senior", "birth", "dob", "race", "ethnicity"),
-    *("ethnic", "religion", "nationality", "foreign", "disability", "marital"),
-}
-_LENGTHS = {
-    *(
-        "time",
-        "duration",
-        "dauer",
-        "durée",
-        "duración",
-        "duração",
-        "durata",
-        "tempo",
-        "tiempo",
-        "temps",
-        "zeit",
-    ),
-    *("dtime", "ptime", "rtime", "stime", "etime", "tstop"),
-}
-_FOLLOW_UP = ("futime", "survivaltime", "survivalmonths", "survivaldays", "timetoevent", "observationtime")
 _ASK = (
     "Is it known before the outcome? If not, these results will not repeat. "
     "The analyst can leave it out (--exclude) or confirm it (--keep)."
@@ -60,32 +40,26 @@ def gives_the_outcome_away(figures: Built, words: Words) -> Result:
 
 
 def leaned_on(figures: Built) -> list[Driver]:
-    """The variables without which the model would rank much worse, or that are very strong alone. Worst first."""
+    """Those without which the model would rank much worse, alone or together, or that are very strong. Worst first."""
+    doubted = figures.proviso.columns if figures.proviso else []
     strong = [
         driver
         for driver in figures.model.drivers
-        if _is_missed(figures, driver)
+        if driver.name in doubted
+        or _is_missed(figures, driver)
         or (driver.auc_without is not None and (driver.auc_alone or 0) >= SUSPECT_AUC)
     ]
     return sorted(strong, key=lambda driver: driver.auc_without or 0)
 
 
 def _is_suspect(driver: Driver) -> bool:
-    """The length of an observation is settled only when the outcome is."""
-    words = name_words(driver.name) or [""]
-    is_length = (words[-1] in _LENGTHS and len(words) <= 2) or "followup" in "".join(words)
-    return (
-        (driver.auc_alone or 0) >= SUSPECT_AUC
-        or (is_length and driver.form != "levels")
-        or _is_follow_up(driver)
-    )
+    is_length = driver.form != "levels" and hints.says_length_of_time(driver.name)
+    return (driver.auc_alone or 0) >= SUSPECT_AUC or is_length or _is_follow_up(driver)
 
 
 def _is_follow_up(driver: Driver) -> bool:
     """Named beyond doubt as the time until the outcome, and so wrong in a model however little it adds."""
-    return driver.form in ("line", "bands") and any(
-        stem in "".join(name_words(driver.name)) for stem in _FOLLOW_UP
-    )
+    return driver.form in ("line", "bands") and hints.says_time_to_outcome(driver.name)
 
 
 def _is_missed(figures: Built, driver: Driver) -> bool:
@@ -95,14 +69,12 @@ def _is_missed(figures: Built, driver: Driver) -> bool:
 
 def proviso(figures: Built, words: Words) -> str | None:
     """What the verdict takes for granted, since data cannot show when a column was filled in."""
-    doubted = [driver for driver in leaned_on(figures) if driver.name not in figures.model.confirmed][:3]
-    if not doubted:
+    if (found := figures.proviso) is None:
         return None
-    if len(doubted) == 1:
-        name, area = words.label(doubted[0].name), doubted[0].auc_without
-        return f"provided that {name} is known beforehand; without it, AUC is {area:.2f}"
-    areas = listed([f"{driver.auc_without:.2f}" for driver in doubted])
-    return f"provided that {words.named([d.name for d in doubted])} are known beforehand; without each, AUC is {areas}"
+    names = words.named(found.columns, len(found.columns))
+    if len(found.columns) == 1:
+        return f"provided that {names} is known beforehand; without it, AUC is {found.auc_without:.2f}"
+    return f"provided that {names} are known beforehand; without them, AUC is {found.auc_without:.2f}"
 
 
 @check("dominant", "Reliance on one variable")
@@ -117,21 +89,30 @@ def dominant(figures: Built, words: Words) -> Result:
     if not strong:
         return "pass", "The model does not hang on any one variable."
     doubted = [driver for driver in strong if driver.name not in figures.model.confirmed]
-    first, *others = sorted(doubted or strong, key=lambda driver: not _is_suspect(driver))
-    alone = f"alone it reaches {first.auc_alone:.2f}, and " if (first.auc_alone or 0) >= SUSPECT_AUC else ""
-    also = f" Also strong: {words.named([driver.name for driver in others])}." if others else ""
-    found = (
-        f"The model's ranking quality (AUC {figures.main.auc:.2f}) leans on {words.label(first.name)}: "
-        f"{alone}without it the model has {first.auc_without:.2f}.{also}"
-    )
+    status: Status = "warn" if any(map(_is_suspect, doubted)) else "note"
+    area = figures.main.auc
+    if figures.proviso and len(figures.proviso.columns) > 1:
+        names = words.named(figures.proviso.columns, len(figures.proviso.columns))
+        return status, (
+            f"The model's ranking quality (AUC {area:.2f}) leans on {names}: without them it is "
+            f"{figures.proviso.auc_without:.2f}. Is each known before the outcome? If not, these results will not "
+            "repeat. The analyst can leave each out (--exclude) or confirm it (--keep)."
+        )
+    first = (doubted or strong)[0]
+    name, alone, without = words.label(first.name), first.auc_alone or 0, first.auc_without
     if not _is_missed(figures, first):
         found = (
-            f"Alone, {words.label(first.name)} almost settles the outcome (AUC {first.auc_alone:.2f}), though "
-            f"without it the model still has {first.auc_without:.2f}.{also}"
+            f"Alone, {name} almost settles the outcome (AUC {alone:.2f}), though without it the model still has "
+            f"{without:.2f}."
         )
-    if not doubted:
-        return "note", f"{found} {_CONFIRMED}"
-    return "warn" if _is_suspect(first) else "note", f"{found} {_ASK}"
+    elif alone >= SUSPECT_AUC:
+        found = (
+            f"The model's ranking quality (AUC {area:.2f}) leans on {name}: alone it reaches {alone:.2f}, and "
+            f"without it the model has {without:.2f}."
+        )
+    else:
+        found = f"The model's ranking quality (AUC {area:.2f}) leans on {name}: without it the model has {without:.2f}."
+    return status, f"{found} {_ASK if doubted else _CONFIRMED}"
 
 
 @check("one-sided", "Values that settle the outcome")
@@ -205,7 +186,7 @@ def sign_flips(figures: Built, words: Words) -> Result:
 @check("sensitive", "Personal characteristics")
 def sensitive(figures: Built, words: Words) -> Result:
     variables = [driver.name for driver in figures.model.drivers if driver.form != "combination"]
-    if names := [name for name in variables if _SENSITIVE & set(name_words(name))]:
+    if names := [name for name in variables if hints.says_personal_characteristic(name)]:
         return "note", (
             f"Going by the name, {words.named(names)} may describe a person's sex, age, origin or the like. "
             "Check that you may decide on that; if not, the analyst can exclude it."

@@ -33,6 +33,7 @@ class Number(Term):
     heaps: tuple[float, ...] = ()  # codes such as 999 that training met, each with an effect of its own
     heap_effects: tuple[float, ...] = ()
     unknowns: tuple[float, ...] = ()  # codes that count as a blank
+    refuses_negatives: bool = False  # training had none, and an impossible answer must not win an approval
 
     @property
     def field(self) -> Field:
@@ -71,6 +72,8 @@ class Number(Term):
     def groups(self, reader: Reader) -> Ints:
         values = reader.numbers(self.field)
         groups = cut(values, self.cuts)
+        if self.refuses_negatives:
+            groups[values < 0] = self.blank_group
         for at, heap in enumerate(self.heaps, self.blank_group + 1):
             groups[values == heap] = at
         return groups
@@ -78,17 +81,21 @@ class Number(Term):
     def _branches_apart(self, start: float) -> list[Branch]:
         effects = self.heap_effects or [0.0] * len(self.heaps)
         heaps = zip(self.heap_labels, self.heaps, effects, strict=True)
-        return [
+        branches = [
             Branch(BLANK, Blank(self.field), start + self.blank_effect),
             *(Branch(label, Compare(self.field, "=", heap), start + effect) for label, heap, effect in heaps),
         ]
+        if self.refuses_negatives:
+            branches.append(Branch(BLANK, Compare(self.field, "<", 0.0), start + self.blank_effect))
+        return branches
 
     def oddities(self, reader: Reader) -> Iterator[tuple[Oddity, Mask]]:
         written, unreadable = reader.written_numbers(self.field), reader.unreadable(self.field)
         values = reader.numbers(self.measured)
         yield "unreadable", unreadable
-        yield "outside the training range", (values < self.low) | (values > self.high)
-        yield "a code for unknown", np.isnan(reader.numbers(self.field)) & ~np.isnan(written)
+        impossible = (values < 0) & self.refuses_negatives
+        yield "outside the training range", ((values < self.low) | (values > self.high)) & ~impossible
+        yield "a code for unknown", (np.isnan(reader.numbers(self.field)) & ~np.isnan(written)) | impossible
         if not self.blank_listed:
             yield "blank", np.isnan(written) & ~unreadable
 

@@ -1,6 +1,6 @@
 """The methods and the glossary, so that a filed report explains itself without the manual."""
 
-from reportgen.fitting.selection import MOST_AUC_LOST
+from reportgen.fitting.selection import MOST_AUC_LOST, max_p
 from reportgen.results import Built
 from reportgen.sections.parts.context import Context
 
@@ -22,7 +22,7 @@ def _training(context: Context, figures: Built) -> dict[str, str]:
     selection = (
         f"Whole variables were dropped in four steps: correlation above {settings.max_correlation:g}, recursive "
         f"elimination down to {settings.max_variables}, VIF above {settings.max_vif:g}, and p-value above "
-        f"{settings.max_p:g}. The first and third spare a variable that is worth over {MOST_AUC_LOST:g} of AUC."
+        f"{max_p(settings):g}. The first and third spare a variable that is worth over {MOST_AUC_LOST:g} of AUC."
     )
     if figures.model.combinations:
         selection += " A combination was added only where it beat the luckiest of all the pairs tried."

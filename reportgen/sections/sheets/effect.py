@@ -46,6 +46,10 @@ def section(context: Context) -> Section | None:
     workings = []
     if effect.difference is None:
         blocks.append(table)
+    elif effect.aim is None:
+        chart, whiskers = _chart(context, effect, table)
+        blocks += [Callout("What was the aim?", context.finding("aim").message, "warn"), Row([chart, table])]
+        workings.append(whiskers)
     else:
         chart, whiskers = _chart(context, effect, table)
         key_figures, money = _money(context, figures, rates)
@@ -62,7 +66,7 @@ def section(context: Context) -> Section | None:
         about="Whether it worked",
         finding=finding,
         guide=f"The list of run {figures.campaign.run_id} is set against what happened afterwards.",
-        tip="Type other costs in the marked cells." if workings else "",
+        tip="Type other costs in the marked cells." if workings and effect.aim else "",
         blocks=[*blocks, *([] if figures.judged else [checks_table(context)]), Contents()],
         workings=workings,
     )
@@ -76,10 +80,14 @@ def _verdict(context: Context, figures: FollowedUp) -> tuple[str, str, Tone]:
     if effect.verdict == "unclear":
         text = f"{measured} That includes no effect at all. A larger control group would narrow it."
         return "The campaign made no clear difference.", text, "warn"
+    if effect.verdict == "changed":
+        way = "fewer" if (effect.difference or 0) < 0 else "more"
+        changed = abs(effect.difference or 0) * figures.campaign.listed["contact"]
+        return f"The campaign led to about {changed:,.0f} {way} {context.events}.", measured, "info"
     number = f"about {abs(effect.successes or 0):,.0f}"
     if effect.verdict == "harm":
         other = "more" if effect.aim == "fewer" else "fewer"
-        text = f"{measured} If {other} were the aim, ask the analyst to follow it up again with that aim."
+        text = f"{measured} The aim was {effect.aim}."
         return f"The campaign led to {number} {other} {context.events}.", text, "bad"
     return f"The campaign worked: {number} {effect.aim} {context.events}.", measured, "good"
 

@@ -30,6 +30,7 @@ from reportgen.sections.parts.context import Context
 from reportgen.sections.parts.live_plan import LivePlan, control_sentence, live_plan
 from reportgen.sections.parts.workings import points, through
 from reportgen.text import count
+from reportgen.wording import describe_listing
 
 _CHART_SHARES = [0, 0.0025, 0.005, 0.01, 0.015, 0.02, 0.03, *(step / 50 for step in range(2, 51))]
 _TABLE_SHARES = [0.02, 0.1, 0.2, 0.3, 0.5, 1]
@@ -151,6 +152,8 @@ def _assumptions(context: Context, about_money: bool) -> str:
         sentences.append(f"The list is ranked by chance × {context.label(settings.value_column)}.")
     if plan.blank_values:
         sentences.append(f"The median stands in for {count(plan.blank_values, 'blank value')}.")
+    if plan.key:
+        sentences.append(describe_listing(plan, context.words))
     if plan.skipped:
         sentences.append(f"Skipped, and so neither listed nor counted: {context.words.count(plan.skipped)}.")
     if plan.control:

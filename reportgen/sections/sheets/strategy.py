@@ -142,5 +142,5 @@ def _swaps(context: Context) -> list[Block]:
     ]
     return [
         ReportTable("Against today's policy, approving as many", columns),
-        Paragraph(describe_rule(context.figures, context.words), small=True),
+        Paragraph(describe_rule(context.figures, context.words, context.settings.currency), small=True),
     ]

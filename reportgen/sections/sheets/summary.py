@@ -1,5 +1,7 @@
 """Summary: the one screen, or page, that must stand alone."""
 
+from typing import Literal
+
 from reportgen.assessment.checks import VERDICTS, advice, problems
 from reportgen.assessment.checks.variables import proviso
 from reportgen.document import (
@@ -14,7 +16,7 @@ from reportgen.document import (
     Stack,
     value_of,
 )
-from reportgen.formula.functions import words
+from reportgen.formula.functions import IF, shown, words
 from reportgen.sections.parts import curves
 from reportgen.sections.parts.codes import ADVICE, STATUSES, VERDICT_TONES
 from reportgen.sections.parts.context import Context
@@ -28,7 +30,7 @@ from reportgen.text import count
 from reportgen.wording import describe_rule
 
 _MOST_PROBLEMS = 2
-_ALSO_NOTED = ("sensitive", "four-fifths", "seen-rows", "weights")
+_ALSO_NOTED = ("sensitive", "four-fifths", "seen-rows", "weights", "leaks", "cutoff-moved", "skips-lifted")
 
 
 def section(context: Context) -> Section:
@@ -60,15 +62,17 @@ def _chart(context: Context) -> Block:
 def _what_to_do(context: Context) -> list[Block]:
     """The advice, then what a reader would ask next. On a page that stands alone, a profit says what it assumes."""
     figures = context.figures
-    today = describe_rule(figures, context.words) if figures.present_rule else None
+    today = describe_rule(figures, context.words, context.settings.currency) if figures.present_rule else None
     further: list[Block] = [Callout("Against today's rule", today, "info")] if today else []
     if context.stopped:
         return further
     if figures.strategy:
-        live, basis = live_strategy(context), PAST_APPROVALS
-        if value_of(live.costs.are_typed):
-            gain, loss = (cell.format.show(cell.value) for cell in (live.costs.alarm, live.costs.miss))
-            basis = f"The money assumes a profit of {gain} on a good one, and a loss of {loss} on a bad one. {basis}"
+        live = live_strategy(context)
+        assumed = words(
+            *("The money assumes a profit of ", shown(live.costs.alarm), " on a good one, and a loss of "),
+            *(shown(live.costs.miss), f" on a bad one. {PAST_APPROVALS}"),
+        )
+        basis = IF(live.costs.are_typed, assumed, PAST_APPROVALS)
         return [Callout("What to do", live.sentence, "info"), *further, Paragraph(basis, small=True)]
     if figures.plan.control:
         further.append(Callout("How you will know", control_sentence(context), "info"))
@@ -76,15 +80,24 @@ def _what_to_do(context: Context) -> list[Block]:
     text: Operand = plan.sentence
     if (at_risk := figures.plan.value_at_risk) is not None:
         text = words(text, f" In all, {context.money().show(at_risk)} is at risk on the list.")
-    if not value_of(plan.has_money):
-        return [Callout("What to do", text, "info"), *further]
     cost, value, success = (
-        s.format.show(s.value) for s in (plan.inputs.cost, plan.inputs.value, plan.inputs.success)
+        shown(each) for each in (plan.inputs.cost, plan.inputs.value, plan.inputs.success)
     )
     if column := context.settings.value_column:
-        value = context.label(column) if value == "1" else f"{value} × {context.label(column)}"
-    basis = f"This assumes a cost of {cost} each, a success rate of {success}, and {value} for each success."
-    return [Callout("What to do", text, "info"), *further, Paragraph(basis, small=True, only="summary")]
+        value = words(value, f" × {context.label(column)}")
+    priced = words(
+        "The profit assumes a cost of ",
+        cost,
+        " each, a success rate of ",
+        success,
+        ", and ",
+        value,
+        " for each success.",
+    )
+    # In the workbook, the costs may be typed in later.
+    only: Literal["workbook"] | None = None if value_of(plan.has_money) else "workbook"
+    note = Paragraph(IF(plan.has_money, priced, ""), small=True, only=only)
+    return [Callout("What to do", text, "info"), note, *further]
 
 
 def _guide(context: Context) -> str:
@@ -137,8 +150,6 @@ def _problems(context: Context) -> list[Block]:
     if more := len(rest[_MOST_PROBLEMS:]):
         remarks.append(f"The list of checks has {count(more, 'further warning')}.")
     drops = [column.drop for column in context.figures.columns if column.drop]
-    if leaks := [drop.column for drop in drops if drop.reason == "leak"]:
-        remarks.append(f"Left out because they seem to reveal the outcome: {context.words.named(leaks)}.")
     if mixed := [drop.column for drop in drops if drop.cause == "mixture"]:
         remarks.append(
             f"Left out because the values are on more than one scale: {context.words.named(mixed)}."

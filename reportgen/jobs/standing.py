@@ -1,0 +1,71 @@
+"""What was decided with a model stays decided when it scores, until the user says otherwise."""
+
+from dataclasses import replace
+
+from reportgen.errors import Refusal
+from reportgen.intake import Table
+from reportgen.jobs.opening import Opened
+from reportgen.metrics.cutoffs import named_rule
+from reportgen.model.stored import Model
+from reportgen.prepare.conditions import concerns, parse, rows_meeting
+from reportgen.prepare.roles import amount_columns
+from reportgen.settings import NONE, Settings
+from reportgen.text import clip, fold
+
+
+def with_the_models_choices(opened: Opened, model: Model) -> Opened:
+    """The build's settings file may name columns that this file lacks; its rows count as the model's did."""
+    table, settings = opened.table, opened.settings
+    absent = {
+        name: f'the file has no column "{column}"'
+        for name in ("target", "id", "case", "count", "trials", "weight")
+        if name not in settings.typed
+        and (column := getattr(settings, name))
+        and not _has(table, name, column)
+    }
+    opened = opened.ignoring(absent | ({} if settings.control else {"seed": "only --control draws anything"}))
+    if opened.settings.target is None and not table.find(model.target.column):
+        opened = opened.ignoring(
+            dict.fromkeys(("event", "non_event", "population_rate"), "the file has no outcomes")
+        )
+    settings = opened.settings
+    if not amount_columns(table, settings):
+        learnt = {role: name for role, name in vars(model.row_meaning).items() if name and table.find(name)}
+        settings = replace(settings, **learnt)
+    if settings.case is None and model.case and _has(table, "case", model.case):
+        settings = replace(settings, case=model.case)
+    if settings.decision != "approve":
+        settings = replace(settings, aim=settings.aim or model.aim)
+    if _repeats_the_cutoff(settings, model):
+        settings = replace(settings, cutoff=None)
+    return replace(opened, settings=settings)
+
+
+def _has(table: Table, setting: str, column: str) -> bool:
+    return table.find(column) is not None or (setting == "case" and fold(column) == NONE)
+
+
+def _repeats_the_cutoff(settings: Settings, model: Model) -> bool:
+    """Where the model does not record its rule, one in a settings file is taken to be the build's."""
+    wanted = named_rule(settings)
+    if isinstance(wanted, str) and model.cutoff_rule is None:
+        return "cutoff" not in settings.typed
+    return wanted in (model.cutoff, model.cutoff_rule)
+
+
+def with_the_models_skips(opened: Opened, model: Model, has_list: bool) -> Opened:
+    """Someone who opted out must never be listed because a column was renamed."""
+    table, settings = opened.table, opened.settings
+    if settings.decision == "approve":
+        return opened
+    kept = [text for text in model.skip if has_list or concerns(table, text)]
+    for text in kept:
+        try:
+            rows_meeting(table, "--skip", parse(table, "--skip", text))
+        except Refusal as refusal:
+            raise Refusal(
+                f'The model keeps everyone with "{clip(text)}" off its lists, and that cannot be checked here.\n'
+                f"{refusal}\nWrite that column as it was. Or lift the model's skips with --skip none, and add "
+                "a --skip that suits this file."
+            ) from None
+    return replace(opened, settings=replace(settings, skip=tuple(dict.fromkeys((*kept, *settings.skip)))))
