@@ -1,5 +1,6 @@
 import re
 import struct
+import zipfile
 
 import openpyxl
 import pytest
@@ -292,3 +293,13 @@ def test_merged_ods_cells_hold_their_value_and_empty_ones_stay_blank(path, tmp_p
     table = load(converted)
     assert spelled(table.column("Plan"))[:5] == ["Gold", "Gold", "Gold", None, "Plus"]
     assert (content(table), table.repairs) == (content(load(path)), load(path).repairs)
+
+
+def test_a_part_may_have_two_dates(tmp_path):
+    path = save_xlsx(tmp_path / "in.xlsx", [HEADER, *customers()])
+    data = bytearray(path.read_bytes())
+    with zipfile.ZipFile(path) as archive:
+        for part in archive.infolist():
+            data[part.header_offset + 10 : part.header_offset + 14] = b"\x11\x22\x43\x55"
+    path.write_bytes(data)
+    assert content(load(path)) == [HEADER, *customers()]

@@ -51,8 +51,9 @@ class Workbook:
             if data.startswith(COMPOUND_FILE) and "EncryptedPackage".encode("utf-16-le") in data:
                 raise PasswordError
             self._survey = self._surveyor(data)
+            stream = package.with_one_date(data) if data.startswith(ZIP) else io.BytesIO(data)
             # From a stream calamine goes by the content, whatever the file is called.
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+            self._book = CalamineWorkbook.from_filelike(stream)
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.sheets = [sheet.name for sheet in sheets]
         self.visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]

@@ -1,6 +1,8 @@
 """The zip archive that holds an xlsx, xlsb or ods workbook."""
 
+import io
 import posixpath
+import struct
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
@@ -9,6 +11,7 @@ from zipfile import ZipFile
 from reportgen.errors import Refusal
 
 _BLOCK_BYTES = 1 << 21
+_DATE_OFFSET = 10  # in a part's own header
 _HARMLESS_BYTES = 100 << 20
 _MOST_BYTES = 8 << 30
 _MOST_SHRINKAGE = 200  # sheets of real data pack far less tightly
@@ -24,6 +27,19 @@ def check_unpacked_size(archive: ZipFile, file: str) -> None:
             f"{file} unpacks to {total / 1e6:,.0f} MB, past the limit for a workbook of its size.\n"
             "Copy the table into a new workbook, or save it as CSV."
         )
+
+
+def with_one_date(data: bytes) -> io.BytesIO:
+    """A zip records each part's date twice. Some document servers change only one, which calamine refuses."""
+    stream = io.BytesIO(data)
+    for part in ZipFile(stream).infolist():
+        year, month, day, hour, minute, second = part.date_time
+        stamp = struct.pack(
+            "<HH", hour << 11 | minute << 5 | second // 2, (year - 1980) << 9 | month << 5 | day
+        )
+        struct.pack_into("4s", stream.getbuffer(), part.header_offset + _DATE_OFFSET, stamp)
+    stream.seek(0)
+    return stream
 
 
 def find_part(archive: ZipFile, name: str) -> str | None:
