@@ -14,6 +14,7 @@ from reportgen.intake.cells import Cells, Indexes, Mask, flags, look_up, matches
 from reportgen.intake.columns import placeholders
 from reportgen.intake.layout.header import Header
 from reportgen.intake.layout.labels import SAMPLE_ROWS, holds_labels
+from reportgen.intake.layout.summaries import summary_rows
 from reportgen.intake.layout.totals import totals_rows
 from reportgen.intake.names import position
 from reportgen.intake.places import describe
@@ -68,7 +69,9 @@ def table_rows(header: Header, kept: Sequence[int]) -> tuple[Indexes, dict[str, 
     _refuse_reordered_header(header, kept, rows)
     rows = skip(notes, _lone_phrases(columns, rows, filled))
     rows = skip(notes, _footer(header, kept, rows, filled))
-    rows = skip("Totals rows were skipped", totals_rows(columns, rows))
+    totals = "Totals rows were skipped"
+    rows = skip(totals, summary_rows(columns, rows))
+    rows = skip(totals, totals_rows(columns, rows))
     return rows, skipped
 
 

@@ -27,7 +27,7 @@ _FEWEST_ROWS = 5  # before a row without such a word can be told by its sums alo
 
 def totals_rows(columns: Sequence[Cells], rows: Indexes) -> Mask:
     """Which of `rows` sum up the others."""
-    marks = cores.each(_with_a_label, columns, len(rows), cores.LONG_TEXT)
+    marks = cores.each(with_a_label, columns, len(rows), cores.LONG_TEXT)
     labelled = {index: columns[index].where(mark)[rows] for index, mark in enumerate(marks) if mark.any()}
     labelled = {index: found for index, found in labelled.items() if found.any()}
     totals = np.zeros(len(rows), np.bool_)
@@ -42,7 +42,12 @@ def totals_rows(columns: Sequence[Cells], rows: Indexes) -> Mask:
     return totals
 
 
-def _with_a_label(cells: Cells) -> Mask:
+def numbers_of(column: Contents) -> Floats:
+    """By the decimal mark that the column itself shows, or else a point."""
+    return column.numbers(column.as_numbers.readings.shown_first() is not False)
+
+
+def with_a_label(cells: Cells) -> Mask:
     """The texts with a word like "total". Figures, and codes with one letter, are quicker to rule out first."""
     found = flags(pc.greater(pc.binary_length(pc.ascii_trim(cells.texts, "0123456789.,:- ")), 1))
     found[found] = matches(cells.texts.filter(found), _WITHIN_LABEL)
@@ -107,7 +112,7 @@ def _adds_up(columns: Sequence[Contents], rows: Indexes, grand_only: bool = Fals
     beyond_chance = np.zeros(len(rows), np.bool_)
     for column in columns:
         if column.kind == "number":
-            values = np.nan_to_num(column.numbers(column.as_numbers.readings.shown_first() is not False))
+            values = np.nan_to_num(numbers_of(column))
             figures += values[rows] != 0
             agrees = _is_sum(values, rows, grand_only)
             agreeing += agrees
