@@ -17,11 +17,12 @@ from reportgen.intake.formats.delimited import read_text
 from reportgen.intake.formats.frames import Frame
 from reportgen.intake.grid import Grid
 from reportgen.intake.layout.cut import HIDDEN, cut_table
-from reportgen.intake.layout.header import Header, find_header, no_header
+from reportgen.intake.layout.header import Header, find_header, is_a_case, no_header, no_names
 from reportgen.intake.names import no_such_column, position
 from reportgen.intake.places import describe
 from reportgen.intake.records import Source
-from reportgen.intake.table import Table
+from reportgen.intake.table import Table, with_notes
+from reportgen.intake.unread import unread_sheets
 from reportgen.settings import Settings
 from reportgen.text import clip, fold, listed, printable
 
@@ -64,16 +65,21 @@ def read(
     opened = [_open(item, settings, sought) for item in inputs]
     _check_sheet_names([item for item in opened if isinstance(item, _Sheets)], settings)
     found = _locate(opened, settings, sought)
+    passed_over = _passed_over(opened, found) if wanted else []
     del opened
     sources = [item.source if isinstance(item, Frame) else item.grid.source for item in found]
     _check_distinct(sources)
     tables = [_cut(found.pop(0), settings, _prefix(source, sources)) for source in sources]
     if missing := [name for name in wanted if all(table.find(name) is None for table in tables)]:
-        raise _missing(tables, missing)
-    table = _with_blanks(combine(tables, settings, target), settings, wanted)
+        raise with_notes(_missing(tables, missing), unread_sheets(tables[0], passed_over, settings, target))
+    table = combine(tables, settings, target)
+    unread = unread_sheets(table, passed_over, settings, target)
+    del passed_over
+    table = _with_blanks(table, settings, wanted)
     pa.default_memory_pool().release_unused()  # Arrow would keep what it read with, and NumPy cannot use that
-    # Only the first few repairs are printed, and a reader who cannot see some rows least expects this one.
-    return replace(table, repairs=tuple(sorted(table.repairs, key=lambda repair: repair.what != HIDDEN)))
+    # Only the first few repairs are printed, and a reader least expects those about rows that are out of sight.
+    repairs = sorted(table.repairs, key=lambda repair: repair.what != HIDDEN)
+    return replace(table, repairs=(*unread, *repairs), unread=unread)
 
 
 def fingerprint(input: Input) -> str:
@@ -140,6 +146,9 @@ def _locate(
             if header is None and (item.named or not any(headers)):
                 raise no_header(grid, settings.header_row)
         present = [header for header in headers if header]
+        is_guess = settings.header_row is None and not any(header.found for header in present)
+        if is_guess and is_a_case(largest := max(present, key=_size)):
+            raise no_names(largest)
         keyed = [header for header in present if settings.join in header.found]
         if item.named:
             found += present
@@ -150,9 +159,18 @@ def _locate(
     return found
 
 
+def _size(header: Header) -> int:
+    return sum(int(cells.counts.sum()) for cells in header.grid.columns)
+
+
+def _passed_over(opened: Sequence[Frame | _Sheets], found: Sequence[Frame | Header]) -> list[Grid]:
+    used = [header.grid for header in found if isinstance(header, Header)]
+    return [grid for item in opened if isinstance(item, _Sheets) for grid in item.grids if grid not in used]
+
+
 def _best_sheet(headers: Sequence[Header], file: _Sheets, sought: Sequence[str]) -> Header:
     if not sought:
-        return max(headers, key=lambda header: sum(int(cells.counts.sum()) for cells in header.grid.columns))
+        return max(headers, key=_size)
     top = max(header.rank for header in headers)
     best = [header for header in headers if header.rank == top]
     name = best[0].grid.source.file
@@ -166,7 +184,8 @@ def _best_sheet(headers: Sequence[Header], file: _Sheets, sought: Sequence[str])
         sheets = listed([f'"{clip(header.grid.source.sheet or "")}"' for header in best], most=12)
         raise Refusal(
             f"{name} has {len(best)} sheets that could be the table: {sheets}.\n"
-            "Choose one with --sheet NAME, or repeat --sheet to combine them."
+            "Choose one with --sheet NAME, or repeat --sheet to combine them. "
+            "If their columns differ, also name the key that they share with --join."
         )
     return best[0]
 

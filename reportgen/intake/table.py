@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from reportgen.errors import Refusal
 from reportgen.intake.cells import Cells, Indexes
 from reportgen.intake.columns.column import Column
 from reportgen.intake.columns.contents import Contents
@@ -21,6 +22,7 @@ class Table:
     sources: tuple[Source, ...]
     repairs: tuple[Repair, ...]  # of the layout; each column has its own as well
     joins: tuple[Join, ...] = ()
+    unread: tuple[Repair, ...] = ()  # those of the repairs that name a sheet which could have been read too
 
     @property
     def size(self) -> int:
@@ -41,8 +43,13 @@ class Table:
 
     def column(self, name: str) -> Column:
         if (column := self.find(name)) is None:
-            raise no_such_column(self.where, [name], self.names)
+            raise with_notes(no_such_column(self.where, [name], self.names), self.unread)
         return column
+
+
+def with_notes(refusal: Refusal, unread: Sequence[Repair]) -> Refusal:
+    """What is missing may be on a sheet that was not read."""
+    return Refusal("\n".join([str(refusal), *(f"{note.what}." for note in unread)]))
 
 
 def make_columns(

@@ -194,3 +194,16 @@ def test_a_block_of_statistics_is_skipped_whole(path):
 def test_an_export_pasted_below_in_another_order_is_refused(path):
     swapped = [[row[0], row[2], row[1], *row[3:]] for row in CLEAN]
     assert "row 32, in another order" in refusal(save(path, [*CLEAN, *swapped]))
+
+
+@pytest.mark.parametrize("rows", [ROWS, [row[1:3] for row in ROWS]])
+@pytest.mark.parametrize("wanted", [["Churn"], []])
+def test_a_table_without_names_is_told_so(path, rows, wanted):
+    assert "no column names: row 1" in refusal(save(path, rows), wanted=wanted)
+
+
+def test_years_can_be_names(path):
+    save(path, [["Customer", 2025, 2026, "Plan", "Left"], *ROWS])
+    assert 'no column "Churn"' in refusal(path)
+    save(path, [[2025, 2026], *(row[1:3] for row in ROWS)])
+    assert load(path, wanted=["2026"]).size == load(path, wanted=[], header_row=1).size == 30

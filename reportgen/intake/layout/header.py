@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from reportgen.errors import Refusal
+from reportgen.intake.columns.placeholders import is_placeholder
 from reportgen.intake.grid import Grid, Row
 from reportgen.intake.layout.labels import SAMPLE_ROWS, filled, holds_labels, is_figure
 from reportgen.intake.limits import SEARCHED_ROWS
@@ -72,6 +73,29 @@ def no_header(grid: Grid, header_row: int | None) -> Refusal:
             "If the table starts further down, give its --header-row."
         )
     return Refusal(f"{describe(grid.source)} is empty. Give a table with names above its columns.")
+
+
+def is_a_case(header: Header) -> bool:
+    """Whether the row is like those under it: figures over figures, and words that come again."""
+    names, *below = header.grid.rows(header.row, header.row + 1 + SAMPLE_ROWS)
+    alike = []
+    for cells, name, *under in zip(header.grid.columns, names, *below, strict=True):
+        values = [value for value in under if value and not is_placeholder(value)]
+        if not name or not values or is_placeholder(name):
+            continue
+        if 2 * sum(map(is_figure, values)) > len(values):
+            alike.append(is_figure(name))
+        elif 2 * len(set(values)) <= len(values):  # identifiers and remarks show nothing either way
+            alike.append(bool(cells.counts[cells.codes[header.row]] > 1))
+    return bool(alike) and all(alike)
+
+
+def no_names(header: Header) -> Refusal:
+    row = header.row + 1
+    return Refusal(
+        f"{describe(header.grid.source)} seems to have no column names: row {row:,} holds values like those "
+        f"under it.\nAdd a row of names above it. If it does hold the names, give --header-row {row}."
+    )
 
 
 def _key(cell: str) -> str:
