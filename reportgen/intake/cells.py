@@ -179,7 +179,7 @@ def _plain(value: object) -> str | float:
         case bool() | np.bool_():
             return "TRUE" if value else "FALSE"
         case float() | np.floating():
-            return float(value)
+            return float(str(value))  # so that 0.1 in single precision stays 0.1
         case int() | np.integer() if abs(int(value)) <= EXACT:
             return float(value)
         case Decimal() if value != value.to_integral_value() or abs(value) <= EXACT:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from reportgen.errors import Refusal
 from reportgen.intake import limits
 from reportgen.intake.cells import Indexes, Mask, codes_of, concatenate, empty, look_up
+from reportgen.intake.columns import value_labels
 from reportgen.intake.columns.column import Column
 from reportgen.intake.columns.contents import Contents
 from reportgen.intake.names import position, unique
@@ -123,19 +124,24 @@ def _stack(tables: Sequence[Table], settings: Settings) -> Table:
     for table in tables[1:]:
         names += [name for name in table.names if position(name, names) is None]
     limits.check_size("The combined table", sum(table.size for table in tables), len(names))
-    parts = []
+    parts, labels = [], []
     for name in names:
+        found = [table.find(name) for table in tables]
+        shared = value_labels.merged([column.labels for column in found if column])
         pieces, stretches = [], []
-        for table in tables:
-            column = table.find(name)
-            pieces.append(column.raw.written if column else empty(table.size))
+        for table, column in zip(tables, found, strict=True):
+            # Where the files number their labels differently, only the labels can be compared.
+            held = column and (column.labelled if shared is None else column.raw)
+            pieces.append(held.written if held else empty(table.size))
             stretch = (column or table.columns[0]).origin.stretches[0]
             stretches.append(stretch if column else replace(stretch, column=None))
         parts.append((name, concatenate(pieces), Origin(tuple(stretches))))
+        labels.append(shared or ())
     sources = tuple(source for table in tables for source in table.sources)
     repairs = tuple(repair for table in tables for repair in table.repairs)
     rows = np.concatenate([table.rows for table in tables])
     columns = make_columns(parts, sources, settings)
+    columns = tuple(replace(column, labels=own) for column, own in zip(columns, labels, strict=True))
     for table in tables:
         columns = tuple(
             column.with_blanks(own.blanks) if (own := table.find(column.name)) else column

@@ -36,6 +36,9 @@ _OTHER_FORMATS = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
     b"\x1f\x8b": "a compressed file",
+    b"**COMPRESSED**": "a SAS archive made by PROC CPORT",
+    bytes(12) + b"\xc2\xea\x81\x63": "a SAS catalogue of formats",
+    b"\x1c" + bytes(7) + b"ENCRYPTED": "an encrypted SPSS file",
     b"SQLite format": "a database",
     b"{\\rtf": "a text document",
 }
@@ -109,8 +112,8 @@ def _open(item: Input, settings: Settings, sought: Sequence[str]) -> Frame | _Sh
         start = file.read(64)
     if start.startswith(frames.PARQUET):
         return Frame(source, frames.parquet_columns(item, source.file))
-    if reader := statistical.reader_for(start):
-        return statistical.read_statistical(item, source, reader)
+    if format := statistical.format_of(start):
+        return statistical.read_statistical(item, source, format, settings.encoding)
     if start.startswith((workbook.ZIP, workbook.COMPOUND_FILE)):
         book = workbook.Workbook(item, source)
         named = book.among(settings.sheet)

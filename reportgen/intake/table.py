@@ -59,7 +59,7 @@ def make_columns(
     contents = [Contents(cells) for _, cells, _ in parts]
     point_is_usual = all(source.delimiter == "," or source.header_row is None for source in sources)
     conventions = Conventions(settings, contents, point_is_usual, is_stacked=len(sources) > 1)
-    stores_numbers = all(source.encoding is None for source in sources)
+    stores_numbers = all(source.encoding is None or source.header_row is None for source in sources)
     return tuple(
         Column(name, held, origin, conventions, stores_numbers)
         for (name, _, origin), held in zip(parts, contents, strict=True)

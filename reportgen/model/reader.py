@@ -53,11 +53,13 @@ class Reader:
         return values if self._rows is None else values.take(self._rows)
 
     def column(self, field: Field) -> Column:
+        as_text = field.reads == "label"
+
         def read() -> Column:
             column = self._table.column(field.name)
-            return column if self._as_written else column.read_as(field.notation)
+            return column if self._as_written else column.read_as(field.notation, as_text)
 
-        return self._once(self._whole, (field.name, field.notation), read)
+        return self._once(self._whole, (field.name, field.notation, as_text), read)
 
     def written_numbers(self, field: Field) -> Floats:
         """With the unknowns still in them."""

@@ -10,30 +10,32 @@ from numpy.typing import NDArray
 from reportgen.cores import cached_property
 from reportgen.errors import Refusal
 from reportgen.intake.cells import Cells, Codes, Floats, Mask, concatenate, look_up, matches, spell_numbers
-from reportgen.intake.columns import blanks, dates
+from reportgen.intake.columns import blanks, dates, value_labels
 from reportgen.intake.columns.contents import MOSTLY_DATES, Contents, Kind
 from reportgen.intake.columns.conventions import Conventions
-from reportgen.intake.columns.notation import Notation
+from reportgen.intake.columns.notation import Labels, Notation, bare_codes
 from reportgen.intake.columns.numbers import PERCENTAGES
 from reportgen.intake.columns.scales import Scale, find_scale, has_lost_its_point
 from reportgen.intake.places import Origin
 from reportgen.intake.records import SHOWN, Repair
-from reportgen.text import clip
+from reportgen.text import clip, fold
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Column:
     name: str
-    raw: Contents  # before declared blanks are emptied, and units and limits are read
+    raw: Contents  # before codes are labelled, declared blanks are emptied, and units and limits are read
     origin: Origin
     conventions: Conventions
     stores_numbers: bool  # the source can tell a number from a text, as a CSV file cannot
     blanks: tuple[str, ...] = ()  # declared by the settings or by the file
+    labels: Labels = ()  # the file's value labels
     imposed: Notation | None = None  # a model's, in place of what the cells would show
+    as_text: bool = False  # that model looks for words in it
 
-    def read_as(self, notation: Notation) -> "Column":
+    def read_as(self, notation: Notation, as_text: bool = False) -> "Column":
         """The same cells read as a model says. What is declared blank for this file stays blank too."""
-        return replace(self, imposed=notation).with_blanks(notation.blanks)
+        return replace(self, imposed=notation, as_text=as_text).with_blanks(notation.blanks)
 
     def with_blanks(self, values: Iterable[str]) -> "Column":
         return replace(self, blanks=tuple(dict.fromkeys([*self.blanks, *values])))
@@ -43,10 +45,25 @@ class Column:
         """What a model must store to read other files as this column was read."""
         if self.imposed is not None:
             return replace(self.imposed, blanks=self.blanks)
+        labels = self._labels_read if self.labels else None
+        declared = set(map(fold, self.blanks))
+        codes = (code for code, label in bare_codes(labels).items() if fold(label) in declared)
+        blank = tuple(dict.fromkeys([*self.blanks, *codes]))
         if self.kind != "number":
-            return Notation(limits=True, blanks=self.blanks)
+            return Notation(limits=True, blanks=blank, labels=labels)
         decimal = self.conventions.known_mark(self.contents)
-        return replace(self._found, decimal=decimal, blanks=self.blanks, flag=self._is_flag)
+        return replace(self._found, decimal=decimal, blanks=blank, flag=self._is_flag, labels=labels)
+
+    @cached_property
+    def labelled(self) -> Contents:
+        """With value labels in place of their codes, where they are read."""
+        return value_labels.labelled(self.raw, self._labels_read) if self._labels_read else self.raw
+
+    @cached_property
+    def _labels_read(self) -> Labels:
+        if self.imposed is not None and (self.labels or self.imposed.labels):
+            return value_labels.as_learnt(self.raw, self.labels, self.imposed.labels, self.as_text)
+        return value_labels.worth_using(self.raw, self.labels) if self.labels else ()
 
     @property
     def _is_flag(self) -> bool:
@@ -126,20 +143,20 @@ class Column:
     def repair(self, what: str, rows: Mask) -> Repair:
         first = np.flatnonzero(rows)[:SHOWN]
         places = tuple(self.origin.place(index) for index in first)
-        examples = tuple(dict.fromkeys(clip(text) for text in self.raw.written.spelled(first)))
+        examples = tuple(dict.fromkeys(clip(text) for text in self.labelled.written.spelled(first)))
         return Repair(self.name, what, int(rows.sum()), places, examples)
 
     @cached_property
     def _declared(self) -> Mask:
         """The entries that are declared blank."""
-        point = self.conventions.decimal_point(self.raw, self.imposed.decimal if self.imposed else None)
-        return blanks.entries_among(self.raw, self.blanks, point)
+        point = self.conventions.decimal_point(self.labelled, self.imposed.decimal if self.imposed else None)
+        return blanks.entries_among(self.labelled, self.blanks, point)
 
     @cached_property
     def _kept(self) -> Contents:
         if self.blanks and self._declared.any():
-            return Contents(self.raw.written.keeping(~self._declared))
-        return self.raw
+            return Contents(self.labelled.written.keeping(~self._declared))
+        return self.labelled
 
     @cached_property
     def _scale(self) -> Scale:
@@ -229,7 +246,7 @@ class Column:
         if self.blanks:
             yield (
                 "Values declared blank were read as blank",
-                look_up(self._declared, self.raw.written.codes, False),
+                look_up(self._declared, self.labelled.written.codes, False),
             )
         yield "Error cells were read as blank", cells.where(contents.errors)
         if self.kind != "text":

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+Labels = tuple[tuple[str, str], ...]  # each code, with the label that is read in its place
+
 _FARTHEST = 1e100
 _END = r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)"
 _RANGE = re.compile(f"{_END} THRU {_END}", re.IGNORECASE)
@@ -21,6 +23,13 @@ class Notation:
     blanks: tuple[str, ...] = ()  # values and ranges declared blank, whether or not they occurred
     short_durations: bool = False  # 12:30 is read too, as 12.5 of the unit
     flag: bool = False  # it held only 0 and 1, so false and true are read as those
+    labels: Labels | None = None  # None if its file gave no value labels; empty if the codes were read
+
+
+def bare_codes(labels: Labels | None) -> dict[str, str]:
+    """What each code means in a file without labels. Nothing, if a cell could be either a code or a label."""
+    meant = {code: label for code, label in labels or () if code != label}
+    return meant if meant.keys().isdisjoint(meant.values()) else {}
 
 
 def spell_range(low: float, high: float) -> str:

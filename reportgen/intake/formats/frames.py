@@ -23,6 +23,7 @@ from reportgen.intake.cells import (
     from_values,
     look_up,
 )
+from reportgen.intake.columns.notation import Labels
 from reportgen.intake.names import unique
 from reportgen.intake.places import Origin, Stretch
 from reportgen.intake.records import SHOWN, Repair, Source
@@ -47,6 +48,7 @@ class Frame:
     columns: Named
     blanks: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by column, what the file declares
     repairs: tuple[Repair, ...] = ()
+    labels: dict[int, Labels] = field(default_factory=dict)  # by column
 
 
 def frame_columns(frame: "pd.DataFrame") -> Named:
@@ -115,7 +117,10 @@ def as_table(frame: Frame, settings: Settings, prefix: str) -> Table:
     origin = Origin((Stretch(prefix, None, rows),))
     parts = [(name, cells, origin) for name, (_, cells) in zip(names, columns, strict=True)]
     made = make_columns(parts, [source], settings)
-    made = tuple(column.with_blanks(frame.blanks.get(index, ())) for index, column in enumerate(made))
+    made = tuple(
+        replace(column, blanks=frame.blanks.get(index, ()), labels=frame.labels.get(index, ()))
+        for index, column in enumerate(made)
+    )
     repairs += tuple(
         replace(repair, places=tuple(prefix + place for place in repair.places)) for repair in frame.repairs
     )
@@ -153,6 +158,8 @@ def _from_arrow(array: pa.Array) -> Cells:
     if types.is_dictionary(kind):
         entries = _from_arrow(array.dictionary)
         return replace(entries, codes=look_up(entries.codes, codes_of(array.indices), -1))
+    if types.is_float16(kind):
+        return from_values(list(array.to_numpy(zero_copy_only=False)))
     if types.is_float32(kind) or types.is_decimal(kind):
         array = array.cast(pa.string())  # so that 0.1 stays 0.1
         if types.is_decimal(kind) and kind.scale <= 0:

@@ -65,7 +65,7 @@ class _Tail:
 
     def _figures(self, row: int, start: int) -> Iterator[tuple[float, Floats]]:
         """Each of the row's numbers, with the cases' in its column."""
-        for index in np.flatnonzero(self._filled(row)):
+        for index in np.flatnonzero(self._filled(row)).tolist():
             if (values := self._values(index)) is not None and not np.isnan(values[row]):
                 yield float(values[row]), values[:start]
 
@@ -93,7 +93,7 @@ class _Tail:
         alike, shares = np.ones(start, np.bool_), []
         for value, cases in self._figures(row, start):
             alike &= cases == value
-            shares.append(max(1, np.count_nonzero(cases == value)) / start)
+            shares.append(max(1, int(np.count_nonzero(cases == value))) / start)
         rare = [] if alike.any() else [share for share in shares if share <= max(_RARE, 1 / start)]
         for cells, filled in zip(self._columns, self._filled(row), strict=True):
             alike &= (cells.codes[self._rows[:start]] >= 0) == filled

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from reportgen.arrays import Ints, Mask
 from reportgen.intake import Notation
+from reportgen.intake.columns.notation import bare_codes
 from reportgen.model.expression import Blank, Branch, Choice, Field, Spelt
 from reportgen.model.reader import Reader
 from reportgen.model.terms.term import BLANK, OTHER, Grouped, Namer, Oddity
@@ -41,6 +42,13 @@ class Levels(Grouped):
         -1
     )  # the feature that unlisted values count under: a listed one, their own after those, or none
 
+    def __post_init__(self) -> None:
+        """A model gets passed around, so it keeps no value label of a level that is too rare to be listed."""
+        if self.notation.labels and not self.numeric:
+            listed = set(map(fold, self.labels))
+            kept = tuple(pair for pair in self.notation.labels if fold(pair[1]) in listed)
+            object.__setattr__(self, "notation", replace(self.notation, labels=kept or None))
+
     @property
     def field(self) -> Field:
         return Field(self.name, "code" if self.numeric else "label", self.notation)
@@ -51,7 +59,7 @@ class Levels(Grouped):
 
     @property
     def aliases(self) -> dict[str, str]:
-        """What other programs store in place of a level: 1 for true, and 1.0 for 1 once a column has a blank."""
+        """What other programs store in place of a level: its code, 1 for true, and 1.0 for 1 beside a blank."""
         labels = [] if self.numeric else [fold(label) for label in self.labels]
         whole = {label: label for label in labels if label.isdecimal()}
         if set(labels) == {"true", "false"}:
@@ -63,6 +71,8 @@ class Levels(Grouped):
                 for label, aliases in zip(self.truths, _BOOLEANS, strict=True)
                 for alias in aliases
             }
+        for code, label in bare_codes(self.notation.labels).items() if labels else ():
+            found |= dict.fromkeys([code, f"{code}.0"] if code.isdecimal() else [fold(code)], fold(label))
         return {alias: label for alias, label in found.items() if alias not in labels}
 
     def tests(self) -> list[Spelt]:
