@@ -151,7 +151,7 @@ def _locate(
         present = [header for header in headers if header]
         is_guess = settings.header_row is None and not any(header.found for header in present)
         if is_guess and is_a_case(largest := max(present, key=_size)):
-            raise no_names(largest)
+            raise no_names(largest, sought)
         keyed = [header for header in present if settings.join in header.found]
         if item.named:
             found += present

@@ -10,7 +10,7 @@ from reportgen.intake.columns.placeholders import is_placeholder
 from reportgen.intake.grid import Grid, Row
 from reportgen.intake.layout.labels import SAMPLE_ROWS, filled, holds_labels, is_figure
 from reportgen.intake.limits import SEARCHED_ROWS
-from reportgen.intake.names import position, squeezed, unique
+from reportgen.intake.names import no_such_column, position, squeezed, unique
 from reportgen.intake.places import describe
 from reportgen.text import fold, tidy
 
@@ -90,12 +90,14 @@ def is_a_case(header: Header) -> bool:
     return bool(alike) and all(alike)
 
 
-def no_names(header: Header) -> Refusal:
-    row = header.row + 1
-    return Refusal(
-        f"{describe(header.grid.source)} seems to have no column names: row {row:,} holds values like those "
-        f"under it.\nAdd a row of names above it. If it does hold the names, give --header-row {row}."
-    )
+def no_names(header: Header, wanted: Sequence[str]) -> Refusal:
+    where, row = describe(header.grid.source), header.row + 1
+    lines = [
+        *([str(no_such_column(where, wanted[:1], []))] if wanted else []),
+        f"{where} seems to have no column names: row {row:,} holds values like those under it.",
+        f"Add a row of names above it. If it does hold the names, give --header-row {row}.",
+    ]
+    return Refusal("\n".join(lines))
 
 
 def _key(cell: str) -> str:
