@@ -47,7 +47,10 @@ def test_the_terminal_says_what_was_guessed_found_and_written(command, tmp_path)
         ([*BUILD, "--seed", "x"], "valid integer"),
         ([*BUILD, "--seed", "9999999999"], "at most"),
         ([*BUILD, "--contact-cost", "inf"], "below"),
-        ([*BUILD, "--formats", "xls"], '"xlsx"'),
+        ([*BUILD[:-1], "xls"], '"xlsx"'),
+        ([*BUILD, "--id", "Plan", "--id", "Region"], "--id is given 2 times"),
+        ([*BUILD, "--day-first", "--month-first"], "--day-first or --month-first"),
+        ([*BUILD, "--skip", "none"], "no effect"),
         ([*BUILD, "--missing", "zero"], "'fill' or 'drop'"),
         ([*BUILD, "--segment", "Regoin"], '"Region"'),
         ([*BUILD, "--config", "none.toml"], "none.toml"),
@@ -168,7 +171,7 @@ def test_closed_or_broken_streams_change_neither_the_report_nor_the_status(tmp_p
 
 
 def test_a_legacy_code_page_shows_any_label():
-    done = as_a_module(*BUILD, "--formats", "é日", env={"PYTHONIOENCODING": "cp850"}, capture_output=True)
+    done = as_a_module(*BUILD[:-1], "é日", env={"PYTHONIOENCODING": "cp850"}, capture_output=True)
     assert done.returncode == 2 and r'"é\u65e5"' in done.stderr.decode("cp850")
 
 

@@ -22,10 +22,13 @@ class Listing:
     scores: Floats
     actual: Floats
     totals: tuple[int, int]  # the cases with the event and without it, which tell two tables of counts apart
+    is_counted: bool  # a row stands for several cases
 
     def take(self, chosen: Mask) -> "Listing":
         ids = self.ids.filter(pa.array(chosen))
-        return Listing(self.rows[chosen], ids, self.scores[chosen], self.actual[chosen], self.totals)
+        return Listing(
+            self.rows[chosen], ids, self.scores[chosen], self.actual[chosen], self.totals, self.is_counted
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,15 +40,16 @@ class Recognised:
 
 
 def recognised(then: Listing, learnt: Mask, now: Listing) -> Recognised | None:
-    """None where old rows cannot be told from new. Without identifiers, training rows must vouch for test rows."""
+    """None where old rows cannot be told from new."""
     if (found := seen_rows(then, learnt, now)) is None:
         return None
     tested = np.zeros(len(found), dtype=bool)
-    if (found.any() or _are_named(then, now)) and not found.all() and not learnt.all():
+    if not found.all() and not learnt.all():
         among_the_rest = seen_rows(then.take(~learnt), ~learnt[~learnt], now.take(~found))
-        if among_the_rest is None:
+        if among_the_rest is not None:
+            tested[~found] = among_the_rest
+        elif found.any():
             return None
-        tested[~found] = among_the_rest
     return Recognised(found, tested)
 
 
@@ -73,7 +77,7 @@ def seen_rows(then: Listing, learnt: Mask, now: Listing) -> Mask | None:
     )
     if (whole | alone).any():
         return whole | alone
-    if _holds_them_all(rows[:size], rows[size:]):
+    if not then.is_counted and _holds_them_all(rows[:size], rows[size:]):
         # Rows with one score and one outcome count alike in every figure, so it does not matter which are taken.
         return _pair_off(rows[:size][learnt], rows[size:])[1]
     could_be_old = not _are_named(then, now) and np.isin(rows[size:], rows[:size][learnt]).any()

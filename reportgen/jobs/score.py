@@ -63,7 +63,14 @@ def recognising(built: ScoredRows, results: dict[str, Any]) -> Recogniser:
     """By the rows and the results of the build."""
     known = np.flatnonzero(~np.isnan(built.actual) & ~np.isnan(built.scores))
     totals = results["data"]["events"], results["data"]["non_events"]
-    then = Listing(known, built.ids.take(known), built.scores[known], built.actual[known], totals)
+    then = Listing(
+        known,
+        built.ids.take(known),
+        built.scores[known],
+        built.actual[known],
+        totals,
+        sum(totals) != len(known),
+    )
     return lambda now: recognised(then, built.samples[known] == SAMPLES.index("train"), now)
 
 
@@ -117,9 +124,8 @@ def run_score(
         id_texts = ids_of(table, ids[0] if ids else None).take(with_outcome)
         every = sample_of(outcome, amounts, has_cases)
         totals = every.events, every.size - every.events
-        listing = Listing(
-            with_outcome, id_texts, probabilities[with_outcome], outcomes_of(outcome)[with_outcome], totals
-        )
+        scores_now, outcomes = probabilities[with_outcome], outcomes_of(outcome)[with_outcome]
+        listing = Listing(with_outcome, id_texts, scores_now, outcomes, totals, amounts.counts is not None)
         found = (recognise or _by_its_folder(model))(listing)
         can_tell = found is not None
         if found:

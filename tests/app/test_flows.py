@@ -158,7 +158,7 @@ def test_the_sheet_outcome_and_event_are_guessed_and_can_be_changed(visitor):
     assert [form.answers[name] for name in ("sheet", "target", "event")] == ["Customers", "Churn", "Yes"]
     assert "Identifies a case" in form.text and customers(300).iloc[0, 0] in form.text
     form = visitor.send(form, "look", sheet="Loans")
-    assert (form.answers["target"], form.answers["event"]) == ("Loan", "")
+    assert (form.answers["target"], form.answers.get("event")) == ("Loan", None)
     assert "Say which value to predict" in form.problem_at("event")
     assert visitor.send(form, "look", event="Lost").problem_at("event") is None
 

@@ -79,10 +79,12 @@ def test_a_dropped_file_stays_text_and_its_report_runs_no_script(page, tmp_path)
     page.get_by_label("Title", exact=True).fill(MARKUP)
     page.get_by_label("Outcome", exact=True).select_option("Loan")
     page.locator("#event-problem").wait_for()
-    page.get_by_label("Value to predict").select_option(MARKUP)
+    page.locator("#event input").evaluate_all(
+        "(boxes, value) => boxes.find((box) => box.value === value).click()", MARKUP
+    )
     page.locator("#event-problem").wait_for(state="detached")
     page.reload()
-    assert (page.input_value("#title"), page.input_value("#event")) == (MARKUP, MARKUP)
+    assert (page.input_value("#title"), page.input_value("#event :checked")) == (MARKUP, MARKUP)
     assert is_sound(page) and page.locator("main img").count() == 0
     page.get_by_role("button", name="Build the report").click()
     page.wait_for_url("**/reports/*/")

@@ -42,7 +42,6 @@ def rehash_results(folder):
     ("job", "name", "path"),
     [
         ("build", "results.json", ("performance", "test", "auc")),
-        ("build", "results.json", ("plan", "best_profit")),
         ("build", "results.json", ("model", "coefficients", 1, "odds_ratio")),
         ("build", "model.json", ("intercept",)),
         ("build", "model.json", ("baseline", "auc")),

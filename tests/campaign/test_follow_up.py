@@ -7,7 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 import reportgen
 from reportgen.metrics.effect import newcombe
-from tests.samples import customers, statuses
+from tests.samples import customers, section, statuses
 
 OPEN = customers(1000, seed=12).assign(**{"Customer ID": [f"{number:06d}" for number in range(1000)]})
 MONEY = {"contact_cost": 10, "event_value": 200, "success_rate": 0.25}
@@ -19,7 +19,7 @@ def listed(plain, table=OPEN, **settings):
 
 @pytest.fixture(scope="module")
 def campaign(plain):
-    return listed(plain, control=0.25, **MONEY)
+    return listed(plain, control=0.25, aim="fewer", **MONEY)
 
 
 @pytest.fixture(scope="module")
@@ -134,13 +134,38 @@ def test_without_a_control_group_no_effect_is_claimed(plain, later):
     assert (statuses(report)["control"], statuses(report)["still-ranks"]) == ("warn", "skipped")
 
 
-@pytest.mark.parametrize(
-    ("table", "words"),
-    [(OPEN.drop(columns="Customer ID"), "--id"), (pd.concat([OPEN, OPEN[:1]]), "more than once")],
-)
-def test_a_list_whose_cases_cannot_be_told_apart_is_refused(plain, later, table, words):
-    with pytest.raises(reportgen.Refusal, match=words):
-        reportgen.follow_up(listed(plain, table), later)
+def test_a_list_without_an_identifier_is_refused(plain, later):
+    with pytest.raises(reportgen.Refusal, match="--id"):
+        reportgen.follow_up(listed(plain, OPEN.drop(columns="Customer ID")), later)
+    with pytest.raises(reportgen.Refusal, match="--control needs a column that identifies"):
+        listed(plain, OPEN.drop(columns="Customer ID"), control=0.25)
+
+
+def test_a_customer_who_stood_twice_in_the_file_is_followed_up_once(plain, campaign, later, tmp_path):
+    twice = listed(plain, pd.concat([OPEN, OPEN[:400]]), control=0.25, aim="fewer", **MONEY)
+    expected = reportgen.follow_up(campaign, later).results["effect"]
+    assert reportgen.follow_up(twice, later).results["effect"] == expected
+    assert reportgen.follow_up(twice.save(tmp_path), later).results["effect"] == expected
+
+
+@pytest.mark.parametrize("name", ["Left", "Missed booking", "Took offer", "Purchased"])
+def test_without_an_aim_the_difference_is_given_and_no_verdict_on_it(plain, later, name):
+    unsaid = listed(plain, control=0.25, **MONEY)
+    report = reportgen.follow_up(unsaid, later.rename(columns={"Left": name}), target=name, event="Yes")
+    effect = report.results["effect"]
+    assert effect["high"] < 0 and [effect[key] for key in ("aim", "success_rate", "profit")] == [None] * 3
+    assert statuses(report)["aim"] == "warn"
+    assert "worked" not in section(report, "Summary").finding and report.workbook()
+
+
+def test_an_outcome_under_another_name_needs_its_event(campaign, later, tmp_path):
+    stayed = later[["Customer ID"]].assign(Stayed=later.Left.map({"Yes": "No", "No": "Yes"}))
+    (config := tmp_path / "build.toml").write_text('target = "Left"\nevent = "Yes"')
+    for given in ({}, {"config": config}):
+        with pytest.raises(reportgen.Refusal, match="--event"):
+            reportgen.follow_up(campaign, stayed, target="Stayed", **given)
+    found = reportgen.follow_up(campaign, stayed, target="Stayed", event="No")
+    assert found.results["effect"] == reportgen.follow_up(campaign, later).results["effect"]
 
 
 def test_a_folder_is_followed_up_and_the_result_verifies_without_it(campaign, later, tmp_path, command):

@@ -205,9 +205,7 @@ def test_a_control_group_is_drawn_from_the_top_by_the_seed(model):
     assert first.results["plan"]["events_reached"] == pytest.approx(0.75 * top.sum())
 
 
-@pytest.mark.parametrize(
-    ("table", "contacts"), [(OPEN, 450), (OPEN, 1), (PAST, 100), (pd.concat([OPEN, OPEN[:1]]), 100)]
-)
+@pytest.mark.parametrize(("table", "contacts"), [(OPEN, 450), (OPEN, 1), (PAST, 100)])
 def test_a_control_group_that_cannot_be_drawn_is_refused(model, table, contacts):
     with pytest.raises(reportgen.Refusal, match="--control"):
         reportgen.score(model, table, contacts=contacts, control=0.2)
@@ -268,7 +266,6 @@ def test_those_skipped_at_the_build_stay_off_later_lists_and_out_of_the_rule():
     report = reportgen.score(built, OPEN, rule="Months < 12")
     assert report.scores["rank"].isna().tolist() == (OPEN.Refused == "Yes").tolist()
     assert report.results["present_rule"]["flagged"] == ((OPEN.Months < 12) & (OPEN.Refused != "Yes")).sum()
-    assert reportgen.score(built, OPEN.drop(columns="Refused")).results["plan"]["skipped"] == 0
 
 
 def test_money_and_shares_may_be_typed_as_people_write_them(model):

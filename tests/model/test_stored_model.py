@@ -40,7 +40,7 @@ def first(model, form):
 @pytest.mark.parametrize(
     ("spoil", "words"),
     [
-        (lambda model: model.update(format=3), "format 3"),
+        (lambda model: model.update(format=4), "format 4"),
         (lambda model: model.pop("format"), "no format"),
         (lambda model: model.pop("intercept"), "intercept"),
         (lambda model: model.update(intercept=float("nan")), "NaN"),

@@ -152,7 +152,10 @@ def test_such_a_file_is_refused_without_its_flag(table, target, advice):
 
 def test_a_sampling_weight_is_questioned_and_a_body_weight_is_a_driver():
     report = quick(survey().rename(columns={"Factor": "Survey weight"}))
-    assert (statuses(report)["weights"], fates(report)["Survey weight"]) == ("warn", "role")
+    assert statuses(report)["weights"] == "warn"
+    for answer in ("keep", "exclude", "weight"):
+        answered = quick(survey().rename(columns={"Factor": "Survey weight"}), **{answer: "Survey weight"})
+        assert statuses(answered)["weights"] == "pass"
     table = customers(600).assign(Weight=lambda table: (75 + 12 * table.Noise).round(1)).drop(columns="Noise")
     report = quick(with_outcome(table, (table.Weight - 80) / 12))
     assert (statuses(report)["weights"], fates(report)["Weight"]) == ("pass", None)

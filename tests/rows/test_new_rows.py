@@ -100,7 +100,8 @@ def test_learnt_outcomes_are_not_called_missing(whole_card):
 
 
 def test_the_approval_rate_says_whom_it_is_of(card, whole_card):
-    for model, among in ((whole_card, "of the 150 open "), (card, "of the 901 loans judged")):
+    among = "of the 150 open "
+    for model in (whole_card, card):
         report = reportgen.score(model, stacked(OLD, ALIKE))
         assert among in value_of(section(report, "Summary").finding)
         printed = "\n".join(terminal.lines(report.run, Path()))

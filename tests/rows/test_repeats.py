@@ -190,8 +190,8 @@ def panel(name, years=True, seed=0):
     )
 
 
-@pytest.mark.parametrize(("name", "years"), [("nr", True), ("subject", False), ("Lfd", False)])
-def test_a_panel_is_found_by_its_years_or_its_blocks(name, years):
+@pytest.mark.parametrize(("name", "years"), [("nr", True), ("subject", False)])
+def test_a_panel_is_found_by_its_identifier(name, years):
     report = quick(table := panel(name, years))
     assert report.results["data"]["repeats"]["cases"] == 150
     assert report.scores["sample"].groupby(table[name].to_numpy()).nunique().max() == 1

@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
 import reportgen
 from reportgen.assessment.checks import advice
 from tests.rows.tables import counted
-from tests.samples import customers, quick, with_outcome
+from tests.samples import customers, quick, statuses, with_outcome
 
 OLD = customers(900, seed=2)
 NEW = customers(400, seed=3).assign(**{"Customer ID": [f"N{number:06d}" for number in range(400)]})
@@ -38,9 +39,10 @@ def test_the_same_customers_a_period_later_are_judged():
     assert (results["data"]["seen"], results["performance"]["new"]["rows"]) == (0, 900)
 
 
-def test_strangers_who_share_a_score_are_not_taken_for_training_rows():
+def test_strangers_who_share_a_score_cannot_be_told_from_training_rows():
     built = quick(OLD[["Plan", "Region", "Left"]], feature=["Plan", "Region"])
-    assert reportgen.score(built, NEW[["Plan", "Region", "Left"]]).results["data"]["seen"] == 0
+    strangers = reportgen.score(built, NEW[["Plan", "Region", "Left"]])
+    assert (strangers.results["data"]["seen"], statuses(strangers)["seen-rows"]) == (None, "note")
     again = reportgen.score(built, OLD[["Plan", "Region", "Left"]])
     assert again.scores.seen.tolist() == (built.scores["sample"] == "train").tolist()
 
@@ -57,4 +59,17 @@ def test_a_table_of_counts_is_known_again_and_next_years_is_not(tmp_path):
     again = reportgen.score(folder, table, formats="none")
     assert (again.results["data"]["seen"], again.results["performance"]) == (35, {})
     assert reportgen.verify(again.save(tmp_path / "scored"), table).differences == []
-    assert reportgen.score(folder, table.assign(Freq=table.Freq * 2)).results["data"]["seen"] == 0
+    assert reportgen.score(folder, table.assign(Freq=table.Freq * 2)).results["data"]["seen"] is None
+
+
+@pytest.mark.parametrize(
+    "columns", [list(OLD), ["Months", "Plan", "Left"]], ids=["identified", "coarse and sorted"]
+)
+def test_the_builds_test_rows_do_not_vouch_for_a_dead_model(columns):
+    old = customers(4000, seed=2)[columns]
+    dead = NEW.assign(Left=np.random.RandomState(0).permutation(NEW.Left))[columns]
+    built = quick(old)
+    results = reportgen.score(built, pd.concat([old, dead]).sort_values("Months")).results
+    alone = roc_auc_score(dead.Left == "Yes", built.model.predict(dead))
+    assert (results["performance"]["new"]["rows"], results["verdict"]) == (400, "stop")
+    assert results["performance"]["new"]["auc"] == pytest.approx(alone)

@@ -80,18 +80,18 @@ def _what_to_do(context: Context) -> list[Block]:
     text: Operand = plan.sentence
     if (at_risk := figures.plan.value_at_risk) is not None:
         text = words(text, f" In all, {context.money().show(at_risk)} is at risk on the list.")
-    cost, value, success = (
-        shown(each) for each in (plan.inputs.cost, plan.inputs.value, plan.inputs.success)
-    )
+    cost, value, success = shown(plan.inputs.cost), plan.inputs.value, shown(plan.inputs.success)
     if column := context.settings.value_column:
-        value = words(value, f" × {context.label(column)}")
+        worth = words(IF(value.equals(1), "", words(value, " × ")), context.label(column))
+    else:
+        worth = shown(value)
     priced = words(
         "The profit assumes a cost of ",
         cost,
         " each, a success rate of ",
         success,
         ", and ",
-        value,
+        worth,
         " for each success.",
     )
     # In the workbook, the costs may be typed in later.
