@@ -52,6 +52,12 @@ def test_a_label_may_be_in_any_language(path, labels):
     assert rows_read(path, data, block) == 200
 
 
+def test_statistics_above_a_total_that_counts_them(path):
+    data = cases().drop(columns="Plan")
+    data = pd.concat([data, data.select_dtypes("number").agg(["min", "max"])])
+    assert rows_read(path, data, data.select_dtypes("number").agg(["sum"]).assign(Customer="Total")) == 200
+
+
 def test_the_whole_description_of_a_frame(path):
     data = cases()
     assert rows_read(path, data, data.describe().reset_index(names="Customer")) == 200

@@ -72,6 +72,8 @@ def table_rows(header: Header, kept: Sequence[int]) -> tuple[Indexes, dict[str, 
     totals = "Totals rows were skipped"
     rows = skip(totals, summary_rows(columns, rows))
     rows = skip(totals, totals_rows(columns, rows))
+    if len(skipped[totals]):  # a sum may count the statistics above it, and so hide them
+        rows = skip(totals, summary_rows(columns, rows))
     return rows, skipped
 
 

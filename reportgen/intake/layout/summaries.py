@@ -11,7 +11,7 @@ from reportgen.intake.columns.contents import Contents
 from reportgen.intake.layout.totals import numbers_of, with_a_label
 
 _MOST_ROWS = 12
-_FEWEST_CASES = 5
+_FEWEST_CASES = 10
 _RARE = 0.05  # a share of the rows
 _BEYOND_CHANCE = 1e-4
 _QUARTILES = {"lower quartile": 0.25, "upper quartile": 0.75}  # too loosely defined to open a block
