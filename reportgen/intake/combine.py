@@ -124,7 +124,7 @@ def _stack(tables: Sequence[Table], settings: Settings) -> Table:
     for table in tables[1:]:
         names += [name for name in table.names if position(name, names) is None]
     limits.check_size("The combined table", sum(table.size for table in tables), len(names))
-    parts, labels = [], []
+    parts, labels, stored = [], [], []
     for name in names:
         found = [table.find(name) for table in tables]
         shared = value_labels.merged([column.labels for column in found if column])
@@ -137,11 +137,15 @@ def _stack(tables: Sequence[Table], settings: Settings) -> Table:
             stretches.append(stretch if column else replace(stretch, column=None))
         parts.append((name, concatenate(pieces), Origin(tuple(stretches))))
         labels.append(shared or ())
+        own = [column.stored if column else None for column in found]
+        stored.append(concatenate([a or b for a, b in zip(own, pieces, strict=True)]) if any(own) else None)
     sources = tuple(source for table in tables for source in table.sources)
     repairs = tuple(repair for table in tables for repair in table.repairs)
     rows = np.concatenate([table.rows for table in tables])
     columns = make_columns(parts, sources, settings)
-    columns = tuple(replace(column, labels=own) for column, own in zip(columns, labels, strict=True))
+    columns = tuple(
+        replace(column, labels=labels[at], stored=stored[at]) for at, column in enumerate(columns)
+    )
     for table in tables:
         columns = tuple(
             column.with_blanks(own.blanks) if (own := table.find(column.name)) else column
@@ -231,7 +235,8 @@ def _with_loose_partners(exact: Indexes, own: Column, other: Column) -> Indexes:
 def _aligned(column: Column, partners: Indexes) -> Column:
     """The column in the order of the main table's rows."""
     origin = replace(column.origin, order=partners)
-    return replace(column, raw=Contents(column.raw.written.take(partners)), origin=origin)
+    stored = column.stored and column.stored.take(partners)
+    return replace(column, raw=Contents(column.raw.written.take(partners)), origin=origin, stored=stored)
 
 
 def _repeats(column: Column, namesake: Column | None) -> bool:

@@ -9,6 +9,7 @@ import pyreadstat
 import pytest
 
 import reportgen
+from reportgen.intake import Notation
 from reportgen.model.sql import to_sql
 from tests.intake.samples import column_of, load, numbers, refusal, repaired, spelled
 
@@ -120,6 +121,16 @@ def test_single_precision_in_frames_and_parquet(tmp_path, dtype):
     data = pd.DataFrame({"Churn": 1, "Value": pd.Series(held, dtype=dtype)})
     data.to_parquet(tmp_path / "in.parquet")
     assert numbers(value(data)) == numbers(value(tmp_path / "in.parquet")) == [0.7, 0.1]
+
+
+def test_an_early_model_gets_the_numbers_that_its_cuts_were_made_from(write, tmp_path):
+    paths = [tmp_path / "a.dta", tmp_path / "b.dta"]
+    for path, rate in zip(paths, (0.3, 0.7), strict=True):
+        pd.DataFrame({"Churn": 1, "Value": np.float32([rate])}).to_stata(path)
+    column = value(*paths)
+    assert numbers(column.read_as(Notation())) == np.float32([0.3, 0.7]).tolist()
+    assert numbers(column.read_as(column.notation)) == [0.3, 0.7]
+    assert numbers(value(write("dta", [783], "%tm")).read_as(Notation())) == [783]
 
 
 @pytest.mark.parametrize("width", [4, 5, 6])

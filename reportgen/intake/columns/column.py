@@ -30,12 +30,15 @@ class Column:
     stores_numbers: bool  # the source can tell a number from a text, as a CSV file cannot
     blanks: tuple[str, ...] = ()  # declared by the settings or by the file
     labels: Labels = ()  # the file's value labels
+    stored: Cells | None = None  # the file's own numbers, where `raw` holds what they stand for
     imposed: Notation | None = None  # a model's, in place of what the cells would show
     as_text: bool = False  # that model looks for words in it
 
     def read_as(self, notation: Notation, as_text: bool = False) -> "Column":
         """The same cells read as a model says. What is declared blank for this file stays blank too."""
-        return replace(self, imposed=notation, as_text=as_text).with_blanks(notation.blanks)
+        takes_stored = not (notation.decoded or notation.duration or as_text)
+        raw = Contents(self.stored) if takes_stored and self.stored else self.raw
+        return replace(self, raw=raw, imposed=notation, as_text=as_text).with_blanks(notation.blanks)
 
     def with_blanks(self, values: Iterable[str]) -> "Column":
         return replace(self, blanks=tuple(dict.fromkeys([*self.blanks, *values])))
@@ -50,9 +53,11 @@ class Column:
         codes = (code for code, label in bare_codes(labels).items() if fold(label) in declared)
         blank = tuple(dict.fromkeys([*self.blanks, *codes]))
         if self.kind != "number":
-            return Notation(limits=True, blanks=blank, labels=labels)
+            return Notation(limits=True, blanks=blank, labels=labels, decoded=True)
         decimal = self.conventions.known_mark(self.contents)
-        return replace(self._found, decimal=decimal, blanks=blank, flag=self._is_flag, labels=labels)
+        return replace(
+            self._found, decimal=decimal, blanks=blank, flag=self._is_flag, labels=labels, decoded=True
+        )
 
     @cached_property
     def labelled(self) -> Contents:

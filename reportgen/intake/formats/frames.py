@@ -49,6 +49,7 @@ class Frame:
     blanks: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by column, what the file declares
     repairs: tuple[Repair, ...] = ()
     labels: dict[int, Labels] = field(default_factory=dict)  # by column
+    stored: dict[int, Cells] = field(default_factory=dict)  # by column, the numbers that were decoded
 
 
 def frame_columns(frame: "pd.DataFrame") -> Named:
@@ -118,7 +119,12 @@ def as_table(frame: Frame, settings: Settings, prefix: str) -> Table:
     parts = [(name, cells, origin) for name, (_, cells) in zip(names, columns, strict=True)]
     made = make_columns(parts, [source], settings)
     made = tuple(
-        replace(column, blanks=frame.blanks.get(index, ()), labels=frame.labels.get(index, ()))
+        replace(
+            column,
+            blanks=frame.blanks.get(index, ()),
+            labels=frame.labels.get(index, ()),
+            stored=frame.stored.get(index),
+        )
         for index, column in enumerate(made)
     )
     repairs += tuple(

@@ -34,7 +34,7 @@ class Format:
     has_missing_values: bool = True
     takes_encoding: bool = True
     assumed_encoding: str | None = None  # where the file does not say
-    radix_bits: int | None = None  # of the exponent's base, where numbers may be stored short
+    radix_bits: int = 0  # of the exponent's base, where numbers may be stored short
 
 
 _FORMATS = (
@@ -60,12 +60,16 @@ def format_of(start: bytes) -> Format | None:
 def read_statistical(path: Path, source: Source, format: Format, encoding: str | None) -> Frame:
     encoding = encoding if format.takes_encoding else None
     data, about = _load(path, source.file, format, encoding)
-    columns, blanks, labels, repairs = [], {}, {}, []
+    columns, repairs = [], []
+    blanks, labels, stored = {}, {}, {}
     for index, (name, values) in enumerate(data.items()):
         variable = _Variable(name, about, format)
         missing = variable.is_missing(values)
-        cells = variable.cells(values.mask(missing))
-        impossible = (cells.codes < 0) & values.notna().to_numpy() & ~missing & bool(variable.spelling)
+        values = values.mask(missing)
+        cells = variable.cells(values)
+        if variable.is_encoded:
+            stored[index] = from_numbers(values.to_numpy(np.float64))
+        impossible = (cells.codes < 0) & values.notna().to_numpy() & bool(variable.spelling)
         for what, found in (
             ("Values that the file declares missing were read as blank", missing),
             ("Impossible dates and times were read as blank", impossible),
@@ -80,7 +84,7 @@ def read_statistical(path: Path, source: Source, format: Format, encoding: str |
     source = replace(source, encoding=encoding)
     if encoding is None and format.assumed_encoding and (words := _words(columns, labels)):
         source = replace(source, encoding=format.assumed_encoding, sample_words=words)
-    return Frame(source, columns, blanks, tuple(repairs), labels)
+    return Frame(source, columns, blanks, tuple(repairs), labels, stored)
 
 
 def _load(path: Path, file: str, format: Format, encoding: str | None) -> tuple["pd.DataFrame", Any]:
@@ -147,6 +151,15 @@ class _Variable:
         self._ranges = [(low, high) for low, high in spans if low != high]
         self._labels = about.variable_value_labels.get(name, {})
 
+    @property
+    def is_encoded(self) -> bool:
+        """Its numbers are not quite the values that they stand for."""
+        return bool(self.spelling) or self._storage == "float" or self._is_cut_short
+
+    @property
+    def _is_cut_short(self) -> bool:
+        return bool(self._radix_bits) and self._storage != "string" and 0 < self._width < 8
+
     def is_missing(self, values: "pd.Series[Any]") -> Mask:
         found = values.isin(self._singles)
         for low, high in self._ranges:
@@ -161,7 +174,7 @@ class _Variable:
         if self._storage == "float":
             return from_pandas(values.astype(np.float32))
         numbers = values.to_numpy(np.float64)
-        if self._radix_bits and 0 < self._width < 8:
+        if self._is_cut_short:
             numbers = _before_truncation(numbers, self._width, self._radix_bits)
         return from_numbers(numbers)
 
