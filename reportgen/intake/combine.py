@@ -137,8 +137,10 @@ def _stack(tables: Sequence[Table], settings: Settings) -> Table:
             stretches.append(stretch if column else replace(stretch, column=None))
         parts.append((name, concatenate(pieces), Origin(tuple(stretches))))
         labels.append(shared or ())
-        own = [column.stored if column else None for column in found]
-        stored.append(concatenate([a or b for a, b in zip(own, pieces, strict=True)]) if any(own) else None)
+        numbers = [column.stored if column else None for column in found]
+        stored.append(
+            concatenate([a or b for a, b in zip(numbers, pieces, strict=True)]) if any(numbers) else None
+        )
     sources = tuple(source for table in tables for source in table.sources)
     repairs = tuple(repair for table in tables for repair in table.repairs)
     rows = np.concatenate([table.rows for table in tables])

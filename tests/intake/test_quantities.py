@@ -44,7 +44,7 @@ def framed(values):
 def test_one_unit_throughout(tmp_path, patterns, unit):
     column = column_of(tmp_path, written(*patterns))
     assert (column.kind, numbers(column), column.mixture) == ("number", SIZES, None)
-    assert column.notation == Notation(decimal=".", unit=unit, limits=True)
+    assert column.notation == Notation(decimal=".", unit=unit, limits=True, decoded=True)
     assert numbers(column.read_as(column.notation)) == SIZES
 
 
@@ -149,7 +149,7 @@ def test_durations_are_minutes_from_every_source(tmp_path):
         column_of(tmp_path, ["0:00:30", "01:30:00", "24:00:00", "50:00:15"]),
     ):
         assert (column.kind, numbers(column)) == ("number", [0.5, 90, 1440, 3000.25])
-        assert column.notation == Notation(unit="minutes", duration=True, limits=True)
+        assert column.notation == Notation(unit="minutes", duration=True, limits=True, decoded=True)
         assert [repair.count for repair in column.repairs()] == [4]
 
 

@@ -14,7 +14,7 @@ _MOST_ROWS = 12
 _FEWEST_CASES = 10
 _RARE = 0.05  # a share of the rows
 _BEYOND_CHANCE = 1e-4
-_QUARTILES = {"lower quartile": 0.25, "upper quartile": 0.75}  # too loosely defined to open a block
+_QUARTILES = {"lower quartile": 0.25, "upper quartile": 0.75}  # too loosely defined to count as evidence
 
 
 def summary_rows(columns: Sequence[Cells], rows: Indexes) -> Mask:
@@ -49,9 +49,9 @@ class _Tail:
             return False
         chances = {}
         for row in range(start, len(self._rows)):
-            if self._statistics(row, start):
+            if (met := self._statistics(row, start)) - _QUARTILES.keys():
                 chances[tuple(value for value, _ in self._figures(row, start))] = self._chance(row, start)
-            elif not self._is_sparse(row, start):
+            elif not (met or self._is_sparse(row, start)):
                 return False
         # Any one of the cases could have come last, however unlike the others it is.
         return math.prod(chances.values()) < min(_BEYOND_CHANCE, 0.1 / start)
