@@ -148,13 +148,16 @@ def _number(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Can
 
 
 def scale_of(term: Term, rows: Rows) -> Scale | None:
-    """The training values of a number that is already a term."""
+    """The training values of a number that is already a term, as they were before it was levelled off."""
     if not isinstance(term, Number):
         return None
     values, sample = rows.reader.numbers(term.measured), rows.sample
     there = ~np.isnan(values)
-    values = term.filled(rows.reader) if isinstance(term, Line) else values
-    return Scale(_ranked(values, sample.event, sample.mass, there), small_below(rows.size))
+    ranking = _ranked(values, sample.event, sample.mass, there)
+    is_held = not isinstance(term, Line) or (term.floor, term.ceiling) != (None, None)
+    if is_held and (limits := _stray_limits(ranking)) != (None, None):
+        ranking = _ranked(np.clip(values, *limits), sample.event, sample.mass, there)
+    return Scale(ranking, small_below(rows.size))
 
 
 def _ranked(values: Floats, event: Mask, weights: Floats | None, there: Mask) -> Ranking:

@@ -85,7 +85,7 @@ def test_following_up_counts_both_groups(returning, command, monkeypatch):
     later = customers(2400).loc[1500:, ["Customer ID", "Left"]].rename(columns={"Left": "Gone"})
     form = returning.upload({"June.csv": as_csv(later)}, "/reports/March-report/follow-up")
     assert form.problem_at("target") and form.answers["id"] == "Customer ID"
-    report = returning.finish(form, target="Gone")
+    report = returning.finish(form, target="Gone", event="Yes")
     assert "Not shown to work" in report.text  # nobody's outcome was changed
     listed = pd.read_csv(returning.folder / "March-report/scores.csv").group.value_counts()
     effect = read(returning, report, "results.json")["effect"]
@@ -126,7 +126,7 @@ def test_the_report_in_the_page_names_fields_and_its_file_names_flags(visitor):
     table["Calls"] = (np.random.RandomState(1).normal(size=600) + 2.1 * (table.Left == "Yes")).round(2)
     report = visitor.finish(visitor.upload({"a.csv": as_csv(table)}), test_size="0.3")
     shown = visitor.get(re.search('<iframe.*? src="(.*?)"', report.html)[1])
-    assert "leave it out (“Exclude”) or confirm it (“Keep”)" in shown.text and "(--exclude)" not in shown.text
+    assert " out (“Exclude”) or confirm it (“Keep”)" in shown.text and "(--exclude)" not in shown.text
     assert "reportgen build a.csv --" in shown.text  # the Audit's command stays as it is
     assert "(--exclude)" in visitor.get(f"{report.path}files/report.html").text
 

@@ -1,4 +1,4 @@
-"""Folders outlive releases. Those in release_0_1_0 were written by that release, and are never made again."""
+"""Folders outlive releases. Those in release_0_1_0 and release_0_2_0 were written by that release, and are never made again."""
 
 import hashlib
 import json
@@ -12,7 +12,7 @@ import reportgen
 from tests.archive.forgery import forge
 from tests.lending.loans import CARD, loans
 from tests.rows.tables import counted, panel, trays
-from tests.samples import customers, quick
+from tests.samples import customers, quick, with_outcome
 
 RELEASED = Path(__file__).with_name("release_0_1_0")
 INPUT = RELEASED / "customers.csv"
@@ -29,6 +29,24 @@ def test_its_model_scores_as_it_did_and_knows_its_training_rows():
     then, report = pd.read_csv(RELEASED / "build/scores.csv"), reportgen.score(RELEASED / "build", INPUT)
     assert report.scores.probability.tolist() == pytest.approx(then.probability.tolist(), abs=1e-12)
     assert report.scores.seen.tolist() == (then["sample"] == "train").tolist()
+
+
+SECOND = Path(__file__).with_name("release_0_2_0")
+
+
+def test_a_figure_that_was_redefined_is_taken_as_stored_and_named():
+    assert reportgen.verify(SECOND / "build", SECOND / "customers.csv").differences == []
+    pooled = reportgen.verify(SECOND / "score", SECOND / "later.csv")
+    assert pooled.differences == [] and "as stored: plan, present_rule, data, performance" in " ".join(
+        pooled.notes
+    )
+
+
+def test_a_model_of_the_second_release_scores_and_cuts_as_it_did():
+    report = reportgen.score(SECOND / "build", SECOND / "later.csv", config=SECOND / "build/settings.toml")
+    then = pd.read_csv(SECOND / "score/scores.csv")
+    assert report.scores.probability.tolist() == pytest.approx(then.probability.tolist(), abs=1e-12)
+    assert (report.model.cutoff_rule, report.results["cutoff"]["rule"]) == ("profit", "model")
 
 
 def rehash_results(folder):
@@ -75,6 +93,10 @@ def test_a_forged_score_sample_or_outcome_is_found(tmp_path, old, new):
 LISTED = customers(1000).assign(Left=lambda table: table.Left.where(table.index < 700))
 TODAYS = {
     "folds": (customers(200), {"test_size": None, "folds": 2}),
+    "a line that levels off": (
+        with_outcome(customers(3000), 2 - 0.3 * customers(3000).Months.clip(upper=15)),
+        {},
+    ),
     "counts": (counted(), {"count": "Freq"}),
     "trials in folds": (trays(), {"target": "Sprouted", "trials": "Sown", "test_size": None, "folds": 2}),
     "weighted repeats": (panel(), {"weight": "Factor", "population_rate": 0.2}),
