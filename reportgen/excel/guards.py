@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from reportgen.formats import Value
 from reportgen.text import printable
 
+_LONGEST_TEXT = 32_767  # in a cell
 _NAME = re.compile(r"[A-Za-z_]\w{0,254}", re.ASCII)
 _RESERVED_NAME = re.compile(r"[A-Z]{1,3}\d+|(R|C|RC)(\d.*)?|TRUE|FALSE", re.IGNORECASE)
 _SHEET_NAME = re.compile(r"(?!')[^\[\]:*?/\\]+(?<!')")
@@ -36,7 +37,7 @@ def storable(value: object) -> Value:
     if value is None or isinstance(value, int):
         return value
     if isinstance(value, str):
-        return printable(value)
+        return shortened(value, _LONGEST_TEXT)
     raise Unwritable(f"A cell cannot hold {value!r}")
 
 

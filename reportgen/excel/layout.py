@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import accumulate, cycle, islice, pairwise
+from itertools import accumulate, cycle, islice, pairwise, zip_longest
 from typing import TypeVar
 
 from reportgen.document import (
@@ -38,6 +38,7 @@ _Lined = TypeVar("_Lined", ReportTable, Fields)
 _BLOCK_GAP, _CLOSE_GAP, _NEIGHBOUR_GAP = 16, 8, 24
 _WIDEST_UNIT = 120
 _WIDEST_CHART = 9  # units
+_MOST_ABREAST = 300  # blocks, to stay within Excel's 16,384 columns
 _TALLEST_STRETCH = 440  # of a chart that grows to match its neighbour
 _CHART_WIDTH, _BAR_CHART_WIDTH, _TEXT_WIDTH = Width(6, 6), Width(7, 8), Width(3, 6)
 _SMALL_CHART_WIDTH = Width(5, 5)
@@ -131,9 +132,11 @@ class _Layout:
         return _TEXT_WIDTH
 
     def _columns(self, table: ReportTable, siblings: Sequence[Block]) -> list[Width]:
-        alike = [other for other in _aligned(table, siblings) if len(other.columns) == len(table.columns)]
-        widths = ([column.width for column in self._table(other).columns] for other in alike)
-        return [widest_of(column) for column in zip(*widths, strict=True)]
+        """Those of all the tables in its Stack, from the left, so that none cuts through another's column."""
+        widths = (
+            [column.width for column in self._table(other).columns] for other in _aligned(table, siblings)
+        )
+        return [widest_of(list(filter(None, column))) for column in zip_longest(*widths)]
 
     def stack(self, blocks: Sequence[Block], span: Span, top: Edge) -> Edge:
         is_page = span is self.page
@@ -176,6 +179,9 @@ class _Layout:
                 return self._frame(block, place, top, chart_height(block, place.width))
             case Row() if len(lines := gallery(block)) > 1:
                 return self.stack([Row(line) for line in lines], span, top)
+            case Row() if len(block.blocks) > _MOST_ABREAST:
+                starts = range(0, len(block.blocks), _MOST_ABREAST)
+                return self.stack([Row(block.blocks[at : at + _MOST_ABREAST]) for at in starts], span, top)
             case Row() if _floats(block) and self._is_cramped(block, span):
                 return self.stack(block.blocks, span, top)
             case Row():

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from reportgen.document import Callout, Fields, KeyFigures, Matrix, Operand, Scalar, SignOff
 from reportgen.document.theme import MUTED_COLOUR, TONES
 from reportgen.excel.canvas import Box, Canvas, Edge, Item, Span
-from reportgen.excel.measure import longest_number, longest_text, text_width
+from reportgen.excel.measure import longest_number, longest_text
 from reportgen.excel.styles import BODY, GUTTER, HAIRLINE, PANEL, SMALL, THICK, THIN, Style, title_style
-from reportgen.excel.widths import Width, prose_width, share, units_for, widest_of
+from reportgen.excel.widths import Width, number_units, prose_width, share, widest_of
 
 _LABEL = BODY.but(bottom=HAIRLINE)
 _NUMBER = _LABEL.but(bold=True, align="right", indent=1)
@@ -61,7 +61,7 @@ def field_widths(blocks: Sequence[Fields]) -> list[Width]:
     values = [Width(1, 1)]
     for scalar in scalars:
         style = _value_style(scalar, scalars)
-        units = units_for(text_width(longest_number(scalar, scalar.format), style))
+        units = number_units(longest_number(scalar, scalar.format), style)
         words = prose_width([longest_text(scalar)], style)
         values += [Width(units, units), words if scalar.format.is_text else Width(1, words.least)]
     widths = [prose_width((scalar.label for scalar in scalars), _LABEL), widest_of(values)]

@@ -11,7 +11,15 @@ from reportgen.excel.canvas import ROW_HEIGHT, ROW_PADDING, UNIT, Canvas, Edge, 
 from reportgen.excel.guards import Unwritable, storable
 from reportgen.excel.measure import line_count, longest_number, longest_text, text_height, text_width
 from reportgen.excel.styles import BODY, HAIRLINE, SMALL, THIN, WHITE, Style, title_style
-from reportgen.excel.widths import Width, prose_width, share, units_for, widest_of, wrapping_width
+from reportgen.excel.widths import (
+    Width,
+    number_units,
+    prose_width,
+    share,
+    units_for,
+    widest_of,
+    wrapping_width,
+)
 from reportgen.formats import Format
 
 _HEADER = Style(size=9, bold=True, colour=WHITE, indent=1)
@@ -82,7 +90,7 @@ class _ColumnLayout:
             format, value = column.format_at(row), storable(values[row])
             now = "" if isinstance(value, str) else format.show(value)
             texts = now, longest_number(column.term(row), format, row)
-            widths.append(Width(*(units_for(text_width(text, self.styles[row])) for text in texts)))
+            widths.append(Width(*(number_units(text, self.styles[row]) for text in texts)))
         return widest_of(widths)
 
     def _header_width(self) -> Width:
@@ -146,11 +154,14 @@ class TableLayout:
     def draw(
         self, canvas: Canvas, span: Span, top: Edge, widths: list[Width], beside: list[ReportTable]
     ) -> Edge:
-        """Tables side by side keep a row for each other's title and note, so that their headers line up."""
+        """Tables side by side keep a row for each other's title and note, so that their headers line up.
+
+        There are more `widths` than columns where it shares them with a wider table.
+        """
         table, units = self.table, share(widths, span.units)
         if self.columns[-1].is_text and span.units / 2 < sum(units) < span.units:
             units[-1] += span.units - sum(units)  # ends level with its neighbours above and below
-        spans = span.split(units)
+        spans = span.split(units)[: len(self.columns)]
         above = Span(span.left, max(span.right, spans[-1].right))
         if any(other.title for other in beside):
             top = canvas.line(top, Item(above, table.title, self.title), whole=True)

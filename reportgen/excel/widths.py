@@ -8,6 +8,7 @@ from reportgen.excel.measure import text_width
 from reportgen.excel.styles import Style
 
 _MOST_LINES = 24  # of one cell, to stay under Excel's tallest row
+_WIDEST_NUMBER = 4  # units
 
 
 class Width(NamedTuple):
@@ -19,6 +20,11 @@ class Width(NamedTuple):
 
 def units_for(pixels: int) -> int:
     return max(1, -(-pixels // UNIT))
+
+
+def number_units(text: str, style: Style) -> int:
+    """A longer number shrinks to fit, since Excel allows a column only so much width."""
+    return min(units_for(text_width(text, style)), _WIDEST_NUMBER)
 
 
 def wrapping_width(pixels: int, least: int = 2) -> Width:

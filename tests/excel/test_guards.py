@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
+from xlsxwriter import Workbook
 
 from reportgen import document as d
 from reportgen.excel import Unwritable, workbook_bytes
-from reportgen.formats import COUNT
+from reportgen.excel.guards import succeeded
+from reportgen.formats import COUNT, TEXT
 from reportgen.formula.functions import IF, SUM, words
 from tests.excel.documents import document_of, section_of, single_sheet
+from tests.excel.recalculation import named, opened
 
 
 def refused(reason, *blocks):
@@ -79,7 +82,17 @@ def test_a_live_chart_title_without_a_cell():
 
 
 def test_an_error_code_from_xlsxwriter():
-    refused("error code -2", d.Paragraph("word " * 7000))
+    with pytest.raises(Unwritable, match="error code -1"):
+        succeeded(Workbook().add_worksheet().write_number(0, 16_384, 1))
+
+
+@pytest.mark.parametrize(("character", "kept"), [("x", 32_766), ("😀", 16_383)])
+def test_text_too_long_for_a_cell_is_cut_short(character, kept):
+    text = d.Scalar(character * 40_000, TEXT, name="Text")
+    book = opened(
+        workbook_bytes(single_sheet(d.Fields("", [text, d.Scalar(words(text), TEXT, name="Copy")])))
+    )
+    assert named(book, "Text").value == named(book, "Copy").value == character * kept + "…"
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -11,7 +11,8 @@ from reportgen.excel.styles import BODY
 from reportgen.formats import COUNT, P_VALUE, PERCENT, TEXT
 from reportgen.formula.functions import IF
 from tests.excel.documents import document_of, effects, every_block, listing, single_sheet
-from tests.excel.recalculation import filled_cells, opened
+from tests.excel.limits import limits_passed
+from tests.excel.recalculation import filled_cells, named, opened
 
 SENTENCE = "A sentence of some length, which has to wrap in a narrow place. "
 
@@ -106,6 +107,30 @@ def test_tables_far_wider_than_a_screen_share_a_header_row_and_merge_no_data():
     (header,) = {cell.row for cell in filled_cells([sheet]) if cell.value in ("a", "Levels")}
     starts = [sheet.cell(cells.min_row, cells.min_col) for cells in sheet.merged_cells.ranges]
     assert [cell.value for cell in starts if cell.row >= header] == ["Counts"]
+
+
+@pytest.mark.parametrize("words", [1, 3, 6, 30])
+@pytest.mark.parametrize("others", [0, 1, 3])
+def test_no_table_of_a_stack_cuts_through_a_column_of_another(words, others):
+    names, values = d.Vector("Variable", ["A name long enough to be wide"]), d.Vector("Value", [7], COUNT)
+    upper = d.ReportTable("", [names, values, d.Vector("Note", [""])], names={"Pair": (names, values)})
+    lower = d.ReportTable("", [d.Vector("Text", ["word " * words]) for _ in range(1 + others)])
+    sheet = sheet_of(d.Row([d.Stack([upper, lower]), d.Paragraph(SENTENCE)]))
+    ((name, value),) = named(sheet.parent, "Pair")
+    assert (name.value, value.value) == (names.values[0], 7)
+
+
+def test_a_row_of_more_tables_than_a_sheet_has_columns_for_goes_on_below():
+    tables = [d.ReportTable("", [d.Vector("n", [at], COUNT) for _ in range(8)]) for at in range(1900)]
+    sheet = sheet_of(d.Row(tables))
+    assert sheet.max_column <= 16_384
+    assert sum(cell.value == 1899 for cell in sheet._cells.values()) == 8
+
+
+def test_a_number_of_hundreds_of_digits_leaves_its_column_a_width_that_excel_allows():
+    blocks = d.ReportTable("", [d.Vector("n", [1e300], COUNT)]), d.Fields("", [d.Scalar(1e300, COUNT)])
+    for block in blocks:
+        assert limits_passed(workbook_bytes(single_sheet(block))) == []
 
 
 def test_numbers_keep_their_distance_from_the_edge_through_their_format():
