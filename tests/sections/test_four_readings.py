@@ -4,8 +4,9 @@ import pandas as pd
 import pytest
 
 import reportgen
-from tests.excel.recalculation import filled_cells, named, typed_into
-from tests.samples import awkward, strangers
+from tests.excel.limits import limits_passed
+from tests.excel.recalculation import filled_cells, named, opened, typed_into
+from tests.samples import awkward, customers, quick, strangers, term, with_outcome
 
 pytestmark = pytest.mark.filterwarnings("ignore::reportgen.GuessedValues")
 
@@ -32,6 +33,62 @@ def test_the_calculator_gives_no_number_for_a_value_it_cannot_use(plain):
     for book, message in zip(typed_into(plain.workbook(), *cases), messages, strict=True):
         assert named(book, "Calculator_probability").value == "Check the values"
         assert message in [cell.value for cell in filled_cells([book["Calculator"]])]
+
+
+def assert_calculator_agrees(report, rows):
+    """The rows are typed in one at a time."""
+    workbook = report.workbook()
+    assert limits_passed(workbook) == []
+    cases = [{"Calculator_inputs": row} for row in rows]
+    found = [named(book, "Calculator_probability").value for book in typed_into(workbook, *cases)]
+    assert found == pytest.approx(report.model.predict(pd.DataFrame(rows)).tolist(), abs=1e-9)
+    return found
+
+
+def test_the_calculator_knows_every_one_of_many_declared_blanks():
+    table = customers()
+    table.loc[:200, ["Spend", "Plan"]] = None
+    blank = {
+        "Spend": [*range(9000, 9300), "-99 THRU -90", "9" * 400, "Not asked"],
+        "Plan": [f"Code {number}" for number in range(300)],
+    }
+    report = quick(table, blank=blank, feature=["Spend", "Plan"])
+    typed = [
+        (9299, "code 299"),
+        (-90, "Code 0"),
+        ("not asked", None),
+        (9300, None),
+        (-89.5, None),
+        (None, "Gold"),
+    ]
+    found = assert_calculator_agrees(report, [{"Spend": spend, "Plan": plan} for spend, plan in typed])
+    assert found[0] == found[1] == found[2] and len(set(found)) == 4
+
+
+def test_the_calculator_takes_many_numbered_levels_and_very_long_ones():
+    first, second = "A" * 9000 + "1", "A" * 9000 + "2"
+    table = customers(4500).assign(Ward=[first, second, *map(str, range(148))] * 30)
+    report = quick(table, feature="Ward", categorical="Ward")
+    assert len(term(report, "Ward").aliases) == 148
+    found = assert_calculator_agrees(
+        report, [{"Ward": ward} for ward in (first, second.lower(), 147, "147.0")]
+    )
+    assert found[2] == found[3] and len(set(found)) == 3
+
+
+@pytest.mark.parametrize("scorecard", [False, True])
+def test_the_calculators_inputs_are_two_columns_whatever_the_length_of_the_names(scorecard):
+    table = customers(3000)[["Months", "Plan"]]
+    table = with_outcome(table, 3 * ((table.Months < 30) & (table.Plan == "Gold")) - table.Months / 40)
+    for length in (1, 8, 14, 22, 40, 90):
+        names = {"Months": "M" * length, "Plan": "P" * length}
+        report = quick(table.rename(columns=names), scorecard=scorecard, max_combinations=1)
+        assert [variable.form for variable in report.model.variables].count("combination") == 1
+        inputs = named(opened(report.workbook()), "Calculator_inputs")
+        assert {name.value: type(value.value) for name, value in inputs} == {
+            names["Months"]: int,
+            names["Plan"]: str,
+        }
 
 
 def test_reasons_are_the_largest_pushes_above_the_average(plain):

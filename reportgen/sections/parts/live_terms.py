@@ -1,4 +1,7 @@
-"""A term's expression as spreadsheet formulas, over cells that the reader types in."""
+"""A term's expression as spreadsheet formulas, over cells that the reader types in.
+
+The model's labels and declared blanks stand in cells, so no formula grows with their number or their length.
+"""
 
 import re
 
@@ -30,7 +33,17 @@ from reportgen.model.terms import BLANK, OTHER, Levels, Number, Term
 from reportgen.text import clip, fold
 
 _EFFECT = Format(6)
+_FARTHEST = 1e100  # of the numbers that may be typed
 _PLAIN = re.compile(r"[-+]?\d+(\.\d+)?")
+
+
+def _blank_ranges(field: Field) -> list[tuple[float, float]]:
+    """The numbers that were declared blank. A single one is a range from itself to itself."""
+    blanks = field.notation.blanks
+    single = [float(text) for text in blanks if field.reads != "label" and _PLAIN.fullmatch(text)]
+    ranges = [*((value, value) for value in single), *ranges_among(blanks)]
+    held = [(max(low, -_FARTHEST), min(high, _FARTHEST)) for low, high in ranges]
+    return [(low, high) for low, high in held if low <= high]
 
 
 class Entry:
@@ -48,20 +61,31 @@ class Entry:
         if field.reads == "number":  # as text, its decimal mark would depend on the reader's country
             lowered = IF(ISNUMBER(typed), "(a number)", lowered)
         self.text = Scalar(lowered, TEXT, f"{title}, as read")
-        blanks = field.notation.blanks
-        by_value = [float(text) for text in blanks if field.reads != "label" and _PLAIN.fullmatch(text)]
-        declared = [
-            *map(typed.equals, by_value),
-            *(AND(typed >= low, typed <= high) for low, high in ranges_among(blanks)),
-        ]
-        self.is_empty = OR(
-            *map(self.reads, ("", *blanks)), *(IF(ISNUMBER(typed), test, False) for test in declared)
-        )
         self.workings = [Fields("", [self.text])]
+        self.is_empty = self.reads("")
+        if field.notation.blanks:
+            self.is_empty = OR(self.is_empty, self._is_declared_blank(field))
 
-    def reads(self, text: str) -> Expr:
+    def _is_declared_blank(self, field: Field) -> Expr:
+        texts = Vector("Read as blank", field.notation.blanks)
+        self.workings.append(ReportTable(clip(field.name, 24), [texts]))
+        if not (ranges := _blank_ranges(field)):
+            return self.is_among(texts)
+        lows = Vector("Blank from", [low for low, _ in ranges], GENERAL)
+        highs = Vector("Blank to", [high for _, high in ranges], GENERAL)
+        self.workings.append(ReportTable(clip(field.name, 24), [lows, highs]))
+        is_within = how_many((lows.whole <= self.typed) * (highs.whole >= self.typed)) > 0
+        return OR(self.is_among(texts), IF(ISNUMBER(self.typed), is_within, False))
+
+    def reads(self, text: Operand) -> Expr:
         """By EXACT, since = and lookups treat * and ? as wildcards in some programs."""
-        return EXACT(self.text, LOWER(text) if text != text.lower() else text)
+        return EXACT(self.text, text.lower() if isinstance(text, str) else LOWER(text))
+
+    def is_among(self, texts: Vector) -> Expr:
+        return how_many(self.reads(texts.whole)) > 0
+
+    def is_spelt(self, test: Spelt) -> Expr:
+        raise NotImplementedError
 
     def is_blank(self, field: Field) -> Expr:
         raise NotImplementedError
@@ -69,12 +93,12 @@ class Entry:
 
 class NumberEntry(Entry):
     def __init__(self, term: Number) -> None:
-        unit = f" {term.notation.unit}" if term.notation.unit else ""
+        unit = f" {clip(term.notation.unit)}" if term.notation.unit else ""
         span = f"{plain(term.low)} to {plain(term.high)}{unit}"
-        hint = Input(f"Type a plain number; training saw {span}.", -1e100, 1e100)
+        hint = Input(f"Type a plain number; training saw {span}.", -_FARTHEST, _FARTHEST)
         super().__init__(term.field, typed := Scalar(float(f"{term.typical:.6g}"), GENERAL, input=hint))
         self._unknowns: dict[tuple[float, ...], Vector] = {}
-        self.is_number = IF(ISNUMBER(typed), ABS(typed) <= 1e100, False)
+        self.is_number = IF(ISNUMBER(typed), ABS(typed) <= _FARTHEST, False)
         self.is_usable = OR(self.is_empty, self.is_number)
         outside = IF(OR(typed < term.low, typed > term.high), f"Training saw only {span}", "")
         blank = "" if term.blank_listed else "Blank: taken as typical"
@@ -105,9 +129,13 @@ class LabelEntry(Entry):
         hint = Input("Pick a value from the list.", choices=choices)
         super().__init__(term.field, Scalar([*labels, None][commonest], choices.format, input=hint))
         self.workings.append(ReportTable(clip(term.name, 40), [choices]))
-        is_listed: Expr = how_many(EXACT(LOWER(choices.whole), self.text)) > 0
+        self._cells = {label: choices.at(row) for row, label in enumerate(term.labels)}
+        is_listed = self.is_among(choices)
         if term.aliases:
-            is_listed = OR(is_listed, *map(self.reads, term.aliases))
+            aliases = Vector("Also accepted", list(term.aliases))
+            self.workings.append(ReportTable(clip(term.name, 40), [aliases]))
+            self._cells |= {alias: aliases.at(row) for row, alias in enumerate(aliases.values)}
+            is_listed = OR(is_listed, self.is_among(aliases))
         # Training's own rare values are not listed, so only where there were none is an unlisted one surely wrong.
         pooled = term.shares[-1] > 0
         self.is_usable = OR(self.is_empty, is_listed, pooled)
@@ -117,6 +145,11 @@ class LabelEntry(Entry):
 
     def is_blank(self, field: Field) -> Expr:
         return OR(self.is_empty, self.reads(BLANK)) if BLANK in self._ours else self.is_empty
+
+    def is_spelt(self, test: Spelt) -> Expr:
+        if test.field.reads == "code":
+            return IF(ISNUMBER(self.typed), self.typed.equals(float(test.label)), self.reads(test.label))
+        return OR(*(self.reads(self._cells[text]) for text in (test.label, *test.aliases)))
 
 
 def entry_for(term: Term) -> Entry:
@@ -158,9 +191,5 @@ class LiveTerm:
                 return entry.is_blank(test.field)
             case Compare():
                 return IF(entry.is_blank(test.field), False, Operation(test.sign, entry.typed, test.value))
-            case Spelt() if test.field.reads == "code":
-                return IF(
-                    ISNUMBER(entry.typed), entry.typed.equals(float(test.label)), entry.reads(test.label)
-                )
             case Spelt():
-                return OR(*map(entry.reads, (test.label, *test.aliases)))
+                return entry.is_spelt(test)
