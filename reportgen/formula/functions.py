@@ -39,6 +39,7 @@ ABS = _function("ABS", abs)
 EXP = _function("EXP", math.exp)
 LN = _function("LN", math.log)
 LOG10 = _function("LOG10", math.log10)
+POWER = _function("POWER", math.pow)
 INT = _function("INT", math.floor)
 ROUND = _function("ROUND", lambda value, decimals: float(round_half_up(value, decimals)))
 FIXED = _function("FIXED", fixed_point)
@@ -56,6 +57,10 @@ def shown(number: Expr, format: Format | None = None) -> Expr:
     if format is None:
         assert isinstance(number, Scalar)
         format = number.format
+    if format.scientific:
+        power = IF(number.equals(0), 0, INT(LOG10(ABS(number))))
+        digits = FIXED(number / POWER(10, power), format.decimals)
+        return words(digits, IF(power < 0, "E", "E+"), FIXED(power, 0))
     if format.percent:
         return words(FIXED(number * 100, format.decimals), "%")
     if format.prefix:

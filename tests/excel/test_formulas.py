@@ -1,13 +1,15 @@
 import numpy as np
 import pytest
 
-from reportgen.document import Scalar, Vector
-from reportgen.excel import Unwritable
+from reportgen.document import Fields, Scalar, Vector
+from reportgen.excel import Unwritable, workbook_bytes
 from reportgen.excel.addresses import Address, Addresses
 from reportgen.excel.formulas import Formula, stored_result
 from reportgen.excel.styles import number_code
 from reportgen.formats import COUNT, P_VALUE, PERCENT, ROW_NUMBER, Format
 from reportgen.formula.functions import ABS, IF, SUM, shown, words
+from tests.excel.documents import single_sheet
+from tests.excel.recalculation import stale_formulas
 
 A, B, FAR = Scalar(1), Scalar(2), Scalar(3)
 CUTOFF = Scalar(0.5, PERCENT, name="Cutoff")
@@ -67,6 +69,14 @@ def test_long_text_is_split_into_literals_that_excel_takes(character):
     pieces = spelt(words(character * 600))[2:-1].split('"&"')
     assert "".join(pieces) == character * 600
     assert max(len(piece.encode("utf-16-le")) for piece in pieces) < 2 * 255
+
+
+def test_a_number_in_scientific_notation_reads_alike_in_a_live_sentence():
+    texts = {1.25e-61: "1.25E-61", -3e-200: "-3.00E-200", 1e-20: "1.00E-20", 4.5e30: "4.50E+30", 0: "0.00E+0"}
+    numbers = [Scalar(value, Format(2, scientific=True)) for value in texts]
+    sentences = [Scalar(shown(number)) for number in numbers]
+    assert [sentence.value for sentence in sentences] == list(texts.values())
+    assert stale_formulas(workbook_bytes(single_sheet(Fields("", [*numbers, *sentences])))) == []
 
 
 def nested(levels):
