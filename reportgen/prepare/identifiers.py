@@ -192,7 +192,15 @@ def _says_it_is_an_id(column: Column) -> bool:
 
 def guessed_ids(table: Table, taken: set[str], given: Column | None) -> list[Column]:
     """The columns that could be written out to say whose row this is, best first."""
-    ids = [c for c in table.columns if c.name not in taken and is_identifier(c) and _says_it_is_an_id(c)]
+    ids = [
+        column
+        for column in table.columns
+        if column.name not in taken
+        and (
+            (is_identifier(column) and _says_it_is_an_id(column))
+            or (hints.says_serial(column.name) and is_row_counter(column))  # which gives nothing away
+        )
+    ]
     ids.sort(key=lambda column: (not _is_named_as_an_id(column), -len(column.spellings)))
     return [given, *ids] if given else ids
 
