@@ -40,6 +40,9 @@ def test_separators_and_line_ends(path, delimiter, ending):
         ("Базовый тариф для всех", "cp1251"),
         *[("Łódź Śródmieście", "cp1250"), ("İstanbul Beyoğlu", "cp1254"), ("Θεσσαλονίκη", "cp1253")],
         *[("서울특별시 똠", "cp949"), ("東京都の髙島屋", "cp932"), ("20°C", "cp1252")],
+        *[(word, "cp1252") for word in ("Don’t know", "£50 a month", "From ¥500", "Größe über 5 m²")],
+        *[("Łódź Śródmieście", "iso8859-2"), ("Москва и Казань", "koi8-r"), ("北京市海淀区", "gbk")],
+        *[("表示のソフト", "cp932"), ("เชียงใหม่", "cp874"), ("£50 a month", "utf-8")],
     ],
 )
 def test_encodings(path, word, encoding):

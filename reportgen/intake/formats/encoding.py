@@ -1,18 +1,19 @@
-"""Bytes -> UTF-8, in the encoding that the user named or that chardetng guesses."""
+"""Bytes -> UTF-8, in the encoding that the user named or that chardet guesses."""
 
 import codecs
 import re
 from itertools import islice
 
-import chardetng_py  # type: ignore[import-untyped, unused-ignore]
+import chardet
 
 from reportgen.errors import Refusal
 from reportgen.text import clip
 
-# chardetng uses the names of the web, where these three stand for the larger sets that Windows writes.
-_PYTHON_NAMES = {"EUC-KR": "cp949", "Shift_JIS": "cp932", "Big5": "cp950"}
+# What tables are saved in. Left to choose from all that it knows, chardet often names a rare encoding.
+_CODE_PAGES = (866, 874, 932, 936, 949, 950, *range(1250, 1259))
+_CANDIDATES = ("utf-8", "iso8859-2", "koi8-r", "euc-jp", *(f"cp{page}" for page in _CODE_PAGES))
 _SAMPLE_BYTES = 1 << 17
-_MONEY_SIGN = re.compile(rb"(?<![A-Za-z\x80-\xff])[\xa3\xa5](?![A-Za-z\x80-\xff])")
+_WORD = re.compile(rb"[@-~\x80-\xff]{2,}")  # the second byte of an East Asian character can be any from @ on
 _SHOWN_WORDS = 3
 
 
@@ -43,21 +44,30 @@ def sample_words(utf8: bytes) -> tuple[str, ...]:
 
 def _guess(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"  # chardetng leaves byte-order marks to its caller
-    name: str = chardetng_py.detect(_beyond_ascii(data), allow_utf8=True)
-    return _PYTHON_NAMES.get(name, name)
+        return "utf-16"
+    if data.isascii():
+        return "utf-8"
+    found = chardet.detect(
+        _telling_words(data), include_encodings=_CANDIDATES, empty_input_encoding="cp1252", compat_names=False
+    )
+    return found["encoding"] or "utf-8"  # none if it is not text, which decoding then reports
+
+
+def _telling_words(data: bytes) -> bytes:
+    """Each word beyond ASCII, once. chardet knows prose, and is misled by numbers, codes and repeats.
+
+    A sign by itself, as in £12, is no word, and would pass for a Polish or Thai letter.
+    """
+    words = dict.fromkeys(_WORD.findall(_beyond_ascii(data)))
+    return b"".join(b" %b " % word for word in words if not word.isascii())
 
 
 def _beyond_ascii(data: bytes) -> bytes:
-    """The first lines that say anything of the encoding. chardetng reads only 7 MB a second.
-
-    A sign beside a digit, as in £12, is no word, and would be read as the Polish letter with the same byte.
-    The euro sign, which is no letter anywhere, stands in for it.
-    """
+    """The first lines that say anything of the encoding, however late they come."""
     found, start = b"", 0
     while start < len(data) and len(found) < _SAMPLE_BYTES:
         stop = data.find(b"\n", start + _SAMPLE_BYTES) + 1 or len(data)
         if not (block := data[start:stop]).isascii():
             found += b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
         start = stop
-    return _MONEY_SIGN.sub(b"\x80", found)
+    return found
