@@ -9,6 +9,7 @@ DATABASES = {
     "sqlite": lambda: nullcontext(databases.SQLite()),
     "postgres": databases.postgres,
     "mariadb": databases.mariadb,
+    "mysql": databases.mysql,
 }
 
 

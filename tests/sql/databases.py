@@ -15,6 +15,7 @@ import pandas as pd
 
 from tests.programs import need, need_module
 
+MYSQL = Path(__file__).parents[2] / ".tools/mysql/bin/mysqld"  # the one on Debian's PATH is MariaDB
 TYPES = {"float64": "DOUBLE PRECISION", "float32": "FLOAT4", "int64": "BIGINT", "bool": "BOOLEAN"}
 
 
@@ -42,10 +43,10 @@ class Server:
     def __init__(self, dialect, connection, quote):
         self.dialect, self.connection, self.quote, self.errors = dialect, connection, quote, connection.Error
 
-    def run(self, query, rows):
+    def run(self, query, rows, stored_as=None):
         mark = self.quote
         columns = (
-            f"{mark}{name.replace(mark, mark * 2)}{mark} {TYPES.get(str(kind), 'TEXT')}"
+            f"{mark}{name.replace(mark, mark * 2)}{mark} {stored_as or TYPES.get(str(kind), 'TEXT')}"
             for name, kind in rows.dtypes.items()
         )
         with self.connection.cursor() as cursor:
@@ -134,16 +135,31 @@ def postgres():
 @contextmanager
 def mariadb():
     install, server = (_program(name, "usr/sbin") for name in ("mariadb-install-db", "mariadbd"))
-    pymysql = need_module("pymysql")
     with _place() as (folder, port, options):
         own = ["--no-defaults", f"--datadir={folder / 'data'}", "--innodb-log-file-size=4M"]
         setup = [install, *own, "--auth-root-authentication-method=normal", "--skip-test-db"]
-        start = [server, *own, "--bind-address=127.0.0.1", f"--port={port}", f"--socket={folder / 'socket'}"]
+        yield from _mysql_server(setup, [server, *own], port, options)
 
-        def connect():
-            return pymysql.connect(host="127.0.0.1", port=port, user="root", autocommit=True)
 
-        with _serving(setup, start, options, connect, pymysql.OperationalError) as connection:
-            connection.query("CREATE DATABASE scoring CHARACTER SET utf8mb4")
-            connection.select_db("scoring")
-            yield Server("mysql", connection, "`")
+@contextmanager
+def mysql():
+    server = need(MYSQL)
+    with _place() as (folder, port, options):
+        own = [server, "--no-defaults", f"--datadir={folder / 'data'}"]
+        if user := options.pop("user"):  # it changes user itself, since that one may not reach the checkout
+            own.append(f"--user={user}")
+        start = [*own, "--mysqlx=OFF", "--skip-log-bin"]
+        yield from _mysql_server([*own, "--initialize-insecure"], start, port, options)
+
+
+def _mysql_server(setup, start, port, options):
+    pymysql = need_module("pymysql")
+    address = ["--bind-address=127.0.0.1", f"--port={port}", f"--socket={options['cwd']}/socket"]
+
+    def connect():
+        return pymysql.connect(host="127.0.0.1", port=port, user="root", autocommit=True)
+
+    with _serving(setup, [*start, *address], options, connect, pymysql.OperationalError) as connection:
+        connection.query("CREATE DATABASE scoring CHARACTER SET utf8mb4")
+        connection.select_db("scoring")
+        yield Server("mysql", connection, "`")

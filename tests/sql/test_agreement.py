@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 
 from reportgen.model.sql import to_sql
-from tests.sql.cases import CASES, bands, equation, line, reader
+from reportgen.model.sql.dialects import DIALECTS
+from reportgen.model.sql.limits import column_names
+from tests.sql.cases import CASES, bands, equation, levels, line, reader
 from tests.sql.databases import DuckDB, SQLite
 
 
@@ -43,6 +45,36 @@ def test_a_flag_may_be_stored_as_a_boolean(database):
     model, rows = equation(line(slope=1.0)), pd.DataFrame({"x": [1, 0]})
     scored = database.run(to_sql(model, database.dialect), rows.astype(bool))
     assert scored.probability.tolist() == pytest.approx(model.probabilities(reader(model, rows)))
+
+
+@pytest.mark.parametrize(
+    ("stored_as", "term", "values"),
+    [
+        ("BIT(1)", line(slope=1.0, flag=True), [0, 1]),
+        ("BIT(1)", levels(("0", "1"), numeric=True), [0, 1]),
+        ("BIT(1)", levels(("0", "1", "2+")), [0, 1]),
+        ("BIT(8)", line(slope=0.01), [0, 49, 200]),
+        ("TIME", line(unit="minutes", duration=True), ["1:02:03", "30:00:00", "-0:30:00"]),
+        ("VARBINARY(9)", line(unit="kg"), ["12 kg", "1.5"]),
+    ],
+)
+def test_the_types_of_mysql_can_be_scored_into_a_table(database, stored_as, term, values):
+    if database.dialect != "mysql":
+        pytest.skip("these types are MySQL's")
+    model, rows = equation(term), pd.DataFrame({"x": values})
+    query = to_sql(model, "mysql")
+    scored = database.run(query, rows, stored_as)
+    assert scored.probability.tolist() == pytest.approx(model.probabilities(reader(model, rows)), abs=1e-9)
+    with database.connection.cursor() as cursor:  # where a mere warning is an error
+        cursor.execute("DROP TABLE IF EXISTS scored")
+        assert cursor.execute(f"CREATE TABLE scored AS\n{query}") == len(values)
+
+
+def test_long_names_that_begin_alike_stay_apart(database):
+    model = equation(line("é" * 70 + "a", slope=1.0), line("é" * 70 + "b", slope=-2.0))
+    columns = column_names(model.fields, DIALECTS[database.dialect]).values()
+    scored = database.run(to_sql(model, database.dialect), pd.DataFrame([[2.25, 1.0]], columns=list(columns)))
+    assert scored.probability.tolist() == [0.5]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from sqlglot import exp
 from reportgen.archive.comparison import has_the_effects
 from reportgen.model.sql import to_sql
 from reportgen.model.sql.dialects import DIALECTS
+from reportgen.model.sql.limits import column_names
 from reportgen.settings import Dialect
 from tests.sql.cases import CASES, LABELS, equation, line
 
@@ -28,14 +29,17 @@ def test_it_is_one_select_with_every_column_and_coefficient(dialect):
             model, _ = make()
             tree = parsed(model, dialect)
             read = {column.name for column in tree.find_all(exp.Column) if column.table == "input"}
-            assert read == {"*", *(field.name for field in model.fields)}, name
+            assert read == {"*", *column_names(model.fields, DIALECTS[dialect]).values()}, name
             assert tree.selects[-1].alias == "probability"
             assert has_the_effects(to_sql(model, dialect), model), name
 
 
 def test_labels_stay_text(dialect):
     model, _ = CASES["labels"]()
-    texts = {node.name for node in parsed(model, dialect).find_all(exp.Literal, exp.National, exp.ByteString)}
+    tree = parsed(model, dialect)
+    texts = {node.name for node in tree.find_all(exp.Literal, exp.National, exp.ByteString)}
+    if dialect == "sqlserver":
+        texts |= {bytes.fromhex(node.name).decode("utf-16-le") for node in tree.find_all(exp.HexString)}
     plain = {label.lower() for label in LABELS if label.isprintable() and "{" not in label}
     assert plain <= texts
     assert to_sql(model, dialect).replace("\n", "").isprintable()

@@ -27,9 +27,11 @@ _THREE = "[0-9]" * 3
 class Cells:
     """Gives the name under which a field's value is found, and adds that value to a step if it is new."""
 
-    def __init__(self, dialect: Dialect, labels: dict[str, list[str]]) -> None:
-        """`labels` are the texts that are sought in each column."""
-        self._sql, self._sought = dialect, labels
+    def __init__(self, dialect: Dialect, columns: dict[str, str], labels: dict[str, list[str]]) -> None:
+        """By field: `columns` are the names in the database, and `labels` the texts that are sought."""
+        self._sql = dialect
+        self._columns = columns
+        self._sought = labels
         self._steps = [Step(name) for name in ("digits", "numerals", "clocks", "numbers", "measures")]
         self._digits, self._numerals, self._clocks, self._numbers, self._measures = self._steps
         self._texts, self._singles, self._labels = Step("texts"), Step("singles"), Step("labels")
@@ -111,8 +113,8 @@ class Cells:
         else:
             branches += [*self._misplaced_unit(text, notation.unit), *self._marked(digits, field)]
         if self._sql.loses_digits:
-            column = self._column(field)
-            branches.append((self._sql.loses_digits.format(column), self._sql.as_number.format(column)))
+            test, whole = (sql.format(self._column(field)) for sql in self._sql.loses_digits)
+            branches.append((test, whole))
         if self._sql.single:
             branches.append(self._single(field, *self._sql.single))
         return self._named(
@@ -154,7 +156,7 @@ class Cells:
 
     def _column(self, field: Field) -> str:
         # Unqualified, SQLite reads a missing column as text.
-        return f"input.{self._sql.name(field.name)}"
+        return f"input.{self._sql.name(self._columns[field.name])}"
 
     def _named(self, step: Step, field: Field, role: str, sql: str, holds: Literal["text", "number"]) -> str:
         if sql not in self._names:

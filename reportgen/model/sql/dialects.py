@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -59,11 +60,27 @@ def _mysql_text(text: str) -> str:
 
 
 def _sqlserver_text(text: str) -> str:
-    return _pieced(text, lambda piece: "N" + _quoted(piece), "NCHAR({})".format, " + ")
+    """In ASCII, since sqlcmd reads a file in the system's code page. A byte-order mark would upset other clients."""
+    if text.isascii() and text.isprintable():
+        return "N" + _quoted(text)
+    return f"CAST(0x{text.encode('utf-16-le').hex()} AS NVARCHAR(4000))"
 
 
 def _oracle_text(text: str) -> str:
     return _pieced(text, _quoted, "TO_CHAR(UNISTR('\\{:04x}'))".format, " || ")
+
+
+def _first_bytes(name: str, most: int) -> str:
+    return name.encode()[:most].decode(errors="ignore")
+
+
+def _bigquery_column(name: str) -> str:
+    """With underscores where a load job puts them, under its character map V2."""
+
+    def is_allowed(char: str) -> bool:
+        return unicodedata.category(char).startswith(("L", "M", "N", "Pc", "Pd")) or char in " &%=+:'<>#|"
+
+    return "".join(char if is_allowed(char) else "_" for char in name[:300])
 
 
 def _regex(glob: str) -> str:
@@ -75,6 +92,7 @@ def _regex(glob: str) -> str:
 class Dialect:
     layout: Joined | Nested
     name: Speller = _standard_name
+    column: Speller = str  # the nearest name that a column can have
     literal: Speller
     as_text: str
     as_number: str = "CAST({} AS DOUBLE PRECISION)"
@@ -87,7 +105,8 @@ class Dialect:
     find: str = "INSTR({0}, {1})"
     substring: str = "SUBSTR"
     is_text: str  # of a column: its type
-    loses_digits: str = ""  # of a column: its number would not come back whole from text
+    # Where a number would not come back whole from text: the test of a column for it, and the number.
+    loses_digits: tuple[str, str] | None = None
     # Where single precision prints too few digits or too many: the test of a column for it, and the cast to it.
     single: tuple[str, str] | None = None
     log10: str = "LOG10({})"
@@ -107,11 +126,12 @@ DIALECTS = {
         matches="{0} GLOB {1}",
         pattern=str,
         is_text="TYPEOF({}) IN ('text', 'VARCHAR')",
-        loses_digits="TYPEOF({0}) = 'real'",
+        loses_digits=("TYPEOF({}) = 'real'", "CAST({} AS DOUBLE PRECISION)"),
     ),
     "spark": Dialect(
         layout=Joined("LATERAL VIEW INLINE(ARRAY(STRUCT(\n{values}\n))) {name}"),
         name=partial(_quoted, mark="`"),
+        column=lambda name: name.replace("${", "__"),  # which Spark would expand
         literal=_escaped,
         as_text="CAST({} AS STRING)",
         as_number="CAST({} AS DOUBLE)",
@@ -123,6 +143,7 @@ DIALECTS = {
     "postgres": Dialect(
         # Without OFFSET, the planner copies each value's expression to every place that uses it.
         layout=Joined("CROSS JOIN LATERAL (SELECT\n{values}\nOFFSET 0) AS {name}"),
+        column=partial(_first_bytes, most=63),
         literal=_postgres_text,
         as_text="CAST({} AS TEXT)",
         trim="BTRIM({0}, {1})",
@@ -135,8 +156,10 @@ DIALECTS = {
             "CROSS JOIN JSON_TABLE(JSON_ARRAY(JSON_ARRAY(\n{values}\n)), '$' COLUMNS (\n{columns}\n)) AS {name}"
         ),
         name=partial(_quoted, mark="`"),
+        column=lambda name: re.sub("[^\x01-\uffff]", "_", name[:64]).rstrip(),
         literal=_mysql_text,
-        as_text="CONVERT({} USING utf8mb4) COLLATE utf8mb4_bin",
+        # Through COALESCE a BIT gives its digits, and not its bytes.
+        as_text="CONVERT(COALESCE({}) USING utf8mb4) COLLATE utf8mb4_bin",
         as_number="CAST({} AS DOUBLE)",
         no_number=("{0} NOT REGEXP " + _NUMBER, "EXP(999 + LENGTH({0}))"),  # a SELECT cannot SIGNAL
         trim="REGEXP_REPLACE({0}, {1}, '')",  # its TRIM removes one string, not any of several characters
@@ -144,7 +167,9 @@ DIALECTS = {
         matches="{0} REGEXP {1}",
         is_text="CHARSET({}) <> 'binary'",
         single=(
-            "CHARSET({0}) = 'binary' AND CAST({0} AS DOUBLE) <> CAST(CONCAT({0}) AS DOUBLE)",
+            # Casting a TIME or a BIT as text would warn, which CREATE TABLE AS takes for an error.
+            "CHARSET({0}) = 'binary' AND CONVERT({0} USING latin1) REGEXP " + _NUMBER + "\n"
+            "  AND CAST({0} AS DOUBLE) <> CAST(CONCAT({0}) AS DOUBLE)",
             "CAST({} AS FLOAT)",
         ),
         has_booleans=False,
@@ -152,6 +177,7 @@ DIALECTS = {
     "sqlserver": Dialect(
         layout=Joined("CROSS APPLY (SELECT\n{values}\n) AS {name}"),
         name=lambda name: f"[{name.replace(']', ']]')}]",
+        column=lambda name: name[:128],
         literal=_sqlserver_text,
         as_text="CAST({} AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2",
         as_number="CAST({} AS FLOAT)",
@@ -160,13 +186,22 @@ DIALECTS = {
         pattern=lambda glob: glob.replace("*", "%"),
         find="CHARINDEX({1}, {0})",
         substring="SUBSTRING",
-        is_text="CAST(SQL_VARIANT_PROPERTY({}, 'BaseType') AS VARCHAR(30)) LIKE '%char'",
-        loses_digits="DATALENGTH({0}) = 8 AND TRY_CAST({0} AS FLOAT) IS NOT NULL",  # FLOAT and MONEY
-        single=("CAST(SQL_VARIANT_PROPERTY({}, 'BaseType') AS VARCHAR(30)) = 'real'", "CAST({} AS REAL)"),
+        # SQL_VARIANT_PROPERTY would name the type, but refuses VARCHAR(MAX). ISNULL gives '01' the column's
+        # type, and only text keeps the zero.
+        is_text="CAST(ISNULL(NULLIF({0}, {0}), '01') AS VARCHAR(50)) = '01'",
+        loses_digits=(
+            "DATALENGTH({0}) = 8 AND TRY_CAST({0} AS FLOAT) IS NOT NULL",  # FLOAT and MONEY
+            "CAST({} AS FLOAT)",
+        ),
+        single=(
+            "DATALENGTH({0}) = 4 AND TRY_CAST({0} AS FLOAT) <> TRY_CAST(CAST({0} AS VARCHAR(50)) AS FLOAT)",
+            "CAST({} AS REAL)",
+        ),
         has_booleans=False,
     ),
     "oracle": Dialect(
         layout=Joined("CROSS APPLY (SELECT\n{values}\nFROM dual) {name}"),
+        column=lambda name: _first_bytes(name.replace('"', "_"), 128),
         literal=_oracle_text,
         as_text="TO_CHAR({})",
         as_number="CAST({} AS BINARY_DOUBLE)",
@@ -178,16 +213,19 @@ DIALECTS = {
     ),
     "snowflake": Dialect(
         layout=Joined(", LATERAL (SELECT\n{values}\n) AS {name}"),
+        column=lambda name: name[:255],
         literal=_escaped,
         as_text="CAST({} AS VARCHAR)",
         matches="REGEXP_INSTR({0}, {1}) > 0",
         find="CHARINDEX({1}, {0})",
         is_text="TYPEOF(TO_VARIANT({})) = 'VARCHAR'",
-        loses_digits="TYPEOF(TO_VARIANT({0})) = 'DOUBLE'",
+        # A plain cast would not compile for a BOOLEAN or a TIME, even in a branch that no row takes.
+        loses_digits=("TYPEOF(TO_VARIANT({})) = 'DOUBLE'", "CAST(TO_VARIANT({}) AS DOUBLE)"),
     ),
     "bigquery": Dialect(
         layout=Joined("CROSS JOIN UNNEST([STRUCT(\n{values}\n)]) AS {name}"),
         name=partial(_escaped, mark="`"),
+        column=_bigquery_column,
         literal=_escaped,
         as_text="CAST({} AS STRING)",
         as_number="CAST({} AS FLOAT64)",

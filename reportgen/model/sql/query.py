@@ -1,5 +1,6 @@
 """Spells the terms' expressions, and adds them up to the new columns."""
 
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -8,6 +9,7 @@ from reportgen.model.expression import Blank, Both, Choice, Compare, Field, Not,
 from reportgen.model.sql.cells import Cells
 from reportgen.model.sql.dialects import DIALECTS, Dialect
 from reportgen.model.sql.layouts import Output, Step, Value
+from reportgen.model.sql.limits import column_names, shortfalls
 from reportgen.model.sql.spelling import case, double, numbers_among
 from reportgen.text import fold
 
@@ -16,15 +18,34 @@ _FARTHEST = 700  # EXP overflows a little beyond
 
 
 def to_sql(equation: Equation, dialect: str = "standard") -> str:
-    sql, taken = DIALECTS[dialect], {fold(field.name) for field in equation.fields}
+    outputs = _outputs(equation, DIALECTS[dialect])
+    added = " and ".join(f"`{output.name}`" for output in outputs)
+    notes = [
+        f"Adds {added} to each row of the table `input`. Written by reportgen.",
+        *shortfalls(equation.fields, outputs, dialect),
+    ]
+    return "\n".join([*map(_comment, notes), DIALECTS[dialect].layout.select(outputs), ""])
+
+
+def caveats(equation: Equation, dialect: str = "standard") -> list[str]:
+    """What must be known before this model's query is run on this database. The query opens with the same."""
+    return shortfalls(equation.fields, _outputs(equation, DIALECTS[dialect]), dialect)
+
+
+def _comment(text: str) -> str:
+    """Wrapping also turns a line end within a column's name into a space."""
+    return textwrap.fill(text, 110, initial_indent="-- ", subsequent_indent="--   ", break_long_words=False)
+
+
+def _outputs(equation: Equation, sql: Dialect) -> list[Output]:
+    taken = {fold(field.name) for field in equation.fields}
     choices = [term.expression() for term in equation.variables]
-    cells = Cells(sql, _sought(choices))
+    cells = Cells(sql, column_names(equation.fields, sql), _sought(choices))
     effects = [double(equation.intercept), *(_choice(cells, choice) for choice in choices)]
     points = "\n+ ".join(_choice(cells, choice, whole=True) for choice in equation.points_expressions())
     outputs = [Output(_free("points", taken), points, cells.steps)] if points else []
     outputs.append(_probability(sql, _free("probability", taken), effects, cells.steps))
-    added = " and ".join(f"`{output.name}`" for output in outputs)
-    return f"-- Adds {added} to each row of the table `input`. Written by reportgen.\n{sql.layout.select(outputs)}\n"
+    return outputs
 
 
 def _probability(sql: Dialect, name: str, effects: list[str], steps: list[Step]) -> Output:
