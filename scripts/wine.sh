@@ -49,4 +49,11 @@ with open('scored/report.xlsx'):
 echo "== pythonw, which has no console"
 wine start /wait '..\python\pythonw.exe' -m reportgen build churn.xlsx --target Churn --out unseen
 [ -s unseen/report.pdf ]
+echo "== a shortcut whose path and arguments are outside the code page"
+wine ../python/python.exe -c "
+import pathlib, platformdirs, reportgen.app.shortcut
+platformdirs.user_desktop_path = lambda: pathlib.Path('Łódź 解約').resolve()
+link = reportgen.app.shortcut.make_shortcut(['--folder=Отчёты 解約']).read_bytes()
+assert b'pythonw.exe' in link and 'Отчёты 解約'.encode('utf-16-le') in link
+" 2>&1 </dev/null | cat
 echo "All passed under Wine."

@@ -3,29 +3,17 @@
 pyshortcuts would do this, but splits its command at spaces, which most Windows paths have.
 """
 
-import os
+import plistlib
 import re
 import shlex
 import subprocess
 import sys
 from pathlib import Path
+from platform import machine
 
 import platformdirs
 
 from reportgen.errors import OutputFailure
-
-# The values travel in the environment, where no quoting can go wrong.
-_POWERSHELL = (
-    "$link = (New-Object -ComObject WScript.Shell).CreateShortcut($env:LINK); "
-    "$link.TargetPath = $env:TARGET; $link.Arguments = $env:ARGUMENTS; $link.Save()"
-)
-_PLIST = """<?xml version="1.0" encoding="UTF-8"?>
-<plist version="1.0"><dict>
-<key>CFBundleExecutable</key><string>reportgen</string>
-<key>CFBundlePackageType</key><string>APPL</string>
-<key>LSUIElement</key><true/>
-</dict></plist>
-"""
 
 
 def make_shortcut(options: list[str], platform: str = sys.platform) -> Path:
@@ -34,24 +22,41 @@ def make_shortcut(options: list[str], platform: str = sys.platform) -> Path:
     try:
         desktop.mkdir(parents=True, exist_ok=True)
         return make(desktop, arguments)
-    except (OSError, subprocess.CalledProcessError) as error:
+    except OSError as error:
         raise OutputFailure(
             f"No shortcut could be made in {desktop}: {error}\nMake one by hand, to the program reportgen-app."
         ) from error
 
 
 def _link(desktop: Path, arguments: list[str]) -> Path:
-    link, python = desktop / "reportgen.lnk", Path(sys.executable).with_name("pythonw.exe")
-    values = {"LINK": str(link), "TARGET": str(python), "ARGUMENTS": subprocess.list2cmdline(arguments)}
-    subprocess.run(["powershell", "-NoProfile", "-Command", _POWERSHELL], env=os.environ | values, check=True)
-    return link
+    """Through the shell's Unicode interface. WScript.Shell loses every letter outside the system's code page."""
+    from comtypes import CoCreateInstance, COMError
+    from comtypes.persist import IPersistFile
+    from comtypes.shelllink import IShellLinkW, ShellLink
+
+    path = desktop / "reportgen.lnk"
+    try:
+        link = CoCreateInstance(ShellLink._reg_clsid_, IShellLinkW)
+        link.SetPath(str(Path(sys.executable).with_name("pythonw.exe")))
+        link.SetArguments(subprocess.list2cmdline(arguments))
+        link.QueryInterface(IPersistFile).Save(str(path), True)
+    except COMError as error:
+        raise OSError(error.text) from error
+    return path
 
 
 def _bundle(desktop: Path, arguments: list[str]) -> Path:
     """It leaves the server in the background, or macOS would ignore a second double click."""
     contents = desktop / "reportgen.app" / "Contents"
     _program(contents / "MacOS" / "reportgen", f"#!/bin/sh\n{shlex.join([sys.executable, *arguments])} &\n")
-    (contents / "Info.plist").write_text(_PLIST, "utf-8")
+    properties = {
+        "CFBundleExecutable": "reportgen",
+        "CFBundlePackageType": "APPL",
+        "LSUIElement": True,
+        # A script would start under Rosetta, where packages installed for Apple Silicon do not load.
+        "LSArchitecturePriority": [machine()],
+    }
+    (contents / "Info.plist").write_bytes(plistlib.dumps(properties))
     return contents.parent
 
 

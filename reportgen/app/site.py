@@ -1,5 +1,6 @@
 """The Flask application: its guard, its pages, and what it shows when a request cannot be met."""
 
+import mimetypes
 import secrets
 from pathlib import Path
 
@@ -27,6 +28,7 @@ _TROUBLE = {
 
 
 def create_site(desk: Desk, token: str, port: int) -> Flask:
+    _use_standard_media_types()
     site = Flask(__name__)
     site.extensions["desk"] = desk
     site.secret_key = secrets.token_bytes()
@@ -52,6 +54,12 @@ def create_site(desk: Desk, token: str, port: int) -> Flask:
     site.register_error_handler(HTTPException, _refused)
     site.register_error_handler(OSError, _disk_trouble)
     return site
+
+
+def _use_standard_media_types() -> None:
+    """Python's own, over those of the Windows registry. That may call .js plain text, which no browser runs."""
+    for suffix, media_type in mimetypes.MimeTypes().types_map[True].items():
+        mimetypes.add_type(media_type, suffix)
 
 
 def _refused(error: HTTPException) -> tuple[str, int]:

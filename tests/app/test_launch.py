@@ -1,12 +1,15 @@
 """Starting and stopping the real server, from the checkout and from a wheel."""
 
 import configparser
+import mimetypes
+import plistlib
 import re
 import shlex
 import socket
 import subprocess
 import sys
 import time
+from unittest.mock import Mock
 from urllib.parse import urlencode, urljoin, urlsplit
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
@@ -14,8 +17,10 @@ import platformdirs
 import pytest
 
 from reportgen.app import launch as launching
+from reportgen.app import shortcut
 from reportgen.app.shortcut import make_shortcut
-from tests.app.visitors import ROOT
+from reportgen.errors import OutputFailure
+from tests.app.visitors import ROOT, Visitor
 
 
 def enter(address):
@@ -78,13 +83,49 @@ def test_the_shortcut_starts_the_page_on_its_folder(command, desktop, launch, tm
     assert str(folder).encode() in enter(address)("/")[1]
 
 
-def test_the_other_shortcuts_keep_a_folder_with_spaces_whole(desktop, monkeypatch):
-    script = make_shortcut(["--folder=Our reports"], "darwin") / "Contents/MacOS/reportgen"
+def test_a_mac_starts_the_page_on_the_processor_that_it_was_installed_for(desktop, monkeypatch):
+    monkeypatch.setattr(shortcut, "machine", lambda: "arm64")
+    contents = make_shortcut(["--folder=Our reports"], "darwin") / "Contents"
+    properties = plistlib.loads((contents / "Info.plist").read_bytes())
+    assert properties["LSArchitecturePriority"] == ["arm64"]
+    script = contents / "MacOS" / properties["CFBundleExecutable"]
     assert shlex.split(script.read_text().splitlines()[1])[-3:] == ["app", "--folder=Our reports", "&"]
-    sent = {}
-    monkeypatch.setattr(subprocess, "run", lambda words, env, check: sent.update(env))
-    assert str(make_shortcut(["--folder=Our reports"], "win32")) == sent["LINK"]
-    assert sent["TARGET"].endswith("pythonw.exe") and sent["ARGUMENTS"].endswith('app "--folder=Our reports"')
+
+
+class COMError(Exception):
+    text = "Access is denied."
+
+
+@pytest.fixture
+def link(monkeypatch):
+    """Stands in for the Windows shell. scripts/wine.sh makes a real shortcut."""
+    com = Mock(COMError=COMError)
+    for name in ("comtypes", "comtypes.persist", "comtypes.shelllink"):
+        monkeypatch.setitem(sys.modules, name, com)
+    return com.CoCreateInstance.return_value
+
+
+def test_a_windows_shortcut_keeps_its_folder_whole(desktop, link):
+    assert make_shortcut(["--folder=Łódź 解約"], "win32") == desktop / "reportgen.lnk"
+    assert link.SetPath.call_args.args[0].endswith("pythonw.exe")
+    link.SetArguments.assert_called_once_with('-P -m reportgen app "--folder=Łódź 解約"')
+    link.QueryInterface().Save.assert_called_once_with(str(desktop / "reportgen.lnk"), True)
+
+
+def test_a_windows_shortcut_that_cannot_be_saved_says_why(desktop, link):
+    link.QueryInterface().Save.side_effect = COMError
+    with pytest.raises(OutputFailure, match="Access is denied"):
+        make_shortcut([], "win32")
+
+
+@pytest.mark.parametrize(
+    ("file", "ending"), [("app.js", "/javascript"), ("app.css", "/css"), ("icon.svg", "/svg+xml")]
+)
+def test_the_pages_files_keep_their_types_whatever_the_registry_says(tmp_path, monkeypatch, file, ending):
+    mimetypes.init()
+    monkeypatch.setitem(mimetypes.types_map, file[file.index(".") :], "text/plain")
+    with Visitor(tmp_path) as visitor, visitor.client.get(f"/static/{file}") as reply:
+        assert reply.mimetype.endswith(ending)
 
 
 def test_the_wheel_serves_the_page_and_builds_the_example(launch, tmp_path):
