@@ -122,5 +122,5 @@ def _resolved(settings: Settings, known: Known, figures: Figures, model: Model |
         settings = replace(settings, test_size=share, folds=figures.split.folds, sql_dialect=dialect)
     if len(sources := known.table.sources) > 1:
         return settings
-    sheet = (sources[0].sheet,) if sources[0].sheet else ()
+    sheet = (sources[0].sheet,) if sources[0].sheet and not known.table.unread else ()
     return replace(settings, sheet=sheet, header_row=sources[0].header_row, encoding=sources[0].encoding)

@@ -43,7 +43,7 @@ def open_inputs(
             any(source.header_row for source in sources),
             "the input carries its own column names",
         ),
-        "join": (len(sources) > 1, "there is only one table"),
+        "join": (bool(table.joins), "there is no second table to join"),
     }
     unused = {name: why for name, (applies, why) in rules.items() if not applies}
     for name in (*settings.show, *settings.segment, *filter(None, (settings.value_column, settings.period))):
