@@ -7,6 +7,7 @@ from reportgen.assessment.checks import VERDICTS, advice, problems
 from reportgen.assessment.checks.variables import proviso
 from reportgen.assessment.strategy import approved_among
 from reportgen.formats import PERCENT, money, percent
+from reportgen.model.sql import caveats
 from reportgen.results import Applied, Built, FollowedUp, Run, Scored
 from reportgen.settings import flag
 from reportgen.text import clip, count, listed
@@ -36,6 +37,9 @@ def lines(run: Run, folder: Path) -> list[str]:
     words = Words(run.figures)
     facts = [*_input(run), *_rows(run, words), *_model(run), *_results(run, words)]
     notes = [_line("Note", f.message) for f in run.findings if f.status == "note" and f.code in _GUESSES]
+    if run.model:
+        dialect = run.settings.sql_dialect or run.model.sql_dialect
+        notes += [_line("SQL", caveat) for caveat in caveats(run.model, dialect)]
     return [*(_line(*fact) for fact in facts), *problem_lines(run), *notes, _line("Report", str(folder))]
 
 

@@ -202,3 +202,12 @@ def test_the_recorded_command_has_only_quotes_that_every_shell_knows(command, tm
 @pytest.mark.skipif(os.name != "posix", reason="reads them as sh does")
 def test_a_printed_word_reads_back(word):
     assert shlex.split(shell.quoted(word)) == [word]
+
+
+def test_what_a_database_cannot_take_is_printed(command, tmp_path):
+    customers(300).rename(columns={"Months": "Months (whole)"}).to_csv(
+        file := tmp_path / "odd.csv", index=False
+    )
+    words = ("build", file, "--target", "Left", "--formats", "none", "--out", tmp_path / "out")
+    _, printed, _ = command(*words, "--sql-dialect", "bigquery")
+    assert any(line.startswith("SQL") and "Months (whole)" in line for line in printed.splitlines())

@@ -1,4 +1,4 @@
-"""Folders outlive releases. Those in release_0_1_0 and release_0_2_0 were written by that release, and are never made again."""
+"""Folders outlive releases. Those in release_* were written by the release named, and are never made again."""
 
 import hashlib
 import json

@@ -4,6 +4,7 @@ import shlex
 
 import pytest
 
+import reportgen
 from reportgen.errors import Refusal
 from tests.intake.samples import HEADER, customers, load, refusal, save_csv, save_xlsx
 
@@ -80,3 +81,9 @@ def test_naming_the_sheet_settles_it(book):
 )
 def test_other_sheets_go_unmentioned(book, other):
     assert load(book(Data=CLEAN, Other=other), target="Churn").repairs == ()
+
+
+def test_a_run_that_mentions_a_sheet_can_be_repeated(book, tmp_path):
+    path = book(Status=STATUS, Usage=USAGE)
+    folder = reportgen.build(path, "Churn", formats="none").save(tmp_path / "report")
+    assert reportgen.verify(folder, path).differences == []

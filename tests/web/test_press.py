@@ -173,7 +173,7 @@ def test_without_either_engine_the_message_says_what_to_install(tmp_path, monkey
     with pytest.raises(OutputFailure, match="install"):
         press_page("<p>longer than a pipe holds" * 50_000)
     assert "pip install plutoprint" in without_engine("linux", "x86_64")
-    assert "brew install pango" in without_engine("darwin", "x86_64")
+    assert "brew install pango" in without_engine("darwin", "arm64")
 
 
 def test_a_system_without_fonts_gets_a_message_rather_than_empty_pages(tmp_path, monkeypatch):

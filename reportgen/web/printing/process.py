@@ -18,7 +18,7 @@ from reportgen.web.press import Pdf
 from reportgen.web.printing.engine import Engine, Filing, Pages, Unprintable
 
 _JPEG = re.compile(r"(?<=data:image/jpeg;base64,)[A-Za-z0-9+/]+=*")
-_PLUTOPRINT_WHEELS = {("linux", "x86_64"), ("win32", "AMD64"), ("darwin", "arm64")}
+_PLUTOPRINT_WHEELS = {("linux", "x86_64"), ("win32", "AMD64")}  # a Mac that can have it already does
 _INSTALL_PANGO = {
     "darwin": "brew install pango",
     "win32": "use the x64 build of Python, which Windows on ARM runs too, and install reportgen there",
