@@ -47,7 +47,8 @@ class Settings:
     sheet: tuple[str, ...] = _setting((), "Input", "NAME", "Sheet to read; several are combined.")
     header_row: int | None = _setting(None, "Input", "N", "Row that holds the column names.", ge=1)
     join: str | None = _setting(None, "Input", "KEY", "Column on which to join files or sheets.")
-    encoding: str | None = _setting(None, "Input", "NAME", "Encoding of text, SPSS, Stata or SAS files, such as cp1250.")
+    encoding: str | None = _setting(
+        None, "Input", "NAME", "Encoding of text, SPSS, Stata or SAS files, such as cp1250.")
     decimal: Literal[".", ","] | None = _setting(None, "Input", ".|,", "Decimal mark of numbers in text.")
     day_first: bool | None = _setting(None, "Input", "", "Whether 03/04/2026 is 3 April or March 4.")
     blank: tuple[str, ...] = _setting(
