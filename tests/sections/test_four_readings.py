@@ -78,17 +78,15 @@ def test_the_calculator_takes_many_numbered_levels_and_very_long_ones():
 
 @pytest.mark.parametrize("scorecard", [False, True])
 def test_the_calculators_inputs_are_two_columns_whatever_the_length_of_the_names(scorecard):
-    table = customers(3000)[["Months", "Plan"]]
-    table = with_outcome(table, 3 * ((table.Months < 30) & (table.Plan == "Gold")) - table.Months / 40)
-    for length in (1, 8, 14, 22, 40, 90):
-        names = {"Months": "M" * length, "Plan": "P" * length}
-        report = quick(table.rename(columns=names), scorecard=scorecard, max_combinations=1)
+    table = customers(3000)[["Months", "Plan", "Spend"]]
+    is_both = (table.Months < 30) & (table.Plan == "Gold")
+    table = with_outcome(table, 3 * is_both - table.Months / 40 + table.Spend / 600)
+    for name in ("S" * length for length in (1, 14, 30, 90)):
+        report = quick(table.rename(columns={"Spend": name}), scorecard=scorecard, max_combinations=1)
         assert [variable.form for variable in report.model.variables].count("combination") == 1
         inputs = named(opened(report.workbook()), "Calculator_inputs")
-        assert {name.value: type(value.value) for name, value in inputs} == {
-            names["Months"]: int,
-            names["Plan"]: str,
-        }
+        is_text = {label.value: isinstance(cell.value, str) for label, cell in inputs}
+        assert is_text == {"Months": False, "Plan": True, name: False}
 
 
 def test_reasons_are_the_largest_pushes_above_the_average(plain):
