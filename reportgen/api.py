@@ -1,14 +1,10 @@
 """The commands as functions. Keywords are the flags, with underscores."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from threadpoolctl import threadpool_limits
-
-from reportgen import loading
 from reportgen.archive.campaigns import open_campaign, stored_list
 from reportgen.configuration import saved_values, settings_for
 from reportgen.errors import Refusal
@@ -42,22 +38,12 @@ Location: TypeAlias = str | PathLike[str]
 Data: TypeAlias = "DataFrame | Location | Sequence[DataFrame | Location]"
 
 
-@contextmanager
-def _one_blas_thread() -> Iterator[None]:
-    """As in the command. More would only fight a job's own two threads, and sum in another order."""
-    loading.load(["scipy.linalg"])  # it has a BLAS of its own, which can be limited only once loaded
-    with threadpool_limits(1, user_api="blas"):
-        yield
-
-
-@_one_blas_thread()
 def build(data: Data, target: str | None = None, **settings: Any) -> Report:
     """Fit a model to a data frame, a file or a list of them, and report on it."""
     inputs = _inputs(data)
     return _report(run_build(inputs, _settings("build", target=target, **settings), _silently), inputs)
 
 
-@_one_blas_thread()
 def score(model: Model | Report | Location, data: Data, **settings: Any) -> Report:
     """Apply a model, or the one in a report or its folder, to new rows."""
     inputs, path, recognise = _inputs(data), None, None
@@ -74,7 +60,6 @@ def score(model: Model | Report | Location, data: Data, **settings: Any) -> Repo
     )
 
 
-@_one_blas_thread()
 def evaluate(
     data: Data, target: str | None = None, score: str | Sequence[str] | None = None, **settings: Any
 ) -> Report:
@@ -83,7 +68,6 @@ def evaluate(
     return _report(run_evaluate(inputs, checked, _silently), inputs)
 
 
-@_one_blas_thread()
 def follow_up(campaign: Report | Location, data: Data, **settings: Any) -> Report:
     """Set the later outcomes of a report's list, by identifier, against its control group and its model."""
     inputs, path = _inputs(data), None
@@ -98,7 +82,6 @@ def follow_up(campaign: Report | Location, data: Data, **settings: Any) -> Repor
     return _report(run_follow_up(stored, inputs, _settings("follow-up", **settings), _silently), inputs, path)
 
 
-@_one_blas_thread()
 def verify(folder: Location, data: "Data | None" = None) -> Verification:
     """Check a report folder's hashes and, given its input, rerun it and compare."""
     return run_verify(Path(folder), [] if data is None else _inputs(data), _silently)

@@ -1,7 +1,6 @@
 """Flags in, one job, a few lines out."""
 
 import errno
-import gc
 import os
 import signal
 import sys
@@ -16,7 +15,7 @@ from typing import Any
 
 import click
 
-from reportgen import loading, slips
+from reportgen import slips
 from reportgen.console import guard_streams, say, status_line
 from reportgen.errors import OutputFailure, Refusal
 from reportgen.jobs import run_job
@@ -123,7 +122,6 @@ def _report(
         # Started first, so that it loads on another core while this one reads and fits.
         press = stack.enter_context(Press()) if "pdf" in settings.formats else None
         progress = stack.enter_context(_progress(settings.quiet))
-        loading.spare_pandas()
         run = run_job(job, model, files, settings, progress)
         from reportgen import terminal
         from reportgen.jobs.saving import Destination, save
@@ -170,7 +168,6 @@ def app(port: int | None, no_browser: bool, folder: Path | None, shortcut: bool)
         return
     from reportgen.app.launch import serve
 
-    gc.enable()  # unlike a job, it may run for days
     serve(folder, port, not no_browser, say)
 
 
@@ -220,9 +217,7 @@ def main(arguments: list[str] | None = None) -> None:
     guard_streams()
     # The second core is better spent on the PDF, and one thread sums in the same order on any machine.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Collecting garbage and tearing down the libraries would take a fifth of a small run, for nothing.
-    gc.disable()
-    os._exit(run(arguments))
+    sys.exit(run(arguments))
 
 
 def main_without_console() -> None:

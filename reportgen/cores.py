@@ -27,16 +27,6 @@ def each(
         return list(pool.map(function, items))
 
 
-def ahead(function: Callable[[], Result], rows: int) -> Callable[[], Result]:
-    """Starts it on the other core. Call what comes back, once, for its result or its error."""
-    if rows <= LONG:
-        return function
-    pool = ThreadPoolExecutor(1)
-    started = pool.submit(function)
-    pool.shutdown(wait=False)
-    return started.result
-
-
 if TYPE_CHECKING:
     from functools import cached_property as cached_property
 else:

@@ -1,21 +1,19 @@
 """Work in a child process, so that a crash or a cancel leaves the page up."""
 
-import gc
 import multiprocessing
-import os
 import pkgutil
 import signal
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any
 
-from reportgen import loading
 from reportgen.errors import OutputFailure, Refusal
 
 _SPAWN = multiprocessing.get_context("spawn")  # the only way on Windows, and the safe one beside threads
-_NEEDED = ("reportgen.app.preview", "reportgen.app.tasks", "pandas", *loading.LATER)
+_NEEDED = ("reportgen.app.preview", "reportgen.app.tasks", "reportgen.excel", "reportgen.web.page")
 _STOPPED = (
     "The work stopped before it was done, most likely for lack of memory. Nothing was written. "
     "Close other programs and try again, or use a copy of the file with fewer rows or columns."
@@ -117,13 +115,13 @@ class Run:
 
 def _work(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then ends this process
-    gc.disable()  # one task, then exit
 
     def progress(stage: str) -> None:
         pipe.send(stage)  # fails once the server is gone, which ends the task
 
     try:
-        loading.load(_NEEDED)
+        for module in _NEEDED:  # while the user is still choosing
+            pkgutil.resolve_name(module)
         task, arguments = pipe.recv()  # fails likewise
         ending = Ending(pkgutil.resolve_name(task)(*arguments, progress))
     except (Refusal, OutputFailure) as error:
@@ -135,7 +133,5 @@ def _work(pipe: Connection) -> None:
         ending = Ending(
             problem=f"reportgen met a fault of its own, and wrote nothing. Please report it: {fault}"
         )
-    try:
+    with suppress(OSError):  # the server may have gone
         pipe.send(ending)
-    finally:
-        os._exit(0)

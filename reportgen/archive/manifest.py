@@ -20,7 +20,7 @@ from reportgen.version import RECIPE, __version__
 
 FORMAT = 1
 _LIBRARIES = (
-    *("numpy", "scipy", "pandas", "pyarrow", "python-calamine", "chardet"),
+    *("numpy", "scipy", "statsmodels", "pandas", "pyarrow", "python-calamine", "chardet"),
     *("xlsxwriter", "jinja2"),
 )
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen import cores
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.assessment.call_list import make_plan, open_rows
 from reportgen.assessment.periods import Spread, drifted_stretch, periods
@@ -95,7 +94,6 @@ def assess(
             own, named if basis != "outside" or key == name else cutoffs.choose(own.ranking, Settings())
         )
 
-    measured = cores.ahead(lambda: {key: measure(key) for key in scores}, known.table.size)
     plan, call_list = make_plan(known, rows, judged, correction, settings, priced=not data.rate_in_doubt)
     prices, table = unpriced(settings) if data.rate_in_doubt else settings, known.table
     period = table.column(settings.period) if settings.period else None
@@ -106,7 +104,7 @@ def assess(
         data=data,
         cutoff=named[0],
         named_cutoffs=named if judged else named[:1],
-        performance=measured(),
+        performance={key: measure(key) for key in scores},
         judged=name,
         basis=basis,
         plan=plan,

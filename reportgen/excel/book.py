@@ -12,7 +12,6 @@ from reportgen.excel.addresses import Addresses
 from reportgen.excel.charts import ChartMaker
 from reportgen.excel.guards import Unwritable, check_defined_names, check_sheet_names, shortened, succeeded
 from reportgen.excel.layout import lay_out
-from reportgen.excel.long_lists import filled_in
 from reportgen.excel.printing import set_up_pages
 from reportgen.excel.sheets import MARGIN, CalmSheet, SheetWriter
 from reportgen.excel.styles import BASE_FONT
@@ -63,8 +62,7 @@ def _write(document: Document, writers: list[SheetWriter], addresses: Addresses)
     for name, cells in names:
         succeeded(book.define_name(name, f"={cells}"))
     book.close()
-    lists = {number: writer.long_list for number, writer in enumerate(writers, 1) if writer.long_list}
-    return filled_in(file.getvalue(), lists)
+    return file.getvalue()
 
 
 def _properties(document: Document) -> dict[str, Any]:

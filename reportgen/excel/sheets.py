@@ -15,7 +15,6 @@ from reportgen.excel.canvas import ROW_HEIGHT, Box, Canvas, Span, Strip
 from reportgen.excel.charts import ChartMaker
 from reportgen.excel.formulas import Formula, stored_result
 from reportgen.excel.guards import Unwritable, shortened, storable, succeeded
-from reportgen.excel.long_lists import long_list
 from reportgen.excel.styles import Style
 from reportgen.excel.tables import placed_scalars
 
@@ -42,7 +41,6 @@ class SheetWriter:
         self.canvas, self._addresses = canvas, addresses
         self.cuts = canvas.cuts()
         self._columns = {cut: column for column, cut in enumerate(self.cuts, start=1)}
-        self.long_list = long_list(canvas)
 
     def _address(self, row: int, span: Span) -> Address:
         return Address(self.canvas.name, row, self._columns[span.left])
@@ -122,7 +120,7 @@ class SheetWriter:
         last = self._last_column(strip.span)
         formula = self._formula(source.content) if isinstance(source.content, Expr) else None
         style = format = None
-        for row in self.long_list.ends if self.long_list else range(source.size):
+        for row in range(source.size):
             if strip.styles[row] is not style:
                 style = strip.styles[row]
                 format = self._format_of(style)

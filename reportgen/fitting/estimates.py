@@ -1,4 +1,4 @@
-"""The final fit: maximum likelihood, or Firth's method under separation, reported in original units."""
+"""The final coefficients and their tests, in original units: by maximum likelihood or, under separation, Firth's."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -9,11 +9,11 @@ import scipy
 
 from reportgen.arrays import Floats, Mask
 from reportgen.fitting.design import Design, Fit, spans
+from reportgen.fitting.final_fit import maximum_likelihood
 from reportgen.fitting.firth import Firth
 from reportgen.fitting.trial import Trial, wald_statistic
 from reportgen.metrics.confusion import Z_95
 from reportgen.metrics.discrimination import two_sided_p
-from reportgen.metrics.sample import tally
 from reportgen.model.equation import Equation
 
 INTERCEPT = "(Intercept)"
@@ -61,7 +61,7 @@ def quick_equation(trial: Trial, force_firth: bool) -> Equation:
 def estimate(trial: Trial, force_firth: bool) -> Estimates:
     design, columns = trial.design, trial.fit.columns
     settled, runaway = settle(trial)
-    fit = None if force_firth or runaway.any() else _maximum(design, settled)
+    fit = None if force_firth or runaway.any() else maximum_likelihood(design, settled)
     firth = None
     if fit is None:
         firth = Firth(design, columns)
@@ -105,36 +105,6 @@ def _runaway(design: Design, fit: Fit) -> Mask:
     """
     unweighted = np.diag(np.linalg.inv(design.among(fit.columns))) / design.size
     return np.asarray(np.abs(np.diag(fit.covariance)) > 1e6 * unweighted)
-
-
-def _maximum(design: Design, near: Fit) -> Fit | None:
-    """One more Newton step, with no ridge. None unless that stays put, with finite errors."""
-    sample = design.rows.sample
-    _, gradient, information = design.derivatives(near.columns, near.beta)
-    try:
-        covariance = np.linalg.inv(information).astype(float)
-    except np.linalg.LinAlgError:
-        return None
-    step = covariance @ gradient
-    if not (np.abs(step) < 1e-3 * np.sqrt(np.diag(near.covariance))).all():
-        return None
-    fit = Fit(near.columns, near.beta + step, covariance, near.log_likelihood)
-    units = len(sample.rows) if sample.cases is None else int(sample.cases.max()) + 1
-    # With hardly more cases than coefficients the sandwich is singular, and the scaled likelihood serves.
-    if (sample.cases is not None or sample.weights is not None) and units > 2 * len(near.columns):
-        fit = replace(fit, covariance=_sandwich(design, fit))
-    return fit if (np.diag(fit.covariance) > 0).all() else None
-
-
-def _sandwich(design: Design, fit: Fit) -> Floats:
-    """The covariance for weighted or repeated cases (Binder 1983), times n / (n - 1) as in R's svyglm."""
-    sample = design.rows.sample
-    assert design.mass is not None
-    residuals = (design.event - scipy.special.expit(design.log_odds(fit.columns, fit.beta))) * design.mass
-    slopes = (design.matrix[column] * residuals for column in fit.columns)
-    totals = np.array([each if sample.cases is None else tally(sample.cases, 0, each) for each in slopes])
-    cases = totals.shape[1]
-    return np.asarray(fit.covariance @ (totals @ totals.T) @ fit.covariance * (cases / (cases - 1)))
 
 
 def _in_original_units(design: Design, fit: Fit) -> tuple[list[float], list[float]]:

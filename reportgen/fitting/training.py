@@ -7,7 +7,6 @@ from typing import Literal
 import numpy as np
 import scipy
 
-from reportgen import cores
 from reportgen.fitting.drivers import Driver, describe
 from reportgen.fitting.estimates import Coefficient, Estimates, equation_of, estimate
 from reportgen.fitting.leaks import one_sided_group
@@ -84,9 +83,6 @@ def train_model(
 ) -> Training:
     rows = selection.design.rows
     used = [selection.candidates[name] for name in selection.trial.names if name in selection.candidates]
-    one_sided = cores.ahead(
-        lambda: {c.name: level for c in used if (level := one_sided_group(c, rows))}, len(rows.sample.rows)
-    )
     estimates, vifs = estimate(selection.trial, settings.firth), selection.inflation()
     fitted = equation_of(selection.trial, estimates.fit)
     lucky = _lucky(selection, estimates)
@@ -108,7 +104,7 @@ def train_model(
         drops=[*roles.drops, *selection.drops],
         separating=estimates.separating,
         collinear=[name for name, vif in vifs.items() if vif > settings.max_vif or name in close],
-        one_sided=one_sided(),
+        one_sided={c.name: level for c in used if (level := one_sided_group(c, rows))},
         codes={c.name: list(c.codes) for c in selection.candidates.values() if c.codes},
         like_codes=[
             c.name

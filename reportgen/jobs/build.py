@@ -49,7 +49,7 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
     table, settings = opened.table, opened.settings
     labels, (known, roles) = column_labels(table, settings), _prepare(opened)
     target = known.outcome.target.column
-    duplicates = cores.ahead(lambda: _duplicates(known, roles), table.size)
+    duplicates = _duplicates(known, roles)
     samples = split_cases(known, settings)
     if settings.max_p is None and not roles.exact:
         settings = replace(settings, max_p=usual_max_p(known.sample, roles))
@@ -62,10 +62,7 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
     del selection  # its design is the largest thing in memory
     equation = training.equation
     answered = roles.kept | names(table, settings.exclude)
-    columns = cores.ahead(
-        lambda: profiles(table, equation.variables, training.record.drops, roles.candidates, answered),
-        table.size,
-    )
+    columns = profiles(table, equation.variables, training.record.drops, roles.candidates, answered)
     learn = whole_procedure(roles, target, settings)
     probabilities = equation.probabilities(reader)
     scores = {"train": Scores(samples.train, probabilities[samples.train.rows])}
@@ -77,7 +74,7 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
         scores["test"] = Scores(samples.test, probabilities[samples.test.rows])
 
     progress("Measuring")
-    reliance = cores.ahead(lambda: questions.reliance(training, reader, known.sample, pairs), table.size)
+    reliance = questions.reliance(training, reader, known.sample, pairs)
     rows = built_rows(known, samples, equation, reader, probabilities, scores)
     assessment, workings = assess(known, rows, scores, basis_of(samples), settings)
     spread = Spread.of(scores["train"].values, samples.train.amounts)
@@ -86,18 +83,18 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
         **vars(assessment),
         columns=[
             replace(column, information_value=training.information_values.get(column.name))
-            for column in columns()
+            for column in columns
         ],
         scorecard=training.scorecard,
         score_bands=_score_bands(equation, reader, scores[assessment.judged or ""], samples),
         labels=labels,
-        model=_with_losses(training, reliance().losses, assessment.main.auc),
-        proviso=_proviso(reliance(), assessment.main.auc),
+        model=_with_losses(training, reliance.losses, assessment.main.auc),
+        proviso=_proviso(reliance, assessment.main.auc),
         new_cases=None
         if settings.case
         else on_new_cases(known, equation, reader, learn, assessment.main.auc),
         split=samples.split,
-        duplicates=duplicates(),
+        duplicates=duplicates,
         benchmark=questions.benchmark(training, reader, known.sample, pairs),
         shifts=_shifts(known, samples, probabilities, spread),
         over_time=None if settings.date else questions.over_time(equation, reader, known.sample, dates),

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from reportgen import cores
 from reportgen.archive import data_files, manifest
 from reportgen.archive.folder import require_room, write_folder
 from reportgen.archive.scores_file import scores_csv
@@ -35,7 +34,6 @@ def save(run: Run, to: Destination, press: Press | None, progress: Callable[[str
     progress("Writing the report")
     formats, files = run.settings.formats, data_files.small_files(run)
     pdf, failure = None, None
-    scores = cores.ahead(lambda: scores_csv(run.scored), len(run.scored.scores))
     document = compose(run) if formats else None
     if document and {"html", "pdf"} & set(formats):
         page = render_html(document, run.settings.templates)
@@ -47,7 +45,7 @@ def save(run: Run, to: Destination, press: Press | None, progress: Callable[[str
         from reportgen.excel import workbook_bytes
 
         files["report.xlsx"] = workbook_bytes(document)
-    files["scores.csv"] = scores()
+    files["scores.csv"] = scores_csv(run.scored)
     if press:
         try:
             pdf = press.result()

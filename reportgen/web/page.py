@@ -1,51 +1,27 @@
 """Fills the templates, and explains what is wrong with a user's own."""
 
-import pickle
 import traceback
-from contextlib import suppress
 from pathlib import Path
 
-import jinja2
 from jinja2 import (
     ChoiceLoader,
-    FileSystemBytecodeCache,
     FileSystemLoader,
     PrefixLoader,
     StrictUndefined,
     TemplateNotFound,
     TemplateSyntaxError,
 )
-from jinja2.bccache import Bucket
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
-from platformdirs import user_cache_path
 
 from reportgen.document import Document, theme
 from reportgen.errors import Refusal, nearest
 from reportgen.text import clip, printable
-from reportgen.version import __version__
 from reportgen.web.layout import chapters
 from reportgen.web.measure import show
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 OURS = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
-
-
-class _Compiled(FileSystemBytecodeCache):
-    """Our own templates, compiled once rather than in every run. They hold no data."""
-
-    def __init__(self) -> None:
-        folder = user_cache_path("reportgen", appauthor=False)
-        super().__init__(str(folder), f"{__version__}-{jinja2.__version__}-%s")
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            super().load_bytecode(bucket)
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        with suppress(OSError):  # a read-only home only costs the time
-            Path(self.directory).mkdir(parents=True, exist_ok=True)
-            super().dump_bytecode(bucket)
 
 
 def render(document: Document, templates: Path | None) -> str:
@@ -91,7 +67,6 @@ def _environment(templates: Path | None) -> SandboxedEnvironment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        bytecode_cache=None if templates else _Compiled(),
     )
     environment.filters.update(show=show, clip=clip, mix=theme.mix, css_text=_css_text)
     return environment

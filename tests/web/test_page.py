@@ -112,17 +112,3 @@ def test_a_folder_that_overrides_nothing_is_refused(tmp_path):
     (tmp_path / "reprot.html").write_text("")
     with pytest.raises(Refusal, match=r'Did you mean "report\.html"'):
         render_html(report(), tmp_path)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems keep their cache elsewhere")
-def test_the_page_is_the_same_with_its_compiled_templates_fresh_kept_damaged_or_barred(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    page = render_html(report("Private"))
-    kept = list((tmp_path / "reportgen").iterdir())
-    assert kept and not any(b"Private" in path.read_bytes() for path in kept)
-    assert render_html(report("Private")) == page
-    for number, path in enumerate(kept):
-        path.write_bytes(path.read_bytes()[: 7 * number])
-    assert render_html(report("Private")) == page
-    monkeypatch.setenv("XDG_CACHE_HOME", str(kept[0]))  # a file, so no folder can be made in it
-    assert render_html(report("Private")) == page

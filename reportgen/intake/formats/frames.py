@@ -9,7 +9,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen import loading
 from reportgen.errors import Refusal
 from reportgen.intake import limits
 from reportgen.intake.cells import (
@@ -54,7 +53,6 @@ class Frame:
 
 def frame_columns(frame: "pd.DataFrame") -> Named:
     limits.check_size(f"The {FRAME}", *frame.shape)
-    loading.admit_pandas()
     named = [
         (_label(name), from_pandas(frame.index.get_level_values(level)))
         for level, name in enumerate(frame.index.names)
@@ -78,7 +76,6 @@ def content_hash(columns: Named) -> str:
 def parquet_columns(path: Path, file: str) -> Named:
     import pyarrow.parquet
 
-    loading.admit_pandas()  # for times in nanoseconds
     try:
         with path.open("rb") as stream:
             schema = pyarrow.parquet.read_schema(stream)

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reportgen import loading
 from reportgen.errors import Refusal
 from reportgen.intake import limits
 from reportgen.intake.cells import Cells, Floats, Mask, concatenate, from_numbers, from_texts
@@ -90,7 +89,6 @@ def read_statistical(path: Path, source: Source, format: Format, encoding: str |
 def _load(path: Path, file: str, format: Format, encoding: str | None) -> tuple["pd.DataFrame", Any]:
     import pyreadstat
 
-    loading.admit_pandas()
     read = getattr(pyreadstat, format.reader)
     # Its own conversion knows few formats, wraps durations at a day, and fails on one impossible date.
     options: dict[str, Any] = {"disable_datetime_conversion": True}

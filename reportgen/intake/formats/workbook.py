@@ -21,7 +21,6 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from reportgen import loading
 from reportgen.cores import each
 from reportgen.errors import Refusal
 from reportgen.intake.cells import Cells, concatenate, empty, from_values
@@ -66,8 +65,7 @@ class Workbook:
     def grid(self, name: str) -> Grid:
         with self._explained():
             survey = self._survey(name)
-            with loading.meanwhile():  # calamine parses on one core, without holding the interpreter
-                sheet = self._book.get_sheet_by_name(name, load_merged_cells=survey.has_merges)
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=survey.has_merges)
             merged = sheet.merged_cell_ranges if survey.has_merges else survey.merged
             return Grid(
                 replace(self._source, sheet=name), _columns(sheet), merged, survey.uncalculated, survey.hidden

@@ -7,12 +7,9 @@ from datetime import datetime
 from typing import NamedTuple, Protocol, TypeVar
 
 FIRST_PAGE_END, REPORT_END = "end-of-first-page", "end-of-report"  # ids in report.html
-BUILT_IN = (
-    '<html lang="en" class="built-in">'  # marks a page that no template of the user's has had a part in
-)
 _CHAPTER_LINK = re.compile(r'class="link" href="#([\w-]+)"')
 _FIRST_PAGE_SCALES = (0.92, 0.84, 0.76, 0.68)
-LEAST_LAST_PAGE = 0.35  # a second layout costs as much as the first, and seldom saves more than this
+_LEAST_LAST_PAGE = 0.35  # a second layout costs as much as the first, and seldom saves more than this
 _TIGHTER = """
 .chapter td, .chapter th { padding-top: .13em !important; padding-bottom: .13em !important }
 .chapter .table, .chapter figure { margin-bottom: 1em !important }
@@ -58,10 +55,8 @@ class Engine(Protocol[P_co]):
 
     def lay_out(self, html: str, css: str) -> P_co: ...
 
-    def print(self, html: str, filing: Filing) -> Printed: ...
 
-
-def fitted(engine: Engine[P_co], html: str, least_last_page: float = LEAST_LAST_PAGE) -> P_co:
+def fitted(engine: Engine[P_co], html: str) -> P_co:
     """The first section stays on one page, and the last page is not a stub, if a little squeezing will do."""
     css, pages = "", engine.lay_out(html, "")
     if _spills(pages):
@@ -72,7 +67,7 @@ def fitted(engine: Engine[P_co], html: str, least_last_page: float = LEAST_LAST_
                 break
     end = pages.places.get(REPORT_END)
     first_of_chapters = 1 if FIRST_PAGE_END in pages.places else 0
-    if end and end.page > first_of_chapters and end.down < least_last_page:
+    if end and end.page > first_of_chapters and end.down < _LEAST_LAST_PAGE:
         tighter = engine.lay_out(html, css + _TIGHTER)
         if tighter.places[REPORT_END].page < end.page:
             return tighter

@@ -21,7 +21,6 @@ from reportgen.web.printing.engine import (
     Printed,
     Unprintable,
     contents_css,
-    fitted,
 )
 
 # Links within the page work only if it has an address. Nothing is read from it.
@@ -51,9 +50,6 @@ class PlutoPrint(plutoprint.ResourceFetcher):
 
     def lay_out(self, html: str, css: str) -> "_Pages":
         return _Pages(self, html, css)
-
-    def print(self, html: str, filing: Filing) -> Printed:
-        return fitted(self, html).write(filing)
 
     def draw(self, html: str, css: str) -> PdfReader:
         book, file = plutoprint.Book(), io.BytesIO()

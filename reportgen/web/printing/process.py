@@ -15,7 +15,7 @@ import sys
 from contextlib import suppress
 
 from reportgen.web.press import Pdf
-from reportgen.web.printing.engine import Engine, Filing, Pages, Unprintable
+from reportgen.web.printing.engine import Engine, Filing, Pages, Unprintable, fitted
 
 _JPEG = re.compile(r"(?<=data:image/jpeg;base64,)[A-Za-z0-9+/]+=*")
 _PLUTOPRINT_WHEELS = {("linux", "x86_64"), ("win32", "AMD64")}  # a Mac that can have it already does
@@ -62,11 +62,7 @@ def _engine() -> Engine[Pages]:
     with suppress(Exception):
         from reportgen.web.printing.weasy import WeasyPrint
 
-        if sys.platform != "linux":  # where a fork is impossible or unsafe
-            return WeasyPrint()
-        from reportgen.web.printing.halves import InHalves
-
-        return InHalves()
+        return WeasyPrint()
     try:
         from reportgen.web.printing.pluto import PlutoPrint
     except ImportError:
@@ -75,7 +71,7 @@ def _engine() -> Engine[Pages]:
 
 
 def _print(engine: Engine[Pages], html: str, filing: Filing) -> Pdf:
-    content, missing = engine.print(_JPEG.sub(_in_rgb, html), filing)
+    content, missing = fitted(engine, _JPEG.sub(_in_rgb, html)).write(filing)
     if engine.refused:
         raise Unprintable(
             f"A template asks for {engine.refused[0][:200]!r}, but a report loads no file or web address. "
@@ -97,11 +93,8 @@ def _answer() -> Pdf | str:
 
 
 def main() -> None:
-    gc.disable()  # one document, then exit: collecting would only cost time
+    gc.disable()  # this process prints one document and ends, and collecting would add a fifth to its time
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land in the reply
-    try:
-        with replies:
-            pickle.dump(_answer(), replies)
-    finally:
-        os._exit(0)
+    with replies:
+        pickle.dump(_answer(), replies)

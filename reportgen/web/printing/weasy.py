@@ -1,13 +1,13 @@
 """WeasyPrint, which does all that print.css asks, but needs the system's Pango library."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 import weasyprint
 
-from reportgen.web.printing.engine import Filing, Place, Printed, fitted
+from reportgen.web.printing.engine import Filing, Place, Printed
 
 _WARM_UP = """<body style="font-family: Arial, 'Liberation Sans', Helvetica, sans-serif">
 <table><tr><th>a<td>1</table><svg viewBox="0 0 1 1"><path d="M0 0L1 1"/></svg>"""
@@ -20,9 +20,6 @@ class WeasyPrint:
         self.refused: list[str] = []
         self._fonts = weasyprint.text.fonts.FontConfiguration()
         self.lay_out(_WARM_UP, "").write(Filing({"a.toml": b""}, datetime.now(UTC)))
-
-    def print(self, html: str, filing: Filing) -> Printed:
-        return fitted(self, html).write(filing)
 
     def lay_out(self, html: str, css: str) -> "_Pages":
         # Given a base, relative addresses reach the fetcher too, rather than being dropped unseen.
@@ -43,45 +40,27 @@ class WeasyPrint:
         return fetcher
 
 
-class Marks(NamedTuple):
-    """What can be linked to on one page, in WeasyPrint's own terms."""
-
-    anchors: dict[str, Any]
-    bookmarks: list[Any]
-
-
 class _Pages:
     def __init__(self, document: Any) -> None:
         self._document = document
-        self.marks = [Marks(page.anchors, page.bookmarks) for page in document.pages]
         self.places = {
             name: Place(number, box[1] / page.height)
             for number, page in enumerate(document.pages)
             for name, box in page.anchors.items()
         }
 
-    def mark_last_pages(self, marks: Sequence[Marks]) -> None:
-        for page, own in zip(self._document.pages[-len(marks) :], marks, strict=True):
-            page.anchors, page.bookmarks = own
-
     def write(self, filing: Filing) -> Printed:
-        printed = self.draw(filing, "pdf/a-3b")
-        return self.draw(filing) if printed.missing else printed
+        printed = self._draw(filing, "pdf/a-3b")
+        return self._draw(filing, None) if printed.missing else printed
 
-    def draw(self, filing: Filing | None = None, variant: str | None = None) -> Printed:
-        document, attachments = self._document, []
-        if filing:
-            created = filing.created
-            document.metadata.created = document.metadata.modified = f"{created:%Y-%m-%dT%H:%M:%SZ}"
-            attachments = [
-                weasyprint.Attachment(
-                    file_obj=io.BytesIO(data),
-                    name=name,
-                    created=created,
-                    modified=created,
-                    relationship="Data",
-                )
-                for name, data in filing.attachments.items()
-            ]
+    def _draw(self, filing: Filing, variant: str | None) -> Printed:
+        document, created = self._document, filing.created
+        document.metadata.created = document.metadata.modified = f"{created:%Y-%m-%dT%H:%M:%SZ}"
+        attachments = [
+            weasyprint.Attachment(
+                file_obj=io.BytesIO(data), name=name, created=created, modified=created, relationship="Data"
+            )
+            for name, data in filing.attachments.items()
+        ]
         content = bytes(document.write_pdf(pdf_variant=variant, attachments=attachments))
         return Printed(content, sorted({each for font in document.fonts.values() for each in font.missing}))
