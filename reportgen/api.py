@@ -6,18 +6,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from reportgen.archive.campaigns import open_campaign, stored_list
-from reportgen.configuration import saved_values, settings_for
+from reportgen.config.settings import Settings
+from reportgen.config.sources import saved_values, settings_for
 from reportgen.errors import Refusal
 from reportgen.intake import Input
 from reportgen.jobs.build import run_build
 from reportgen.jobs.evaluate import run_evaluate
+from reportgen.jobs.finished import Report
 from reportgen.jobs.follow_up import run_follow_up
-from reportgen.jobs.report import Report
 from reportgen.jobs.score import recognising, run_score, unaltered_model
 from reportgen.jobs.verify import Verification, run_verify
 from reportgen.model.stored import Model, load_model, model_file
 from reportgen.results import Run
-from reportgen.settings import Settings
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -6,12 +6,12 @@ from typing import ClassVar, Literal
 
 import pyarrow as pa
 
-from reportgen.arrays import Floats, Ints
+from reportgen.config.ignored import Ignored
+from reportgen.config.settings import Aim, Settings
 from reportgen.fitting.new_cases import NewCases
 from reportgen.fitting.questions import Benchmark, OverTime
-from reportgen.fitting.scorecard import Entry
-from reportgen.fitting.training import Record
-from reportgen.ignored import Ignored
+from reportgen.fitting.scorecard import CardLine
+from reportgen.fitting.training import FitRecord
 from reportgen.intake import Repair, Source
 from reportgen.metrics.cutoffs import Cutoff
 from reportgen.metrics.discrimination import Comparison
@@ -24,7 +24,7 @@ from reportgen.prepare.cases import Repeats
 from reportgen.prepare.conditions import Condition
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.samples import Split
-from reportgen.settings import Aim, Settings
+from reportgen.utils.arrays import Floats, Ints
 
 Job = Literal["build", "score", "evaluate", "follow-up"]
 Status = Literal["pass", "note", "warn", "fail", "skipped"]
@@ -211,7 +211,7 @@ class Proviso:
 @dataclass(frozen=True, kw_only=True)
 class Built(Figures):
     job: ClassVar[Job] = "build"
-    model: Record
+    model: FitRecord
     split: Split
     duplicates: int | None
     benchmark: Benchmark | None
@@ -220,7 +220,7 @@ class Built(Figures):
     shifts: dict[str, Shift]  # of the other samples' scores, against training
     over_time: OverTime | None
     dated_drivers: dict[str, float]  # the dates that predict, and their AUC
-    scorecard: list[Entry]
+    scorecard: list[CardLine]
     score_bands: list[ScoreBand]
 
 

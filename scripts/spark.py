@@ -10,8 +10,8 @@ from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession, types
 
 from reportgen.model.sql import to_sql
-from tests.sql.cases import CASES, equation, line, reader
-from tests.sql.databases import records
+from tests.model.sql.cases import CASES, equation, line, reader
+from tests.model.sql.databases import records
 
 TYPES = {
     "float64": types.DoubleType(),

@@ -41,9 +41,9 @@ exits 2 build churn.xlsx --target Churn --out NUL.report
 echo "== a workbook that is held open keeps its whole report"
 before=$(sha256sum scored/*)
 wine ../python/python.exe -c "
-import sys, reportgen.cli
+import sys, reportgen.cli.commands
 with open('scored/report.xlsx'):
-    sys.exit(reportgen.cli.run(['score', 'my report', 'churn.xlsx', '--out', 'scored', '--force']) != 1)
+    sys.exit(reportgen.cli.commands.run(['score', 'my report', 'churn.xlsx', '--out', 'scored', '--force']) != 1)
 " 2>&1 </dev/null | cat
 [ "$(sha256sum scored/*)" = "$before" ]
 echo "== pythonw, which has no console"

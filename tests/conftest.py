@@ -9,7 +9,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 @pytest.fixture(scope="session")
 def plain():
     import reportgen
-    from tests.samples import customers
+    from tests.support.samples import customers
 
     return reportgen.build(customers(), "Left", test_size=0.3)
 
@@ -17,6 +17,6 @@ def plain():
 @pytest.fixture
 def command(capsys):
     """Runs the command line in this process. Gives the exit status, standard output and standard error."""
-    from reportgen.cli import run
+    from reportgen.cli.commands import run
 
     return lambda *words: (run([str(word) for word in words]), *capsys.readouterr())

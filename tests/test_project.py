@@ -14,8 +14,8 @@ import openpyxl
 import pytest
 
 from reportgen import GuessedValues
-from reportgen.cli import commands
-from reportgen.settings import ABOUT, flag
+from reportgen.cli.commands import commands
+from reportgen.config.settings import ABOUT, flag
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,9 +33,8 @@ PROMISES = {
 }
 # Each may import only from those before it.
 LAYERS = """
-    version errors text shell arrays cores loading formats settings ignored configuration formula
-    intake order metrics model prepare fitting results
-    wording assessment document sections excel web archive jobs api terminal app console slips cli __main__ __init__
+    version utils language errors config intake metrics model prepare fitting results
+    wording assessment report render archive jobs api app cli __main__ __init__
 """.split()  # noqa: SIM905
 
 
@@ -49,8 +48,8 @@ def test_imports_run_one_way():
 
 
 def test_what_sheets_share_depends_on_no_sheet():
-    for path in (ROOT / "reportgen/sections/parts").glob("*.py"):
-        assert "sections.sheets" not in path.read_text("utf-8"), path
+    for path in (ROOT / "reportgen/report/parts").glob("*.py"):
+        assert "report.sheets" not in path.read_text("utf-8"), path
 
 
 def test_the_wheel_writes_a_report_outside_the_checkout(tmp_path):

@@ -9,7 +9,7 @@ from flask import current_app
 
 from reportgen.app.fields import as_settings, fields_of
 from reportgen.app.records import Answers, Draft, Preview
-from reportgen.app.runs import Ending, Run, Standby
+from reportgen.app.runs import Ending, Standby, Task
 from reportgen.app.shelf import Shelf, Shelved
 
 _PARENT_GONE = (
@@ -21,12 +21,12 @@ class Desk:
     def __init__(self, folder: Path) -> None:
         self.shelf = Shelf(folder)
         self.closing = threading.Event()
-        self.runs: dict[str, Run] = {}  # by draft id
-        self.checks: dict[str, Run] = {}  # verifications, by report id
+        self.runs: dict[str, Task] = {}  # by draft id
+        self.checks: dict[str, Task] = {}  # verifications, by report id
         self._standby = Standby()
         self._lock = threading.RLock()  # two tabs may press the same button
 
-    def running(self, draft: Draft) -> Run | None:
+    def running(self, draft: Draft) -> Task | None:
         run = self.runs.get(draft.id)
         return run if run and run.is_active else None
 
@@ -44,7 +44,7 @@ class Desk:
                 self.shelf.clear_workspace(draft)
                 given, folder = as_settings(draft.job, answers), self.shelf.workspace(draft)
                 arguments = draft.job, self.shelf.inputs(draft), given, earlier, folder
-                self.runs[draft.id] = Run(
+                self.runs[draft.id] = Task(
                     self._standby, "reportgen.app.tasks:report", *arguments, then=partial(self._end, draft)
                 )
 
@@ -58,7 +58,7 @@ class Desk:
         if draft.parent and not earlier:
             return Preview(basis, problem=_PARENT_GONE)
         arguments = draft.job, self.shelf.inputs(draft), basis, as_settings(draft.job, basis), earlier
-        ending = Run(self._standby, "reportgen.app.preview:look", *arguments).wait()
+        ending = Task(self._standby, "reportgen.app.preview:look", *arguments).wait()
         if ending.problem:
             return Preview(basis, problem=ending.problem)
         preview: Preview = ending.result
@@ -69,7 +69,7 @@ class Desk:
         with self._lock:
             check = self.checks.get(report.draft.id)
             if not (check and check.is_active):
-                self.checks[report.draft.id] = Run(
+                self.checks[report.draft.id] = Task(
                     self._standby, "reportgen.app.tasks:verify", report.folder, report.inputs
                 )
 

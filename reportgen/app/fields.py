@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from reportgen.app.purposes import FOR_A_PURPOSE, PURPOSES, WORDS, Purpose
 from reportgen.app.records import Answers
-from reportgen.settings import ABOUT, REPEATABLE, Settings
+from reportgen.config.settings import ABOUT, REPEATABLE, Settings
 
 INTENT = "intent"  # the field for what the report is for; `purpose` is a setting
 OPERATORS = {
@@ -37,7 +37,7 @@ _WITHHELD = {
 
 
 @dataclass(frozen=True)
-class Field:
+class FormField:
     name: str
     label: str
     hint: str
@@ -68,7 +68,7 @@ def _choices(kind: Any) -> dict[str, str]:
     return {choice: choice for literal in literals for choice in get_args(literal)}
 
 
-def _field(name: str) -> Field:
+def _field(name: str) -> FormField:
     about, default, choices = ABOUT[name], getattr(Settings, name), _choices(_HINTS[name])
     words = " ".join(_SPELT_OUT.get(word, word) for word in name.split("_"))
     label, hint = WORDS.get(name, (words[0].upper() + words[1:], about.help))
@@ -82,13 +82,13 @@ def _field(name: str) -> Field:
         hint = f"{hint} One on each line, as COLUMN=WORDS."
     elif widget == "text" and name in REPEATABLE:
         widget, hint = "lines", f"{hint} One on each line, as {about.placeholder}."
-    return Field(name, label, hint, about.group, widget, name in REPEATABLE, choices, example)
+    return FormField(name, label, hint, about.group, widget, name in REPEATABLE, choices, example)
 
 
 FIELDS = {name: _field(name) for name in ABOUT if name not in _WITHHELD}
 
 
-def fields_of(job: str) -> dict[str, Field]:
+def fields_of(job: str) -> dict[str, FormField]:
     return {name: field for name, field in FIELDS.items() if job in ABOUT[name].commands}
 
 
@@ -100,7 +100,7 @@ def intent_of(answers: Answers) -> str:
     return next((intent for intent in answers.get(INTENT, []) if intent in PURPOSES), next(iter(PURPOSES)))
 
 
-def in_force(job: str, answers: Answers) -> dict[str, Field]:
+def in_force(job: str, answers: Answers) -> dict[str, FormField]:
     """Answers for another purpose are kept, in case the user changes back, but are not used."""
     purpose = _purpose(job, answers)
     idle = set(FOR_A_PURPOSE) - set(purpose.asks) if purpose else set()
@@ -143,7 +143,7 @@ def _purpose(job: str, answers: Answers) -> Purpose | None:
     return PURPOSES[intent_of(answers)] if has_purpose(job) else None
 
 
-def _value(field: Field, typed: list[str]) -> object:
+def _value(field: FormField, typed: list[str]) -> object:
     if field.widget == "conditions":
         return [" ".join(row).strip() for row in conditions(typed)]
     if field.widget in ("lines", "pairs"):

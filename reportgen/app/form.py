@@ -1,10 +1,10 @@
 """One draft's form: which fields stand where, what each offers and holds, and where a refusal goes."""
 
 from reportgen.app import fields, purposes
-from reportgen.app.fields import Field
+from reportgen.app.fields import FormField
 from reportgen.app.messages import field_for
 from reportgen.app.records import Draft, Preview
-from reportgen.settings import NONE
+from reportgen.config.settings import NONE
 
 _GROUPS = {"File only": "Wording and look"}
 
@@ -22,7 +22,7 @@ class Form:
 
         rest = fields.fields_of(draft.job)
 
-        def take(*names: str) -> list[Field]:
+        def take(*names: str) -> list[FormField]:
             return [rest.pop(name) for name in names if name in rest]
 
         self.about_the_table = take(*purposes.ABOUT_THE_TABLE[draft.job])
@@ -38,15 +38,15 @@ class Form:
         if self.at_fault in rest and not self.was_refused:  # a question about reading, asked before any run
             self.about_the_table += take(self.at_fault or "")
         groups = [field.group for field in rest.values()]
-        self.more: dict[str, list[Field]] = {}
+        self.more: dict[str, list[FormField]] = {}
         for field in sorted(rest.values(), key=lambda field: (groups.index(field.group), field.is_group)):
             self.more.setdefault(_GROUPS.get(field.group, field.group), []).append(field)
         self.opens_more = self.at_fault in rest
 
-    def typed(self, field: Field) -> list[str]:
+    def typed(self, field: FormField) -> list[str]:
         return self._answers.get(field.name, [])
 
-    def intents(self, field: Field) -> list[str]:
+    def intents(self, field: FormField) -> list[str]:
         """The purposes that ask for it; none if it is always asked."""
         return [
             intent
@@ -54,10 +54,10 @@ class Form:
             if self.has_purpose and field.name in purpose.asks
         ]
 
-    def conditions(self, field: Field) -> list[tuple[str, str, str]]:
+    def conditions(self, field: FormField) -> list[tuple[str, str, str]]:
         return [*fields.conditions(self.typed(field)), ("", "=", "")]
 
-    def options(self, field: Field, chosen: list[str]) -> dict[str, str]:
+    def options(self, field: FormField, chosen: list[str]) -> dict[str, str]:
         """By value, what to show. What is chosen stays on offer, so that it is refused and not silently lost."""
         preview = self.preview
         offered = {

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from reportgen.app.fields import FIELDS
 from reportgen.app.records import Answers
-from reportgen.settings import ABOUT, flag
-from reportgen.text import clip
+from reportgen.config.settings import ABOUT, flag
+from reportgen.utils.text import clip
 
 _NAMES = {flag(name): name for name in FIELDS} | {"--month-first": "day_first"}
 _ABSENT = {"--force", "--config", *map(flag, ABOUT)} - set(_NAMES)
@@ -30,12 +30,12 @@ _BEFORE_A_LABEL = {"with ": "under ", "repeat ": "tick several under "}
 _SENTENCE_END = re.compile(r'(?m)(?<=[.?] )(?=[A-Z][^"\n]*(?:"[^"\n]*"[^"\n]*)*$)|(?<=\n)')  # outside quotes
 
 
-class Part(NamedTuple):
+class Phrase(NamedTuple):
     text: str
     field: str | None = None  # whose label the text is
 
 
-def reworded(message: str) -> list[Part]:
+def reworded(message: str) -> list[Phrase]:
     return [part for sentence in _advice_that_applies(message) for part in _parts(sentence) if part.text]
 
 
@@ -65,7 +65,7 @@ def _advice_that_applies(message: str) -> list[str]:
     return list(filter(applies, _SENTENCE_END.split(message))) or [message]
 
 
-def _parts(sentence: str) -> Iterator[Part]:
+def _parts(sentence: str) -> Iterator[Phrase]:
     at = 0
     for match in _TOKEN.finditer(sentence):
         if name := _NAMES.get(match["flag"]):
@@ -74,7 +74,7 @@ def _parts(sentence: str) -> Iterator[Part]:
                 verb = _BEFORE_A_VALUE[verb].format(value)
             else:
                 verb = _BEFORE_A_LABEL.get(verb, verb)
-            yield Part(sentence[at : match.start()] + verb)
-            yield Part(FIELDS[name].label, name)
+            yield Phrase(sentence[at : match.start()] + verb)
+            yield Phrase(FIELDS[name].label, name)
             at = match.end()
-    yield Part(sentence[at:])
+    yield Phrase(sentence[at:])

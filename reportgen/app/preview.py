@@ -9,18 +9,18 @@ from typing import Any
 import numpy as np
 
 from reportgen.app.records import Answers, Glimpse, Preview
-from reportgen.configuration import settings_for
+from reportgen.config.settings import Settings
+from reportgen.config.sources import settings_for
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Source, Table, read
-from reportgen.intake.formats import workbook
+from reportgen.intake.readers import workbook
 from reportgen.jobs.opening import Progress, likely_targets
 from reportgen.model.stored import Model, load_model
 from reportgen.prepare.drops import Drop
-from reportgen.prepare.known import stated_outcome
+from reportgen.prepare.labelled import stated_outcome
 from reportgen.prepare.roles import assign_roles
-from reportgen.settings import Settings
-from reportgen.text import clip, fold, tidy
-from reportgen.wording import describe_drop, describe_source
+from reportgen.utils.text import clip, fold, tidy
+from reportgen.wording.facts import describe_drop, describe_source
 
 _ROWS, _MOST_OUTCOMES = 5, 12
 

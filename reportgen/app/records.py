@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from reportgen.document.theme import Tone
+from reportgen.report.document.theme import Tone
 
 Answers = dict[str, list[str]]  # by field, as typed
 
@@ -70,7 +70,7 @@ class Summary:
 
 
 @dataclass(frozen=True)
-class Record:
+class AppRecord:
     """app.json, in a report's folder. A report keeps the id of its draft."""
 
     draft: Draft

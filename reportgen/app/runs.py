@@ -13,7 +13,12 @@ from typing import Any
 from reportgen.errors import OutputFailure, Refusal
 
 _SPAWN = multiprocessing.get_context("spawn")  # the only way on Windows, and the safe one beside threads
-_NEEDED = ("reportgen.app.preview", "reportgen.app.tasks", "reportgen.excel", "reportgen.web.page")
+_NEEDED = (
+    "reportgen.app.preview",
+    "reportgen.app.tasks",
+    "reportgen.render.excel",
+    "reportgen.render.html.page",
+)
 _STOPPED = (
     "The work stopped before it was done, most likely for lack of memory. Nothing was written. "
     "Close other programs and try again, or use a copy of the file with fewer rows or columns."
@@ -70,7 +75,7 @@ class Standby:
             child.dismiss()
 
 
-class Run:
+class Task:
     """Calls `task`, named as module:function, with these arguments and a progress function."""
 
     def __init__(

@@ -17,14 +17,14 @@ from typing import IO, Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from reportgen.app.records import Answers, Draft, Preview, Record, Summary
-from reportgen.text import printable
+from reportgen.app.records import Answers, AppRecord, Draft, Preview, Summary
+from reportgen.utils.text import printable
 
 INPUT, UNFINISHED = "input", "Unfinished"
 _RECORD, _DRAFT, _PREVIEW = "app.json", "draft.json", "preview.json"
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)\d) *(\..*)?")
 _Kept = TypeVar("_Kept")
-_ADAPTERS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in (Draft, Preview, Record)}
+_ADAPTERS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in (Draft, Preview, AppRecord)}
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Shelf:
     def reports(self) -> list[Shelved]:
         """Newest first."""
         paths = sorted(self.root.glob(f"*/{_RECORD}"), reverse=True)
-        records = ((path.parent, self._read(Record, path)) for path in paths)
+        records = ((path.parent, self._read(AppRecord, path)) for path in paths)
         found = [Shelved(folder, record.draft, record.summary) for folder, record in records if record]
         return sorted(found, key=lambda report: report.summary.created, reverse=True)
 
@@ -123,7 +123,7 @@ class Shelf:
     def publish(self, draft: Draft, summary: Summary) -> None:
         workspace = self.workspace(draft)
         shutil.copytree(self._home(draft) / INPUT, workspace / INPUT, copy_function=shutil.copyfile)
-        self._write(Record(replace(draft, problem=None), summary), workspace / _RECORD)
+        self._write(AppRecord(replace(draft, problem=None), summary), workspace / _RECORD)
         ending = "report" if draft.job == "build" else draft.job
         with self._lock:
             workspace.rename(_free(self.root, f"{Path(draft.files[0]).stem}-{ending}"))

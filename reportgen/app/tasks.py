@@ -5,16 +5,16 @@ from typing import Any
 
 from reportgen.app.records import Doubt, Summary
 from reportgen.assessment.checks.variables import leaned_on
-from reportgen.configuration import settings_for
-from reportgen.document import Callout, Document
+from reportgen.config.sources import settings_for
 from reportgen.errors import OutputFailure
 from reportgen.jobs import run_job
 from reportgen.jobs.opening import Progress
 from reportgen.jobs.saving import Destination, save
 from reportgen.jobs.verify import run_verify
+from reportgen.render.pdf.worker import PdfWorker
+from reportgen.report.compose import compose
+from reportgen.report.document import Callout, Document
 from reportgen.results import Built
-from reportgen.sections import compose
-from reportgen.web import Press
 
 _HEEDED, _ASKED_AS_DOUBTS = ("fail", "warn", "note"), ("dominant", "one-sided")
 _VERDICT = "Verdict: "
@@ -24,10 +24,10 @@ def report(
     job: str, files: list[Path], given: dict[str, Any], earlier: Path | None, folder: Path, progress: Progress
 ) -> Summary:
     settings = settings_for(job, given)
-    with Press() as press:
+    with PdfWorker() as pdf_worker:
         run = run_job(job, earlier and earlier / "model.json", files, settings, progress)
         try:
-            warnings = save(run, Destination(folder), press, progress)
+            warnings = save(run, Destination(folder), pdf_worker, progress)
         except OutputFailure as failure:
             if not (folder / "manifest.json").exists():
                 raise

@@ -13,11 +13,11 @@ from pydantic import TypeAdapter
 
 from reportgen.archive.manifest import read_manifest, sha256
 from reportgen.archive.scores_file import read_scores
-from reportgen.arrays import Floats, Ints
 from reportgen.errors import Refusal
 from reportgen.model.stored import Model, load_model
 from reportgen.results import CallList, Campaign, ScoredRows
-from reportgen.text import clip
+from reportgen.utils.arrays import Floats, Ints
+from reportgen.utils.text import clip
 
 GROUPS = ("others", "contact", "control")
 # What a follow-up takes over from the list's settings, unless it is given its own.

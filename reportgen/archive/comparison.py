@@ -15,7 +15,7 @@ from reportgen.archive.scores_file import scores_table
 from reportgen.model.equation import Equation
 from reportgen.model.expression import Scaled
 from reportgen.results import ScoredRows
-from reportgen.text import clip
+from reportgen.utils.text import clip
 
 # Far above what another processor or library version changes, and far below what a reader could see.
 RELATIVE, ABSOLUTE = 1e-6, 1e-9

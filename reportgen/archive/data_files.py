@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from reportgen.archive.results_file import results
-from reportgen.configuration import to_toml
+from reportgen.config.sources import to_toml
 from reportgen.model.sql import to_sql
 from reportgen.results import Run
 

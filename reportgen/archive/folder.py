@@ -18,7 +18,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from reportgen.errors import OutputFailure, Refusal
-from reportgen.text import clip, listed
+from reportgen.utils.text import clip, listed
 
 # The manifest is last, so a folder that has one is complete.
 FILES = (

@@ -10,12 +10,12 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from reportgen import shell
 from reportgen.archive.folder import FILES, put_right
-from reportgen.configuration import saved_values
+from reportgen.config.settings import ABOUT, Settings, flag
+from reportgen.config.sources import saved_values
 from reportgen.errors import Refusal
 from reportgen.results import Job, Run
-from reportgen.settings import ABOUT, Settings, flag
+from reportgen.utils import shell
 from reportgen.version import RECIPE, __version__
 
 FORMAT = 1

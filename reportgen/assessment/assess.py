@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints, Mask
 from reportgen.assessment.call_list import make_plan, open_rows
 from reportgen.assessment.periods import Spread, drifted_stretch, periods
 from reportgen.assessment.present_rule import compare_with_rule
 from reportgen.assessment.segments import segments
 from reportgen.assessment.strategy import strategy
+from reportgen.config.settings import Settings
 from reportgen.intake import Table
 from reportgen.metrics import cutoffs
 from reportgen.metrics.lookup import lookup
@@ -17,7 +17,7 @@ from reportgen.metrics.performance import Performance, Scores, performance
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.sample import Sample
 from reportgen.model.stored import Model, RowMeaning
-from reportgen.prepare.known import Known
+from reportgen.prepare.labelled import Labelled
 from reportgen.prepare.nouns import nouns_for
 from reportgen.results import (
     SAMPLES,
@@ -29,7 +29,7 @@ from reportgen.results import (
     ScoredRows,
     Workings,
 )
-from reportgen.settings import Settings
+from reportgen.utils.arrays import Floats, Ints, Mask
 
 _FEWEST_TO_DOUBT = 200  # rows; fewer can be even by luck
 
@@ -56,7 +56,7 @@ class Correction:
 
 
 def assess(
-    known: Known,
+    labelled: Labelled,
     rows: ScoredRows,
     scores: dict[str, Scores],
     basis: Basis,
@@ -71,9 +71,9 @@ def assess(
     """
     name = "test" if basis in ("test", "folds") else next(iter(scores), None)
     judged = None if name is None else scores[name]
-    correction, data = Correction.of(judged), _data(known, settings, model)
+    correction, data = Correction.of(judged), _data(labelled, settings, model)
     scored, waiting = np.flatnonzero(~np.isnan(rows.scores)), open_rows(rows)
-    standing = judged or _standing_in(known, rows, waiting if len(waiting) else scored)
+    standing = judged or _standing_in(labelled, rows, waiting if len(waiting) else scored)
     ranking = judged.ranking if judged else Ranking.expected(standing.values, standing.sample.amounts)
 
     def chances(ranking: Ranking) -> Floats | None:
@@ -83,8 +83,8 @@ def assess(
     choosing = scores["train"].ranking if basis in ("test", "folds") else ranking
     stored = model.cutoff if model else None
     named = (
-        known.replay.cutoffs
-        if known.replay
+        labelled.replay.cutoffs
+        if labelled.replay
         else cutoffs.choose(choosing, settings, chances(choosing), stored)
     )
 
@@ -94,12 +94,12 @@ def assess(
             own, named if basis != "outside" or key == name else cutoffs.choose(own.ranking, Settings())
         )
 
-    plan, call_list = make_plan(known, rows, judged, correction, settings, priced=not data.rate_in_doubt)
-    prices, table = unpriced(settings) if data.rate_in_doubt else settings, known.table
+    plan, call_list = make_plan(labelled, rows, judged, correction, settings, priced=not data.rate_in_doubt)
+    prices, table = unpriced(settings) if data.rate_in_doubt else settings, labelled.table
     period = table.column(settings.period) if settings.period else None
     by_segment = judged or (standing if settings.decision == "approve" else None)
     figures = Assessment(
-        target=known.outcome.target,
+        target=labelled.outcome.target,
         rows=RowCounts(len(rows.samples), *np.bincount(rows.samples, minlength=len(SAMPLES)).tolist()),
         data=data,
         cutoff=named[0],
@@ -109,7 +109,7 @@ def assess(
         basis=basis,
         plan=plan,
         strategy=strategy(ranking, named[0].value, prices) if settings.decision == "approve" else None,
-        present_rule=compare_with_rule(known, standing, correction, prices, is_expected=judged is None)
+        present_rule=compare_with_rule(labelled, standing, correction, prices, is_expected=judged is None)
         if settings.rule
         else None,
         segments=segments(table, settings.segment, by_segment, named[0].value) if by_segment else [],
@@ -118,15 +118,15 @@ def assess(
             judged,
             waiting
             if judged
-            else _with_cases(known, scored if compared is None else scored[compared[scored]]),
+            else _with_cases(labelled, scored if compared is None else scored[compared[scored]]),
             rows.scores,
-            known.amounts.counts,
+            labelled.amounts.counts,
             _spread(scores, basis, model),
         )
         if period
         else [],
         stretch=drifted_stretch(period, judged) if period and judged else None,
-        nouns=nouns_for(settings, known, model.nouns if model else None),
+        nouns=nouns_for(settings, labelled, model.nouns if model else None),
     )
     table_of_cutoffs = lookup(
         ranking, [cutoff.value for cutoff in named], chances(ranking), not settings.no_rows
@@ -139,20 +139,20 @@ def unpriced(settings: Settings) -> Settings:
     return replace(settings, contact_cost=None, false_alarm_cost=None, miss_cost=None)
 
 
-def _with_cases(known: Known, listed: Ints) -> Ints:
+def _with_cases(labelled: Labelled, listed: Ints) -> Ints:
     """Without the rows that count nobody, unless that is all of them."""
-    counts = known.amounts.counts
+    counts = labelled.amounts.counts
     return listed[counts[listed] > 0] if counts is not None and counts[listed].any() else listed
 
 
-def _standing_in(known: Known, rows: ScoredRows, listed: Ints) -> Scores:
+def _standing_in(labelled: Labelled, rows: ScoredRows, listed: Ints) -> Scores:
     """Where nothing can be judged, these rows stand in, with their chances for outcomes."""
-    listed, counts = _with_cases(known, listed), known.amounts.counts
+    listed, counts = _with_cases(labelled, listed), labelled.amounts.counts
     sample = Sample(
         "new",
         listed,
         np.zeros(len(listed), dtype=bool),
-        known.amounts.of(listed) if counts is not None else None,
+        labelled.amounts.of(listed) if counts is not None else None,
     )
     return Scores(sample, rows.scores[listed])
 
@@ -175,8 +175,8 @@ def _joins(table: Table, confirmed: tuple[str, ...]) -> list[JoinFigures]:
     ]
 
 
-def _data(known: Known, settings: Settings, model: Model | None) -> DataFigures:
-    sample, repeats, table = known.sample, known.cases.repeats, known.table
+def _data(labelled: Labelled, settings: Settings, model: Model | None) -> DataFigures:
+    sample, repeats, table = labelled.sample, labelled.cases.repeats, labelled.table
     is_even = sample.size >= _FEWEST_TO_DOUBT and abs(2 * sample.events - sample.size) <= 1
     is_padded = repeats is not None and repeats.rate_without_copies is not None
     is_stated = settings.population_rate is not None or sample.is_weighted
@@ -185,10 +185,10 @@ def _data(known: Known, settings: Settings, model: Model | None) -> DataFigures:
         events=sample.events,
         non_events=sample.size - sample.events,
         event_rate=float(np.average(sample.event, weights=sample.amounts)) if sample.size else None,
-        exclusions={why: int(rows.sum()) for why, rows in known.exclusions.items()},
+        exclusions={why: int(rows.sum()) for why, rows in labelled.exclusions.items()},
         repeats=repeats,
         cases_stated=settings.case is not None,
-        withheld_id=known.withheld_id.name if known.withheld_id else None,
+        withheld_id=labelled.withheld_id.name if labelled.withheld_id else None,
         joins=_joins(table, settings.keep if model is None else model.confirmed),
         meaning=RowMeaning(*(name and table.column(name).name for name in columns)),
         population_rate=settings.population_rate,

@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
 from reportgen.assessment.listing import Correct, eligible, stakes_of
+from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.metrics.performance import Scores
 from reportgen.metrics.plan import Plan, Prices, Running, default_contacts, detectable_difference
 from reportgen.metrics.sample import FEWEST_NAMED
-from reportgen.prepare.known import Known
+from reportgen.prepare.labelled import Labelled
 from reportgen.results import CallList, ScoredRows
-from reportgen.settings import Settings
-from reportgen.shell import quoted
-from reportgen.text import clip, listed
+from reportgen.utils.arrays import Floats, Ints
+from reportgen.utils.shell import quoted
+from reportgen.utils.text import clip, listed
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -41,18 +41,18 @@ def prices_of(settings: Settings) -> Prices | None:
     return Prices(settings.contact_cost, value, settings.success_rate)
 
 
-def _cases(known: Known, rows: ScoredRows, judged: Scores | None, settings: Settings) -> _Cases:
+def _cases(labelled: Labelled, rows: ScoredRows, judged: Scores | None, settings: Settings) -> _Cases:
     """The open cases; or where there are none, the judged ones, standing for a fresh list as long as the file."""
-    table = known.table
-    counts = np.ones(table.size) if known.amounts.counts is None else known.amounts.counts
+    table = labelled.table
+    counts = np.ones(table.size) if labelled.amounts.counts is None else labelled.amounts.counts
     waiting = open_rows(rows)
     is_fresh = not counts[waiting].any()
     pool = np.arange(table.size) if is_fresh else waiting
-    offered = eligible(known, settings, pool, rows.scores[pool])
+    offered = eligible(labelled, settings, pool, rows.scores[pool])
     size = int(counts[pool][offered.listed].sum())
     if is_fresh and judged:
         chosen, scores, amounts = judged.sample.rows, judged.values, judged.sample.each
-        kept = eligible(known, settings, chosen, scores).listed
+        kept = eligible(labelled, settings, chosen, scores).listed
     else:
         chosen, scores, amounts = pool, rows.scores[pool], counts[pool]
         kept = offered.listed & ~np.isnan(scores) & (amounts > 0)
@@ -67,42 +67,42 @@ def _cases(known: Known, rows: ScoredRows, judged: Scores | None, settings: Sett
         size=size,
         skipped=int(counts[pool][offered.stands & ~offered.may].sum()),
         is_fresh=is_fresh,
-        key=known.key.name if known.key and not offered.stands.all() else None,
+        key=labelled.key.name if labelled.key and not offered.stands.all() else None,
         latest_by=offered.latest_by,
     )
 
 
-def _require_an_id_for_each(known: Known, rows: Ints) -> None:
+def _require_an_id_for_each(labelled: Labelled, rows: Ints) -> None:
     """Or the follow-up would find out too late that it cannot tell who was held back."""
-    if known.id is None:
-        likely = quoted(known.withheld_id.name) if known.withheld_id else "COLUMN"
+    if labelled.id is None:
+        likely = quoted(labelled.withheld_id.name) if labelled.withheld_id else "COLUMN"
         raise Refusal(
             "--control needs a column that identifies each case, or the later outcomes could never be matched to "
             f"this list. Name one with --id {likely}."
         )
-    codes = known.id.codes[rows]
+    codes = labelled.id.codes[rows]
     if (times := np.bincount(codes[codes >= 0], minlength=1)).max() > 1:
-        cells = listed(list(known.id.repair("", known.id.codes == times.argmax()).places))
+        cells = listed(list(labelled.id.repair("", labelled.id.codes == times.argmax()).places))
         raise Refusal(
-            f'--control needs each case once, but one "{clip(known.id.name)}" is at {cells}. '
+            f'--control needs each case once, but one "{clip(labelled.id.name)}" is at {cells}. '
             "Keep one row for each, or name a column that differs in every row with --id."
         )
 
 
 def make_plan(
-    known: Known,
+    labelled: Labelled,
     rows: ScoredRows,
     judged: Scores | None,
     correct: Correct | None,
     settings: Settings,
     priced: bool,
 ) -> tuple[Plan, CallList]:
-    cases = _cases(known, rows, judged, settings)
+    cases = _cases(labelled, rows, judged, settings)
     if cases.is_fresh:  # there is nobody to hold back
         settings = replace(settings, control=None)
-    elif settings.control and known.replay is None:
-        _require_an_id_for_each(known, cases.rows)
-    found = stakes_of(known, settings, cases.rows, cases.scores, correct)
+    elif settings.control and labelled.replay is None:
+        _require_an_id_for_each(labelled, cases.rows)
+    found = stakes_of(labelled, settings, cases.rows, cases.scores, correct)
     chances, values, stakes = found.chances, found.values, found.at_stake
     order = np.argsort(-cases.scores, kind="stable")
     if values is not None:

@@ -2,23 +2,23 @@
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints, Mask
 from reportgen.metrics.cuts import band_labels, cut
 from reportgen.metrics.drift import LEAST_ROWS, shares, shift
 from reportgen.model.reader import Reader
 from reportgen.model.stored import Model
 from reportgen.model.terms import BLANK
-from reportgen.prepare.known import Known
+from reportgen.prepare.labelled import Labelled
 from reportgen.results import SCORE, Drift, DriftRows
+from reportgen.utils.arrays import Floats, Ints, Mask
 
 
-def rows_to_compare(known: Known, in_build: Mask | None) -> tuple[Mask, DriftRows]:
+def rows_to_compare(labelled: Labelled, in_build: Mask | None) -> tuple[Mask, DriftRows]:
     """The build's own rows would hide a shift in the others. Where they cannot be told, the open rows are safe."""
-    size = known.table.size
-    everyone, somebody = np.ones(size, dtype=bool), ~known.amounts.none_of(size)
+    size = labelled.table.size
+    everyone, somebody = np.ones(size, dtype=bool), ~labelled.amounts.none_of(size)
     if in_build is None:
-        waiting = ~known.outcome.known & somebody
-        if _cases(known, waiting) >= LEAST_ROWS:
+        waiting = ~labelled.outcome.known & somebody
+        if _cases(labelled, waiting) >= LEAST_ROWS:
             return waiting, DriftRows(int(waiting.sum()), "open")
         return everyone, DriftRows(size, "unknown")
     if not in_build.any():
@@ -28,14 +28,14 @@ def rows_to_compare(known: Known, in_build: Mask | None) -> tuple[Mask, DriftRow
     return everyone, DriftRows(size, "built")
 
 
-def _cases(known: Known, rows: Mask) -> float:
-    counts = known.amounts.counts
+def _cases(labelled: Labelled, rows: Mask) -> float:
+    counts = labelled.amounts.counts
     return float(rows.sum() if counts is None else counts[rows].sum())
 
 
-def drifts(model: Model, reader: Reader, scores: Floats, known: Known, compared: Mask) -> list[Drift]:
+def drifts(model: Model, reader: Reader, scores: Floats, labelled: Labelled, compared: Mask) -> list[Drift]:
     """The score's comes first. A combination has none: its two variables have."""
-    amounts, cases = known.row_amounts(), _cases(known, compared)
+    amounts, cases = labelled.row_amounts(), _cases(labelled, compared)
     weights = None if amounts is None else amounts[compared]
 
     def drift(name: str, labels: list[str], then: tuple[float, ...], groups: Ints, **odd: int) -> Drift:

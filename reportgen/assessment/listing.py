@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints, Mask
+from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.intake import Column
 from reportgen.prepare.conditions import parse, rows_meeting
 from reportgen.prepare.hashes import key_hashes, numbered
-from reportgen.prepare.known import Known
-from reportgen.settings import Settings
-from reportgen.text import clip
+from reportgen.prepare.labelled import Labelled
+from reportgen.utils.arrays import Floats, Ints, Mask
+from reportgen.utils.text import clip
 
 Correct = Callable[[Floats], Floats]
 
@@ -42,24 +42,26 @@ class Stakes:
         return self.chances if self.values is None else self.chances * self.values
 
 
-def eligible(known: Known, settings: Settings, rows: Ints, scores: Floats) -> Eligible:
+def eligible(labelled: Labelled, settings: Settings, rows: Ints, scores: Floats) -> Eligible:
     """A case stands by its latest row or, without a date, its highest score. Each application is decided alone."""
     may = np.ones(len(rows), dtype=bool)
     for text in settings.skips:
-        may &= ~rows_meeting(known.table, "--skip", parse(known.table, "--skip", text))[rows]
-    if known.key is None or settings.decision == "approve":
+        may &= ~rows_meeting(labelled.table, "--skip", parse(labelled.table, "--skip", text))[rows]
+    if labelled.key is None or settings.decision == "approve":
         return Eligible(np.ones(len(rows), dtype=bool), may)
-    cases = numbered(key_hashes(known.key, rows))
-    date, days = _changing_date(known, settings, rows, cases)
+    cases = numbered(key_hashes(labelled.key, rows))
+    date, days = _changing_date(labelled, settings, rows, cases)
     order = np.lexsort((-np.nan_to_num(scores, nan=-np.inf), -days, cases))
     stands = np.zeros(len(rows), dtype=bool)
     stands[order[np.unique(cases[order], return_index=True)[1]]] = True
     return Eligible(stands, np.bincount(cases, ~may)[cases] == 0, date.name if date else None)
 
 
-def _changing_date(known: Known, settings: Settings, rows: Ints, cases: Ints) -> tuple[Column | None, Floats]:
+def _changing_date(
+    labelled: Labelled, settings: Settings, rows: Ints, cases: Ints
+) -> tuple[Column | None, Floats]:
     """The date that was named, or else the first that differs within a case, as a date of birth does not."""
-    table = known.table
+    table = labelled.table
     named = [table.column(name) for name in (settings.date, settings.period) if name]
     first = np.unique(cases, return_index=True)[1]
     for column in (*named, *(column for column in table.columns if column.kind == "date")):
@@ -72,12 +74,12 @@ def _changing_date(known: Known, settings: Settings, rows: Ints, cases: Ints) ->
 
 
 def stakes_of(
-    known: Known, settings: Settings, rows: Ints, scores: Floats, correct: Correct | None
+    labelled: Labelled, settings: Settings, rows: Ints, scores: Floats, correct: Correct | None
 ) -> Stakes:
     chances = correct(scores) if correct else scores
     if settings.value_column is None:
         return Stakes(chances, None, 0)
-    column = known.table.column(settings.value_column)
+    column = labelled.table.column(settings.value_column)
     if column.kind != "number" or column.mixture or np.isnan(column.numbers()).all():
         problem = column.mixture or "holds no numbers"
         raise Refusal(

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
 from reportgen.intake import Column
 from reportgen.metrics.cuts import cut, even_cuts
 from reportgen.metrics.discrimination import auc
@@ -14,6 +13,7 @@ from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.sample import FEWEST_NAMED, tally
 from reportgen.prepare.periods import periods_of
 from reportgen.results import DriftedStretch, Period
+from reportgen.utils.arrays import Floats, Ints
 
 MOST_PERIODS = 60
 _FEWEST_OF_EACH = 10

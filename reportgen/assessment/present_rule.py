@@ -4,17 +4,17 @@ import math
 
 import numpy as np
 
-from reportgen.arrays import Floats, Mask
 from reportgen.assessment.call_list import prices_of
 from reportgen.assessment.listing import Correct, eligible, stakes_of
+from reportgen.config.settings import Settings
 from reportgen.metrics.discrimination import two_sided_p
 from reportgen.metrics.performance import Scores
 from reportgen.metrics.rounding import whole_if_near
 from reportgen.metrics.sample import Sample
 from reportgen.prepare.conditions import parse, rows_meeting
-from reportgen.prepare.known import Known
+from reportgen.prepare.labelled import Labelled
 from reportgen.results import PresentRule, Swap
-from reportgen.settings import Settings
+from reportgen.utils.arrays import Floats, Mask
 
 
 def _among_the_top(scores: Floats, amounts: Floats, size: float) -> Floats:
@@ -25,15 +25,19 @@ def _among_the_top(scores: Floats, amounts: Floats, size: float) -> Floats:
 
 
 def compare_with_rule(
-    known: Known, judged: Scores, correct: Correct | None, settings: Settings, *, is_expected: bool
+    labelled: Labelled, judged: Scores, correct: Correct | None, settings: Settings, *, is_expected: bool
 ) -> PresentRule:
     """Where the rows have no outcomes, their chances are `expected` in place of them."""
-    if (may := eligible(known, settings, judged.sample.rows, judged.values).listed).any() and not may.all():
+    if (
+        may := eligible(labelled, settings, judged.sample.rows, judged.values).listed
+    ).any() and not may.all():
         judged = judged.take(may)
     sample, amounts = judged.sample, judged.sample.each
-    conditions = [parse(known.table, "--rule", text) for text in settings.rule]
-    chosen = np.all([rows_meeting(known.table, "--rule", each) for each in conditions], axis=0)[sample.rows]
-    stakes = stakes_of(known, settings, sample.rows, judged.values, correct)
+    conditions = [parse(labelled.table, "--rule", text) for text in settings.rule]
+    chosen = np.all([rows_meeting(labelled.table, "--rule", each) for each in conditions], axis=0)[
+        sample.rows
+    ]
+    stakes = stakes_of(labelled, settings, sample.rows, judged.values, correct)
     outcome = judged.values if is_expected else sample.event.astype(float)
     worth = outcome if stakes.values is None else outcome * stakes.values
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen import cores
-from reportgen.arrays import Floats
 from reportgen.intake import Column, Table
 from reportgen.model.terms import Levels, Line, Number, Term
 from reportgen.prepare.amounts import is_named_like_a_sampling_weight, may_be_a_weight
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.samples import blanks
 from reportgen.results import ColumnProfile, Shape
+from reportgen.utils import cores
+from reportgen.utils.arrays import Floats
 
 
 def profiles(

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 
-from reportgen.arrays import Floats, Ints, Mask
 from reportgen.intake import Column, Table
 from reportgen.metrics.ranking import Ranking
 from reportgen.model.equation import Equation
 from reportgen.model.reader import Reader
-from reportgen.prepare.known import Known
+from reportgen.prepare.labelled import Labelled
 from reportgen.prepare.outcome import Outcome
 from reportgen.results import SAMPLES, ScoredRows
-from reportgen.text import clip
+from reportgen.utils.arrays import Floats, Ints, Mask
+from reportgen.utils.text import clip
 
 Notes = Iterable[tuple[str, Mask]]
 
@@ -22,11 +22,11 @@ def oddity_notes(equation: Equation, reader: Reader, scored: Mask) -> Notes:
     return [(f"{clip(name)} is {what}", rows & scored) for name, what, rows in equation.oddities(reader)]
 
 
-def scored_rows(known: Known, samples: dict[str, Ints], scores: Floats, notes: Notes) -> ScoredRows:
+def scored_rows(labelled: Labelled, samples: dict[str, Ints], scores: Floats, notes: Notes) -> ScoredRows:
     """Rows in none of the `samples` are the excluded ones. A row of counts that is in two goes by the last."""
-    table, outcome, amounts = known.table, known.outcome, known.amounts
+    table, outcome, amounts = labelled.table, labelled.outcome, labelled.amounts
     codes, deciles = np.full(table.size, SAMPLES.index("excluded"), np.int8), np.zeros(table.size, np.int8)
-    weights = known.row_amounts()
+    weights = labelled.row_amounts()
     for name, rows in samples.items():
         if len(rows):
             codes[rows] = SAMPLES.index(name)
@@ -34,7 +34,7 @@ def scored_rows(known: Known, samples: dict[str, Ints], scores: Floats, notes: N
             if own is not None and amounts.counts is None:
                 own = own / own.mean()
             deciles[rows] = Ranking.expected(scores[rows], own).deciles_of(scores[rows]).clip(1, 10)
-    kept, ids = np.where(deciles > 0, scores, np.nan), ids_of(table, known.id)
+    kept, ids = np.where(deciles > 0, scores, np.nan), ids_of(table, labelled.id)
     return ScoredRows(table.rows, ids, codes, outcomes_of(outcome), kept, deciles, _joined(notes, table.size))
 
 

@@ -7,14 +7,14 @@ import pyarrow as pa
 import scipy
 from numpy.lib.stride_tricks import sliding_window_view
 
-from reportgen.arrays import Floats, Ints, Mask
+from reportgen.utils.arrays import Floats, Ints, Mask
 
 _WINDOW, _FEWEST_CHANGES = 64, 24  # so long and so varied a run of scores never repeats by chance
 _BY_CHANCE = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
-class Listing:
+class Outcomes:
     """Rows with an outcome, in their file's order."""
 
     rows: Ints  # indexes into that file
@@ -24,9 +24,9 @@ class Listing:
     totals: tuple[int, int]  # the cases with the event and without it, which tell two tables of counts apart
     is_counted: bool  # a row stands for several cases
 
-    def take(self, chosen: Mask) -> "Listing":
+    def take(self, chosen: Mask) -> "Outcomes":
         ids = self.ids.filter(pa.array(chosen))
-        return Listing(
+        return Outcomes(
             self.rows[chosen], ids, self.scores[chosen], self.actual[chosen], self.totals, self.is_counted
         )
 
@@ -39,7 +39,7 @@ class Recognised:
     tested: Mask
 
 
-def recognised(then: Listing, learnt: Mask, now: Listing) -> Recognised | None:
+def recognised(then: Outcomes, learnt: Mask, now: Outcomes) -> Recognised | None:
     """None where old rows cannot be told from new."""
     if (found := seen_rows(then, learnt, now)) is None:
         return None
@@ -53,7 +53,7 @@ def recognised(then: Listing, learnt: Mask, now: Listing) -> Recognised | None:
     return Recognised(found, tested)
 
 
-def seen_rows(then: Listing, learnt: Mask, now: Listing) -> Mask | None:
+def seen_rows(then: Outcomes, learnt: Mask, now: Outcomes) -> Mask | None:
     """A training row shows as its score again, which stands for all its values, under the same identifier if any."""
     size = len(then.scores)
     scores = np.unique(np.append(then.scores, now.scores).round(11), return_inverse=True)[1]
@@ -97,7 +97,7 @@ def _holds_them_all(then: Ints, now: Ints) -> bool:
     return bool(np.log(chances.clip(1e-300)).sum() < np.log(_BY_CHANCE))
 
 
-def _are_named(then: Listing, now: Listing) -> bool:
+def _are_named(then: Outcomes, now: Outcomes) -> bool:
     return not then.ids.null_count and not now.ids.null_count
 
 

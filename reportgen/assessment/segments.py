@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.arrays import Ints
 from reportgen.fitting.categories import MOST_LEVELS, tally_levels
 from reportgen.intake import Column, Table
+from reportgen.intake.order import natural_order
 from reportgen.metrics.cuts import band_labels, cut, even_cuts
 from reportgen.metrics.performance import Scores, Segment, segment
 from reportgen.metrics.ranking import Ranking
@@ -15,9 +15,9 @@ from reportgen.model.expression import Field
 from reportgen.model.reader import Reader
 from reportgen.model.terms import BLANK
 from reportgen.model.terms.levels import shown
-from reportgen.order import natural_order
 from reportgen.prepare.periods import periods_of
-from reportgen.text import tidy
+from reportgen.utils.arrays import Ints
+from reportgen.utils.text import tidy
 
 
 def segments(table: Table, names: tuple[str, ...], judged: Scores, cutoff: float) -> list[Segment]:

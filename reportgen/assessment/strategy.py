@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.config.settings import Settings
 from reportgen.metrics.confusion import share
 from reportgen.metrics.cuts import band_labels, cut
 from reportgen.metrics.performance import Scores
@@ -13,9 +13,9 @@ from reportgen.metrics.rounding import whole_if_near
 from reportgen.metrics.sample import small_below, tally
 from reportgen.model.points import Points
 from reportgen.results import Figures, ScoreBand, Scored, Strategy
-from reportgen.settings import Settings
-from reportgen.text import count
-from reportgen.wording import Words
+from reportgen.utils.arrays import Floats
+from reportgen.utils.text import count
+from reportgen.wording.facts import Words
 
 
 def strategy(ranking: Ranking, cutoff: float, settings: Settings) -> Strategy:

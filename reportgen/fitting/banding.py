@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 import scipy
 
-from reportgen import cores
-from reportgen.arrays import Floats, Mask
 from reportgen.metrics.cuts import cut, round_cuts
 from reportgen.metrics.newton import fit_groups
 from reportgen.metrics.ranking import Ranking
+from reportgen.utils import cores
+from reportgen.utils.arrays import Floats, Mask
 
 MOST_BANDS = 8
 CLEAR_BIC_GAIN = (

@@ -3,7 +3,7 @@
 import numpy as np
 import scipy
 
-from reportgen.arrays import Floats
+from reportgen.utils.arrays import Floats
 
 _DEPENDENT = 1e-9  # the share of a column's variance that earlier columns leave unexplained
 

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.arrays import Floats, Mask
+from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.fitting.banding import Scale
 from reportgen.fitting.categories import MOST_LEVELS, levels_of
-from reportgen.fitting.heaps import find_heaps, unknowns
 from reportgen.fitting.rows import Rows
+from reportgen.fitting.sentinels import find_sentinels, unknowns
 from reportgen.intake import Column
 from reportgen.metrics.cuts import even_cuts
 from reportgen.metrics.ranking import Ranking
@@ -23,8 +23,8 @@ from reportgen.prepare import hints
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.identifiers import whole_numbers
 from reportgen.prepare.roles import Roles
-from reportgen.settings import Settings
-from reportgen.text import clip
+from reportgen.utils.arrays import Floats, Mask
+from reportgen.utils.text import clip
 
 _LEAST_ON_A_CARD = 0.02  # of the cases, in a band of a scorecard
 
@@ -102,7 +102,7 @@ def _number(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Can
     if len(distinct) == 2 and cases.min() < FEWEST_NAMED and name not in roles.kept:
         return Drop(name, "nearly-same")
 
-    codes = [] if roles.exact else find_heaps(distinct, cases)
+    codes = [] if roles.exact else find_sentinels(distinct, cases)
     heaps = [code for code in codes if cases[distinct == code] >= FEWEST_NAMED]
     measured = distinct[~np.isin(distinct, codes)]
     blank_codes = {*unknowns(measured[0], measured[-1], heaps), *(set(codes) - set(heaps))}

@@ -13,7 +13,7 @@ from reportgen.model.reader import UNREADABLE, Reader
 from reportgen.model.terms import BLANK, Levels
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.roles import Roles
-from reportgen.text import clip, fold, tidy
+from reportgen.utils.text import clip, fold, tidy
 
 MOST_LEVELS = 30
 MOST_EXACT_LEVELS = 200

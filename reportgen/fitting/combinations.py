@@ -7,20 +7,20 @@ from itertools import islice, product
 import numpy as np
 import scipy
 
-from reportgen.arrays import Floats, Mask
 from reportgen.fitting.candidates import Candidate
 from reportgen.fitting.rows import Rows
 from reportgen.fitting.score_test import ScoreTest, totals
 from reportgen.fitting.trial import Trial
 from reportgen.metrics.cuts import even_cuts
 from reportgen.metrics.sample import small_below, tally
-from reportgen.model.terms import Bands, Combination, Condition, Levels, Number, Term
+from reportgen.model.terms import Bands, Clause, Combination, Levels, Number, Term
+from reportgen.utils.arrays import Floats, Mask
 
 _MOST_ROWS, _MOST_LEVELS, _PARTS, _PAIRS_TESTED = 50_000, 8, 8, 30
 _FEWEST_IN_CELL, _MOST_REFITS = 20, 3
 _CHANCE = 0.01  # of adding one where none is real, over all the pairs tried
 
-_Side = tuple[Condition, Mask]  # with the rows that meet it
+_Side = tuple[Clause, Mask]  # with the rows that meet it
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,14 @@ class _Question:
     """A yes/no question about one variable, with the condition for each answer."""
 
     variable: str
-    yes: Condition
-    no: Condition
+    yes: Clause
+    no: Clause
 
 
-def _of_levels(term: Levels, rows: Rows) -> Iterator[tuple[Condition, Condition]]:
+def _of_levels(term: Levels, rows: Rows) -> Iterator[tuple[Clause, Clause]]:
     cases = tally(term.groups(rows.reader), len(term.group_labels), rows.sample.mass)
     conditions = [
-        Condition(
+        Clause(
             field=test.field, asks="label", label=test.label, spellings=test.spellings, aliases=test.aliases
         )
         for test in term.tests()
@@ -43,24 +43,24 @@ def _of_levels(term: Levels, rows: Rows) -> Iterator[tuple[Condition, Condition]
     if len(conditions) == 2 and not cases[2:].any():
         yield conditions[0], conditions[1]
         return
-    conditions.append(Condition(field=term.field, asks="blank"))
+    conditions.append(Clause(field=term.field, asks="blank"))
     for at in np.argsort(-cases[:-1], kind="stable")[:_MOST_LEVELS]:
         yield conditions[at], replace(conditions[at], negated=True)
 
 
-def _of_number(term: Number, candidate: Candidate, rows: Rows) -> Iterator[tuple[Condition, Condition]]:
+def _of_number(term: Number, candidate: Candidate, rows: Rows) -> Iterator[tuple[Clause, Clause]]:
     assert candidate.scale is not None
     cuts = even_cuts(candidate.scale.ranking, _PARTS, small_below(rows.size))
     for edge in sorted({*cuts, *(term.cuts if isinstance(term, Bands) else ())}):
-        under = Condition(field=term.measured, asks="under", value=edge, wording="0" if term.is_flag else "")
-        above = Condition(field=term.measured, asks="from", value=edge, wording="1" if term.is_flag else "")
+        under = Clause(field=term.measured, asks="under", value=edge, wording="0" if term.is_flag else "")
+        above = Clause(field=term.measured, asks="from", value=edge, wording="1" if term.is_flag else "")
         if not term.apart and term.typical < edge:  # a stray blank counts as typical, as in the term itself
             under = replace(above, negated=True, wording=under.wording)
         elif not term.apart:
             above = replace(under, negated=True, wording=above.wording)
         yield under, above
-    apart = [Condition(field=term.field, asks="equal", value=heap) for heap in term.heaps]
-    for condition in [Condition(field=term.field, asks="blank"), *apart][not term.blank_listed :]:
+    apart = [Clause(field=term.field, asks="equal", value=heap) for heap in term.heaps]
+    for condition in [Clause(field=term.field, asks="blank"), *apart][not term.blank_listed :]:
         yield condition, replace(condition, negated=True)
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from reportgen import cores
-from reportgen.arrays import Floats, Ints
 from reportgen.fitting.basis import Basis
 from reportgen.fitting.rows import Rows
-from reportgen.metrics.newton import Block, climb, derivatives, slopes, summed
+from reportgen.metrics.newton import Block, derivatives, maximise, slopes, summed
 from reportgen.model.terms import Feature, Grouped, Term
-from reportgen.text import fold
+from reportgen.utils import cores
+from reportgen.utils.arrays import Floats, Ints
+from reportgen.utils.text import fold
 
 _ROUGHLY = 0.05  # of a standard error
 _CELLS_PER_BLOCK = 200_000  # stays in the processor's cache
@@ -167,8 +167,8 @@ class Design:
     def fit(self, columns: Ints, start: Floats, ridge: float, tolerance: float) -> Fit:
         """The ridge never touches the intercept."""
         penalty = np.array([1e-12 * self.size, *[ridge] * (len(columns) - 1)])
-        peak = climb(lambda beta: self.derivatives(columns, beta), start, penalty, tolerance)
-        return Fit(columns, peak.beta, peak.covariance, peak.log_likelihood)
+        maximum = maximise(lambda beta: self.derivatives(columns, beta), start, penalty, tolerance)
+        return Fit(columns, maximum.beta, maximum.covariance, maximum.log_likelihood)
 
     def rough_fit(self, columns: Ints, start: Floats, ridge: float) -> Floats:
         """The coefficients alone, by L-BFGS: among hundreds of columns, Newton's X'WX costs far more."""

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import scipy
 
-from reportgen import cores
-from reportgen.arrays import Floats, Ints, Mask
 from reportgen.fitting.design import Slot, spans
 from reportgen.fitting.estimates import Coefficient, Estimates
 from reportgen.fitting.pictures import Picture, picture, shown_cuts
@@ -19,6 +17,8 @@ from reportgen.metrics.rounding import readable_step
 from reportgen.metrics.sample import small_below, tally
 from reportgen.model.equation import Equation
 from reportgen.model.terms import BLANK, Grouped, Line, Number, StoredTerm
+from reportgen.utils import cores
+from reportgen.utils.arrays import Floats, Ints, Mask
 
 _ROWS_FOR_AVERAGES = 100_000
 
@@ -150,7 +150,7 @@ class _View:
         self.rows, self.coefficients = selection.design.rows, estimates.coefficients
         fit = estimates.fit
         self.log_odds: Floats = selection.design.log_odds(fit.columns, fit.beta) + np.log(
-            self.rows.sample.tilt
+            self.rows.sample.prior_odds_ratio
         )
 
     def effect(self, place: int, starting: Mask, step: float = 1.0) -> Effect:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
 from reportgen.fitting.design import Design, Slot, columns_of
 from reportgen.prepare.drops import Drop
+from reportgen.utils.arrays import Floats, Ints
 
 _RIDGE = 1.0  # light; without it a tiny level of one outcome would pass for the strongest variable
 

@@ -7,7 +7,6 @@ from typing import Literal
 import numpy as np
 import scipy
 
-from reportgen.arrays import Floats, Mask
 from reportgen.fitting.design import Design, Fit, spans
 from reportgen.fitting.final_fit import maximum_likelihood
 from reportgen.fitting.firth import Firth
@@ -15,6 +14,7 @@ from reportgen.fitting.trial import Trial, wald_statistic
 from reportgen.metrics.confusion import Z_95
 from reportgen.metrics.discrimination import two_sided_p
 from reportgen.model.equation import Equation
+from reportgen.utils.arrays import Floats, Mask
 
 INTERCEPT = "(Intercept)"
 _PROFILE_ALL_UP_TO = 500_000  # rows times coefficients squared
@@ -113,7 +113,7 @@ def _in_original_units(design: Design, fit: Fit) -> tuple[list[float], list[floa
     to_intercept[0] = 1
     beta, errors = fit.beta / scales, np.sqrt(np.abs(np.diag(fit.covariance))) / scales
     beta[0], errors[0] = to_intercept @ fit.beta, np.sqrt(abs(to_intercept @ fit.covariance @ to_intercept))
-    beta[0] += math.log(design.rows.sample.tilt)
+    beta[0] += math.log(design.rows.sample.prior_odds_ratio)
     return beta.tolist(), errors.tolist()
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.fitting.design import Design, Fit
+from reportgen.utils.arrays import Floats
 
 with (
     warnings.catch_warnings()

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from reportgen.arrays import Floats, Ints
 from reportgen.fitting.design import Design, Fit
 from reportgen.metrics.confusion import Z_95
 from reportgen.metrics.newton import capped, evaluate
+from reportgen.utils.arrays import Floats, Ints
 
 _CONVERGED = 1e-10
 _NEAR_ENOUGH = 1e-5  # of deviance, where only the height is wanted
@@ -33,12 +33,14 @@ class Firth:
     def __init__(self, design: Design, columns: Ints) -> None:
         self.design, self.columns = design, columns
         self._flat = self._at(design.start(columns))
-        self.peak = self._climb(self._flat, [], _CONVERGED)
-        self.covariance: Floats = np.linalg.pinv(self.peak.information, 1e-15, hermitian=True).astype(float)
+        self.maximum = self._climb(self._flat, [], _CONVERGED)
+        self.covariance: Floats = np.linalg.pinv(self.maximum.information, 1e-15, hermitian=True).astype(
+            float
+        )
 
     def fit(self) -> Fit:
         """The penalty pulls probabilities towards a half, so the intercept is then set to match the events."""
-        beta = self.peak.beta.copy()
+        beta = self.maximum.beta.copy()
         log_odds, rate = self.design.log_odds(self.columns, beta), self.design.mean(self.design.event)
         low, high = -50.0, 50.0
         for _ in range(60):
@@ -55,19 +57,19 @@ class Firth:
         """Twice the penalised likelihood lost by holding these coefficients at zero."""
         free = np.setdiff1d(np.arange(len(self.columns)), held)
         near = np.zeros(len(self.columns))
-        near[free] = self.design.nearest(self.columns[free], self.columns, self.peak.beta)
-        return max(0.0, 2 * (self.peak.height - self._highest(near, held).height))
+        near[free] = self.design.nearest(self.columns[free], self.columns, self.maximum.beta)
+        return max(0.0, 2 * (self.maximum.height - self._highest(near, held).height))
 
     def limit(self, at: int, side: int) -> float:
         """One end of a coefficient's 95% profile-likelihood interval, by Newton's method within a bracket."""
-        centre, error = self.peak.beta[at], math.sqrt(self.covariance[at, at])
-        inside, outside, distance, point = 0.0, math.inf, Z_95 * error, self.peak
+        centre, error = self.maximum.beta[at], math.sqrt(self.covariance[at, at])
+        inside, outside, distance, point = 0.0, math.inf, Z_95 * error, self.maximum
         for _ in range(60):
             wanted = centre + side * distance
             along = scipy.linalg.cho_solve((point.factor, True), np.eye(len(self.columns))[at])
             ahead = self._highest(point.beta + along / along[at] * (wanted - point.beta[at]), [at])
             point = ahead if ahead.height > -math.inf else point
-            root = math.sqrt(max(0.0, 2 * (self.peak.height - ahead.height)))
+            root = math.sqrt(max(0.0, 2 * (self.maximum.height - ahead.height)))
             inside, outside = (distance, outside) if root < Z_95 else (inside, distance)
             slope = -side * ahead.gradient[at] / max(root, 1e-9)
             guess = distance + (Z_95 - root) / slope if slope > 0 else math.inf
@@ -83,7 +85,7 @@ class Firth:
         starts = [self._at(near)]
         is_small = len(self.design.event) * len(near) ** 2 <= _SMALL
         if is_small or starts[0].height < self._flat.height:
-            starts += [self._at(np.where(is_held, near, other.beta)) for other in (self._flat, self.peak)]
+            starts += [self._at(np.where(is_held, near, other.beta)) for other in (self._flat, self.maximum)]
         starts.sort(key=lambda point: -point.height)
         tops = [self._climb(start, held, _NEAR_ENOUGH) for start in (starts if is_small else starts[:1])]
         return max(tops, key=lambda point: point.height)

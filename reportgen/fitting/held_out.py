@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
+from reportgen.config.settings import Settings
 from reportgen.fitting.design import Design
 from reportgen.fitting.estimates import equation_of, quick_equation
 from reportgen.fitting.procedure import choose_terms
@@ -21,7 +22,6 @@ from reportgen.model.reader import Reader
 from reportgen.model.terms import Term
 from reportgen.prepare.roles import Roles
 from reportgen.prepare.samples import Pair, Samples
-from reportgen.settings import Settings
 
 Learner = Callable[[Rows], Equation]
 _MOST_ROWS_TO_REFIT = 50_000

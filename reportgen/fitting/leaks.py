@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
-from reportgen.arrays import Ints, Mask
 from reportgen.fitting.candidates import Candidate
 from reportgen.fitting.rows import Rows
 from reportgen.intake import is_placeholder
@@ -18,6 +17,7 @@ from reportgen.metrics.sample import Sample, small_below, tally
 from reportgen.model.terms import BLANK, Grouped, Line, Term
 from reportgen.prepare import hints
 from reportgen.prepare.drops import Drop
+from reportgen.utils.arrays import Ints, Mask
 
 CERTAIN_AUC, LEAK_AUC, SUSPECT_AUC = 0.995, 0.97, 0.90
 _NEARLY_NEVER = 50  # times rarer than usual

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.fitting.banding import Scale, Working
 from reportgen.model.terms import Line
+from reportgen.utils.arrays import Floats
 
 LIMIT_CHARGE = 8.0  # of deviance, since its place is searched for
 _LEAST_SLOPING = 0.25  # of the rows; a shorter slope is a step, which bands say better

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Ints
 from reportgen.fitting.held_out import Learner, held_out
 from reportgen.fitting.questions import LEANS_ON
 from reportgen.intake import Column
@@ -15,9 +14,10 @@ from reportgen.model.equation import Equation
 from reportgen.model.reader import Reader
 from reportgen.prepare.hashes import key_hashes, numbered
 from reportgen.prepare.identifiers import SEVERAL_VALUES, is_label, names_a_party, numbers_a_party
-from reportgen.prepare.known import Known
+from reportgen.prepare.labelled import Labelled
 from reportgen.prepare.samples import LEAST_TO_TRAIN, folds_apart
 from reportgen.prepare.steadiness import Grouping
+from reportgen.utils.arrays import Ints
 
 _MOST_ROWS, _MOST_COLUMNS, _FOLDS = 10_000, 2, 4
 
@@ -32,12 +32,12 @@ class NewCases:
 
 
 def on_new_cases(
-    known: Known, equation: Equation, reader: Reader, learn: Learner, tested_auc: float
+    labelled: Labelled, equation: Equation, reader: Reader, learn: Learner, tested_auc: float
 ) -> NewCases | None:
     """The worst of the columns that might be keys. None if there is no such column."""
-    some = known.sample.thinned(_MOST_ROWS)
+    some = labelled.sample.thinned(_MOST_ROWS)
     found = []
-    for column in _suspects(known, equation)[:_MOST_COLUMNS]:
+    for column in _suspects(labelled, equation)[:_MOST_COLUMNS]:
         if (apart := _held_apart(reader, some, numbered(key_hashes(column, some.rows)), learn)) is None:
             continue
         area, highest = auc(apart.ranking), apart.auc_interval[1]
@@ -49,11 +49,13 @@ def on_new_cases(
     return min(found, key=lambda each: (not each.is_worse, each.auc), default=None)
 
 
-def _suspects(known: Known, equation: Equation) -> list[Column]:
+def _suspects(labelled: Labelled, equation: Equation) -> list[Column]:
     """Labels come before measurements, and a customer before their town."""
     used = {field.name for field in equation.fields}
     suspects: list[Grouping] = []
-    for grouping in sorted(known.cases.doubtful, key=lambda each: (not is_label(each.column), -each.values)):
+    for grouping in sorted(
+        labelled.cases.doubtful, key=lambda each: (not is_label(each.column), -each.values)
+    ):
         is_used = any(column.name in used for column in (grouping.column, *grouping.steady))
         # What is steady within a label that is tested needs no test of its own.
         is_covered = any(grouping.column in earlier.steady for earlier in suspects)
@@ -61,7 +63,7 @@ def _suspects(known: Known, equation: Equation) -> list[Column]:
             suspects.append(grouping)
     too_few_to_group = [
         column
-        for column in known.table.columns
+        for column in labelled.table.columns
         if (numbers_a_party(column) or names_a_party(column))
         and _FOLDS <= len(column.spellings) < SEVERAL_VALUES
     ]

@@ -6,7 +6,6 @@ from itertools import compress
 import numpy as np
 import scipy
 
-from reportgen.arrays import Floats
 from reportgen.fitting.rows import Rows
 from reportgen.metrics.confusion import wilson
 from reportgen.metrics.cuts import cut, even_cuts
@@ -15,6 +14,7 @@ from reportgen.metrics.rounding import roundest, to_digits
 from reportgen.metrics.sample import Sample, small_below, tally
 from reportgen.model.equation import Equation
 from reportgen.model.terms import Combination, Line, Number
+from reportgen.utils.arrays import Floats
 
 _ROWS_FOR_CURVE, _ROWS_FOR_RATES, _CURVE_POINTS = 2000, 200_000, 17
 

@@ -5,6 +5,7 @@ Cross-validation repeats all of it in each fold.
 
 from collections.abc import Sequence
 
+from reportgen.config.settings import MAX_P, MAX_P_WHEN_TINY, MOST_COMBINATIONS, Settings
 from reportgen.fitting.banding import MOST_BANDS
 from reportgen.fitting.candidates import Candidate, scale_of
 from reportgen.fitting.combinations import add_combinations
@@ -18,7 +19,6 @@ from reportgen.metrics.sample import Sample
 from reportgen.model.terms import Term
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.roles import Roles
-from reportgen.settings import MAX_P, MAX_P_WHEN_TINY, MOST_COMBINATIONS, Settings
 
 _FEW_COLUMNS, _FEW_CASES = 10, 60
 

@@ -5,7 +5,6 @@ from functools import cache
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.errors import Refusal
 from reportgen.fitting.design import Design
 from reportgen.fitting.drivers import Driver
@@ -22,6 +21,7 @@ from reportgen.model.equation import Equation
 from reportgen.model.reader import Reader
 from reportgen.model.terms import Term
 from reportgen.prepare.samples import Pair, latest_start
+from reportgen.utils.arrays import Floats
 
 LEANS_ON = 0.05  # of AUC
 _STRONG_AUC, _STRONG_SPREAD = 0.8, 1.0

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from reportgen.cores import cached_property
 from reportgen.metrics.sample import Sample
 from reportgen.model.reader import Reader
+from reportgen.utils.cores import cached_property
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reportgen.arrays import Floats, Mask
+from reportgen.utils.arrays import Floats, Mask
 
 _ROWS_AT_ONCE = 1000
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.config.settings import Settings
 from reportgen.fitting.rows import Rows
 from reportgen.metrics.sample import tally
 from reportgen.model.equation import Equation
 from reportgen.model.points import Points
 from reportgen.model.terms import BLANK, Grouped, Term
-from reportgen.settings import Settings
+from reportgen.utils.arrays import Floats
 
 
 @dataclass(frozen=True)
-class Entry:
+class CardLine:
     variable: str
     level: str
     rows: int
@@ -90,7 +90,7 @@ def _escape(term: Term, equation: Equation, rows: Rows) -> float:
     return max(0.0, float(sum(shed)))
 
 
-def entries(fitted: Equation, card: Equation, rows: Rows) -> list[Entry]:
+def entries(fitted: Equation, card: Equation, rows: Rows) -> list[CardLine]:
     """`fitted` is the equation before any blank was held back."""
     found = []
     for before, term in zip(fitted.variables, card.variables, strict=True) if card.points else ():
@@ -105,5 +105,7 @@ def entries(fitted: Equation, card: Equation, rows: Rows) -> list[Entry]:
             rate, woe = (float(hits[at] / amounts[at]), float(evidence[at])) if cases[at] else (None, None)
             raised = term.group_effects[at] - before.group_effects[at] > 1 / card.points.factor
             is_held = bool(cases[at]) and (raised or label in term.neutral)
-            found.append(Entry(term.name, label, int(cases[at]), int(events[at]), rate, woe, points, is_held))
+            found.append(
+                CardLine(term.name, label, int(cases[at]), int(events[at]), rate, woe, points, is_held)
+            )
     return found

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reportgen import cores
+from reportgen.config.settings import Settings
 from reportgen.fitting.candidates import Candidate, encode
 from reportgen.fitting.design import Design
 from reportgen.fitting.elimination import eliminate
@@ -12,7 +12,7 @@ from reportgen.intake import Column
 from reportgen.metrics.sample import Sample
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.roles import Roles
-from reportgen.settings import Settings
+from reportgen.utils import cores
 
 _MOST_TERMS, _LEAST_ROOM = 1000, 10
 _MOST_CELLS = 20_000_000  # of a design, beyond which a part of the rows makes the shortlist

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 import scipy
 
-from reportgen import cores
+from reportgen.config.settings import MAX_P, Settings
 from reportgen.fitting.candidates import Candidate
 from reportgen.fitting.design import Design, Slot
 from reportgen.fitting.elimination import eliminate
@@ -14,7 +14,7 @@ from reportgen.fitting.shaping import refine_bands, reshape
 from reportgen.fitting.trial import Trial
 from reportgen.model.terms import Bands, Term
 from reportgen.prepare.drops import Drop
-from reportgen.settings import MAX_P, Settings
+from reportgen.utils import cores
 
 MOST_AUC_LOST = 0.01  # in training, by dropping a variable for its overlap with others
 _MOST_READMITTED = 5

@@ -7,18 +7,18 @@ from typing import Literal
 import numpy as np
 import scipy
 
+from reportgen.config.settings import Settings
 from reportgen.fitting.drivers import Driver, describe
 from reportgen.fitting.estimates import Coefficient, Estimates, equation_of, estimate
 from reportgen.fitting.leaks import one_sided_group
 from reportgen.fitting.rows import Rows
-from reportgen.fitting.scorecard import Entry, entries, weights_of_evidence, with_points
+from reportgen.fitting.scorecard import CardLine, entries, weights_of_evidence, with_points
 from reportgen.fitting.selection import Selection
 from reportgen.metrics.drift import shares
 from reportgen.model.equation import Equation
 from reportgen.model.terms import Levels, Term
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.roles import Roles
-from reportgen.settings import Settings
 
 MOST_IN_HEAT_MAP = 11
 
@@ -50,7 +50,7 @@ class Goodness:
 
 
 @dataclass(frozen=True)
-class Record(Goodness):
+class FitRecord(Goodness):
     """What training found. Aggregates only."""
 
     method: Literal["ml", "firth"]
@@ -72,9 +72,9 @@ class Record(Goodness):
 @dataclass(frozen=True, eq=False)
 class Training:
     equation: Equation
-    record: Record
+    record: FitRecord
     best_single: Term | None  # the strongest column on its own, as a benchmark
-    scorecard: list[Entry]
+    scorecard: list[CardLine]
     information_values: dict[str, float]  # of every candidate for a scorecard
 
 
@@ -91,7 +91,7 @@ def train_model(
         t.name: t for t in fitted.variables
     }
     close = {name for pair in selection.correlated if set(pair) <= set(vifs) for name in pair}
-    record = Record(
+    record = FitRecord(
         **vars(goodness(rows, estimates.fit.log_likelihood, len(estimates.coefficients))),
         method=estimates.method,
         coefficients=estimates.coefficients,

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 import scipy
 
-from reportgen.arrays import Floats, Mask
-from reportgen.cores import cached_property
 from reportgen.fitting.design import Design, Fit, Slot, columns_of, spans
 from reportgen.metrics.discrimination import auc
 from reportgen.metrics.ranking import Ranking
 from reportgen.model.terms import Term
+from reportgen.utils.arrays import Floats, Mask
+from reportgen.utils.cores import cached_property
 
 
 @dataclass(frozen=True, eq=False)

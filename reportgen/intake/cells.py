@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from python_calamine import CellError
 
-from reportgen.cores import cached_property
+from reportgen.utils.cores import cached_property
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.intake import limits
 from reportgen.intake.cells import Indexes, Mask, codes_of, concatenate, empty, look_up
@@ -18,8 +19,7 @@ from reportgen.intake.names import position, unique
 from reportgen.intake.places import Origin
 from reportgen.intake.records import Join, Repair
 from reportgen.intake.table import Table, make_columns
-from reportgen.settings import Settings
-from reportgen.text import clip, count, fold, listed
+from reportgen.utils.text import clip, count, fold, listed
 
 
 def combine(tables: Sequence[Table], settings: Settings, target: str | None) -> Table:

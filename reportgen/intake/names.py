@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from reportgen.errors import Refusal, nearest
-from reportgen.text import clip, fold
+from reportgen.utils.text import clip, fold
 
 _folded = lru_cache(maxsize=8192)(fold)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.intake.records import Source
-from reportgen.text import clip
+from reportgen.utils.text import clip
 
 
 def letters(column: int) -> str:

@@ -9,22 +9,22 @@ from typing import TYPE_CHECKING, TypeAlias, Union
 
 import pyarrow as pa
 
+from reportgen.config.settings import Settings
 from reportgen.errors import Refusal, nearest
 from reportgen.intake.columns import blanks
 from reportgen.intake.combine import combine
-from reportgen.intake.formats import frames, statistical, workbook
-from reportgen.intake.formats.delimited import read_text
-from reportgen.intake.formats.frames import Frame
 from reportgen.intake.grid import Grid
 from reportgen.intake.layout.cut import HIDDEN, cut_table
 from reportgen.intake.layout.header import Header, find_header, is_a_case, no_header, no_names
 from reportgen.intake.names import no_such_column, position
 from reportgen.intake.places import describe
+from reportgen.intake.readers import frames, statistical, workbook
+from reportgen.intake.readers.delimited import read_text
+from reportgen.intake.readers.frames import Frame
 from reportgen.intake.records import Source
 from reportgen.intake.table import Table, with_notes
 from reportgen.intake.unread import unread_sheets
-from reportgen.settings import Settings
-from reportgen.text import clip, fold, listed, printable
+from reportgen.utils.text import clip, fold, listed, printable
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.intake.cells import Cells, Indexes
 from reportgen.intake.columns.column import Column
@@ -11,8 +12,7 @@ from reportgen.intake.columns.conventions import Conventions
 from reportgen.intake.names import no_such_column, position
 from reportgen.intake.places import Origin, describe
 from reportgen.intake.records import Join, Repair, Source
-from reportgen.settings import Settings
-from reportgen.text import listed
+from reportgen.utils.text import listed
 
 
 @dataclass(frozen=True, eq=False)

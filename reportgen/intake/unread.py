@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.intake.columns.contents import FEW_VALUES
 from reportgen.intake.combine import only_in, partners_in, stackable
@@ -11,9 +12,8 @@ from reportgen.intake.layout.header import find_header
 from reportgen.intake.places import describe
 from reportgen.intake.records import Repair
 from reportgen.intake.table import Table
-from reportgen.settings import Settings
-from reportgen.shell import command
-from reportgen.text import clip
+from reportgen.utils.shell import command
+from reportgen.utils.text import clip
 
 
 def unread_sheets(

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from reportgen.config.settings import Settings
     from reportgen.jobs.opening import Progress
     from reportgen.results import Run
-    from reportgen.settings import Settings
 
 
 def run_job(

@@ -6,20 +6,19 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from reportgen import cores
-from reportgen.arrays import Floats
 from reportgen.assessment.assess import assess
 from reportgen.assessment.checks import reason
 from reportgen.assessment.periods import Spread
 from reportgen.assessment.profile import profiles
 from reportgen.assessment.scored_rows import oddity_notes, scored_rows
 from reportgen.assessment.strategy import score_bands
+from reportgen.config.settings import Settings
 from reportgen.fitting import questions
 from reportgen.fitting.held_out import cross_validate, whole_procedure
 from reportgen.fitting.new_cases import on_new_cases
 from reportgen.fitting.procedure import choose_terms, usual_max_p
 from reportgen.fitting.rows import Rows
-from reportgen.fitting.training import Record, Training, train_model
+from reportgen.fitting.training import FitRecord, Training, train_model
 from reportgen.intake import Input
 from reportgen.jobs.closing import conclude
 from reportgen.jobs.opening import Opened, Progress, column_labels, open_inputs, require_target
@@ -33,12 +32,13 @@ from reportgen.model.reader import Reader
 from reportgen.model.stored import Baseline, Model
 from reportgen.prepare.cases import duplicate_rows
 from reportgen.prepare.drops import Drop
-from reportgen.prepare.known import Known, gather, require_enough, stated_outcome
+from reportgen.prepare.labelled import Labelled, gather, require_enough, stated_outcome
 from reportgen.prepare.roles import Roles, assign_roles, names
 from reportgen.prepare.samples import Pair, Samples, split_cases, unusable_rows
 from reportgen.results import Basis, Built, Proviso, Run, ScoreBand, ScoredRows
-from reportgen.settings import Settings
-from reportgen.wording import Words
+from reportgen.utils import cores
+from reportgen.utils.arrays import Floats
+from reportgen.wording.facts import Words
 
 
 def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -> Run:
@@ -47,12 +47,12 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
     target = require_target(inputs, settings)
     opened = open_inputs(inputs, settings, [target])
     table, settings = opened.table, opened.settings
-    labels, (known, roles) = column_labels(table, settings), _prepare(opened)
-    target = known.outcome.target.column
-    duplicates = _duplicates(known, roles)
-    samples = split_cases(known, settings)
+    labels, (labelled, roles) = column_labels(table, settings), _prepare(opened)
+    target = labelled.outcome.target.column
+    duplicates = _duplicates(labelled, roles)
+    samples = split_cases(labelled, settings)
     if settings.max_p is None and not roles.exact:
-        settings = replace(settings, max_p=usual_max_p(known.sample, roles))
+        settings = replace(settings, max_p=usual_max_p(labelled.sample, roles))
         opened = replace(opened, settings=settings)
 
     progress("Fitting the model")
@@ -74,9 +74,9 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
         scores["test"] = Scores(samples.test, probabilities[samples.test.rows])
 
     progress("Measuring")
-    reliance = questions.reliance(training, reader, known.sample, pairs)
-    rows = built_rows(known, samples, equation, reader, probabilities, scores)
-    assessment, workings = assess(known, rows, scores, basis_of(samples), settings)
+    reliance = questions.reliance(training, reader, labelled.sample, pairs)
+    rows = built_rows(labelled, samples, equation, reader, probabilities, scores)
+    assessment, workings = assess(labelled, rows, scores, basis_of(samples), settings)
     spread = Spread.of(scores["train"].values, samples.train.amounts)
     dates = [table.column(drop.column) for drop in roles.drops if drop.cause == "date"]
     figures = Built(
@@ -92,45 +92,45 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
         proviso=_proviso(reliance, assessment.main.auc),
         new_cases=None
         if settings.case
-        else on_new_cases(known, equation, reader, learn, assessment.main.auc),
+        else on_new_cases(labelled, equation, reader, learn, assessment.main.auc),
         split=samples.split,
         duplicates=duplicates,
-        benchmark=questions.benchmark(training, reader, known.sample, pairs),
-        shifts=_shifts(known, samples, probabilities, spread),
-        over_time=None if settings.date else questions.over_time(equation, reader, known.sample, dates),
+        benchmark=questions.benchmark(training, reader, labelled.sample, pairs),
+        shifts=_shifts(labelled, samples, probabilities, spread),
+        over_time=None if settings.date else questions.over_time(equation, reader, labelled.sample, dates),
         dated_drivers=questions.dated_drivers(samples.train, dates),
     )
     label = Words(figures).label
     run = conclude(
         opened,
-        known,
+        labelled,
         figures,
         workings,
         rows,
         roles.candidates,
         lambda at: equation.reasons(reader, at, label),
     )
-    return replace(run, model=_stored_model(run, known, equation, spread))
+    return replace(run, model=_stored_model(run, labelled, equation, spread))
 
 
-def _prepare(opened: Opened) -> tuple[Known, Roles]:
+def _prepare(opened: Opened) -> tuple[Labelled, Roles]:
     table, settings = opened.table, opened.settings
     target = table.column(settings.target or "")
     cores.each(lambda column: column.kind, table.columns, table.size, cores.LONG_TEXT)  # each is kept
     outcome = stated_outcome(table, target, settings)
     roles = assign_roles(table, target, settings)
     unusable = unusable_rows(table, roles, settings)
-    known = gather(table, outcome, settings, roles.ids, roles.taken, unusable)
-    if known.amounts.counts is not None:
-        require_enough(known, "the cases that the rows stand for")
-    if (repeats := known.cases.repeats) and repeats.shown_by == "key":
+    labelled = gather(table, outcome, settings, roles.ids, roles.taken, unusable)
+    if labelled.amounts.counts is not None:
+        require_enough(labelled, "the cases that the rows stand for")
+    if (repeats := labelled.cases.repeats) and repeats.shown_by == "key":
         roles = roles.without(Drop(repeats.column or "", "key"))
-    return known, roles
+    return labelled, roles
 
 
-def _duplicates(known: Known, roles: Roles) -> int | None:
-    target = known.table.column(known.outcome.target.column)
-    return None if roles.exact else duplicate_rows([*roles.candidates, target], known.sample)
+def _duplicates(labelled: Labelled, roles: Roles) -> int | None:
+    target = labelled.table.column(labelled.outcome.target.column)
+    return None if roles.exact else duplicate_rows([*roles.candidates, target], labelled.sample)
 
 
 def basis_of(samples: Samples) -> Basis:
@@ -138,21 +138,21 @@ def basis_of(samples: Samples) -> Basis:
 
 
 def built_rows(
-    known: Known,
+    labelled: Labelled,
     samples: Samples,
     equation: Equation,
     reader: Reader,
     probabilities: Floats,
     scores: dict[str, Scores],
 ) -> ScoredRows:
-    size, waiting = known.table.size, ~known.outcome.known
+    size, waiting = labelled.table.size, ~labelled.outcome.known
     members = {
         "test": samples.test.rows if samples.test else samples.train.rows[:0],
         "train": samples.train.rows,
     }
     members["new"], is_scored = np.flatnonzero(waiting), waiting.copy()
-    is_scored[known.sample.rows] = True
-    notes = [*known.exclusions.items(), *oddity_notes(equation, reader, is_scored)]
+    is_scored[labelled.sample.rows] = True
+    notes = [*labelled.exclusions.items(), *oddity_notes(equation, reader, is_scored)]
     more = {}
     if samples.split.method == "folds":  # of a row of counts, the average over its cases
         test = scores["test"]
@@ -165,7 +165,7 @@ def built_rows(
         more["test_cases"] = pa.array(tally(samples.test.rows, size, samples.test.counts).astype(np.int64))
     if equation.points:
         more["points"] = pa.array(equation.total_points(reader), mask=~is_scored)
-    return replace(scored_rows(known, members, probabilities, notes), more=more)
+    return replace(scored_rows(labelled, members, probabilities, notes), more=more)
 
 
 def _score_bands(equation: Equation, reader: Reader, judged: Scores, samples: Samples) -> list[ScoreBand]:
@@ -180,7 +180,7 @@ def _score_bands(equation: Equation, reader: Reader, judged: Scores, samples: Sa
     return score_bands(judged, points.astype(float), equation.points)
 
 
-def _with_losses(training: Training, losses: dict[str, float], area: float) -> Record:
+def _with_losses(training: Training, losses: dict[str, float], area: float) -> FitRecord:
     drivers = [
         replace(driver, auc_without=max(0.5, area - losses[driver.name])) if driver.name in losses else driver
         for driver in training.record.drivers
@@ -192,14 +192,14 @@ def _proviso(reliance: questions.Reliance, area: float) -> Proviso | None:
     return Proviso(reliance.doubted, max(0.5, area - reliance.loss_together)) if reliance.doubted else None
 
 
-def _shifts(known: Known, samples: Samples, probabilities: Floats, spread: Spread) -> dict[str, Shift]:
+def _shifts(labelled: Labelled, samples: Samples, probabilities: Floats, spread: Spread) -> dict[str, Shift]:
     groups, train = cut(probabilities, spread.cuts), samples.train
     then, found = spread.shares, {}
     if test := samples.test:
         now = shares(groups[test.rows], len(then), test.amounts)
         found["test"] = shift(then, now, train.headcount(), test.headcount())
-    if len(waiting := np.flatnonzero(~known.outcome.known)):
-        amounts = known.amounts.of(waiting)
+    if len(waiting := np.flatnonzero(~labelled.outcome.known)):
+        amounts = labelled.amounts.of(waiting)
         found["new"] = shift(
             then, shares(groups[waiting], len(then), amounts), train.headcount(), len(waiting)
         )
@@ -214,17 +214,17 @@ def baseline(main: Performance) -> Baseline:
     )
 
 
-def _stored_model(run: Run, known: Known, equation: Equation, spread: Spread) -> Model:
+def _stored_model(run: Run, labelled: Labelled, equation: Equation, spread: Spread) -> Model:
     figures = run.figures
     return Model(
         **vars(equation),
         target=figures.target,
         id=run.settings.id,
-        case=known.key.name if known.key else run.settings.case,
+        case=labelled.key.name if labelled.key else run.settings.case,
         cutoff=figures.cutoff.value,
         cutoff_rule=figures.cutoff.rule,
         aim=run.settings.aim,
-        confirmed=tuple(sorted(names(known.table, run.settings.keep))),
+        confirmed=tuple(sorted(names(labelled.table, run.settings.keep))),
         verdict=run.verdict,
         verdict_reason=reason(run.findings),
         baseline=baseline(figures.main),

@@ -8,13 +8,13 @@ import pyarrow as pa
 
 from reportgen.archive import manifest, results_file
 from reportgen.archive.scores_file import OWN_COLUMNS
-from reportgen.arrays import Ints
 from reportgen.assessment.checks import run_checks, verdict
 from reportgen.assessment.scored_rows import ids_of
+from reportgen.config.settings import TEST_SIZE, Settings
 from reportgen.intake import Column, Table
 from reportgen.jobs.opening import Opened
 from reportgen.model.stored import Model
-from reportgen.prepare.known import Known
+from reportgen.prepare.labelled import Labelled
 from reportgen.results import (
     MOST_LISTED,
     Applied,
@@ -28,15 +28,15 @@ from reportgen.results import (
     ScoredRows,
     Workings,
 )
-from reportgen.settings import TEST_SIZE, Settings
-from reportgen.text import fold
+from reportgen.utils.arrays import Ints
+from reportgen.utils.text import fold
 
 Reasons = Callable[[Ints], list[pa.Array]]
 
 
 def conclude(
     opened: Opened,
-    known: Known,
+    labelled: Labelled,
     figures: Figures,
     workings: Workings,
     rows: ScoredRows,
@@ -58,7 +58,7 @@ def conclude(
         figures=figures,
         findings=findings,
         verdict=verdict(findings),
-        settings=_resolved(opened.settings, known, figures, model),
+        settings=_resolved(opened.settings, labelled, figures, model),
         ignored=opened.ignored,
         idle=opened.idle,
         model=model,
@@ -103,9 +103,9 @@ def _priorities(table: Table, settings: Settings, listed: CallList, reasons: Rea
     return Priorities([each.to_pylist() for each in reasons(best)] if reasons and len(best) else [], shown)
 
 
-def _resolved(settings: Settings, known: Known, figures: Figures, model: Model | None) -> Settings:
+def _resolved(settings: Settings, labelled: Labelled, figures: Figures, model: Model | None) -> Settings:
     """With every guess filled in, so that the saved settings repeat the run even if guessing changes."""
-    settings = replace(settings, id=known.id.name if known.id else None)
+    settings = replace(settings, id=labelled.id.name if labelled.id else None)
     if isinstance(figures, Scored) and model:
         settings = replace(settings, sql_dialect=settings.sql_dialect or model.sql_dialect)
     elif not isinstance(figures, Applied):
@@ -120,7 +120,7 @@ def _resolved(settings: Settings, known: Known, figures: Figures, model: Model |
         )
         dialect = settings.sql_dialect or "standard"
         settings = replace(settings, test_size=share, folds=figures.split.folds, sql_dialect=dialect)
-    if len(sources := known.table.sources) > 1:
+    if len(sources := labelled.table.sources) > 1:
         return settings
-    sheet = (sources[0].sheet,) if sources[0].sheet and not known.table.unread else ()
+    sheet = (sources[0].sheet,) if sources[0].sheet and not labelled.table.unread else ()
     return replace(settings, sheet=sheet, header_row=sources[0].header_row, encoding=sources[0].encoding)

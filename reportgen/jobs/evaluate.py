@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.assessment.assess import assess
 from reportgen.assessment.profile import profiles
 from reportgen.assessment.scored_rows import scored_rows
+from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Input
 from reportgen.jobs.closing import conclude
@@ -17,13 +17,13 @@ from reportgen.metrics.discrimination import compare
 from reportgen.metrics.performance import Scores
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.identifiers import guessed_ids
-from reportgen.prepare.known import gather, require_enough, stated_outcome
+from reportgen.prepare.labelled import gather, require_enough, stated_outcome
 from reportgen.prepare.replay import Replay
 from reportgen.prepare.roles import amount_columns, unused_columns
 from reportgen.prepare.yes_and_no import NO, YES
 from reportgen.results import Evaluated, Run
-from reportgen.settings import Settings
-from reportgen.text import clip, fold, listed
+from reportgen.utils.arrays import Floats
+from reportgen.utils.text import clip, fold, listed
 
 
 def run_evaluate(

@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.archive.campaigns import GROUPS, StoredList
-from reportgen.arrays import Floats, Ints, Mask
 from reportgen.assessment.assess import assess
 from reportgen.assessment.profile import profiles
 from reportgen.assessment.scored_rows import ids_of, scored_rows
+from reportgen.config.settings import Settings
 from reportgen.errors import Refusal, nearest
 from reportgen.intake import Column, Input, Table
 from reportgen.jobs.closing import conclude
@@ -21,11 +21,11 @@ from reportgen.metrics.performance import Scores
 from reportgen.metrics.sample import Sample
 from reportgen.prepare.amounts import Amounts
 from reportgen.prepare.drops import Drop
-from reportgen.prepare.known import Known
+from reportgen.prepare.labelled import Labelled
 from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, later_outcome
 from reportgen.results import CallList, Campaign, CampaignEffect, FollowedUp, Provenance, Run, Tally
-from reportgen.settings import Settings
-from reportgen.text import clip, listed
+from reportgen.utils.arrays import Floats, Ints, Mask
+from reportgen.utils.text import clip, listed
 
 _OTHERS, _CONTACT, _CONTROL = range(3)
 
@@ -67,7 +67,7 @@ def run_follow_up(stored: StoredList, inputs: Sequence[Input], settings: Setting
         "it was not among the open cases": (places < 0) & outcome.known,
         "it repeats an earlier row": is_repeat,
     }
-    known = Known(
+    labelled = Labelled(
         table=table,
         outcome=outcome,
         amounts=Amounts(),
@@ -75,11 +75,11 @@ def run_follow_up(stored: StoredList, inputs: Sequence[Input], settings: Setting
         sample=sample,
         exclusions={why: rows for why, rows in exclusions.items() if rows.any()},
     )
-    rows = scored_rows(known, {"new": np.flatnonzero(is_matched)}, scores, exclusions.items())
+    rows = scored_rows(labelled, {"new": np.flatnonzero(is_matched)}, scores, exclusions.items())
     enough = min(sample.events, sample.size - sample.events) >= LEAST_OF_EACH
     enough &= 2 * tallies[_OTHERS].rows >= campaign.listed["others"]  # the top alone cannot show how it ranks
     measured = {"new": Scores(sample, scores[judged])} if enough else {}
-    assessment, workings = assess(known, rows, measured, "new", settings, model)
+    assessment, workings = assess(labelled, rows, measured, "new", settings, model)
     uses = [
         *(Drop(name, "unused") for name in table.names),
         Drop(target.name, "outcome"),
@@ -100,7 +100,7 @@ def run_follow_up(stored: StoredList, inputs: Sequence[Input], settings: Setting
         strangers=int(((places < 0) & outcome.known).sum()),
     )
     rows = replace(rows, more={"group": pa.array(CallList.GROUPS).take(groups.clip(0))})
-    return conclude(opened, known, figures, workings, rows, [], model=model)
+    return conclude(opened, labelled, figures, workings, rows, [], model=model)
 
 
 def _weights(campaign: Campaign, tallies: list[Tally], groups: Ints) -> Floats | None:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.config.ignored import Ignored, among_given, overruled, without
+from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
-from reportgen.ignored import Ignored, among_given, overruled, without
 from reportgen.intake import Column, Input, Table, read
 from reportgen.prepare import hints
 from reportgen.prepare.conditions import parse, rows_meeting
 from reportgen.prepare.yes_and_no import NO, YES
-from reportgen.settings import Settings
-from reportgen.text import clip, fold, listed
+from reportgen.utils.text import clip, fold, listed
 
 Progress = Callable[[str], object]
 _ASK_TARGET = "Name the column that holds the outcome with --target COLUMN."

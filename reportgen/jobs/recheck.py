@@ -15,7 +15,8 @@ from reportgen.archive.manifest import Manifest, sha256
 from reportgen.archive.scores_file import read_scores
 from reportgen.assessment.assess import assess
 from reportgen.assessment.seen import Recognised
-from reportgen.configuration import settings_for
+from reportgen.config.settings import NONE, Settings
+from reportgen.config.sources import settings_for
 from reportgen.fitting.procedure import stored_terms
 from reportgen.fitting.rows import Rows
 from reportgen.fitting.training import train_model
@@ -31,12 +32,11 @@ from reportgen.metrics.performance import Scores
 from reportgen.model.reader import Reader
 from reportgen.model.stored import Model, load_model
 from reportgen.prepare.cases import Repeats
-from reportgen.prepare.known import gather, stated_outcome
+from reportgen.prepare.labelled import gather, stated_outcome
 from reportgen.prepare.replay import Replay
 from reportgen.prepare.roles import assign_roles
 from reportgen.prepare.samples import Samples, Split, divided, split_cases
 from reportgen.results import SAMPLES, Assessment, Scored, ScoredRows
-from reportgen.settings import NONE, Settings
 
 Json = dict[str, Any]
 # What another release may word differently.

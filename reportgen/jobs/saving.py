@@ -8,9 +8,10 @@ from reportgen.archive import data_files, manifest
 from reportgen.archive.folder import require_room, write_folder
 from reportgen.archive.scores_file import scores_csv
 from reportgen.errors import OutputFailure
+from reportgen.render.html import render_html
+from reportgen.render.pdf.worker import PdfWorker
+from reportgen.report.compose import compose
 from reportgen.results import Run
-from reportgen.sections import compose
-from reportgen.web import Press, render_html
 
 _ATTACHED = ("results.json", "model.json", "settings.toml")
 
@@ -28,7 +29,9 @@ class Destination:
         require_room(self.folder, self.force, self.inputs, self.model)
 
 
-def save(run: Run, to: Destination, press: Press | None, progress: Callable[[str], object]) -> list[str]:
+def save(
+    run: Run, to: Destination, pdf_worker: PdfWorker | None, progress: Callable[[str], object]
+) -> list[str]:
     """Write the folder, and give any warnings. If only the PDF cannot be made, the rest is written first."""
     to.require_room()
     progress("Writing the report")
@@ -37,18 +40,18 @@ def save(run: Run, to: Destination, press: Press | None, progress: Callable[[str
     document = compose(run) if formats else None
     if document and {"html", "pdf"} & set(formats):
         page = render_html(document, run.settings.templates)
-        if press:
-            press.submit(page, {name: files[name] for name in _ATTACHED if name in files}, run.created)
+        if pdf_worker:
+            pdf_worker.submit(page, {name: files[name] for name in _ATTACHED if name in files}, run.created)
         if "html" in formats:
             files["report.html"] = page.encode()
     if document and "xlsx" in formats:
-        from reportgen.excel import workbook_bytes
+        from reportgen.render.excel import workbook_bytes
 
         files["report.xlsx"] = workbook_bytes(document)
     files["scores.csv"] = scores_csv(run.scored)
-    if press:
+    if pdf_worker:
         try:
-            pdf = press.result()
+            pdf = pdf_worker.result()
             files["report.pdf"] = pdf.content
         except OutputFailure as error:
             failure = OutputFailure(f"{error}\nThe other files are in {to.folder}.")

@@ -15,7 +15,8 @@ from reportgen.assessment.assess import assess
 from reportgen.assessment.drift import drifts, rows_to_compare
 from reportgen.assessment.profile import profiles
 from reportgen.assessment.scored_rows import ids_of, oddity_notes, outcomes_of, scored_rows
-from reportgen.assessment.seen import Listing, Recognised, recognised
+from reportgen.assessment.seen import Outcomes, Recognised, recognised
+from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Input, Table
 from reportgen.jobs.closing import conclude
@@ -26,7 +27,7 @@ from reportgen.model.reader import Reader
 from reportgen.model.stored import Model, load_model
 from reportgen.prepare.amounts import read_amounts
 from reportgen.prepare.identifiers import guessed_ids
-from reportgen.prepare.known import gather, refuse_face_value, sample_of
+from reportgen.prepare.labelled import gather, refuse_face_value, sample_of
 from reportgen.prepare.outcome import (
     LEAST_OF_EACH,
     Outcome,
@@ -36,11 +37,10 @@ from reportgen.prepare.outcome import (
 from reportgen.prepare.replay import Replay
 from reportgen.prepare.roles import amount_columns, unused_columns
 from reportgen.results import SAMPLES, Provenance, Run, Scored, ScoredRows
-from reportgen.settings import Settings
-from reportgen.wording import Words
+from reportgen.wording.facts import Words
 
 # Given the rows with an outcome, those that were in the build; None if that cannot be told.
-Recogniser = Callable[[Listing], Recognised | None]
+Recogniser = Callable[[Outcomes], Recognised | None]
 _SEEN = "the model learnt from it"
 
 
@@ -63,7 +63,7 @@ def recognising(built: ScoredRows, results: dict[str, Any]) -> Recogniser:
     """By the rows and the results of the build."""
     known = np.flatnonzero(~np.isnan(built.actual) & ~np.isnan(built.scores))
     totals = results["data"]["events"], results["data"]["non_events"]
-    then = Listing(
+    then = Outcomes(
         known,
         built.ids.take(known),
         built.scores[known],
@@ -75,7 +75,7 @@ def recognising(built: ScoredRows, results: dict[str, Any]) -> Recogniser:
 
 
 def _by_its_folder(model: Model) -> Recogniser:
-    def recognise(now: Listing) -> Recognised | None:
+    def recognise(now: Outcomes) -> Recognised | None:
         if model.file is None:
             return None
         try:
@@ -125,7 +125,7 @@ def run_score(
         every = sample_of(outcome, amounts, has_cases)
         totals = every.events, every.size - every.events
         scores_now, outcomes = probabilities[with_outcome], outcomes_of(outcome)[with_outcome]
-        listing = Listing(with_outcome, id_texts, scores_now, outcomes, totals, amounts.counts is not None)
+        listing = Outcomes(with_outcome, id_texts, scores_now, outcomes, totals, amounts.counts is not None)
         found = (recognise or _by_its_folder(model))(listing)
         can_tell = found is not None
         if found:

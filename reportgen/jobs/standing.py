@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from reportgen.config.settings import NONE, Settings
 from reportgen.errors import Refusal
 from reportgen.intake import Table
 from reportgen.jobs.opening import Opened
@@ -9,8 +10,7 @@ from reportgen.metrics.cutoffs import named_rule
 from reportgen.model.stored import Model
 from reportgen.prepare.conditions import concerns, parse, rows_meeting
 from reportgen.prepare.roles import amount_columns
-from reportgen.settings import NONE, Settings
-from reportgen.text import clip, fold
+from reportgen.utils.text import clip, fold
 
 
 def with_the_models_choices(opened: Opened, model: Model) -> Opened:

@@ -13,19 +13,19 @@ from reportgen.archive.comparison import Comparer
 from reportgen.archive.folder import FILES
 from reportgen.archive.manifest import Manifest, read_manifest, sha256, versions
 from reportgen.archive.scores_file import read_scores
-from reportgen.configuration import settings_for
+from reportgen.config.sources import settings_for
 from reportgen.errors import Refusal
 from reportgen.intake import Input, fingerprint
 from reportgen.jobs.build import run_build
 from reportgen.jobs.evaluate import run_evaluate
+from reportgen.jobs.finished import Report
 from reportgen.jobs.follow_up import run_follow_up
 from reportgen.jobs.opening import Progress
 from reportgen.jobs.recheck import SENTENCES, as_stored, has_averaged_scores, recheck
-from reportgen.jobs.report import Report
 from reportgen.jobs.score import run_score
 from reportgen.model.sql import to_sql
 from reportgen.model.stored import load_model
-from reportgen.text import listed
+from reportgen.utils.text import listed
 from reportgen.version import RECIPE, __version__
 
 _MOST_SHOWN = 5

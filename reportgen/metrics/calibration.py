@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from reportgen.arrays import Floats
 from reportgen.metrics.deciles import Decile
 from reportgen.metrics.newton import fit_groups
 from reportgen.metrics.ranking import Ranking
+from reportgen.utils.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -98,5 +98,5 @@ def _correction(ranking: Ranking, log_odds: Floats, terms: Floats, neutral: floa
     """The last coefficient of a logistic refit on top of the log-odds (Cox 1958); None if it is not finite."""
     if np.ptp(terms[-1]) < 1e-9 and len(terms) > 1:
         return None
-    peak = fit_groups(terms, ranking.rows, ranking.events, log_odds)
-    return float(peak.beta[-1] + neutral) if peak.covariance[-1, -1] < 1e6 else None
+    maximum = fit_groups(terms, ranking.rows, ranking.events, log_odds)
+    return float(maximum.beta[-1] + neutral) if maximum.covariance[-1, -1] < 1e6 else None

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from reportgen.arrays import Floats
+from reportgen.config.settings import Settings
 from reportgen.errors import Refusal, nearest
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import floors, roundest, to_digits
-from reportgen.settings import Settings
+from reportgen.utils.arrays import Floats
 
 STANDARD_RULES = ("balanced", "ks", "f1", "precision-recall", "sensitivity=0.9", "precision=0.6")
 TOP_SHARES = (0.01, 0.05, 0.1, 0.2, 0.3)

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import plain, roundest
+from reportgen.utils.arrays import Floats, Ints
 
 
 def round_cuts(ranking: Ranking, windows: list[tuple[float, float]]) -> tuple[float, ...]:

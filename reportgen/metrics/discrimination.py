@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.metrics.confusion import Z_95
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.sample import Sample
+from reportgen.utils.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import scipy
 
-from reportgen.arrays import Floats, Ints
+from reportgen.utils.arrays import Floats, Ints
 
 STABLE_BELOW, SHIFTED_ABOVE = 0.1, 0.25
 # With ten bins, chance alone gives a PSI near 9 / rows.

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.metrics.cutoffs import above_all, top_cutoff
 from reportgen.metrics.ranking import Ranking
+from reportgen.utils.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

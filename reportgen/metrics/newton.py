@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen import cores
-from reportgen.arrays import Floats, Mask
+from reportgen.utils import cores
+from reportgen.utils.arrays import Floats, Mask
 
 # Some rows: their features (one line for each), their share of events, and their weights or None.
 Block = tuple[Floats, Floats | Mask, Floats | None]
 
 
 @dataclass(frozen=True, eq=False)
-class Peak:
+class Maximum:
     beta: Floats
     covariance: Floats
     log_likelihood: float
@@ -69,12 +69,12 @@ def capped(step: Floats, beta: Floats) -> Floats:
     return step / max(1.0, np.abs(step).max() / max(5.0, np.abs(beta).max() / 2))
 
 
-def climb(
+def maximise(
     slopes_at: Callable[[Floats], tuple[float, Floats, Floats]],
     start: Floats,
     ridge: Floats,
     tolerance: float,
-) -> Peak:
+) -> Maximum:
     """Maximise a likelihood, less a ridge that keeps estimates finite. A step that loses is halved."""
     beta, step, best = start, np.zeros(len(start)), -np.inf
     for _ in range(200):
@@ -88,20 +88,20 @@ def climb(
         covariance = np.linalg.inv(information + np.diag(ridge)).astype(float)
         step = covariance @ (gradient - ridge * beta)
         gain = float(step @ (gradient - ridge * beta))
-        peak = Peak(beta + step, covariance, likelihood + gain / 2)
+        maximum = Maximum(beta + step, covariance, likelihood + gain / 2)
         if gain < tolerance:
             break
         step = capped(step, beta)
-    return peak
+    return maximum
 
 
 def fit_groups(
     features: Floats, rows: Floats, events: Floats, offset: Floats | float = 0.0, tolerance: float = 1e-10
-) -> Peak:
+) -> Maximum:
     """A regression on a few features of grouped rows. The first feature is the constant."""
     rates, start = events / rows, np.zeros(len(features))
     offsets = np.broadcast_to(offset, len(rows))
-    return climb(
+    return maximise(
         lambda beta: summed(
             derivatives([(features[:, some].copy(), rates[some], rows[some])], beta, offsets[some])
             for some in cores.stretches(len(rows))

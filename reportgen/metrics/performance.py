@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats, Mask
-from reportgen.cores import cached_property
 from reportgen.metrics.calibration import Calibration, brier, calibration
 from reportgen.metrics.confusion import Confusion, Rate, share, wilson
 from reportgen.metrics.cutoffs import Cutoff, top_cutoffs
@@ -13,6 +11,8 @@ from reportgen.metrics.deciles import Decile, deciles
 from reportgen.metrics.discrimination import auc, sample_auc_interval, widest_gap
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.sample import Sample
+from reportgen.utils.arrays import Floats, Mask
+from reportgen.utils.cores import cached_property
 
 TENTHS = [step / 10 for step in range(1, 10)]
 

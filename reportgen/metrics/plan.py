@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.metrics.confusion import Z_95
+from reportgen.utils.arrays import Floats
 
 _MOST_LINES = 1000
 _Z_POWER = 0.8416  # an effect this much further out is found four times in five

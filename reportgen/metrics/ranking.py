@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints, Mask
-from reportgen.cores import cached_property
 from reportgen.metrics.confusion import Confusion
 from reportgen.metrics.rounding import whole_if_near
+from reportgen.utils.arrays import Floats, Ints, Mask
+from reportgen.utils.cores import cached_property
 
 
 def _running(amounts: Floats) -> Floats:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.utils.arrays import Floats
 
 
 def _multiple(value: float, step: Decimal, rounding: str) -> float:

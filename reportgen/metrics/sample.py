@@ -5,9 +5,9 @@ from typing import Literal, Self
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints, Mask
-from reportgen.cores import cached_property
 from reportgen.metrics.ranking import Ranking
+from reportgen.utils.arrays import Floats, Ints, Mask
+from reportgen.utils.cores import cached_property
 
 Role = Literal["train", "test", "new"]
 FEWEST_NAMED = 10  # a label that fewer cases hold could point to a person
@@ -28,7 +28,7 @@ class Sample:
     counts: Floats | None = None  # the identical cases that an entry stands for
     weights: Floats | None = None  # sampling weights, on any scale
     cases: Ints | None = None  # entries with one number are one customer, or copies
-    tilt: float = 1.0  # the odds of the event in life, over its odds in the file
+    prior_odds_ratio: float = 1.0  # the odds of the event in life, over its odds in the file
 
     def take(self, entries: Mask | Ints | slice, role: Role | None = None) -> Self:
         def part(values: Floats | None) -> Floats | None:
@@ -69,7 +69,7 @@ class Sample:
 
     @property
     def is_weighted(self) -> bool:
-        return self.weights is not None or self.tilt != 1
+        return self.weights is not None or self.prior_odds_ratio != 1
 
     @property
     def is_simple(self) -> bool:
@@ -81,7 +81,7 @@ class Sample:
         """What each entry counts for in a rate or a curve. They add up to `size`; None means one each."""
         if not self.is_weighted:
             return self.counts
-        amounts = np.where(self.event, self.tilt, 1.0)
+        amounts = np.where(self.event, self.prior_odds_ratio, 1.0)
         for factor in (self.counts, self.weights):
             amounts = amounts if factor is None else amounts * factor
         return amounts * (self.size / float(amounts.sum())) if self.size else amounts
@@ -111,7 +111,7 @@ class Sample:
 
         They leave out the tilt, which moves only the intercept (King and Zeng 2001, prior correction).
         """
-        fitted = self if self.tilt == 1 else replace(self, tilt=1.0)
+        fitted = self if self.prior_odds_ratio == 1 else replace(self, prior_odds_ratio=1.0)
         if fitted.is_simple:
             return self.counts
         return fitted.each * (fitted.effective_size(self.event) / self.size)

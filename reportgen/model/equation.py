@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 import scipy
 
-from reportgen.arrays import Floats, Ints, Mask
 from reportgen.model.expression import Choice, Field
 from reportgen.model.points import Points
 from reportgen.model.reader import Reader
 from reportgen.model.terms import Namer, Oddity, StoredTerm
+from reportgen.utils.arrays import Floats, Ints, Mask
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from reportgen.arrays import Floats
+from reportgen.utils.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from reportgen.arrays import Floats, Ints, Mask
 from reportgen.intake import Column, Table
 from reportgen.model.expression import Both, Choice, Compare, Field, Not, Scaled, Spelt, Test
-from reportgen.text import fold
+from reportgen.utils.arrays import Floats, Ints, Mask
+from reportgen.utils.text import fold
 
 Kept = TypeVar("Kept")
 _SIGNS = {"<": operator.lt, "=": operator.eq, ">": operator.gt, ">=": operator.ge}

@@ -8,14 +8,14 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from reportgen.arrays import Floats
+from reportgen.config.settings import Aim, Decision, Dialect, Settings
 from reportgen.errors import GuessedValues, Refusal
 from reportgen.intake import read
 from reportgen.model.equation import Equation
 from reportgen.model.migrations import FORMAT, upgraded
 from reportgen.model.reader import Reader
-from reportgen.settings import Aim, Decision, Dialect, Settings
-from reportgen.text import clip, count
+from reportgen.utils.arrays import Floats
+from reportgen.utils.text import clip, count
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints, Mask
+from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
 from reportgen.prepare import hints
-from reportgen.settings import Settings
-from reportgen.text import clip, name_words
+from reportgen.utils.arrays import Floats, Ints, Mask
+from reportgen.utils.text import clip, name_words
 
 _MOST_CASES = 1e12
 

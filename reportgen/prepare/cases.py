@@ -8,13 +8,13 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen import cores
-from reportgen.arrays import Ints, Mask
 from reportgen.intake import Column
 from reportgen.metrics.sample import Sample
 from reportgen.prepare.hashes import Hashes, count_repeats, hashes_of, key_hashes, mixed, numbered, row_hashes
 from reportgen.prepare.identifiers import is_label
 from reportgen.prepare.steadiness import Grouping, groupings
+from reportgen.utils import cores
+from reportgen.utils.arrays import Ints, Mask
 
 Sign = Literal["key", "measurement", "copies"]
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Mask
 from reportgen.errors import Refusal, nearest
 from reportgen.intake import Column, Table, is_placeholder
 from reportgen.metrics.sample import FEWEST_NAMED
 from reportgen.prepare.identifiers import is_identifier
 from reportgen.prepare.samples import blanks
 from reportgen.prepare.yes_and_no import NO, YES
-from reportgen.text import clip, fold, tidy
+from reportgen.utils.arrays import Mask
+from reportgen.utils.text import clip, fold, tidy
 
 _SIGN = re.compile("!=|<>|<=|>=|==|[=<>≠≤≥]")
 _SAME_SIGN = {"<>": "!=", "≠": "!=", "==": "=", "≤": "<=", "≥": ">="}

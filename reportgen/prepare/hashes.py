@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from reportgen import cores
-from reportgen.arrays import Ints
 from reportgen.intake import Column
+from reportgen.utils import cores
+from reportgen.utils.arrays import Ints
 
 Hashes = NDArray[np.unsignedinteger]  # 0 for a blank
 

@@ -6,7 +6,7 @@ A name is only a hint. Those who ask must check that the values agree, or else p
 import re
 import unicodedata
 
-from reportgen.text import fold, name_words
+from reportgen.utils.text import fold, name_words
 
 
 def _any_of(words: str) -> str:

@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.intake import Column, Table
 from reportgen.metrics.sample import small_below
 from reportgen.prepare import hints
 from reportgen.prepare.private import holds_emails, is_contact, is_postcode, is_private_number
+from reportgen.utils.arrays import Floats
 
 _CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d])[\w#/:-]+")
 _MASK = re.compile(r"[Xx*•#\s.,-]+")

@@ -2,26 +2,26 @@
 
 import re
 
+from reportgen.config.settings import Settings
 from reportgen.model.stored import Nouns
 from reportgen.prepare.hints import party_noun
-from reportgen.prepare.known import Known
-from reportgen.settings import Settings
-from reportgen.text import tidy
+from reportgen.prepare.labelled import Labelled
+from reportgen.utils.text import tidy
 
 _IRREGULAR = {"person": "people", "child": "children", "man": "men", "woman": "women", "staff": "staff"}
 
 
-def nouns_for(settings: Settings, known: Known, stored: Nouns | None) -> Nouns:
+def nouns_for(settings: Settings, labelled: Labelled, stored: Nouns | None) -> Nouns:
     """As given, else as the model has them, else as a column such as Customer ID says, unless its values repeat."""
     stored = stored or Nouns()
     word = tidy(settings.case_noun or "") or (stored.cases if stored.cases != Nouns.cases else None)
     if (
         not word
-        and known.id
-        and known.amounts.counts is None
-        and len(known.id.spellings) == (known.id.codes >= 0).sum()
+        and labelled.id
+        and labelled.amounts.counts is None
+        and len(labelled.id.spellings) == (labelled.id.codes >= 0).sum()
     ):
-        word = party_noun(known.id.name)
+        word = party_noun(labelled.id.name)
     word = word or ("applicants" if settings.decision == "approve" else Nouns.cases)
     return Nouns(*_both_forms(word), tidy(settings.event_noun or "") or stored.events)
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints, Mask
 from reportgen.errors import Refusal
 from reportgen.intake import Column, is_placeholder
 from reportgen.intake.names import position
 from reportgen.model.stored import Target
 from reportgen.prepare.amounts import quote
 from reportgen.prepare.yes_and_no import NO, YES
-from reportgen.text import clip, count, fold, listed, tidy
+from reportgen.utils.arrays import Floats, Ints, Mask
+from reportgen.utils.text import clip, count, fold, listed, tidy
 
 LEAST_OF_EACH = 5
 _MOST_OUTCOMES = 12

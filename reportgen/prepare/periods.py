@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
 from reportgen.intake import Column
+from reportgen.intake.order import natural_order
 from reportgen.metrics.sample import FEWEST_NAMED, tally
-from reportgen.order import natural_order
-from reportgen.text import fold, tidy
+from reportgen.utils.arrays import Floats, Ints
+from reportgen.utils.text import fold, tidy
 
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()  # noqa: SIM905
 NO_DATE = "(no date)"

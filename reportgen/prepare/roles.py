@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from reportgen.config.settings import NONE, Settings, flag
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
 from reportgen.prepare.amounts import restating_columns
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.identifiers import guessed_ids, is_free_text, is_identifier, is_masked, is_row_counter
-from reportgen.settings import NONE, Settings, flag
-from reportgen.text import clip, fold
+from reportgen.utils.text import clip, fold
 
 _AMOUNTS = ("count", "trials", "weight")
 

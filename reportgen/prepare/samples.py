@@ -5,14 +5,14 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints, Mask
+from reportgen.config.settings import TEST_SIZE, Settings
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
 from reportgen.metrics.sample import Sample
-from reportgen.prepare.known import Known
+from reportgen.prepare.labelled import Labelled
 from reportgen.prepare.roles import Roles
-from reportgen.settings import TEST_SIZE, Settings
-from reportgen.text import clip, count, fold
+from reportgen.utils.arrays import Floats, Ints, Mask
+from reportgen.utils.text import clip, count, fold
 
 MOST_CASES_TO_FOLD, FOLDS, REPEATS = 2000, 5, 5
 _MOST_ROWS_TO_REPEAT = 20_000
@@ -61,13 +61,13 @@ def unusable_rows(table: Table, roles: Roles, settings: Settings) -> dict[str, M
     return found
 
 
-def split_cases(known: Known, settings: Settings) -> Samples:
-    samples = _split(known.table, known.sample, settings)
+def split_cases(labelled: Labelled, settings: Settings) -> Samples:
+    samples = _split(labelled.table, labelled.sample, settings)
     pairs = [pair for repeat in samples.repeats for pair in repeat]
     for train in (samples.train, *(train for train, _ in pairs)):
-        _require_both_outcomes(known, train, "training", LEAST_TO_TRAIN)
+        _require_both_outcomes(labelled, train, "training", LEAST_TO_TRAIN)
     if samples.test:
-        _require_both_outcomes(known, samples.test, "test", 1)
+        _require_both_outcomes(labelled, samples.test, "test", 1)
     return samples
 
 
@@ -188,10 +188,10 @@ def _folds(sample: Sample, hands: Ints) -> list[Pair]:
     return [(sample.take(hands != hand), sample.take(hands == hand, "test")) for hand in np.unique(hands)]
 
 
-def _require_both_outcomes(known: Known, sample: Sample, name: str, least: int) -> None:
-    events, others, target = sample.events, sample.size - sample.events, known.outcome.target
+def _require_both_outcomes(labelled: Labelled, sample: Sample, name: str, least: int) -> None:
+    events, others, target = sample.events, sample.size - sample.events, labelled.outcome.target
     if min(events, others) < least:
-        worst = sorted(known.exclusions.items(), key=lambda item: -item[1].sum())[:2]
+        worst = sorted(labelled.exclusions.items(), key=lambda item: -item[1].sum())[:2]
         lost = "".join(f" {count(int(gone.sum()), 'row')} left out because {why}." for why, gone in worst)
         raise Refusal(
             f"Once split, the {name} rows hold {events:,} with {clip(target.column)} = "

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen import cores
-from reportgen.arrays import Ints, Mask
 from reportgen.intake import Column
 from reportgen.prepare.hashes import Hashes, mixed
 from reportgen.prepare.identifiers import MANY_VALUES, SEVERAL_VALUES
+from reportgen.utils import cores
+from reportgen.utils.arrays import Ints, Mask
 
 _STEADY = 0.9  # agreement beyond chance, as Cohen's kappa
 _COMMONEST = 0.1  # the most of the rows that one case may hold

@@ -1,6 +1,6 @@
 """Yes and no as people and spreadsheets write them, folded."""
 
-from reportgen.text import fold
+from reportgen.utils.text import fold
 
 _PAIRS = """
     yes/no y/n 1/0 true/false t/f ja/nein j/n ja/nee ja/nej ja/nei já/nei oui/non sí/no si/no sì/no sim/não sim/nao

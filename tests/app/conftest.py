@@ -1,7 +1,7 @@
 import pytest
 
 from tests.app.visitors import Visitor, launched
-from tests.samples import customers
+from tests.support.samples import customers
 
 
 @pytest.fixture

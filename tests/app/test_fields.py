@@ -7,8 +7,8 @@ import pytest
 from reportgen.app.fields import FIELDS, as_settings
 from reportgen.app.messages import field_for, reworded
 from reportgen.app.purposes import PURPOSES, WORDS
-from reportgen.configuration import settings_for
-from reportgen.settings import ABOUT
+from reportgen.config.settings import ABOUT
+from reportgen.config.sources import settings_for
 from tests.app.visitors import ROOT
 
 

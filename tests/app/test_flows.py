@@ -15,10 +15,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from reportgen.app.runs import Run, Standby
+from reportgen.app.runs import Standby, Task
 from reportgen.archive.folder import FILES
 from tests.app.visitors import Visitor
-from tests.samples import customers
+from tests.support.samples import customers
 
 
 def as_csv(table):
@@ -232,8 +232,8 @@ def test_two_tabs_make_one_report_and_a_cancel_none(visitor, csv):
 
 def test_a_child_that_dies_or_fails_becomes_a_message():
     with closing(Standby()) as standby:
-        assert "stopped before it was done" in Run(standby, "tests.app.mishaps:die").wait().problem
-        assert "ZeroDivisionError" in Run(standby, "tests.app.mishaps:fail").wait().problem
+        assert "stopped before it was done" in Task(standby, "tests.app.mishaps:die").wait().problem
+        assert "ZeroDivisionError" in Task(standby, "tests.app.mishaps:fail").wait().problem
 
 
 def test_one_child_stands_by_and_is_replaced_if_it_dies(tmp_path, csv):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.programs import need, need_module
-from tests.samples import customers
+from tests.support.programs import need, need_module
+from tests.support.samples import customers
 
 MARKUP = "<img src=x onerror=document.title='ran'>"
 UNLABELLED = """() => [...document.querySelectorAll("input, select, textarea")]

@@ -63,7 +63,7 @@ def test_the_other_commands_do_not_load_the_page_nor_the_page_the_numbers():
         code = f"import sys, {module}; print(*sys.modules)"
         return set(subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split())
 
-    assert not {"flask", "waitress", "reportgen.app"} & loaded("reportgen.cli, reportgen.api")
+    assert not {"flask", "waitress", "reportgen.app"} & loaded("reportgen.cli.commands, reportgen.api")
     assert not {"numpy", "pyarrow"} & loaded("reportgen.app.launch")
 
 

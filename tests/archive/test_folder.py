@@ -17,8 +17,8 @@ import pytest
 import reportgen
 from reportgen.archive import folder as folders
 from reportgen.archive.manifest import read_manifest, sha256
-from reportgen.web import Press
-from tests.samples import customers
+from reportgen.render.pdf.worker import PdfWorker
+from tests.support.samples import customers
 
 
 def report(word, names):
@@ -226,7 +226,7 @@ def test_without_a_pdf_the_other_files_are_still_written(tmp_path, monkeypatch, 
     def no_pango(self):
         raise reportgen.OutputFailure("Install Pango.")
 
-    monkeypatch.setattr(Press, "result", no_pango)
+    monkeypatch.setattr(PdfWorker, "result", no_pango)
     with pytest.raises(reportgen.OutputFailure, match="Install Pango"):
         plain.save(tmp_path)
     assert set(contents(tmp_path)) == set(folders.FILES) - {"report.pdf"}

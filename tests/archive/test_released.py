@@ -10,9 +10,9 @@ import pytest
 
 import reportgen
 from tests.archive.forgery import forge
-from tests.lending.loans import CARD, loans
-from tests.rows.tables import counted, panel, trays
-from tests.samples import customers, quick, with_outcome
+from tests.support.loans import CARD, loans
+from tests.support.samples import customers, quick, with_outcome
+from tests.support.weighted import counted, panel, trays
 
 RELEASED = Path(__file__).with_name("release_0_1_0")
 INPUT = RELEASED / "customers.csv"

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from tests.samples import customers, quick
+from tests.support.samples import customers, quick
 
 
 def test_a_lone_formula_far_down_stays_text(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 import statsmodels.api as sm
 
 import reportgen
-from tests.samples import customers, with_outcome
+from tests.support.samples import customers, with_outcome
 
 
 def build(table, **settings):

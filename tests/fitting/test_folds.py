@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import reportgen
-from tests.samples import coefficients, customers, with_outcome
+from tests.support.samples import coefficients, customers, with_outcome
 
 
 @pytest.fixture(scope="module")

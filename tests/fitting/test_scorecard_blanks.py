@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import reportgen
-from tests.samples import with_outcome
+from tests.support.samples import with_outcome
 
 
 @pytest.fixture(scope="module")

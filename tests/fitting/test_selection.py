@@ -7,7 +7,7 @@ from statsmodels.stats.multitest import multipletests
 
 import reportgen
 from reportgen.fitting import screening
-from tests.samples import fates, quick, with_outcome
+from tests.support.samples import fates, quick, with_outcome
 
 
 def build(table, **settings):

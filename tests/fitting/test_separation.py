@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import reportgen
-from tests.samples import coefficients, with_outcome
+from tests.support.samples import coefficients, with_outcome
 
 
 def assert_finite(report):

@@ -6,7 +6,7 @@ import pytest
 import statsmodels.api as sm
 
 import reportgen
-from tests.samples import coefficients, with_outcome
+from tests.support.samples import coefficients, with_outcome
 
 
 def build(table, **settings):

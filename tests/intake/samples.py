@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 import xlsxwriter
 
+from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.intake import read
-from reportgen.settings import Settings
 
 HEADER = ["Customer", "Tenure", "Charge", "Plan", "Churn"]
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from reportgen.config.settings import Settings
 from reportgen.intake import Join, read
-from reportgen.settings import Settings
 from tests.intake.samples import HEADER, content, customers, load, refusal, save_csv, spelled
 
 ROWS = customers(40)

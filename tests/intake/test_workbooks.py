@@ -5,7 +5,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from reportgen.intake.formats.survey import package, xlsx
+from reportgen.intake.readers.survey import package, xlsx
 from tests.intake.samples import (
     HEADER,
     content,
@@ -18,7 +18,7 @@ from tests.intake.samples import (
     save_zip,
     spelled,
 )
-from tests.programs import libreoffice
+from tests.support.programs import libreoffice
 
 ROWS = customers()
 CLEAN = [HEADER, *ROWS]

@@ -4,8 +4,8 @@ import pytest
 from pypdf import PdfReader
 
 from reportgen.errors import Refusal
-from tests.excel.limits import limits_passed
 from tests.jobs.draws import Draw, built, evaluated, followed_up, scored
+from tests.render.excel.limits import limits_passed
 
 
 @pytest.mark.filterwarnings("ignore::reportgen.GuessedValues", "ignore:No installed font covers")

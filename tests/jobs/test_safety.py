@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import reportgen
-from tests.samples import customers, quick
+from tests.support.samples import customers, quick
 
 TABLE = customers(400).assign(Part=["train", "test"] * 200, Day=pd.date_range("2025-01-01", periods=400))
 

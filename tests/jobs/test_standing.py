@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import reportgen
-from tests.lending.loans import CARD, loans
-from tests.samples import customers, message, quick, statuses
+from tests.support.loans import CARD, loans
+from tests.support.samples import customers, message, quick, statuses
 
 COSTS = {"false_alarm_cost": 200, "miss_cost": 300}
 BAD_MONTH = loans(900, seed=4).assign(Left=lambda table: table.Left.mask(table.index % 3 == 0, "Yes"))

@@ -13,7 +13,7 @@ import tinyhtml5
 from pypdf import PdfReader
 
 import reportgen
-from tests.programs import need
+from tests.support.programs import need
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 NUMBER = re.compile(r"-?\$?[\d,]+(\.\d+)?%?")

@@ -6,8 +6,8 @@ import pytest
 
 import reportgen
 from tests.archive.forgery import forge
-from tests.excel.recalculation import named
-from tests.samples import awkward
+from tests.render.excel.recalculation import named
+from tests.support.samples import awkward
 
 
 @pytest.fixture(scope="module")

@@ -3,12 +3,12 @@ import pytest
 from sklearn import metrics
 
 from reportgen import Refusal
+from reportgen.config.settings import Settings
 from reportgen.metrics.cutoffs import choose, observed_chances
 from reportgen.metrics.lookup import lookup
 from reportgen.metrics.plan import Prices, Running, detectable_difference
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import floors, outward, readable_step, roundest, to_digits
-from reportgen.settings import Settings
 
 MONEY = {"contact_cost": 20, "event_value": 500, "success_rate": 0.3}
 

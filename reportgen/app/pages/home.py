@@ -4,7 +4,7 @@ from flask import Blueprint, Response, render_template
 
 from reportgen.app import guard
 from reportgen.app.desk import desk
-from reportgen.document import theme
+from reportgen.report.document import theme
 
 pages = Blueprint("home", __name__)
 

@@ -9,13 +9,13 @@ from flask import Blueprint, Response, abort, flash, redirect, render_template, 
 from flask.typing import ResponseReturnValue
 from markupsafe import escape
 
-from reportgen import shell
 from reportgen.app import fields, guard, messages, purposes
 from reportgen.app.desk import desk
 from reportgen.app.pages import drafts
 from reportgen.app.records import Draft
 from reportgen.app.shelf import INPUT, Shelved
 from reportgen.archive.folder import FILES
+from reportgen.utils import shell
 
 # What a report is for and how it looks carry over to the next. How its file was read does not.
 _CARRIED = {
@@ -192,7 +192,7 @@ def _again(report: Shelved) -> Draft:
     return desk().shelf.begin(report.draft.job, files, dict(report.draft.answers), report.draft.parent)
 
 
-def _without(columns: list[str], field: fields.Field, typed: list[str]) -> list[str]:
+def _without(columns: list[str], field: fields.FormField, typed: list[str]) -> list[str]:
     if field.widget == "lines":
         starts = tuple(f"{column}=" for column in columns)
         return [

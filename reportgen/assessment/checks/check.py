@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from reportgen.results import Figures, Finding, Status
-from reportgen.wording import Words
+from reportgen.wording.facts import Words
 
 Kind = TypeVar("Kind", bound=Figures)
 Result = tuple[Status, str]

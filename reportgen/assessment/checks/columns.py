@@ -3,9 +3,9 @@
 from reportgen.assessment.checks.check import Result, check
 from reportgen.metrics.rounding import plain
 from reportgen.results import Built, Evaluated
-from reportgen.shell import quoted
-from reportgen.text import listed
-from reportgen.wording import Words
+from reportgen.utils.shell import quoted
+from reportgen.utils.text import listed
+from reportgen.wording.facts import Words
 
 
 @check("odd-values", "Codes and mixed scales")

@@ -3,13 +3,13 @@
 import math
 
 from reportgen.assessment.checks.check import Result, check
-from reportgen.formats import percent
+from reportgen.language.numbers import percent
 from reportgen.metrics.drift import LEAST_ROWS
-from reportgen.prepare.known import MOSTLY
+from reportgen.prepare.labelled import MOSTLY
 from reportgen.prepare.periods import NO_DATE
 from reportgen.results import Built, DriftedStretch, Evaluated, Figures, FollowedUp, Period, Scored
-from reportgen.text import clip, listed
-from reportgen.wording import Words
+from reportgen.utils.text import clip, listed
+from reportgen.wording.facts import Words
 
 FOUR_FIFTHS = 0.8
 

@@ -5,12 +5,12 @@ import math
 import scipy
 
 from reportgen.assessment.checks.check import LEAST_TEST_EVENTS, Result, check
-from reportgen.formats import percent
+from reportgen.language.numbers import percent
 from reportgen.metrics.drift import LEAST_ROWS, SHIFTED_ABOVE, STABLE_BELOW, Shift
 from reportgen.model.terms import BLANK
 from reportgen.results import Applied, Built, Drift, FollowedUp, Scored
-from reportgen.text import count
-from reportgen.wording import Words
+from reportgen.utils.text import count
+from reportgen.wording.facts import Words
 
 _TOO_FEW: Result = "skipped", f"Under {LEAST_ROWS} rows are too few to judge a shift by."
 _COMPARED = {

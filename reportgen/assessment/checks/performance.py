@@ -4,9 +4,9 @@ import math
 
 from reportgen.assessment.checks.check import LEAST_TEST_EVENTS, Result, check
 from reportgen.fitting.leaks import CERTAIN_AUC, LEAK_AUC
-from reportgen.formats import PERCENT, percent
+from reportgen.language.numbers import PERCENT, percent
 from reportgen.results import Applied, Built, Evaluated, Figures, Scored
-from reportgen.wording import Words
+from reportgen.wording.facts import Words
 
 _CLEAR_FALL = 0.05  # of AUC
 

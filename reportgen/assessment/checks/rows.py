@@ -1,10 +1,10 @@
 """Checks on what the rows are."""
 
 from reportgen.assessment.checks.check import Result, check
-from reportgen.formats import PERCENT, percent
+from reportgen.language.numbers import PERCENT, percent
 from reportgen.results import Built, Evaluated, Figures, Scored
-from reportgen.shell import quoted
-from reportgen.wording import Words, describe_repeats
+from reportgen.utils.shell import quoted
+from reportgen.wording.facts import Words, describe_repeats
 
 
 @check("balanced-file", "Whether the event rate is natural")

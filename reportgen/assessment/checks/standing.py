@@ -2,8 +2,8 @@
 
 from reportgen.assessment.checks.check import Result, check
 from reportgen.results import Scored
-from reportgen.text import clip, listed
-from reportgen.wording import Words
+from reportgen.utils.text import clip, listed
+from reportgen.wording.facts import Words
 
 
 @check("cutoff-moved", "A different cutoff")

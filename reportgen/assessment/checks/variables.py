@@ -6,8 +6,8 @@ from reportgen.fitting.leaks import CERTAIN_AUC, SUSPECT_AUC
 from reportgen.fitting.questions import LEANS_ON
 from reportgen.prepare import hints
 from reportgen.results import Built, Status
-from reportgen.text import clip, count, listed
-from reportgen.wording import Words
+from reportgen.utils.text import clip, count, listed
+from reportgen.wording.facts import Words
 
 _ASK = (
     "Is it known before the outcome? If not, these results will not repeat. "

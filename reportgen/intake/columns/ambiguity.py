@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.cores import cached_property
 from reportgen.intake.cells import Floats, Mask
+from reportgen.utils.cores import cached_property
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from reportgen.intake.columns.contents import Contents
 from reportgen.intake.columns.notation import ranges_among
 from reportgen.intake.columns.numbers import read_numbers
 from reportgen.intake.names import position
-from reportgen.text import clip, tidy
+from reportgen.utils.text import clip, tidy
 
 
 def by_column(entries: Sequence[str], names: Sequence[str], where: str, may_lack: bool) -> list[list[str]]:

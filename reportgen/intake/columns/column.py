@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from reportgen.cores import cached_property
 from reportgen.errors import Refusal
 from reportgen.intake.cells import Cells, Codes, Floats, Mask, concatenate, look_up, matches, spell_numbers
 from reportgen.intake.columns import blanks, dates, value_labels
@@ -15,10 +14,11 @@ from reportgen.intake.columns.contents import MOSTLY_DATES, Contents, Kind
 from reportgen.intake.columns.conventions import Conventions
 from reportgen.intake.columns.notation import Labels, Notation, bare_codes
 from reportgen.intake.columns.numbers import PERCENTAGES
-from reportgen.intake.columns.scales import Scale, find_scale, has_lost_its_point
+from reportgen.intake.columns.scales import UnitScale, find_scale, has_lost_its_point
 from reportgen.intake.places import Origin
 from reportgen.intake.records import SHOWN, Repair
-from reportgen.text import clip, fold
+from reportgen.utils.cores import cached_property
+from reportgen.utils.text import clip, fold
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -164,7 +164,7 @@ class Column:
         return self.labelled
 
     @cached_property
-    def _scale(self) -> Scale:
+    def _scale(self) -> UnitScale:
         return find_scale(self._kept)
 
     @property

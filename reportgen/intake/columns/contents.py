@@ -5,7 +5,6 @@ from typing import Literal
 import numpy as np
 import pyarrow.compute as pc
 
-from reportgen.cores import cached_property
 from reportgen.intake.cells import Cells, Floats, Mask, flags, look_up, matches
 from reportgen.intake.columns import placeholders
 from reportgen.intake.columns.ambiguity import Readings
@@ -13,6 +12,7 @@ from reportgen.intake.columns.dates import from_serials, read_dates
 from reportgen.intake.columns.notation import Notation
 from reportgen.intake.columns.numbers import LIMITS, Numbers, read_numbers
 from reportgen.intake.columns.quantities import Quantities, may_hold_quantities
+from reportgen.utils.cores import cached_property
 
 Kind = Literal["number", "text", "date"]
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from reportgen.config.settings import Settings
 from reportgen.intake.cells import matches
 from reportgen.intake.columns.ambiguity import Readings
 from reportgen.intake.columns.contents import Contents
 from reportgen.intake.columns.numbers import point_may_group
-from reportgen.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.intake.cells import Mask, flags, matches
-from reportgen.text import fold
+from reportgen.utils.text import fold
 
 _SPELLINGS = (
     r"n/a na n.a. n.a n\a #na nan -nan nat <na> null <null> (null) [null] \n missing (missing) (blank) "

@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.cores import cached_property
 from reportgen.intake.cells import Codes, Mask, codes_of, look_up, matches
 from reportgen.intake.columns import durations, units
 from reportgen.intake.columns.ambiguity import Readings
 from reportgen.intake.columns.notation import Notation
 from reportgen.intake.columns.numbers import CURRENCY, LIMITS, Numbers, read_numbers
+from reportgen.utils.cores import cached_property
 
 _UNIT = r"[\pL°℃℉][\pL°/²³.]*[23]?(?: (?:ft|m)\.?)?"
 _DRESSED = (

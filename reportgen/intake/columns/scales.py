@@ -8,27 +8,27 @@ import numpy as np
 from reportgen.intake.cells import Floats, Mask, matches
 from reportgen.intake.columns import durations, units
 from reportgen.intake.columns.contents import FEW_MEASURES, FEW_VALUES, STRAY_SHARE, Contents
-from reportgen.text import listed
+from reportgen.utils.text import listed
 
 _TYPOS = 0.01  # a share of rows in another unit that is read as blank, rather than cost the column its use
 
 
 @dataclass(frozen=True)
-class Scale:
+class UnitScale:
     unit: str | None = None
     duration: bool = False
     short_durations: bool = False
     mixture: str | None = None  # why it is not one quantity, in words that quote no value
 
 
-def find_scale(contents: Contents) -> Scale:
+def find_scale(contents: Contents) -> UnitScale:
     """From the units, currencies and colons in its texts."""
     if not contents.may_hold_quantities:
-        return Scale()
+        return UnitScale()
     return _of_durations(contents) or _of_units(contents)
 
 
-def _of_durations(contents: Contents) -> Scale | None:
+def _of_durations(contents: Contents) -> UnitScale | None:
     found = contents.quantities.durations
     long, short = ~np.isnan(found.long), ~np.isnan(found.short)
     timed = contents.rows(long | short)
@@ -37,70 +37,70 @@ def _of_durations(contents: Contents) -> Scale | None:
     if 2 * timed <= contents.filled - len(_plain_sizes(contents, long | short)):
         return None
     if contents.rows(short) <= _TYPOS * timed:
-        scale = Scale(durations.MINUTES, duration=True)
+        scale = UnitScale(durations.MINUTES, duration=True)
     elif (long | short).sum() <= FEW_VALUES:
         return None  # time slots, scores or dilutions
     elif contents.rows(long) <= _TYPOS * timed:
-        scale = Scale(durations.HOURS_OR_MINUTES, duration=True, short_durations=True)
+        scale = UnitScale(durations.HOURS_OR_MINUTES, duration=True, short_durations=True)
     elif found.long[long].min() >= 60 > found.short[short].max() >= 24:  # 59:30 runs on into 1:00:10
-        scale = Scale(durations.MINUTES, duration=True, short_durations=True)
+        scale = UnitScale(durations.MINUTES, duration=True, short_durations=True)
     else:
-        return Scale(mixture="mixes times in two parts with times in three")
+        return UnitScale(mixture="mixes times in two parts with times in three")
     plain = np.count_nonzero(_plain_sizes(contents, long | short))
     if timed <= STRAY_SHARE * contents.filled:
         return None
-    return Scale(mixture="mixes times with plain numbers") if plain > _TYPOS * timed else scale
+    return UnitScale(mixture="mixes times with plain numbers") if plain > _TYPOS * timed else scale
 
 
-def _of_units(contents: Contents) -> Scale:
+def _of_units(contents: Contents) -> UnitScale:
     quantities = contents.quantities
     codes, spellings = quantities.marks
     marked = codes >= 0
     if not marked.any():
-        return Scale()
+        return UnitScale()
     plain = _plain_sizes(contents, marked | quantities.worded)
     if 2 * (contents.rows(marked) + len(plain)) <= contents.filled:
-        return Scale()
+        return UnitScale()
     rows = _rows_by_unit(contents)
     common = [unit for unit, count in rows.most_common() if count > max(_TYPOS * contents.filled, 1)]
     signs = {spellings[code] for code in np.unique(codes[marked & ~quantities.worded])}
     if len(common) > 1:
         if signs.issuperset(common):
             noun = "units" if any(units.key(unit) == "%" for unit in common) else "currencies"
-            return Scale(mixture=f"mixes the {noun} {listed(common)}")
+            return UnitScale(mixture=f"mixes the {noun} {listed(common)}")
         known = [
             unit for unit in common if unit in signs or units.is_known(unit) or units.may_be_multiple(unit)
         ]
         are_codes = len(known) < len(common) and sum(len(unit) > 1 for unit in known) < 2  # 12a, 12b, 12c
         if marked.sum() > FEW_VALUES and len(known) > 1 and not are_codes:
-            return Scale(mixture=f"mixes the units {listed(known)}")
-        return Scale()
+            return UnitScale(mixture=f"mixes the units {listed(known)}")
+        return UnitScale()
     unit = rows.most_common(1)[0][0]
     if unit in signs:
         is_usual = rows[unit] > _TYPOS * contents.filled and units.key(unit) != "%"
-        return Scale(unit if is_usual else None)
+        return UnitScale(unit if is_usual else None)
     return _of_one_word(contents, unit, plain[plain > 0])
 
 
-def _of_one_word(contents: Contents, unit: str, plain: Floats) -> Scale:
+def _of_one_word(contents: Contents, unit: str, plain: Floats) -> UnitScale:
     """Numbers that lack the word are taken to be in its unit, unless their size says otherwise."""
     own = contents.quantities.in_unit(unit)
     sizes = np.abs(contents.quantities.bare.readings.values(_point(contents))[own])
     is_padded = matches(contents.written.texts.filter(own), r"^0\d\d").any()
     if len(np.unique(sizes)) <= FEW_MEASURES or is_padded:
-        return Scale()
+        return UnitScale()
     if len(plain) <= _TYPOS * contents.rows(own):
-        return Scale(unit)
+        return UnitScale(unit)
     typical = np.median(np.repeat(sizes, contents.written.counts[: len(own)][own]))
     low, high = np.quantile(plain, [0.15, 0.85])
     is_multiple = units.may_be_multiple(unit) and unit != "m"
     if low <= typical <= high and not is_multiple:
-        return Scale(unit)
+        return UnitScale(unit)
     if contents.rows(own) <= STRAY_SHARE * contents.filled:
-        return Scale()
+        return UnitScale()
     if len(plain) <= STRAY_SHARE * contents.filled and not is_multiple:
-        return Scale(unit)
-    return Scale(mixture=f"mixes numbers in {unit} with numbers of another size that have no unit")
+        return UnitScale(unit)
+    return UnitScale(mixture=f"mixes numbers in {unit} with numbers of another size that have no unit")
 
 
 def _point(contents: Contents) -> bool:

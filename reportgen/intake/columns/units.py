@@ -2,7 +2,7 @@
 
 import re
 
-from reportgen.text import fold
+from reportgen.utils.text import fold
 
 # One unit between each pair of commas. Others are read too, but only these can be told to be mixed.
 _SPELLINGS = """

@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen import cores
 from reportgen.errors import Refusal
 from reportgen.intake.cells import Cells, Indexes, Mask, flags, look_up, matches
 from reportgen.intake.columns import placeholders
@@ -18,6 +17,7 @@ from reportgen.intake.layout.summaries import summary_rows
 from reportgen.intake.layout.totals import totals_rows
 from reportgen.intake.names import position
 from reportgen.intake.places import describe
+from reportgen.utils import cores
 
 EMPTY = "Empty rows were skipped"
 

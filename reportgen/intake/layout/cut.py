@@ -5,20 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen import cores
+from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.intake import limits
 from reportgen.intake.cells import Cells, Indexes
-from reportgen.intake.formats.delimited import ends_mid_value
 from reportgen.intake.grid import Grid
 from reportgen.intake.layout import body
 from reportgen.intake.layout.header import Header
 from reportgen.intake.names import position, unique
 from reportgen.intake.places import Origin, Stretch, address, describe, letters
+from reportgen.intake.readers.delimited import ends_mid_value
 from reportgen.intake.records import SHOWN, Repair
 from reportgen.intake.table import Table, make_columns
-from reportgen.settings import Settings
-from reportgen.text import clip, count, fold, listed
+from reportgen.utils import cores
+from reportgen.utils.text import clip, count, fold, listed
 
 HIDDEN = "Rows hidden in the sheet, by a filter or by hand, were read like the others"
 

@@ -12,7 +12,7 @@ from reportgen.intake.layout.labels import SAMPLE_ROWS, filled, holds_labels, is
 from reportgen.intake.limits import SEARCHED_ROWS
 from reportgen.intake.names import no_such_column, position, squeezed, unique
 from reportgen.intake.places import describe
-from reportgen.text import fold, tidy
+from reportgen.utils.text import fold, tidy
 
 _MOST_CANDIDATES = 8
 _MOST_EXTRA_ROWS = 3

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow.compute as pc
 
-from reportgen import cores
 from reportgen.intake.cells import Cells, Floats, Indexes, Mask, flags, matches
 from reportgen.intake.columns.contents import Contents
+from reportgen.utils import cores
 
 _TOTAL = (
     r"(grand |sub[- ]?|sous-)?tota(ls?|le|al|ux|les)( g[ée]n[ée]ral| geral)?|(zwischen|gesamt)?summe|gesamt"

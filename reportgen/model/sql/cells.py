@@ -17,14 +17,14 @@ from reportgen.model.expression import Field
 from reportgen.model.sql.dialects import SPACES, Dialect
 from reportgen.model.sql.layouts import Step, Value, indented
 from reportgen.model.sql.spelling import case, double, lowered, numbers_among, respellings
-from reportgen.text import fold
+from reportgen.utils.text import fold
 
 _LIMITS = "<>=≤≥"
 _MOST_NESTED = 12  # calls in one value, or SQLite's parser overflows
 _THREE = "[0-9]" * 3
 
 
-class Cells:
+class FieldValues:
     """Gives the name under which a field's value is found, and adds that value to a step if it is new."""
 
     def __init__(self, dialect: Dialect, columns: dict[str, str], labels: dict[str, list[str]]) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from reportgen.model.sql.layouts import Joined, JsonJoined, Nested
+from reportgen.model.sql.layouts import JsonJoined, LateralSteps, Nested
 
 Speller = Callable[[str], str]
 SPACES = " \t\n\r\u00a0"  # what is trimmed from a cell
@@ -90,7 +90,7 @@ def _regex(glob: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Dialect:
-    layout: Joined | Nested
+    layout: LateralSteps | Nested
     name: Speller = _standard_name
     column: Speller = str  # the nearest name that a column can have
     literal: Speller
@@ -129,7 +129,7 @@ DIALECTS = {
         loses_digits=("TYPEOF({}) = 'real'", "CAST({} AS DOUBLE PRECISION)"),
     ),
     "spark": Dialect(
-        layout=Joined("LATERAL VIEW INLINE(ARRAY(STRUCT(\n{values}\n))) {name}"),
+        layout=LateralSteps("LATERAL VIEW INLINE(ARRAY(STRUCT(\n{values}\n))) {name}"),
         name=partial(_quoted, mark="`"),
         column=lambda name: name.replace("${", "__"),  # which Spark would expand
         literal=_escaped,
@@ -142,7 +142,7 @@ DIALECTS = {
     ),
     "postgres": Dialect(
         # Without OFFSET, the planner copies each value's expression to every place that uses it.
-        layout=Joined("CROSS JOIN LATERAL (SELECT\n{values}\nOFFSET 0) AS {name}"),
+        layout=LateralSteps("CROSS JOIN LATERAL (SELECT\n{values}\nOFFSET 0) AS {name}"),
         column=partial(_first_bytes, most=63),
         literal=_postgres_text,
         as_text="CAST({} AS TEXT)",
@@ -175,7 +175,7 @@ DIALECTS = {
         has_booleans=False,
     ),
     "sqlserver": Dialect(
-        layout=Joined("CROSS APPLY (SELECT\n{values}\n) AS {name}"),
+        layout=LateralSteps("CROSS APPLY (SELECT\n{values}\n) AS {name}"),
         name=lambda name: f"[{name.replace(']', ']]')}]",
         column=lambda name: name[:128],
         literal=_sqlserver_text,
@@ -200,7 +200,7 @@ DIALECTS = {
         has_booleans=False,
     ),
     "oracle": Dialect(
-        layout=Joined("CROSS APPLY (SELECT\n{values}\nFROM dual) {name}"),
+        layout=LateralSteps("CROSS APPLY (SELECT\n{values}\nFROM dual) {name}"),
         column=lambda name: _first_bytes(name.replace('"', "_"), 128),
         literal=_oracle_text,
         as_text="TO_CHAR({})",
@@ -212,7 +212,7 @@ DIALECTS = {
         log10="LOG(10, {})",
     ),
     "snowflake": Dialect(
-        layout=Joined(", LATERAL (SELECT\n{values}\n) AS {name}"),
+        layout=LateralSteps(", LATERAL (SELECT\n{values}\n) AS {name}"),
         column=lambda name: name[:255],
         literal=_escaped,
         as_text="CAST({} AS VARCHAR)",
@@ -223,7 +223,7 @@ DIALECTS = {
         loses_digits=("TYPEOF(TO_VARIANT({})) = 'DOUBLE'", "CAST(TO_VARIANT({}) AS DOUBLE)"),
     ),
     "bigquery": Dialect(
-        layout=Joined("CROSS JOIN UNNEST([STRUCT(\n{values}\n)]) AS {name}"),
+        layout=LateralSteps("CROSS JOIN UNNEST([STRUCT(\n{values}\n)]) AS {name}"),
         name=partial(_escaped, mark="`"),
         column=_bigquery_column,
         literal=_escaped,

@@ -34,7 +34,7 @@ def indented(sql: str) -> str:
 
 
 @dataclass(frozen=True)
-class Joined:
+class LateralSteps:
     """Each step is a table of one row, joined to the row that it is about."""
 
     form: str
@@ -52,7 +52,7 @@ class Joined:
 
 
 @dataclass(frozen=True)
-class JsonJoined(Joined):
+class JsonJoined(LateralSteps):
     """MariaDB has no LATERAL, but JSON_TABLE sees the row beside it."""
 
     def join(self, step: Step) -> str:

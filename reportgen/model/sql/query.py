@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from reportgen.model.equation import Equation
 from reportgen.model.expression import Blank, Both, Choice, Compare, Field, Not, Scaled, Spelt, Test
-from reportgen.model.sql.cells import Cells
+from reportgen.model.sql.cells import FieldValues
 from reportgen.model.sql.dialects import DIALECTS, Dialect
 from reportgen.model.sql.layouts import Output, Step, Value
 from reportgen.model.sql.limits import column_names, shortfalls
 from reportgen.model.sql.spelling import case, double, numbers_among
-from reportgen.text import fold
+from reportgen.utils.text import fold
 
 _NO_CODE = ("nan", "na", "n/a", "null", "none", "-", "?")
 _FARTHEST = 700  # EXP overflows a little beyond
@@ -40,7 +40,7 @@ def _comment(text: str) -> str:
 def _outputs(equation: Equation, sql: Dialect) -> list[Output]:
     taken = {fold(field.name) for field in equation.fields}
     choices = [term.expression() for term in equation.variables]
-    cells = Cells(sql, column_names(equation.fields, sql), _sought(choices))
+    cells = FieldValues(sql, column_names(equation.fields, sql), _sought(choices))
     effects = [double(equation.intercept), *(_choice(cells, choice) for choice in choices)]
     points = "\n+ ".join(_choice(cells, choice, whole=True) for choice in equation.points_expressions())
     outputs = [Output(_free("points", taken), points, cells.steps)] if points else []
@@ -61,7 +61,7 @@ def _free(name: str, taken: set[str]) -> str:
     return name
 
 
-def _choice(cells: Cells, choice: Choice, whole: bool = False) -> str:
+def _choice(cells: FieldValues, choice: Choice, whole: bool = False) -> str:
     def spelt(value: float | Scaled) -> str:
         if isinstance(value, Scaled):
             return f"{double(value.slope)} * {cells.number(value.field)}"
@@ -71,7 +71,7 @@ def _choice(cells: Cells, choice: Choice, whole: bool = False) -> str:
     return case(branches, spelt(choice[-1].value))
 
 
-def _test(cells: Cells, test: Test) -> str:
+def _test(cells: FieldValues, test: Test) -> str:
     """NULL stands for false, as WHEN and AND take it."""
     match test:
         case Not():
@@ -88,7 +88,7 @@ def _test(cells: Cells, test: Test) -> str:
             return cells.spelt(test.field, [test.label, *test.spellings, *test.aliases])
 
 
-def _blank(cells: Cells, field: Field) -> str:
+def _blank(cells: FieldValues, field: Field) -> str:
     if field.reads == "number":
         return f"{cells.number(field)} IS NULL"
     texts = ["", *(_NO_CODE if field.reads == "code" else ()), *field.notation.blanks]

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from reportgen.intake import Notation
 from reportgen.intake.columns.numbers import read_numbers
-from reportgen.text import fold
+from reportgen.utils.text import fold
 
 _MARK = "\u2060"  # which `fold` drops
 _UNSEEN = dict.fromkeys("\t\n\r\u00a0\u2009\u202f\u3000", " ") | dict.fromkeys("\u200b\ufeff", "")

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from reportgen.model.terms.combination import Combination, Condition
+from reportgen.model.terms.combination import Clause, Combination
 from reportgen.model.terms.levels import Levels
 from reportgen.model.terms.numbers import Bands, Line, Number
 from reportgen.model.terms.term import BLANK, OTHER, Feature, Grouped, Namer, Oddity, Term
@@ -20,6 +20,18 @@ class _ByForm:
 StoredTerm = Annotated[Line | Bands | Levels | Combination, _ByForm()]
 
 __all__ = [
-    "BLANK", "OTHER", "Bands", "Combination", "Condition", "Feature", "Grouped", "Levels", "Line", "Namer",
-    "Number", "Oddity", "StoredTerm", "Term",
+    "BLANK",
+    "OTHER",
+    "Bands",
+    "Clause",
+    "Combination",
+    "Feature",
+    "Grouped",
+    "Levels",
+    "Line",
+    "Namer",
+    "Number",
+    "Oddity",
+    "StoredTerm",
+    "Term",
 ]  # fmt: skip

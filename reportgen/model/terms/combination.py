@@ -6,17 +6,17 @@ from typing import ClassVar, Literal, Self
 import numpy as np
 import pyarrow as pa
 
-from reportgen.arrays import Floats, Ints
 from reportgen.metrics.rounding import plain
 from reportgen.model.expression import Blank, Both, Branch, Choice, Compare, Field, Not, Spelt, Test
 from reportgen.model.reader import Reader
 from reportgen.model.terms.levels import shown
 from reportgen.model.terms.term import Feature, Grouped, Namer
-from reportgen.text import clip
+from reportgen.utils.arrays import Floats, Ints
+from reportgen.utils.text import clip
 
 
 @dataclass(frozen=True, kw_only=True)
-class Condition:
+class Clause:
     field: Field
     asks: Literal["under", "from", "equal", "label", "blank"]
     negated: bool = False
@@ -54,13 +54,13 @@ class Combination(Grouped):
     """It adds `effect` where both conditions hold, on top of the two columns' own effects."""
 
     form: Literal["combination"] = "combination"
-    conditions: tuple[Condition, Condition]
+    conditions: tuple[Clause, Clause]
     effect: float = 0.0
 
     has_reference: ClassVar[bool] = False
 
     @classmethod
-    def of(cls, first: Condition, second: Condition) -> Self:
+    def of(cls, first: Clause, second: Clause) -> Self:
         return cls(name=f"{first.in_words(str)} and {second.in_words(str)}", conditions=(first, second))
 
     def title(self, label: Namer) -> str:

@@ -7,13 +7,13 @@ from typing import Literal, Self
 
 import pyarrow as pa
 
-from reportgen.arrays import Ints, Mask
 from reportgen.intake import Notation
 from reportgen.intake.columns.notation import bare_codes
 from reportgen.model.expression import Blank, Branch, Choice, Field, Spelt
 from reportgen.model.reader import Reader
 from reportgen.model.terms.term import BLANK, OTHER, Grouped, Namer, Oddity
-from reportgen.text import clip, fold
+from reportgen.utils.arrays import Ints, Mask
+from reportgen.utils.text import clip, fold
 
 _BOOLEANS = ("true", "1", "1.0"), ("false", "0", "0.0")
 

@@ -9,13 +9,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.arrays import Floats, Ints, Mask
 from reportgen.intake import Notation
 from reportgen.metrics.cuts import band_labels, cut
 from reportgen.metrics.rounding import plain
 from reportgen.model.expression import Blank, Branch, Choice, Compare, Field, Scaled
 from reportgen.model.reader import Reader
 from reportgen.model.terms.term import BLANK, Feature, Grouped, Namer, Oddity, Term
+from reportgen.utils.arrays import Floats, Ints, Mask
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,9 +8,9 @@ from typing import ClassVar, Literal, Self
 import numpy as np
 import pyarrow as pa
 
-from reportgen.arrays import Floats, Ints, Mask
 from reportgen.model.expression import Choice, Field
 from reportgen.model.reader import Reader
+from reportgen.utils.arrays import Floats, Ints, Mask
 
 BLANK, OTHER = "(blank)", "(rare or new)"
 Feature = Floats | Mask

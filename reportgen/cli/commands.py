@@ -1,0 +1,224 @@
+"""Flags in, one job, a few lines out."""
+
+import errno
+import os
+import signal
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import click
+
+from reportgen.cli import slips
+from reportgen.cli.console import guard_streams, say, status_line
+from reportgen.config.settings import ABOUT, REPEATABLE, Settings, flag
+from reportgen.errors import OutputFailure, Refusal
+from reportgen.jobs import run_job
+from reportgen.version import __version__
+
+_JOBS = {
+    "build": "Fit a model and report on it. Only --target is needed.",
+    "score": "Apply a model to new rows, with no refit.",
+    "evaluate": "Report on scores made elsewhere. Needs --target and --score.",
+    "follow-up": "Did acting on a list work? Give its folder and the later outcomes.",
+}
+_FROM_A_REPORT = ("score", "follow-up")
+_OUT_OF_MEMORY = [
+    "There is not enough memory for this run, so no report was written.",
+    "Close other programs and run it again, or save a copy of the file with fewer rows or columns.",
+    "A CSV or Parquet file needs less memory than a workbook.",
+]
+_PATH = click.Path(path_type=Path)
+_INTERRUPTED = threading.Event()
+
+
+class _Option(click.Option):
+    group = "Output"
+
+
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        words = args.copy()  # the parser empties the list
+        _, _, given = self.make_parser(ctx).parse_args(args.copy())
+        rest = super().parse_args(ctx, args)
+        for option, times in Counter(given).items():
+            if times > 1 and not option.multiple:
+                names = " or ".join([*option.opts, *option.secondary_opts])
+                raise Refusal(
+                    f"{names} is given {times} times, but can only be given once. Keep the one you mean."
+                )
+        valued = [option for option in self.params if isinstance(option, _Option) and not option.is_flag]
+        slips.catch_unquoted(words, {option.opts[0]: option.multiple for option in valued})
+        return rest
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [option for option in self.params if isinstance(option, _Option)]
+        for group, members in groupby(options, lambda option: option.group):
+            with formatter.section(group):
+                formatter.write_dl([record for option in members if (record := option.get_help_record(ctx))])
+
+
+def _options(command: str) -> Iterator[click.Parameter]:
+    """Values stay text here: one place checks them, whether they come from flags, TOML or Python."""
+    for name, about in ABOUT.items():
+        if about.is_flag and command in about.commands:
+            default = getattr(Settings, name)
+            help = f"{about.help} Default: {default}." if type(default) in (int, float, str) else about.help
+            if name in REPEATABLE:
+                help += " Repeatable."
+            if about.placeholder:
+                option = _Option(
+                    [flag(name)], metavar=about.placeholder, multiple=name in REPEATABLE, help=help
+                )
+            else:
+                switch = "--day-first/--month-first" if name == "day_first" else flag(name)
+                option = _Option([switch], is_flag=True, default=None, help=help)
+            option.group = about.group
+            yield option
+    yield _Option(["--config"], type=_PATH, metavar="FILE.toml", help="Settings file. Flags win over it.")
+    yield _Option(["--force"], is_flag=True, help="Replace an unedited report in --out; touch nothing else.")
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="reportgen")
+def commands() -> None:
+    """Fit a logistic regression on a workbook; get a live Excel report with a matching HTML and PDF."""
+
+
+def _command(job: str) -> click.Command:
+    leading = [click.Argument(["report_dir"], type=_PATH)] if job in _FROM_A_REPORT else []
+    files = click.Argument(["files"], nargs=-1, required=True, type=_PATH, metavar="FILE...")
+    params = [*leading, files, *_options(job)]
+    return _Command(job, params=params, help=_JOBS[job], callback=partial(_report, job))
+
+
+def _report(
+    job: str,
+    files: tuple[Path, ...],
+    config: Path | None,
+    force: bool,
+    report_dir: Path | None = None,
+    **flags: Any,
+) -> None:
+    from reportgen.archive.folder import free_name, put_right, require_room
+    from reportgen.config.sources import settings_for
+    from reportgen.render.pdf.worker import PdfWorker
+
+    settings = settings_for(job, {name: value for name, value in flags.items() if value != ()}, config)
+    model = None
+    if report_dir:
+        slips.catch_swapped(job, report_dir, files)
+        put_right(report_dir)
+        model = report_dir / "model.json" if report_dir.is_dir() else report_dir
+    folder = settings.out or free_name(files[0])
+    require_room(folder, force, files, model)
+    with ExitStack() as stack:
+        # Started first, so that it loads on another core while this one reads and fits.
+        pdf_worker = stack.enter_context(PdfWorker()) if "pdf" in settings.formats else None
+        progress = stack.enter_context(_progress(settings.quiet))
+        run = run_job(job, model, files, settings, progress)
+        from reportgen.cli import printout
+        from reportgen.jobs.saving import Destination, save
+
+        warnings = save(run, Destination(folder, force, files, model), pdf_worker, progress)
+    say(printout.problem_lines(run) if settings.quiet else printout.lines(run, folder), err=settings.quiet)
+    say(warnings, err=True)
+
+
+for _job in _JOBS:
+    commands.add_command(_command(_job))
+
+
+@commands.command()
+@click.argument("report_dir", type=_PATH)
+@click.argument("files", nargs=-1, type=_PATH, metavar="[FILE]...")
+def verify(report_dir: Path, files: tuple[Path, ...]) -> int:
+    """Check a report folder; with its input, rerun and compare."""
+    with _progress(quiet=False) as progress:
+        from reportgen.jobs.verify import run_verify
+
+        result = run_verify(report_dir, files, progress)
+    say([*result.differences, *result.notes, "Verified." if result else "Not verified."])
+    return 0 if result else 1
+
+
+@commands.command()
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="Port to serve on; 0 takes any free one."
+)
+@click.option("--no-browser", is_flag=True, help="Print the address, and open nothing.")
+@click.option("--folder", type=_PATH, metavar="DIR", help="Where reports are kept. Default: in Documents.")
+@click.option("--shortcut", is_flag=True, help="Put a shortcut to the page on the desktop, and stop.")
+def app(port: int | None, no_browser: bool, folder: Path | None, shortcut: bool) -> None:
+    """Do all this on a page in your browser, with no more commands."""
+    if shortcut:
+        from reportgen.app.shortcut import make_shortcut
+
+        if no_browser:
+            raise Refusal("--no-browser would leave a shortcut with no way to show its page. Leave it out.")
+        given = {"--port": port, "--folder": folder and folder.resolve()}
+        made = make_shortcut([f"{name}={value}" for name, value in given.items() if value is not None])
+        say([f"Double-click {made} to open the page."])
+        return
+    from reportgen.app.launch import serve
+
+    serve(folder, port, not no_browser, say)
+
+
+@contextmanager
+def _progress(quiet: bool) -> Iterator[Callable[[str], object]]:
+    with status_line(quiet) as show:
+
+        def checkpoint(stage: str) -> None:
+            if _INTERRUPTED.is_set():  # a library that was being imported swallowed the first one
+                raise KeyboardInterrupt
+            show(f"{stage}...")
+
+        checkpoint("Starting")
+        yield checkpoint
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """The exit status: 0 done, 1 a difference or a file that could not be made, 2 refused."""
+    try:
+        # On Windows, click would expand *, ~ and %NAME% even in a column's name.
+        return commands.main(arguments, "reportgen", standalone_mode=False, windows_expand_args=False) or 0
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except (Refusal, OutputFailure) as error:
+        say(str(error).splitlines(), err=True)
+        return 2 if isinstance(error, Refusal) else 1
+    except Exception as error:
+        if isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == errno.ENOMEM):
+            say(_OUT_OF_MEMORY, err=True)
+            return 1
+        # An interrupted import can surface as any error.
+        if not (isinstance(error, click.Abort) or _INTERRUPTED.is_set()):
+            raise
+        say(["Interrupted."], err=True)
+        return 130
+
+
+def _interrupt(*_: object) -> None:
+    _INTERRUPTED.set()
+    raise KeyboardInterrupt
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):  # so that being stopped also undoes a write
+        signal.signal(number, _interrupt)
+    guard_streams()
+    # The second core is better spent on the PDF, and one thread sums in the same order on any machine.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.exit(run(arguments))
+
+
+def main_without_console() -> None:
+    main(["app", *sys.argv[1:]])

@@ -1,0 +1,1 @@
+"""Flags, keywords and TOML in; checked `Settings` out."""

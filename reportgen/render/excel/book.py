@@ -1,0 +1,80 @@
+"""The workbook as a whole."""
+
+import warnings
+from functools import cache
+from io import BytesIO
+from typing import Any
+
+from xlsxwriter import Workbook
+
+from reportgen.render.excel.addresses import Addresses
+from reportgen.render.excel.charts import ChartMaker
+from reportgen.render.excel.guards import (
+    Unwritable,
+    check_defined_names,
+    check_sheet_names,
+    shortened,
+    succeeded,
+)
+from reportgen.render.excel.layout import lay_out
+from reportgen.render.excel.printing import set_up_pages
+from reportgen.render.excel.sheets import MARGIN, CalmSheet, SheetWriter
+from reportgen.render.excel.styles import BASE_FONT
+from reportgen.report.document import Document
+
+_OPTIONS = {
+    "in_memory": True,
+    "strings_to_formulas": False,
+    "strings_to_urls": False,
+    "use_future_functions": True,
+    "default_format_properties": BASE_FONT,
+}
+
+
+def workbook_bytes(document: Document) -> bytes:
+    """The .xlsx file. The same document gives the same bytes."""
+    sections = document.shown_in("workbook")
+    check_sheet_names(section.name for section in sections)
+    addresses = Addresses()
+    writers = [SheetWriter(lay_out(document, section, sections), addresses) for section in sections]
+    for writer in writers:
+        writer.place()
+    with warnings.catch_warnings():
+        # XlsxWriter warns of what it leaves out, and carries on.
+        warnings.filterwarnings("error", category=UserWarning, module="xlsxwriter")
+        try:
+            return _write(document, writers, addresses)
+        except UserWarning as warning:
+            raise Unwritable(str(warning)) from warning
+
+
+def _write(document: Document, writers: list[SheetWriter], addresses: Addresses) -> bytes:
+    file = BytesIO()
+    book = Workbook(file, _OPTIONS)
+    book.set_properties(_properties(document))
+    book.set_size(2000, 1200)
+    format_of = cache(lambda style: book.add_format(style.properties()))
+    charts = ChartMaker(book, addresses, document.theme)
+    for writer in writers:
+        sheet = book.add_worksheet(writer.canvas.name, CalmSheet)
+        try:
+            writer.write(sheet, format_of, charts)
+        except Unwritable as fault:
+            raise Unwritable(f"Sheet {writer.canvas.name}: {fault}") from fault
+        set_up_pages(sheet, writer.canvas, document, MARGIN + writer.cuts[-1])
+    names = [(scalar.name, address.cell()) for scalar, address in addresses.scalars() if scalar.name]
+    names += [named for writer in writers for named in writer.named_ranges()]
+    check_defined_names(name for name, _ in names)
+    for name, cells in names:
+        succeeded(book.define_name(name, f"={cells}"))
+    book.close()
+    return file.getvalue()
+
+
+def _properties(document: Document) -> dict[str, Any]:
+    return {
+        "title": shortened(document.title, 255),
+        "subject": shortened(document.subtitle, 255),
+        "comments": shortened(f"Made by reportgen, run {document.run_id}", 255),
+        "created": document.created,
+    }

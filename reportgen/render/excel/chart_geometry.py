@@ -1,0 +1,164 @@
+"""The sizes within a chart, in pixels. Setting them keeps neighbouring charts level in every program."""
+
+import math
+from typing import NamedTuple
+
+from reportgen.render.excel.measure import line_count, longest_text, text_height, text_width
+from reportgen.render.excel.styles import SMALL, Style
+from reportgen.report.document import BarChart, Block, Chart, ColumnChart, Expr, Operand
+
+TITLE = Style(size=10, bold=True)
+_HEIGHT, _SMALL_HEIGHT, _PLOT_WIDTH = 310, 230, 360
+_LEAST_PLOT, _LEAST_SMALL_PLOT = 170, 110
+_TICK_HEIGHT, _RIGHT_MARGIN = 26, 26
+_LEGEND_LINE, _LEGEND_KEY = 18, 62
+_LABEL_GAP = 14
+_TICK_WIDTH, _SHORT_LABEL = 48, 40
+
+
+class Margins(NamedTuple):
+    """Around the plot."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
+def _bar_labels(chart: Chart) -> list[str]:
+    column = chart.series[0].x
+    return [column.format.show(value) for value in column.values]
+
+
+def _longest_label(chart: Chart) -> int:
+    return max(text_width(label, SMALL) for label in _bar_labels(chart))
+
+
+def is_cramped(block: Block, width: int) -> bool:
+    """Its bars' names would have to wrap, and LibreOffice then lets them run out of the chart."""
+    return isinstance(block, BarChart) and _longest_label(block) > _label_width(block, width)
+
+
+def _label_width(chart: Chart, width: int) -> int:
+    """Of the labels on the left of the plot."""
+    if isinstance(chart, BarChart):
+        return min(_longest_label(chart), max(width * 11 // 20, width - _PLOT_WIDTH))
+    values = (value for series in chart.series for value in series.y.values if isinstance(value, int | float))
+    largest = chart.y.high or 1.25 * max(map(abs, values), default=1)
+    if isinstance(chart.y.title, Expr):  # what it measures can change with the inputs, and so can its size
+        largest = -1000 * largest
+    return text_width(chart.y.format.show(float(f"{largest:.2g}")), SMALL)
+
+
+def claim(block: Block) -> int:
+    """Its due among charts side by side: more for long labels."""
+    return _PLOT_WIDTH + (_label_width(block, 2 * _PLOT_WIDTH) if isinstance(block, BarChart) else 0)
+
+
+def _axis_title_depth(title: Operand, room: int) -> int:
+    return 0 if title == "" else min(text_height(longest_text(title), SMALL, room * 3 // 4), 60) + 12
+
+
+def _legend_height(chart: Chart, width: int) -> int:
+    if len(chart.series) < 2:
+        return 0
+    entries = [text_width(series.name, SMALL) + _LEGEND_KEY for series in chart.series]
+    # On several lines, the entries stand in columns of equal width.
+    lines = (
+        1 if sum(entries) <= 0.8 * width else math.ceil(len(entries) / max(1, 0.9 * width // max(entries)))
+    )
+    return _LEGEND_LINE * lines + 4
+
+
+class Labels(NamedTuple):
+    extra_height: int = 0
+    are_slanted: bool = False
+
+
+def category_labels(chart: Chart, plot_width: int) -> Labels:
+    """Names under upright bars wrap at their spaces, or slant if a word is wider than its category."""
+    if not isinstance(chart, ColumnChart) or not (labels := _bar_labels(chart)):
+        return Labels()
+    if _longest_label(chart) <= _SHORT_LABEL:
+        return Labels()  # Excel skips some of many short labels by itself
+    each = plot_width // len(labels)
+    if max(text_width(word, SMALL) for label in labels for word in label.split(" ")) <= each:
+        return Labels(15 * (min(max(line_count(label, SMALL, each) for label in labels), 4) - 1))
+    return Labels(min(_longest_label(chart), 150) * 7 // 10, are_slanted=True)
+
+
+def margins(chart: Chart, width: int) -> Margins:
+    side, foot = (chart.x, chart.y) if isinstance(chart, BarChart) else (chart.y, chart.x)
+    height = _SMALL_HEIGHT if chart.small else _HEIGHT
+    left = _label_width(chart, width) + _LABEL_GAP + _axis_title_depth(side.title, height - 60)
+    ticks = _TICK_HEIGHT + category_labels(chart, width - left - _RIGHT_MARGIN).extra_height
+    bottom = ticks + _axis_title_depth(foot.title, width) + _legend_height(chart, width)
+    # Excel wraps a title well short of the chart's edges.
+    top = text_height(longest_text(chart.title), TITLE, width * 17 // 20) + 24
+    return Margins(min(left, width * 3 // 4), top, _RIGHT_MARGIN, bottom)
+
+
+def chart_height(chart: Chart, width: int) -> int:
+    around = margins(chart, width)
+    if not isinstance(chart, BarChart):
+        height, plot = (_SMALL_HEIGHT, _LEAST_SMALL_PLOT) if chart.small else (_HEIGHT, _LEAST_PLOT)
+        return max(height, around.top + plot + around.bottom)
+    labels = _bar_labels(chart)
+    lines = max(line_count(label, SMALL, _label_width(chart, width)) for label in labels)
+    bar = max(24, 15 * lines)
+    return around.top + max(len(labels) * bar, 90) + around.bottom
+
+
+def _round_step(chart: Chart, reach: float, most: int) -> float:
+    """The least that covers `reach` in so many steps."""
+    # No finer than the axis's format can show, or two ticks would read the same.
+    shown = chart.y.format
+    finest = 0 if shown.decimals is None else 10.0 ** -(shown.decimals + 2 * shown.percent)
+    power = 10.0 ** math.floor(math.log10(reach / most))
+    return max(next(power * digit for digit in (1, 2, 5, 10, 20) if reach <= most * power * digit), finest)
+
+
+def bar_step(chart: BarChart, width: int) -> float | None:
+    """Between the ticks under level bars. Left alone, they crowd where long names leave a narrow plot."""
+    ends = [0, chart.y.low or 0, chart.y.high or 0, *filter(None, chart.series[0].y.values)]
+    if not (reach := max(ends) - min(ends)):
+        return None
+    around = margins(chart, width)
+    each = max(_TICK_WIDTH, *(text_width(chart.y.format.show(end), SMALL) + _LABEL_GAP for end in ends))
+    return _round_step(chart, reach, min(max((width - around.left - around.right) // each, 2), 8))
+
+
+def whisker_scale(chart: Chart) -> tuple[float, float, float] | None:
+    """The ends and step of an upright axis with whiskers, which LibreOffice's own scale would cut off."""
+    if chart.y.log or chart.y.high is not None or not any(series.interval for series in chart.series):
+        return None
+    ends = [0.0] if any(series.mark == "bar" for series in chart.series) else []
+    for series in chart.series:
+        reaches = [column.values for column in series.interval or ()] or [[0] * series.y.size] * 2
+        for y, down, up in zip(series.y.values, *reaches, strict=True):
+            ends += [] if y is None else [y - (down or 0), y + (up or 0)]
+    low = min(ends, default=0) if chart.y.low is None else chart.y.low
+    if (reach := max(ends, default=low) - low) <= 0:
+        return None
+    step = _round_step(chart, reach, 5)
+    first = math.floor(low / step) * step if chart.y.low is None else low
+    return first, round(first + math.ceil((max(ends) - first) / step) * step, 12), step
+
+
+def log_scale(chart: BarChart, width: int) -> tuple[int, float, float]:
+    """A base and two of its powers: Excel counts ticks from the lower end, and 1 must be among them."""
+    values = chart.series[0].y.values
+    bars = ends = [1, *filter(None, values)]
+    if chart.interval:
+        rows = zip(values, *(column.values for column in chart.interval), strict=True)
+        ends = bars + [end for y, down, up in rows if y for end in (y - (down or 0), y + (up or 0))]
+    # Leave room for the labels, and let a very long whisker run off the chart rather than flatten the bars.
+    room = max((max(bars) / min(bars)) ** 0.12, 1.1)
+    low = max(min(*ends, min(bars) / room), chart.y.low or min(bars) / room / 30)
+    high = min(max(*ends, max(bars) * room), chart.y.high or max(bars) * room * 30)
+    around = margins(chart, width)
+    for base in (2, 10, 100, 1000):
+        first, last = math.floor(math.log(low, base)), math.ceil(math.log(high, base))
+        if (last - first) * _TICK_WIDTH <= width - around.left - around.right:
+            break
+    return base, float(base) ** first, float(base) ** last

@@ -1,0 +1,1 @@
+"""The HTML page in; report.pdf out, printed in a second process."""

@@ -1,0 +1,89 @@
+"""The spreadsheet functions that a report may use. All are in Excel 2007 and read alike in every locale."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from reportgen.language.numbers import GENERAL, UNDEFINED, Format, fixed_point, round_half_up
+from reportgen.report.formula.expressions import Call, Expr, If, Joined, Operand, Scalar, Vector, each
+
+
+def _function(name: str, compute: Callable[..., Any]) -> Callable[..., Expr]:
+    return lambda *arguments: Call(name, arguments, compute)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def _numbers(*values: Any) -> Iterator[float]:
+    for value in values:
+        yield from filter(_is_number, value if isinstance(value, list) else [value])
+
+
+IF = If
+NOT = _function("NOT", lambda test: not test)
+AND = _function("AND", lambda *tests: all(tests))
+OR = _function("OR", lambda *tests: any(tests))
+ISNUMBER = _function("ISNUMBER", _is_number)
+ISLOGICAL = _function("ISLOGICAL", lambda value: isinstance(value, bool))
+COUNT_NUMBERS = _function("COUNT", lambda *values: len(list(_numbers(*values))))
+SUM = _function("SUM", lambda *values: sum(_numbers(*values)))
+MIN = _function("MIN", lambda *values: min(_numbers(*values)))
+MAX = _function("MAX", lambda *values: max(_numbers(*values)))
+SUMPRODUCT = _function("SUMPRODUCT", sum)
+INDEX = _function("INDEX", lambda values, position: values[int(position) - 1])
+MATCH = _function("MATCH", lambda value, values, exactly: values.index(value) + 1)
+ABS = _function("ABS", abs)
+EXP = _function("EXP", math.exp)
+LN = _function("LN", math.log)
+LOG10 = _function("LOG10", math.log10)
+POWER = _function("POWER", math.pow)
+INT = _function("INT", math.floor)
+ROUND = _function("ROUND", lambda value, decimals: float(round_half_up(value, decimals)))
+FIXED = _function("FIXED", fixed_point)
+TRIM = _function("TRIM", lambda text: " ".join(filter(None, text.split(" "))))
+LOWER = _function("LOWER", partial(each, lambda value: GENERAL.show(value).lower()))
+EXACT = _function("EXACT", partial(each, str.__eq__))
+
+
+def words(*parts: Operand) -> Expr:
+    return Joined(parts)
+
+
+def shown(number: Expr, format: Format | None = None) -> Expr:
+    """A number as it reads in a sentence; a Scalar brings its own format."""
+    if format is None:
+        assert isinstance(number, Scalar)
+        format = number.format
+    if format.scientific:
+        power = IF(number.equals(0), 0, INT(LOG10(ABS(number))))
+        digits = FIXED(number / POWER(10, power), format.decimals)
+        return words(digits, IF(power < 0, "E", "E+"), FIXED(power, 0))
+    if format.percent:
+        return words(FIXED(number * 100, format.decimals), "%")
+    if format.prefix:
+        return words(IF(number < 0, "-", ""), format.prefix, FIXED(ABS(number), format.decimals))
+    return words(FIXED(number, format.decimals), format.suffix)
+
+
+def ratio(top: Operand, bottom: Expr) -> Expr:
+    return IF(bottom.equals(0), UNDEFINED, top / bottom)
+
+
+def between(value: Operand, low: Operand, high: Operand) -> Expr:
+    return MAX(low, MIN(high, value))
+
+
+def all_numbers(*cells: Expr) -> Expr:
+    return COUNT_NUMBERS(*cells).equals(len(cells))
+
+
+def how_many(tests: Expr) -> Expr:
+    """Counts true comparisons over a range. COUNTIF would pass the boundary through 15-digit text."""
+    return SUMPRODUCT(tests * 1)
+
+
+def pick(column: Vector, position: Expr) -> Expr:
+    return INDEX(column.whole, position)

@@ -1,0 +1,15 @@
+"""Tables that grow with the input's width are whole in the workbook, and cut short in the summary."""
+
+from dataclasses import replace
+
+from reportgen.report.document import ReportTable, Vector
+
+_MOST_IN_SUMMARY = 45
+
+
+def long_table(table: ReportTable) -> tuple[ReportTable, ReportTable]:
+    columns = [Vector(c.header, c.values[:_MOST_IN_SUMMARY], c.format) for c in table.columns]
+    rest = table.size - _MOST_IN_SUMMARY
+    note = f"{table.note} The workbook and results.json have the other {rest:,} lines.".strip()
+    short = replace(table, columns=columns, note=note if rest > 0 else table.note, only="summary")
+    return replace(table, only="workbook"), short

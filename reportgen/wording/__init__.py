@@ -1,0 +1,1 @@
+"""`Figures` in; the sentences that several outputs share out."""

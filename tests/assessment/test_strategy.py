@@ -1,0 +1,232 @@
+"""Whom to approve, how that falls on each group, and whether it holds from period to period."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import reportgen
+from tests.render.excel.recalculation import error_cells, named, typed_into
+from tests.support.loans import CARD, loans
+from tests.support.samples import customers, message, quick, section, statuses, with_outcome
+
+COSTS = {"false_alarm_cost": 300, "miss_cost": 900}
+
+
+def judged(table, **settings):
+    """The true log-odds are the score."""
+    risk = 0.002 * table.Spend - 0.05 * table.Months
+    table = table.assign(Risk=1 / (1 + np.exp(-risk)))
+    return reportgen.evaluate(table, "Left", "Risk", **settings)
+
+
+def book_of_loans(rows=1000, seed=0):
+    table = customers(rows, seed)
+    return with_outcome(table, 0.002 * table.Spend - 0.05 * table.Months, seed)
+
+
+def test_the_strategy_by_hand_and_at_other_approval_rates():
+    report = judged(book_of_loans(), decision="approve", no_rows=True, **COSTS)
+    ranked, strategy = report.scores.sort_values("probability"), report.results["strategy"]
+
+    def by_hand(approved):
+        return [approved.mean(), 300 * (approved == 0).sum() - 900 * approved.sum()]
+
+    approved = ranked.actual[ranked.probability < 0.25]
+    assert strategy["approval_rate"] == len(approved) / 1000
+    assert [strategy["bad_rate"], strategy["profit"]] == pytest.approx(by_hand(approved))
+    *books, nobody = typed_into(report.workbook(), *({"Approval_rate": rate} for rate in (0.3, 0.85, 0)))
+    for book, size in zip(books, (300, 850), strict=True):
+        found = [named(book, name).value for name in ("Bad_rate", "Approval_profit")]
+        assert found == pytest.approx(by_hand(ranked.actual[:size]))
+        assert (ranked.probability < named(book, "Approval_cutoff").value).sum() == size
+    assert error_cells(nobody) == [] and "Plan" not in nobody.sheetnames
+
+
+def test_later_applicants_are_decided_by_the_models_cutoff():
+    built = quick(loans(), **CARD, **COSTS)
+    scores = reportgen.score(built, loans(300, seed=1).drop(columns="Left")).scores
+    assert (scores.decision == "decline").tolist() == (scores.probability >= built.model.cutoff).tolist()
+    assert (
+        scores.points[scores.decision == "decline"].max() < scores.points[scores.decision == "approve"].min()
+    )
+
+
+@pytest.mark.parametrize("rule", ["Months < 20", "Months >= 20"], ids=["who is declined", "who is approved"])
+def test_who_is_swapped_against_todays_policy(rule):
+    report = judged(table := book_of_loans(), decision="approve", rule=rule)
+    then = table.Months < 20
+    now = report.scores.probability.rank(ascending=False) <= then.sum()
+    groups = [~then & ~now, then & ~now, ~then & now, then & now]
+    assert [(swap["rows"], swap["events"]) for swap in report.results["present_rule"]["swaps"]] == [
+        (group.sum(), report.scores.actual[group].sum()) for group in groups
+    ]
+
+
+@pytest.mark.parametrize(("column", "status"), [("Cohort", "note"), ("Region", "pass")])
+def test_four_fifths(column, status):
+    table = book_of_loans(3000).assign(
+        Cohort=lambda t: np.where(t.Months + 25 * t.Noise < 25, "Young", "Old")
+    )
+    report = judged(table, decision="approve", segment=column, cutoff=0.4)
+    approved = (report.scores.probability < 0.4).groupby(table[column]).mean()
+    ratios = {segment["level"]: segment["ratio"] for segment in report.results["segments"]}
+    assert ratios == pytest.approx((approved / approved.max()).to_dict())
+    assert statuses(report)["four-fifths"] == status
+
+
+@pytest.mark.parametrize(("name", "status"), [("Applicant age", "note"), ("Lebensalter", "skipped")])
+def test_the_check_on_sensitive_names_never_passes(name, status):
+    report = quick(loans(600).rename(columns={"Term": name}), feature=name)
+    assert statuses(report)["sensitive"] == status
+
+
+MONTHS = ["Nov 2024", "Dec 2024", "Jan 2025", "Feb 2025", "Mar 2025", "Apr 2025"]
+QUARTERS = ["Q3 2023", "Q4 2023", "Q1 2024", "Q2 2024", "Q3 2024", "Q1 2025"]
+STARTS = pd.Series(pd.date_range("2024-11-01", periods=6, freq="MS"))
+
+
+@pytest.mark.parametrize(
+    ("written", "labels"),
+    [
+        (STARTS + pd.Timedelta(days=17), MONTHS),
+        (STARTS.dt.strftime("%Y-%m"), MONTHS),
+        (STARTS.dt.strftime("%b %Y"), MONTHS),
+        (STARTS.dt.strftime("%Y%m").astype(int), MONTHS),
+        (STARTS.dt.strftime("%Y%m%d").astype(int), MONTHS),
+        (["January", "February", "April", "August", "October", "December"], None),
+        (QUARTERS, None),
+        (["2023Q3", "2023Q4", "2024Q1", "2024Q2", "2024Q3", "2025Q1"], QUARTERS),
+        (["2023-W51", "2023-W52", "2024-W01", "2024-W02", "2024-W09", "2024-W10"], None),
+        (["H2 2021", "H1 2022", "H2 2022", "H1 2023", "H2 2023", "H1 2024"], None),
+        ([2019, 2020, 2021, 2022, 2023, 2024], None),
+        ([8, 9, 10, 11, 12, 13], None),
+    ],
+)
+def test_periods_are_in_calendar_order_however_they_are_written(written, labels):
+    at = np.random.RandomState(0).permutation(np.repeat(range(6), [60, 70, 80, 90, 100, 110]))
+    table = book_of_loans(510).assign(When=pd.Series(written)[at].to_numpy())
+    results = judged(table, period="When", segment="When").results
+    periods = pd.DataFrame(results["periods"])
+    assert (
+        periods.rows.tolist()
+        == [segment["rows"] for segment in results["segments"]]
+        == [60, 70, 80, 90, 100, 110]
+    )
+    assert periods.events.tolist() == (table.Left == "Yes").groupby(at).sum().tolist()
+    assert periods.period.tolist() == (labels or [str(text) for text in written])
+
+
+def test_many_months_become_quarters():
+    table = book_of_loans(3000).assign(When=np.datetime64("2018-01-01") + np.arange(3000) * 2190 // 3000)
+    periods = [period["period"] for period in judged(table, period="When").results["periods"]]
+    assert (len(periods), periods[0], periods[-1]) == (24, "Q1 2018", "Q4 2023")
+
+
+@pytest.mark.parametrize(("broken", "status"), [(None, "pass"), (1, "note"), (5, "warn")])
+def test_the_worst_period_is_named_and_only_the_latest_is_a_warning(broken, status):
+    at = np.arange(3600) % 6
+    table = book_of_loans(3600).assign(When=STARTS[at].to_numpy())
+    table["Left"] = table.Left.mask(at == broken, table.Left.sample(frac=1, random_state=0).to_numpy())
+    report = judged(table, period="When")
+    assert statuses(report)["periods"] == status
+    flagged = [period["period"] for period in report.results["periods"] if period["problems"]]
+    assert flagged == ([] if broken is None else [MONTHS[broken]])
+    assert all(name in message(report, "periods") for name in flagged)
+
+
+@pytest.mark.parametrize(("broken", "status"), [(1, "note"), (4, "warn")])
+def test_a_month_that_awaits_its_outcomes_does_not_hide_the_one_before(broken, status):
+    at = np.arange(3600) % 6
+    table = book_of_loans(3600).assign(When=STARTS[at].to_numpy())
+    shuffled = table.Left.mask(at == broken, table.Left.sample(frac=1, random_state=0).to_numpy())
+    report = judged(table.assign(Left=shuffled.mask(at == 5)), period="When")
+    assert statuses(report)["periods"] == status
+    columns = {column.header: column.values for column in section(report, "Periods").blocks[-1].columns}
+    assert columns["With Left = Yes"][-1] == "–"
+
+
+@pytest.mark.parametrize(
+    ("last", "broken", "said"),
+    [
+        ("whole", 1, "The latest, Apr 2025, is in line."),
+        ("small", 1, "The latest that is large enough to judge, Mar 2025, is in line."),
+        ("small", 4, "The latest that is large enough to judge, Mar 2025, is affected"),
+        ("open", 1, "The latest with enough outcomes, Mar 2025, is in line."),
+        ("undated", 4, "The latest, Mar 2025, is affected"),
+    ],
+)
+def test_the_latest_period_that_can_be_judged_is_named(last, broken, said):
+    at = np.arange(3600) % 6
+    table = book_of_loans(3600).assign(When=STARTS[at].to_numpy())
+    table["Left"] = table.Left.mask(at == broken, table.Left.sample(frac=1, random_state=0).to_numpy())
+    tables = {
+        "whole": table,
+        "small": table[(at < 5) | (table.index < 300)],
+        "open": table.assign(Left=table.Left.mask(at == 5)),
+        "undated": table.assign(When=table.When.mask(at == 5)),
+    }
+    assert said in message(judged(tables[last], period="When"), "periods")
+
+
+def test_a_small_period_is_not_judged_and_a_tiny_one_is_not_named_alone():
+    at = np.repeat(range(5), [500, 4, 500, 500, 25])
+    table = book_of_loans(1529).assign(When=STARTS[at].to_numpy())
+    report = judged(table.assign(Left=table.Left.mask(at == 4, "Yes")), period="When")
+    periods = pd.DataFrame(report.results["periods"])
+    assert periods.rows.tolist() == [500, 504, 500, 25] and periods.period[1] == "Dec 2024 to Jan 2025"
+    assert (
+        periods.is_judgeable.tolist() == [True, True, True, False] and statuses(report)["periods"] == "pass"
+    )
+
+
+def test_a_good_outcome_is_not_taken_for_the_bad_one():
+    table = book_of_loans()
+    table["Left"] = np.where(table.Left == "Yes", "No", "Yes")
+    with pytest.raises(reportgen.Refusal, match="--event No"):
+        quick(table, **CARD)
+    assert statuses(quick(table, event="Yes", **CARD))["bad-outcome"] == "warn"
+    assert "bad-outcome" not in statuses(quick(table, event="No", **CARD))
+    with pytest.raises(reportgen.Refusal, match="sounds like the good one"):
+        quick(book_of_loans().rename(columns={"Left": "Repaid"}), "Repaid", **CARD)
+
+
+@pytest.mark.parametrize(("rise", "status"), [(0, "skipped"), (1.1, "warn")])
+def test_months_too_small_to_judge_are_judged_together(rise, status):
+    table, months = customers(1440), np.arange(1440) // 60
+    table = with_outcome(table, 0.002 * table.Spend - 0.05 * table.Months + rise * (months >= 16))
+    report = judged(
+        table.assign(Month=[f"{2024 + m // 12}-{m % 12 + 1:02}-01" for m in months]), period="Month"
+    )
+    assert not any(period["is_judgeable"] for period in report.results["periods"])
+    assert statuses(report)["periods"] == status
+    assert ("2025 onward" in message(report, "periods")) == bool(rise)
+
+
+@pytest.mark.parametrize(("last", "status"), [(23, "warn"), (15, "note")])
+def test_a_stretch_warns_only_if_it_lasts_and_the_sheet_says_what_the_check_says(last, status):
+    table, months = customers(1440), np.arange(1440) // 60
+    is_off = (months > last - 8) & (months <= last)
+    table = with_outcome(table, 0.002 * table.Spend - 0.05 * table.Months + 1.5 * is_off)
+    report = judged(
+        table.assign(Month=[f"{2024 + m // 12}-{m % 12 + 1:02}-01" for m in months]), period="Month"
+    )
+    assert report.results["stretch"]["is_lasting"] == (status == "warn")
+    assert statuses(report)["periods"] == status
+    assert section(report, "Periods").finding == message(report, "periods")
+    assert message(report, "periods").startswith("Taken together")
+
+
+def test_new_applicants_are_compared_by_group_without_outcomes():
+    new = loans(400, seed=2).drop(columns="Left")
+    report = reportgen.score(quick(loans(), **CARD, **COSTS), new, segment="Home")
+    approved = (report.scores.decision == "approve").groupby(new.Home.fillna("(blank)")).mean()
+    ratios = {segment["level"]: segment["ratio"] for segment in report.results["segments"]}
+    assert ratios == pytest.approx((approved / approved.max()).to_dict())
+    assert "Approval ratio" in report._repr_html_()
+
+
+def test_a_blank_that_training_never_met_gets_the_fewest_points():
+    entries = [e for e in quick(loans(), **CARD).results["scorecard"] if e["variable"] == "Term"]
+    assert entries[-1]["level"] == "(blank)" and entries[-1]["points"] == min(
+        e["points"] for e in entries[:-1]
+    )

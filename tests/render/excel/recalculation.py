@@ -1,0 +1,88 @@
+"""Have LibreOffice work out a workbook's formulas afresh, as stored or after typing into it.
+
+A workbook is given as a path or as its bytes. Starting LibreOffice takes seconds, so `typed_into`
+takes all its cases at once.
+"""
+
+import math
+import tempfile
+from io import BytesIO
+from pathlib import Path
+
+import openpyxl
+
+from tests.support.programs import libreoffice
+
+
+def _bytes(workbook):
+    return workbook if isinstance(workbook, bytes) else Path(workbook).read_bytes()
+
+
+def opened(workbook, formulas=False):
+    """With its stored results, or else with its formulas."""
+    return openpyxl.load_workbook(BytesIO(_bytes(workbook)), data_only=not formulas)
+
+
+def named(book, name):
+    """The cell under a defined name, or the rows of cells if it is a range."""
+    ((sheet, address),) = book.defined_names[name].destinations
+    return book[sheet.replace("''", "'")][address.replace("$", "")]
+
+
+def filled_cells(book):
+    return [cell for sheet in book for row in sheet.rows for cell in row if cell.value is not None]
+
+
+def error_cells(book):
+    return [f"{c.parent.title}!{c.coordinate} {c.value}" for c in filled_cells(book) if c.data_type == "e"]
+
+
+def recalculated(*workbooks, locale="en-US"):
+    """A list: each workbook, opened with fresh results."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"{number}.xlsx") for number in range(len(workbooks))]
+        for path, workbook in zip(paths, workbooks, strict=True):
+            path.write_bytes(_bytes(workbook))
+        return [opened(path) for path in libreoffice(paths, "xlsx", Path(folder, "fresh"), locale)]
+
+
+def _type(cell, entry):
+    cell.value = entry
+    if isinstance(entry, str):
+        cell.data_type = "s"  # even if it begins with =
+
+
+def _edited(workbook, entries):
+    book, file = opened(workbook, formulas=True), BytesIO()
+    for name, entry in entries.items():
+        if isinstance(entry, dict):
+            inputs = {label.value: cell for label, cell in named(book, name)}
+            for label, value in entry.items():
+                _type(inputs[label], value)
+        else:
+            _type(named(book, name), entry)
+    book.save(file)
+    return file.getvalue()
+
+
+def typed_into(workbook, *cases, locale="en-US"):
+    """A recalculated workbook for each case, such as {"Cutoff": 0.3, "Calculator_inputs": {"Age": None}}."""
+    return recalculated(*(_edited(workbook, entries) for entries in cases), locale=locale)
+
+
+def _agree(stored, fresh):
+    if all(type(value) in (int, float) for value in (stored, fresh)):
+        return math.isclose(stored, fresh, rel_tol=1e-9, abs_tol=1e-9)
+    return len({repr("" if value is None else value) for value in (stored, fresh)}) == 1
+
+
+def stale_formulas(workbook, locale="en-US"):
+    """A line for each formula that gives an error, or anything but its stored result."""
+    stored, (fresh,) = opened(workbook), recalculated(workbook, locale=locale)
+    stale = error_cells(fresh)
+    for cell in filled_cells(opened(workbook, formulas=True)):
+        sheet, address = cell.parent.title, cell.coordinate
+        before, after = stored[sheet][address].value, fresh[sheet][address].value
+        if cell.data_type == "f" and not _agree(before, after):
+            stale.append(f"{sheet}!{address} {cell.value} is stored as {before!r} but gives {after!r}")
+    return stale
