@@ -109,7 +109,8 @@ def drifted_stretch(column: Column, judged: Scores) -> DriftedStretch | None:
     beyond = (surplus - share * (hits - expected)[-1]) / errors
     # Of a run and the rest, which differ alike, the one that is further from its scores is named.
     beyond[
-        (beyond * surplus < 0) | (np.abs(surplus) / own.clip(1e-9) < abs((hits - expected)[-1]) / spread[-1])
+        (beyond * surplus < 0)
+        | (np.abs(surplus) / own.clip(1e-9) < abs((hits - expected)[-1]) / max(spread[-1], 1e-9))
     ] = 0
     start, end = starts[best := int(np.abs(beyond).argmax())], ends[best]
     size, predicted = cases[end] - cases[start], expected[end] - expected[start]

@@ -73,7 +73,8 @@ class Settings:
     trials: str | None = _setting(None, "Rows", "COLUMN", "The target counts events out of that many cases.", SCORING)
     weight: str | None = _setting(None, "Rows", "COLUMN", "Column of sampling weights.", SCORING)
     population_rate: float | None = _setting(
-        None, "Rows", "SHARE", "The true event rate, where the file has more or fewer events.", SCORING, gt=0, lt=1)
+        None, "Rows", "SHARE", "The true event rate, where the file has more or fewer events.", SCORING,
+        ge=1e-6, le=0.999999)
 
     test_size: float | None = _setting(
         None, "Samples", "SHARE", f"Share of rows held back. Default: {TEST_SIZE}, above 2,000 cases.", BUILD,

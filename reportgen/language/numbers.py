@@ -8,6 +8,7 @@ from reportgen.utils.text import tidy
 
 Value = float | int | str | bool | None
 UNDEFINED = "–"
+_MOST_DECIMALS = 15  # that FIXED gives in every spreadsheet program
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
@@ -67,7 +68,10 @@ def significant(value: float | None, digits: int = 3, least_decimals: int = 2) -
 
 def digits_of(value: float, least_decimals: int) -> Format:
     """A format that shows every digit of a round value, so that it can be typed back."""
-    return Format(max(least_decimals, -int(Decimal(f"{value:.12g}").as_tuple().exponent)), grouped=False)
+    _, digits, exponent = Decimal(f"{value:.12g}").as_tuple()
+    if (decimals := -int(exponent)) > _MOST_DECIMALS:
+        return Format(len(digits) - 1, scientific=True)
+    return Format(max(least_decimals, decimals), grouped=False)
 
 
 def share_format(share: float) -> Format:

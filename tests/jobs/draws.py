@@ -172,7 +172,7 @@ class Draw:
         names = [f"Score {text}" for text in self.texts(self.pick([1, 2, 6]))]
         noisy = (self.chances * self._numbers.uniform(0.5, 1, self.rows) for _ in names)
         scores = [
-            values.round(self.pick([1, 15])) * self.pick([1, 1, 1, 100, 1e-9, 1e60, -1, 0])
+            values.round(self.pick([1, 15])) * self.pick([1, 1, 1, 100, 1e-9, 1e-200, 1e60, -1, 0])
             for values in noisy
         ]
         scores = [values + self.pick([0, 0, 0, -500, 1e12]) for values in scores]

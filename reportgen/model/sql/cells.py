@@ -102,7 +102,9 @@ class FieldValues:
         """With the codes for a blank still in it. Read from text, where a single-precision 0.7 is 0.7."""
         notation, text = field.notation, self.text(field)
         branches = []
-        if worded := [b for b in notation.blanks if re.search(r"\d", b) and not numbers_among([b], notation)]:
+        if worded := [
+            b for b in notation.blanks if re.search(r"\d", b) and not numbers_among((b,), notation)
+        ]:
             branches.append((self.spelt(field, worded), "NULL"))
         if self._sql.has_booleans and notation.unit is None:
             branches.append((f"{text} IN ('true', 'false')", f"CASE {text} WHEN 'true' THEN 1 ELSE 0 END"))

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -72,7 +72,8 @@ def _variants() -> dict[str, str]:
     return {char: fold(char) for char in (*cased, *widths)}
 
 
-def numbers_among(texts: Sequence[str], notation: Notation) -> list[float]:
+@lru_cache(maxsize=4096)  # each test of a column asks again
+def numbers_among(texts: tuple[str, ...], notation: Notation) -> list[float]:
     if not texts:
         return []
     values = read_numbers(pa.array(texts, pa.string())).readings.values(notation.decimal != ",")

@@ -12,6 +12,7 @@ from reportgen.report.document import Axis, Ink, Mark, ReportTable, Series, Vect
 from reportgen.report.parts.context import Context, shared
 from reportgen.report.parts.workings import points, through
 
+_MOST_CURVES = 12  # more cannot be told apart, and Excel takes no more than 255
 _LOOKS: list[tuple[Mark, Ink]] = [
     ("line", "main"),
     ("dash-dot", "accent"),
@@ -71,7 +72,7 @@ def at_random(context: Context) -> Series:
 def sample_series(context: Context, samples: list[str], across: Literal["cases", "others"]) -> list[Series]:
     """The first sample is drawn last, on top."""
     series = []
-    for sample, (mark, ink) in zip(samples, cycle(_LOOKS)):
+    for sample, (mark, ink) in zip(samples[:_MOST_CURVES], cycle(_LOOKS)):
         name = "The model" if len(samples) == 1 and not context.evaluated else context.sample(sample)
         series.append(
             Series(name, getattr(curve(context, sample), across), curve(context, sample).events, mark, ink)

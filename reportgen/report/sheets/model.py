@@ -96,8 +96,13 @@ def _lines(context: Context) -> list[_CoefficientLine]:
     return lines
 
 
-def _odds_format(ratio: object) -> Format:
-    """Per unit of a large number, an odds ratio differs from 1 only far behind the point."""
+def _odds_format(ratio: object, figure: object) -> Format:
+    """Per unit of a large number, an odds ratio differs from 1 only far behind the point.
+
+    The `figure` is the ratio itself or an end of its interval, which may run to hundreds of digits.
+    """
+    if isinstance(figure, float) and figure > 1 and significant(figure).scientific:
+        return significant(figure)
     if not isinstance(ratio, float):
         return THREE_PLACES
     if abs(ratio - 1) >= 0.01:
@@ -135,7 +140,7 @@ def coefficient_table(context: Context) -> CoefficientTable:
         for header, source in (("Odds ratio", estimate), ("95% from", low), ("95% to", high))
     ]
     for column in ratios:
-        column.formats = [_odds_format(ratio) for ratio in ratios[0].values]
+        column.formats = list(map(_odds_format, ratios[0].values, column.values))
     p_values = [
         tested.p_value if tested else None
         for tested in (c or line.driver for c, line in zip(found, lines, strict=True))
