@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 OLDEST := .tools/oldest
 
-.PHONY: demo test lint installs benchmark pictures lock
+.PHONY: demo test quick lint installs benchmark pictures lock
 
 demo: .venv/ready
 	$(BIN)/reportgen build examples/churn.xlsx --config examples/churn.toml --out churn-report --force
 
 test: .venv/ready
 	$(BIN)/pytest -n auto
+
+quick: .venv/ready
+	$(BIN)/pytest -n auto -m "not slow"
 
 lint: .venv/ready
 	$(BIN)/ruff check .

@@ -2,10 +2,45 @@
 
 import difflib
 from collections.abc import Iterable
+from typing import Self
+
+from reportgen.language.options import Option
 
 
 class Refusal(Exception):
-    """The input or the settings cannot be used. Says where, what was found, and the fix."""
+    """The input or the settings cannot be used. Says where, what was found, and the fix.
+
+    A message that names a setting has a slot for it, so that the app can name its field in place of the flag:
+
+        Refusal("{file} has two sheets. Choose one with {sheet}.", file=name, sheet=Option("sheet", "NAME"))
+
+    A slot may also hold another refusal. A message without slots is taken as it is.
+    """
+
+    def __init__(self, message: str, /, **slots: "str | Option | Refusal") -> None:
+        super().__init__(message)
+        self.message = message
+        self.slots = slots
+        self._at_fault: list[str] = []
+
+    def __str__(self) -> str:
+        return self.message.format_map(self.slots) if self.slots else self.message
+
+    def about(self, *settings: str) -> Self:
+        """Marks the settings whose values are at fault, where the message does not name them."""
+        self._at_fault += settings
+        return self
+
+    @property
+    def settings(self) -> list[str]:
+        """Those that it concerns, the likeliest fix first."""
+        found = list(self._at_fault)
+        for slot in self.slots.values():
+            if isinstance(slot, Option):
+                found.append(slot.setting)
+            elif isinstance(slot, Refusal):
+                found += slot.settings
+        return list(dict.fromkeys(found))
 
 
 class OutputFailure(Exception):

@@ -15,7 +15,8 @@ import pytest
 
 from reportgen import GuessedValues
 from reportgen.cli.commands import commands
-from reportgen.config.settings import ABOUT, flag
+from reportgen.config.settings import ABOUT
+from reportgen.language.options import flag
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from reportgen.app.fields import FIELDS
 from reportgen.app.records import Answers
-from reportgen.config.settings import ABOUT, flag
+from reportgen.config.settings import ABOUT
+from reportgen.language.options import flag
 from reportgen.utils.text import clip
 
 _NAMES = {flag(name): name for name in FIELDS} | {"--month-first": "day_first"}

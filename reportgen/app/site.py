@@ -12,7 +12,8 @@ from reportgen.app import guard, messages
 from reportgen.app.desk import Desk
 from reportgen.app.pages import drafts, home, reports
 from reportgen.app.shelf import UNFINISHED
-from reportgen.utils.text import clip, listed
+from reportgen.language.messages import listed
+from reportgen.utils.text import clip
 from reportgen.version import __version__
 
 MOST_MEGABYTES = 500

@@ -18,7 +18,8 @@ from itertools import chain, count
 from pathlib import Path
 
 from reportgen.errors import OutputFailure, Refusal
-from reportgen.utils.text import clip, listed
+from reportgen.language.messages import listed
+from reportgen.utils.text import clip
 
 # The manifest is last, so a folder that has one is complete.
 FILES = (

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.archive.folder import FILES, put_right
-from reportgen.config.settings import ABOUT, Settings, flag
+from reportgen.config.settings import ABOUT, Settings
 from reportgen.config.sources import saved_values
 from reportgen.errors import Refusal
+from reportgen.language.options import flag
 from reportgen.results import Job, Run
 from reportgen.utils import shell
 from reportgen.version import RECIPE, __version__

@@ -10,7 +10,8 @@ from reportgen.assessment.checks.variables import proviso
 from reportgen.intake import Repair
 from reportgen.prepare.drops import Drop
 from reportgen.results import Built, ColumnProfile, Figures, Finding
-from reportgen.wording.facts import Words, describe_column, describe_drop, describe_split
+from reportgen.wording.facts import describe_column, describe_drop, describe_split
+from reportgen.wording.words import Words
 
 FORMAT = 1
 WORDING = frozenset(

@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.assessment.listing import Correct, eligible, stakes_of
 from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
+from reportgen.language.messages import listed
 from reportgen.metrics.performance import Scores
 from reportgen.metrics.plan import Plan, Prices, Running, default_contacts, detectable_difference
 from reportgen.metrics.sample import FEWEST_NAMED
@@ -14,7 +15,7 @@ from reportgen.prepare.labelled import Labelled
 from reportgen.results import CallList, ScoredRows
 from reportgen.utils.arrays import Floats, Ints
 from reportgen.utils.shell import quoted
-from reportgen.utils.text import clip, listed
+from reportgen.utils.text import clip
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -15,7 +15,7 @@ from reportgen.model.points import Points
 from reportgen.results import Figures, ScoreBand, Scored, Strategy
 from reportgen.utils.arrays import Floats
 from reportgen.utils.text import count
-from reportgen.wording.facts import Words
+from reportgen.wording.words import Words
 
 
 def strategy(ranking: Ranking, cutoff: float, settings: Settings) -> Strategy:

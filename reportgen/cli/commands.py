@@ -17,9 +17,10 @@ import click
 
 from reportgen.cli import slips
 from reportgen.cli.console import guard_streams, say, status_line
-from reportgen.config.settings import ABOUT, REPEATABLE, Settings, flag
+from reportgen.config.settings import ABOUT, REPEATABLE, Settings
 from reportgen.errors import OutputFailure, Refusal
 from reportgen.jobs import run_job
+from reportgen.language.options import flag
 from reportgen.version import __version__
 
 _JOBS = {

@@ -6,15 +6,15 @@ from pathlib import Path
 from reportgen.assessment.checks import VERDICTS, advice, problems
 from reportgen.assessment.checks.variables import proviso
 from reportgen.assessment.strategy import approved_among
-from reportgen.config.settings import flag
+from reportgen.language.messages import listed
 from reportgen.language.numbers import PERCENT, money, percent
+from reportgen.language.options import flag
 from reportgen.model.sql import caveats
 from reportgen.results import Applied, Built, FollowedUp, Run, Scored
-from reportgen.utils.text import clip, count, listed
+from reportgen.utils.text import clip, count
 from reportgen.wording.facts import (
     EFFECTS,
     LEFT_OUT,
-    Words,
     describe_effect,
     describe_listing,
     describe_repeats,
@@ -22,6 +22,7 @@ from reportgen.wording.facts import (
     describe_source,
     describe_split,
 )
+from reportgen.wording.words import Words
 
 Facts = Iterator[tuple[str, str]]
 _MONEY = ("contact_cost", "event_value", "success_rate")
@@ -74,7 +75,7 @@ def _rows(run: Run, words: Words) -> Facts:
     if (known := data.events + data.non_events) and not isinstance(figures, FollowedUp):
         weighted = f"; {percent(data.event_rate or 0)} once weighted" if data.is_weighted else ""
         found = f"{data.events:,} of {known:,} {'cases' if data.is_counted else 'rows'}"
-        yield "Event", f"{words.event} in {found} ({percent(data.events / known)}{weighted})"
+        yield "Event", f"{words.definition} in {found} ({percent(data.events / known)}{weighted})"
     for role, column in vars(data.meaning).items():
         if column:
             yield role.capitalize(), clip(column)

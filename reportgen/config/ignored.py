@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from reportgen.config.settings import Settings, flag
+from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
+from reportgen.language.options import flag
 
 Ignored = dict[str, str]  # by setting, why it has no effect
 CAMPAIGN = (

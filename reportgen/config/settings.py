@@ -185,7 +185,3 @@ ABOUT: dict[str, About] = {
     setting.name: setting.metadata["about"] for setting in fields(Settings) if setting.metadata
 }
 REPEATABLE = frozenset(setting.name for setting in fields(Settings) if setting.default == ())
-
-
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
 from reportgen.config.ignored import overruled, refuse_ignored
-from reportgen.config.settings import ABOUT, FORMATS, NONE, REPEATABLE, Settings, flag
+from reportgen.config.settings import ABOUT, FORMATS, NONE, REPEATABLE, Settings
 from reportgen.errors import Refusal, nearest
-from reportgen.utils.text import clip, fold, listed
+from reportgen.language.messages import listed
+from reportgen.language.options import flag
+from reportgen.utils.text import clip, fold
 
 NOT_SAVED = ("out", "quiet", "templates")  # they name folders, or change no file
 _RIVALS = (

@@ -13,9 +13,10 @@ from reportgen.fitting.categories import MOST_LEVELS, levels_of
 from reportgen.fitting.rows import Rows
 from reportgen.fitting.sentinels import find_sentinels, unknowns
 from reportgen.intake import Column
+from reportgen.language.numbers import plain
 from reportgen.metrics.cuts import even_cuts
 from reportgen.metrics.ranking import Ranking
-from reportgen.metrics.rounding import outward, plain
+from reportgen.metrics.rounding import outward
 from reportgen.metrics.sample import FEWEST_NAMED, small_below, tally
 from reportgen.model.expression import Field
 from reportgen.model.terms import Bands, Line, Number, Term

@@ -19,7 +19,8 @@ from reportgen.intake.names import position, unique
 from reportgen.intake.places import Origin
 from reportgen.intake.records import Join, Repair
 from reportgen.intake.table import Table, make_columns
-from reportgen.utils.text import clip, count, fold, listed
+from reportgen.language.messages import listed
+from reportgen.utils.text import clip, count, fold
 
 
 def combine(tables: Sequence[Table], settings: Settings, target: str | None) -> Table:

@@ -24,7 +24,8 @@ from reportgen.intake.readers.frames import Frame
 from reportgen.intake.records import Source
 from reportgen.intake.table import Table, with_notes
 from reportgen.intake.unread import unread_sheets
-from reportgen.utils.text import clip, fold, listed, printable
+from reportgen.language.messages import listed
+from reportgen.utils.text import clip, fold, printable
 
 if TYPE_CHECKING:
     import pandas as pd

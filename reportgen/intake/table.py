@@ -12,7 +12,7 @@ from reportgen.intake.columns.conventions import Conventions
 from reportgen.intake.names import no_such_column, position
 from reportgen.intake.places import Origin, describe
 from reportgen.intake.records import Join, Repair, Source
-from reportgen.utils.text import listed
+from reportgen.language.messages import listed
 
 
 @dataclass(frozen=True, eq=False)

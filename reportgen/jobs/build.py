@@ -38,7 +38,7 @@ from reportgen.prepare.samples import Pair, Samples, split_cases, unusable_rows
 from reportgen.results import Basis, Built, Proviso, Run, ScoreBand, ScoredRows
 from reportgen.utils import cores
 from reportgen.utils.arrays import Floats
-from reportgen.wording.facts import Words
+from reportgen.wording.words import Words
 
 
 def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -> Run:
@@ -100,7 +100,7 @@ def run_build(inputs: Sequence[Input], settings: Settings, progress: Progress) -
         over_time=None if settings.date else questions.over_time(equation, reader, labelled.sample, dates),
         dated_drivers=questions.dated_drivers(samples.train, dates),
     )
-    label = Words(figures).label
+    label = Words(figures).name
     run = conclude(
         opened,
         labelled,

@@ -13,6 +13,7 @@ from reportgen.errors import Refusal
 from reportgen.intake import Column, Input
 from reportgen.jobs.closing import conclude
 from reportgen.jobs.opening import Progress, column_labels, open_inputs, require_target
+from reportgen.language.messages import listed
 from reportgen.metrics.discrimination import compare
 from reportgen.metrics.performance import Scores
 from reportgen.prepare.drops import Drop
@@ -23,7 +24,7 @@ from reportgen.prepare.roles import amount_columns, unused_columns
 from reportgen.prepare.yes_and_no import NO, YES
 from reportgen.results import Evaluated, Run
 from reportgen.utils.arrays import Floats
-from reportgen.utils.text import clip, fold, listed
+from reportgen.utils.text import clip, fold
 
 
 def run_evaluate(

@@ -20,7 +20,7 @@ from reportgen.render.pdf.worker import PdfWorker
 from reportgen.report.compose import compose
 from reportgen.report.document import Document
 from reportgen.results import Run
-from reportgen.wording.facts import Words
+from reportgen.wording.words import Words
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -90,7 +90,7 @@ class Report:
         return compose(self.run)
 
     def __repr__(self) -> str:
-        return f"<Report of {self.run.figures.job} for {Words(self.run.figures).event}: {self.verdict}>"
+        return f"<Report of {self.run.figures.job} for {Words(self.run.figures).definition}: {self.verdict}>"
 
     def _repr_html_(self) -> str:
         """In a frame, so that its styles and the notebook's leave each other alone."""

@@ -16,6 +16,7 @@ from reportgen.errors import Refusal, nearest
 from reportgen.intake import Column, Input, Table
 from reportgen.jobs.closing import conclude
 from reportgen.jobs.opening import Progress, open_inputs
+from reportgen.language.messages import listed
 from reportgen.metrics.effect import newcombe
 from reportgen.metrics.performance import Scores
 from reportgen.metrics.sample import Sample
@@ -25,7 +26,7 @@ from reportgen.prepare.labelled import Labelled
 from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, later_outcome
 from reportgen.results import CallList, Campaign, CampaignEffect, FollowedUp, Provenance, Run, Tally
 from reportgen.utils.arrays import Floats, Ints, Mask
-from reportgen.utils.text import clip, listed
+from reportgen.utils.text import clip
 
 _OTHERS, _CONTACT, _CONTROL = range(3)
 

@@ -9,10 +9,11 @@ from reportgen.config.ignored import Ignored, among_given, overruled, without
 from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Input, Table, read
+from reportgen.language.messages import listed
 from reportgen.prepare import hints
 from reportgen.prepare.conditions import parse, rows_meeting
 from reportgen.prepare.yes_and_no import NO, YES
-from reportgen.utils.text import clip, fold, listed
+from reportgen.utils.text import clip, fold
 
 Progress = Callable[[str], object]
 _ASK_TARGET = "Name the column that holds the outcome with --target COLUMN."

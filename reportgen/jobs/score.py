@@ -37,7 +37,7 @@ from reportgen.prepare.outcome import (
 from reportgen.prepare.replay import Replay
 from reportgen.prepare.roles import amount_columns, unused_columns
 from reportgen.results import SAMPLES, Provenance, Run, Scored, ScoredRows
-from reportgen.wording.facts import Words
+from reportgen.wording.words import Words
 
 # Given the rows with an outcome, those that were in the build; None if that cannot be told.
 Recogniser = Callable[[Outcomes], Recognised | None]
@@ -165,7 +165,7 @@ def run_score(
         outcomes_misspelt=0 < missing <= len(strange),
         expected_events=float(probabilities[sample.rows] @ sample.each),
     )
-    reasons = model.reasons(reader, everyone, Words(figures).label)
+    reasons = model.reasons(reader, everyone, Words(figures).name)
     more = {f"reason_{place}": column for place, column in enumerate(reasons, 1)}
     if model.points:
         more["points"] = pa.array(model.total_points(reader))

@@ -23,9 +23,9 @@ from reportgen.jobs.follow_up import run_follow_up
 from reportgen.jobs.opening import Progress
 from reportgen.jobs.recheck import SENTENCES, as_stored, has_averaged_scores, recheck
 from reportgen.jobs.score import run_score
+from reportgen.language.messages import listed
 from reportgen.model.sql import to_sql
 from reportgen.model.stored import load_model
-from reportgen.utils.text import listed
 from reportgen.version import RECIPE, __version__
 
 _MOST_SHOWN = 5

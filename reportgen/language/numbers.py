@@ -1,9 +1,14 @@
-"""How a value is shown. One description serves Excel's number formats and the text of the pages."""
+"""The one formatter of numbers and dates. One description serves Excel's number formats and the text of the pages."""
 
 import math
 from dataclasses import dataclass
+from datetime import date
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import cache
 
+from babel import Locale, dates, numbers
+
+from reportgen.language.current import language
 from reportgen.utils.text import tidy
 
 Value = float | int | str | bool | None
@@ -27,15 +32,15 @@ class Format:
         if value is None or isinstance(value, str):
             return value or ""
         if self.least is not None and value < self.least:
-            return f"<{self.least}"
+            return f"<{GENERAL.show(self.least)}"
         if self.decimals is None:
-            return f"{value:.10g}"
+            return _with_marks(f"{value:.10g}")
         if self.scientific:
-            return f"{value:.{self.decimals}E}"
-        digits = fixed_point(abs(value) * (100 if self.percent else 1), self.decimals)
-        sign = "-" if value < 0 and digits.strip("0.") else ""
-        digits = digits if self.grouped else digits.replace(",", "")
-        return f"{sign}{self.prefix}{digits}{'%' if self.percent else ''}{self.suffix}"
+            return _with_marks(f"{value:.{self.decimals}E}")
+        rounded = round_half_up(abs(value) * (100 if self.percent else 1), self.decimals)
+        sign = "-" if value < 0 and rounded else ""
+        digits = _with_marks(f"{rounded:,f}" if self.grouped else f"{rounded:f}")
+        return f"{sign}{self.prefix}{digits}{percent_sign() if self.percent else ''}{self.suffix}"
 
 
 TEXT = Format(is_text=True)
@@ -53,7 +58,38 @@ def round_half_up(value: float, decimals: int) -> Decimal:
 
 
 def fixed_point(value: float, decimals: int) -> str:
-    return f"{round_half_up(value, decimals) + 0:,f}"
+    return _with_marks(f"{round_half_up(value, decimals) + 0:,f}")
+
+
+def marks() -> tuple[str, str]:
+    """The reader's decimal mark, and the mark between thousands."""
+    return _marks_of(language().locale)
+
+
+@cache
+def _marks_of(locale: Locale) -> tuple[str, str]:
+    return numbers.get_decimal_symbol(locale), numbers.get_group_symbol(locale)
+
+
+def _with_marks(digits: str) -> str:
+    """The digits are rounded here and not by Babel, since they must match a spreadsheet's."""
+    decimal, thousands = marks()
+    return digits.translate({ord("."): decimal, ord(","): thousands})
+
+
+def percent_sign() -> str:
+    """With the space that some languages put before it."""
+    return str(language().locale.percent_formats[None].suffix[0]) or "%"
+
+
+def plain(value: float) -> str:
+    """As a person would write it in a label."""
+    return _with_marks(f"{value:,.15g}" if abs(value) >= 10_000 else f"{value:.15g}")
+
+
+def about(value: float) -> float:
+    """A forecast to two significant digits, which is all that it deserves."""
+    return float(f"{value:.2g}") if abs(value) >= 100 else value
 
 
 def significant(value: float | None, digits: int = 3, least_decimals: int = 2) -> Format:
@@ -85,5 +121,23 @@ def percent(share: float) -> str:
 
 
 def money(currency: str, decimals: int = 0) -> Format:
+    """The sign stands before or after the amount, as the reader's language has it."""
     sign = tidy(currency)
+    if sign and "¤" in language().locale.currency_formats["standard"].suffix[0]:
+        return Format(decimals, suffix=f"\N{NO-BREAK SPACE}{sign}")
     return Format(decimals, prefix=f"{sign} " if sign[-1:].isalpha() else sign)
+
+
+@dataclass(frozen=True)
+class Month:
+    year: int
+    month: int
+
+    def __str__(self) -> str:
+        return dates.format_skeleton("yMMM", date(self.year, self.month, 1), locale=language().locale)
+
+
+def day(when: date) -> str:
+    """With the month in words, and in English the day first, so that nobody can misread it."""
+    spoken = language()
+    return dates.format_date(when, "d MMMM y" if spoken.code == "en" else "long", spoken.locale)

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from reportgen.language.numbers import plain
 from reportgen.metrics.ranking import Ranking
-from reportgen.metrics.rounding import plain, roundest
+from reportgen.metrics.rounding import roundest
 from reportgen.utils.arrays import Floats, Ints
 
 

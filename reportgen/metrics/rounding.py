@@ -59,11 +59,6 @@ def readable_step(spread: float) -> float:
     return max((step for lead in (2, 5) if (step := float(f"{lead}e{power}")) <= spread), default=10.0**power)
 
 
-def plain(value: float) -> str:
-    """As a person would write it in a label."""
-    return f"{value:,.15g}" if abs(value) >= 10_000 else f"{value:.15g}"
-
-
 def whole_if_near(count: float) -> float:
     """A sum of weights that is whole but for rounding, as an int."""
     return round(count) if abs(count - round(count)) < 1e-6 else count

@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
+from reportgen.language.options import Option
 from reportgen.metrics.sample import Sample
 from reportgen.prepare import hints
 from reportgen.prepare.amounts import Amounts, read_amounts, refuse_unstated_amounts, trials_column
@@ -105,6 +106,8 @@ def gather(
             cases = _cases(table, evidence, sample, replay)
         key = _key(table, evidence, cases, settings)
         sample = replace(sample, cases=cases.numbers)
+    if sample.weights is not None and sample.has_both_outcomes:
+        _require_some_weight_for_each(sample, table.column(settings.weight or ""))
     if settings.population_rate is not None and sample.has_both_outcomes:
         found, wanted = float(np.average(sample.event, weights=sample.amounts)), settings.population_rate
         sample = replace(sample, prior_odds_ratio=wanted / (1 - wanted) * (1 - found) / found)
@@ -120,6 +123,16 @@ def gather(
         withheld_id=None if ids else withheld_id(table, taken | {outcome.target.column}),
         replay=replay,
     )
+
+
+def _require_some_weight_for_each(sample: Sample, weight: Column) -> None:
+    rate = float(np.average(sample.event, weights=sample.amounts))
+    if min(rate, 1 - rate) < 1e-6:
+        raise Refusal(
+            'The weights in "{column}" give one outcome under a millionth of the total. Check {weight}.',
+            column=clip(weight.name),
+            weight=Option("weight"),
+        )
 
 
 def _evidence(

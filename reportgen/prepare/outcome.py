@@ -7,11 +7,12 @@ import numpy as np
 from reportgen.errors import Refusal
 from reportgen.intake import Column, is_placeholder
 from reportgen.intake.names import position
+from reportgen.language.messages import listed
 from reportgen.model.stored import Target
 from reportgen.prepare.amounts import quote
 from reportgen.prepare.yes_and_no import NO, YES
 from reportgen.utils.arrays import Floats, Ints, Mask
-from reportgen.utils.text import clip, count, fold, listed, tidy
+from reportgen.utils.text import clip, count, fold, tidy
 
 LEAST_OF_EACH = 5
 _MOST_OUTCOMES = 12

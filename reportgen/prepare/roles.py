@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from reportgen.config.settings import NONE, Settings, flag
+from reportgen.config.settings import NONE, Settings
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
+from reportgen.language.options import flag
 from reportgen.prepare.amounts import restating_columns
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.identifiers import guessed_ids, is_free_text, is_identifier, is_masked, is_row_counter

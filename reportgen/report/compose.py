@@ -1,5 +1,6 @@
 """Which sheets a report has, and in what order."""
 
+from reportgen.language.messages import listed
 from reportgen.report.document import Document, Theme
 from reportgen.report.parts.context import Context
 from reportgen.report.parts.workings import workings
@@ -23,7 +24,7 @@ from reportgen.report.sheets import (
     summary,
 )
 from reportgen.results import Run
-from reportgen.utils.text import clip, listed
+from reportgen.utils.text import clip
 
 # In the reader's order. Each gives None where the run has nothing for it.
 _SHEETS = (

@@ -36,10 +36,3 @@ def clip(text: str, most: int = 80) -> str:
 
 def count(number: float, noun: str, plural: str = "") -> str:
     return f"{number:,.0f} {noun if round(number) == 1 else plural or noun + 's'}"
-
-
-def listed(words: list[str], most: int = 6) -> str:
-    """'a, b and c', or 'a, b and 4 more'."""
-    if len(words) > most:
-        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -1,16 +1,15 @@
 """Our facts in the reader's words. The checks, the sheets, the terminal and results.json all take them from here."""
 
-from dataclasses import dataclass
-
 from reportgen.intake import Source
-from reportgen.language.numbers import P_VALUE, PERCENT, money, percent
+from reportgen.language.messages import listed
+from reportgen.language.numbers import P_VALUE, PERCENT, money, percent, plain
 from reportgen.metrics.plan import Plan
-from reportgen.metrics.rounding import plain
 from reportgen.prepare.cases import Repeats
 from reportgen.prepare.drops import Drop, Reason
 from reportgen.prepare.samples import Split
 from reportgen.results import ColumnProfile, Figures, FollowedUp, Shape
-from reportgen.utils.text import clip, count, listed
+from reportgen.utils.text import clip, count
+from reportgen.wording.words import Words
 
 LEFT_OUT: dict[Reason, str] = {
     "target": "Outcome",
@@ -64,55 +63,6 @@ _CAUSES = {
     "p-value": "Adds no more than chance could (p-value {p_value})",
 }
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
-
-
-@dataclass(frozen=True)
-class Words:
-    """What this report calls its columns and outcomes."""
-
-    figures: Figures
-
-    def label(self, column: str) -> str:
-        return clip(self.figures.labels.get(column, column))
-
-    def named(self, columns: list[str], most: int = 6) -> str:
-        return listed([self.label(column) for column in columns], most)
-
-    @property
-    def case(self) -> str:
-        return self.figures.nouns.case
-
-    @property
-    def cases(self) -> str:
-        return self.figures.nouns.cases
-
-    def count(self, number: float) -> str:
-        return count(number, self.case, self.cases)
-
-    @property
-    def events(self) -> str:
-        """Those that have the event, as a plural noun."""
-        return self.figures.nouns.events or f"{self.cases} with {self.event}"
-
-    @property
-    def event(self) -> str:
-        target = self.figures.target
-        column = clip(self.label(target.column), 40)
-        return column if self.figures.data.meaning.trials else f"{column} = {_any_of(target.events)}"
-
-    @property
-    def non_event(self) -> str:
-        target = self.figures.target
-        column = clip(self.label(target.column), 40)
-        if self.figures.data.meaning.trials:
-            return f"not {column}"
-        if len(target.non_events) == 1:
-            return f"{column} = {clip(target.non_events[0], 30)}"
-        return f"{column} ≠ {_any_of(target.events)}"
-
-
-def _any_of(values: tuple[str, ...]) -> str:
-    return clip(" or ".join(clip(value, 30) for value in values), 60)
 
 
 def describe_drop(drop: Drop) -> str:
@@ -191,7 +141,7 @@ def describe_rule(figures: Figures, words: Words, currency: str) -> str:
 def _rule_in_events(figures: Figures, words: Words) -> str:
     rule = figures.present_rule
     assert rule is not None
-    named = f"Today's rule ({' and '.join(c.in_words(words.label(c.column)) for c in rule.conditions)})"
+    named = f"Today's rule ({' and '.join(c.in_words(words.name(c.column)) for c in rule.conditions)})"
     if figures.strategy:
         both, swapped_in, swapped_out, _ = rule.swaps
         if not (approved := both.rows + swapped_out.rows):
@@ -233,9 +183,9 @@ def _rule_in_events(figures: Figures, words: Words) -> str:
 
 def describe_listing(plan: Plan, words: Words) -> str:
     """How a case with several rows came to be listed once."""
-    key = words.label(plan.key or "")
+    key = words.name(plan.key or "")
     if plan.latest_by:
-        return f"Each {key} is listed once, by its row with the latest {words.label(plan.latest_by)}."
+        return f"Each {key} is listed once, by its row with the latest {words.name(plan.latest_by)}."
     return f"Each {key} is listed once, by its row with the highest score."
 
 

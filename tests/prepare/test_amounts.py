@@ -211,3 +211,9 @@ def test_a_rate_worked_out_from_the_events_is_no_driver_but_another_share_is():
         quick(table.assign(Light=table.Hours / 24).drop(columns="Hours"), "Sprouted", trials="Sown")
     )
     assert [found[name] for name in ("Rate", "Dead", "Light")] == ["duplicate", "duplicate", None]
+
+
+def test_weights_that_leave_an_outcome_next_to_nothing_are_refused():
+    table = survey().assign(Factor=lambda table: np.where(table.Left == "Yes", 1e-12, 1) * table.Factor)
+    with pytest.raises(reportgen.Refusal, match="millionth"):
+        quick(table, weight="Factor")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from reportgen.results import Figures, Finding, Status
-from reportgen.wording.facts import Words
+from reportgen.wording.words import Words
 
 Kind = TypeVar("Kind", bound=Figures)
 Result = tuple[Status, str]

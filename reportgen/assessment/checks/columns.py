@@ -1,18 +1,18 @@
 """Checks on what the columns hold, and on those that were left out."""
 
 from reportgen.assessment.checks.check import Result, check
-from reportgen.metrics.rounding import plain
+from reportgen.language.messages import listed
+from reportgen.language.numbers import plain
 from reportgen.results import Built, Evaluated
 from reportgen.utils.shell import quoted
-from reportgen.utils.text import listed
-from reportgen.wording.facts import Words
+from reportgen.wording.words import Words
 
 
 @check("odd-values", "Codes and mixed scales")
 def odd_values(figures: Built, words: Words) -> Result:
-    mixed = [f"{words.label(d.column)} {d.others[0]}" for d in figures.model.drops if d.cause == "mixture"]
+    mixed = [f"{words.name(d.column)} {d.others[0]}" for d in figures.model.drops if d.cause == "mixture"]
     codes = [
-        f"{listed([plain(code) for code in found])} in {words.label(name)}"
+        f"{listed([plain(code) for code in found])} in {words.name(name)}"
         for name, found in figures.model.codes.items()
     ]
     messages = []
@@ -39,7 +39,7 @@ def odd_values(figures: Built, words: Words) -> Result:
 @check("leaks", "Columns that reveal the outcome")
 def leaks(figures: Built, words: Words) -> Result:
     if found := figures.model.leaks:
-        named = listed([f"{words.label(name)} (AUC {area:.2f} alone)" for name, area in found.items()])
+        named = listed([f"{words.name(name)} (AUC {area:.2f} alone)" for name, area in found.items()])
         flags = listed([f"--keep {quoted(name)}" for name in found])
         if len(found) == 1:
             return "note", (
@@ -56,7 +56,7 @@ def leaks(figures: Built, words: Words) -> Result:
 @check("dated-driver", "Dates that predict")
 def dated_driver(figures: Built, words: Words) -> Result:
     if found := [
-        f"{words.label(name)} (AUC {area:.2f} alone)" for name, area in figures.dated_drivers.items()
+        f"{words.name(name)} (AUC {area:.2f} alone)" for name, area in figures.dated_drivers.items()
     ]:
         return "note", (
             f"Dates are left out, yet the outcome goes with {listed(found, 4)}. If the date is known beforehand, "

@@ -3,13 +3,14 @@
 import math
 
 from reportgen.assessment.checks.check import Result, check
+from reportgen.language.messages import listed
 from reportgen.language.numbers import percent
 from reportgen.metrics.drift import LEAST_ROWS
 from reportgen.prepare.labelled import MOSTLY
 from reportgen.prepare.periods import NO_DATE
 from reportgen.results import Built, DriftedStretch, Evaluated, Figures, FollowedUp, Period, Scored
-from reportgen.utils.text import clip, listed
-from reportgen.wording.facts import Words
+from reportgen.utils.text import clip
+from reportgen.wording.words import Words
 
 FOUR_FIFTHS = 0.8
 
@@ -39,7 +40,7 @@ def four_fifths(figures: Figures, words: Words) -> Result | None:
             "No group is approved less than four fifths as often as the most approved in its column.",
         )
     groups = [
-        f"{words.label(s.column)}: {clip(s.level, 30)} ({percent(s.ratio or 0)} as often)" for s in under
+        f"{words.name(s.column)}: {clip(s.level, 30)} ({percent(s.ratio or 0)} as often)" for s in under
     ]
     return "note", (
         f"Approved less than four fifths as often as the most approved group: {listed(groups, 3)}. "

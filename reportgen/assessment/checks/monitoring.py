@@ -10,7 +10,7 @@ from reportgen.metrics.drift import LEAST_ROWS, SHIFTED_ABOVE, STABLE_BELOW, Shi
 from reportgen.model.terms import BLANK
 from reportgen.results import Applied, Built, Drift, FollowedUp, Scored
 from reportgen.utils.text import count
-from reportgen.wording.facts import Words
+from reportgen.wording.words import Words
 
 _TOO_FEW: Result = "skipped", f"Under {LEAST_ROWS} rows are too few to judge a shift by."
 _COMPARED = {
@@ -137,7 +137,7 @@ def unfamiliar_values(figures: Scored, words: Words) -> Result:
     among = "rows" if size == figures.rows.new else f"the {count(size, 'new row')}"
     also = f" {words.named(others)} also held unfamiliar values." if others else ""
     return "warn" if surplus[worst] > 0.05 else "note", (
-        f"{words.label(worst)} is {' or '.join(odd[worst])} in {percent(sum(odd[worst].values()) / size)} of {among}."
+        f"{words.name(worst)} is {' or '.join(odd[worst])} in {percent(sum(odd[worst].values()) / size)} of {among}."
         f"{also} Those scores are less sure. Check the spellings and units; scores.csv has a note on each."
     )
 

@@ -6,7 +6,7 @@ from reportgen.assessment.checks.check import LEAST_TEST_EVENTS, Result, check
 from reportgen.fitting.leaks import CERTAIN_AUC, LEAK_AUC
 from reportgen.language.numbers import PERCENT, percent
 from reportgen.results import Applied, Built, Evaluated, Figures, Scored
-from reportgen.wording.facts import Words
+from reportgen.wording.words import Words
 
 _CLEAR_FALL = 0.05  # of AUC
 
@@ -107,7 +107,7 @@ def lasts(figures: Built, words: Words) -> Result:
         return "skipped", "The test rows are the latest ones, so every figure already shows this."
     if (later := figures.over_time) is None:
         return "skipped", "No date spans enough of the rows to test the model on the later ones."
-    column, overall = words.label(later.column), figures.main.auc
+    column, overall = words.name(later.column), figures.main.auc
     found = f"rows with {column} from {later.start} on (AUC {later.auc:.2f}, against {overall:.2f} overall)"
     if (
         usual := min(overall, later.expected_auc)

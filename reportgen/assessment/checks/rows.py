@@ -4,7 +4,8 @@ from reportgen.assessment.checks.check import Result, check
 from reportgen.language.numbers import PERCENT, percent
 from reportgen.results import Built, Evaluated, Figures, Scored
 from reportgen.utils.shell import quoted
-from reportgen.wording.facts import Words, describe_repeats
+from reportgen.wording.facts import describe_repeats
+from reportgen.wording.words import Words
 
 
 @check("balanced-file", "Whether the event rate is natural")
@@ -44,17 +45,17 @@ def unstated_weight(figures: Figures, words: Words) -> Result:
     if column := figures.data.meaning.weight:
         return (
             "pass",
-            f"Every rate and curve is weighted by {words.label(column)}, and the intervals allow for it.",
+            f"Every rate and curve is weighted by {words.name(column)}, and the intervals allow for it.",
         )
     for name in (c.name for c in figures.columns if c.named_like_a_weight):
         confirm = ". If it is none, say so with --keep or --exclude" if isinstance(figures, Built) else ""
         return "warn", (
-            f"{words.label(name)} is named like a sampling weight, but every row was counted alike, so the "
+            f"{words.name(name)} is named like a sampling weight, but every row was counted alike, so the "
             f"figures may not describe the population. Name it with --weight{confirm}."
         )
     for name in (c.name for c in figures.columns if c.may_be_a_weight):
         return "note", (
-            f"{words.label(name)} varies far more than a body's weight, and every row was counted alike. If it is a "
+            f"{words.name(name)} varies far more than a body's weight, and every row was counted alike. If it is a "
             "sampling weight, these figures do not describe the population: name it with --weight."
         )
     return "pass", "No column is named like a sampling weight."
@@ -96,7 +97,7 @@ def shared_rows(figures: Built, words: Words) -> Result:
 def new_cases(figures: Built, words: Words) -> Result | None:
     if (found := figures.new_cases) is None:
         return None
-    name = words.label(found.column)
+    name = words.name(found.column)
     if not found.is_worse:
         return (
             "pass",
@@ -119,7 +120,7 @@ def unmatched(figures: Figures, words: Words) -> Result | None:
     if not join.unmatched:
         return "pass", "Every row found its partner in each joined table."
     found = (
-        f"In the join on {words.label(join.key)}, {join.unmatched:,} of {join.rows:,} rows found no partner, "
+        f"In the join on {words.name(join.key)}, {join.unmatched:,} of {join.rows:,} rows found no partner, "
         f"so they are blank in {words.named(join.columns, 4)}."
     )
     if not join.is_sparse:
@@ -137,7 +138,7 @@ def withheld_id(figures: Figures, words: Words) -> Result | None:
     if (name := figures.data.withheld_id) is None:
         return None
     return "note", (
-        f"{words.label(name)} seems to identify each row, but it may be private, so it was not written out. "
+        f"{words.name(name)} seems to identify each row, but it may be private, so it was not written out. "
         f"To have it in the workbook and scores.csv, give --id {quoted(name)}."
     )
 

@@ -1,9 +1,10 @@
 """Checks that a scoring run keeps what was decided with its model. Each appears only where something changed."""
 
 from reportgen.assessment.checks.check import Result, check
+from reportgen.language.messages import listed
 from reportgen.results import Scored
-from reportgen.utils.text import clip, listed
-from reportgen.wording.facts import Words
+from reportgen.utils.text import clip
+from reportgen.wording.words import Words
 
 
 @check("cutoff-moved", "A different cutoff")

@@ -4,10 +4,11 @@ from reportgen.assessment.checks.check import Result, check
 from reportgen.fitting.drivers import Driver
 from reportgen.fitting.leaks import CERTAIN_AUC, SUSPECT_AUC
 from reportgen.fitting.questions import LEANS_ON
+from reportgen.language.messages import listed
 from reportgen.prepare import hints
 from reportgen.results import Built, Status
-from reportgen.utils.text import clip, count, listed
-from reportgen.wording.facts import Words
+from reportgen.utils.text import clip, count
+from reportgen.wording.words import Words
 
 _ASK = (
     "Is it known before the outcome? If not, these results will not repeat. "
@@ -84,7 +85,7 @@ def dominant(figures: Built, words: Words) -> Result:
         d for d in figures.model.drivers if _is_follow_up(d) and d.name not in confirmed and d not in strong
     ]
     if lengths:
-        named = words.label(lengths[0].name)
+        named = words.name(lengths[0].name)
         return "warn", f"Going by its name, {named} is how long each {words.case} was followed. {_ASK}"
     if not strong:
         return "pass", "The model does not hang on any one variable."
@@ -99,7 +100,7 @@ def dominant(figures: Built, words: Words) -> Result:
             "repeat. The analyst can leave each out (--exclude) or confirm it (--keep)."
         )
     first = (doubted or strong)[0]
-    name, alone, without = words.label(first.name), first.auc_alone or 0, first.auc_without
+    name, alone, without = words.name(first.name), first.auc_alone or 0, first.auc_without
     if not _is_missed(figures, first):
         found = (
             f"Alone, {name} almost settles the outcome (AUC {alone:.2f}), though without it the model still has "
@@ -121,7 +122,7 @@ def one_sided(figures: Built, words: Words) -> Result:
     if not record.one_sided:
         return "pass", f"No large group of {words.cases} has only one outcome."
     doubted = [name for name in record.one_sided if name not in record.confirmed]
-    groups = [f"{words.label(name)}: {clip(record.one_sided[name])}" for name in doubted or record.one_sided]
+    groups = [f"{words.name(name)}: {clip(record.one_sided[name])}" for name in doubted or record.one_sided]
     found = (
         f"The outcome is almost always the same for {listed(groups, 3)}, as when a column is filled in later."
     )

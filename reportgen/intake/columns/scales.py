@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.intake.cells import Floats, Mask, matches
 from reportgen.intake.columns import durations, units
 from reportgen.intake.columns.contents import FEW_MEASURES, FEW_VALUES, STRAY_SHARE, Contents
-from reportgen.utils.text import listed
+from reportgen.language.messages import listed
 
 _TYPOS = 0.01  # a share of rows in another unit that is read as blank, rather than cost the column its use
 

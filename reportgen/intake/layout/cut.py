@@ -17,8 +17,9 @@ from reportgen.intake.places import Origin, Stretch, address, describe, letters
 from reportgen.intake.readers.delimited import ends_mid_value
 from reportgen.intake.records import SHOWN, Repair
 from reportgen.intake.table import Table, make_columns
+from reportgen.language.messages import listed
 from reportgen.utils import cores
-from reportgen.utils.text import clip, count, fold, listed
+from reportgen.utils.text import clip, count, fold
 
 HIDDEN = "Rows hidden in the sheet, by a filter or by hand, were read like the others"
 

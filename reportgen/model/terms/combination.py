@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, Self
 import numpy as np
 import pyarrow as pa
 
-from reportgen.metrics.rounding import plain
+from reportgen.language.numbers import plain
 from reportgen.model.expression import Blank, Both, Branch, Choice, Compare, Field, Not, Spelt, Test
 from reportgen.model.reader import Reader
 from reportgen.model.terms.levels import shown

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.intake import Notation
+from reportgen.language.numbers import plain
 from reportgen.metrics.cuts import band_labels, cut
-from reportgen.metrics.rounding import plain
 from reportgen.model.expression import Blank, Branch, Choice, Compare, Field, Scaled
 from reportgen.model.reader import Reader
 from reportgen.model.terms.term import BLANK, Feature, Grouped, Namer, Oddity, Term

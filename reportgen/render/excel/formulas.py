@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from reportgen.language.numbers import Value
+from reportgen.language.numbers import Value, marks
 from reportgen.render.excel.addresses import Addresses
 from reportgen.render.excel.guards import Unwritable, length, storable
 from reportgen.report.document import Expr, Operand, Scalar, Vector
@@ -55,7 +55,9 @@ class Formula:
                 # a+(b+c) keeps its brackets too: the order of the steps decides the last digit.
                 return _Spelt(left.within(binding) + term.symbol + right.within(binding + 1), binding)
             case Call(name="FIXED"):
-                return _in_english(self._call("FIXED", term.arguments, level + 4), term.arguments[1])
+                return _with_the_reports_marks(
+                    self._call("FIXED", term.arguments, level + 4), term.arguments[1]
+                )
             case Call():
                 return self._call(term.name, term.arguments, level + 1)
             case If():
@@ -104,15 +106,16 @@ class Formula:
         return f"{first.letters}{_MOVING}{first.row + 1}{_MOVING}"
 
 
-def _in_english(number: _Spelt, decimals: Operand) -> _Spelt:
+def _with_the_reports_marks(number: _Spelt, decimals: Operand) -> _Spelt:
     """FIXED writes 1.234,5 for a German reader, beside words that may hold a 0.5 or a 2,113 of their own.
 
     Those words may be the user's, and must stay as they are. So it is FIXED's marks that are put back.
     """
+    decimal, thousands = marks()
     if isinstance(decimals, int) and decimals <= 0:
-        return _Spelt(f'SUBSTITUTE({number.text},{_THOUSANDS_MARK},",")')
+        return _Spelt(f'SUBSTITUTE({number.text},{_THOUSANDS_MARK},"{thousands}")')
     parked = f'SUBSTITUTE({number.text},{_DECIMAL_MARK},"d")'
-    return _Spelt(f'SUBSTITUTE(SUBSTITUTE({parked},{_THOUSANDS_MARK},","),"d",".")')
+    return _Spelt(f'SUBSTITUTE(SUBSTITUTE({parked},{_THOUSANDS_MARK},"{thousands}"),"d","{decimal}")')
 
 
 def _flattened(joined: Joined) -> Iterator[Operand]:

@@ -3,9 +3,12 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
+from string import Formatter
 from typing import Any
 
-from reportgen.language.numbers import GENERAL, UNDEFINED, Format, fixed_point, round_half_up
+from reportgen.language.current import language
+from reportgen.language.messages import Slot, worded
+from reportgen.language.numbers import GENERAL, UNDEFINED, Format, fixed_point, percent_sign, round_half_up
 from reportgen.report.formula.expressions import Call, Expr, If, Joined, Operand, Scalar, Vector, each
 
 
@@ -52,6 +55,17 @@ def words(*parts: Operand) -> Expr:
     return Joined(parts)
 
 
+def tr_live(message: str, /, **slots: Expr | Slot) -> Expr:
+    """A message with expressions in its slots, so that the sentence follows its cells."""
+    parts: list[Operand] = []
+    for text, name, _, _ in Formatter().parse(language().translations.gettext(message)):
+        parts.append(text)
+        if name is not None:
+            slot = slots[name]
+            parts.append(slot if isinstance(slot, Expr) else worded(slot))
+    return Joined(tuple(part for part in parts if isinstance(part, Expr) or part))
+
+
 def shown(number: Expr, format: Format | None = None) -> Expr:
     """A number as it reads in a sentence; a Scalar brings its own format."""
     if format is None:
@@ -62,7 +76,7 @@ def shown(number: Expr, format: Format | None = None) -> Expr:
         digits = FIXED(number / POWER(10, power), format.decimals)
         return words(digits, IF(power < 0, "E", "E+"), FIXED(power, 0))
     if format.percent:
-        return words(FIXED(number * 100, format.decimals), "%")
+        return words(FIXED(number * 100, format.decimals), percent_sign())
     if format.prefix:
         return words(IF(number < 0, "-", ""), format.prefix, FIXED(ABS(number), format.decimals))
     return words(FIXED(number, format.decimals), format.suffix)

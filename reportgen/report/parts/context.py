@@ -5,14 +5,13 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from reportgen.assessment.assess import unpriced
-from reportgen.assessment.checks import reason
+from reportgen.assessment.checks import reason, run_checks
 from reportgen.config.settings import Settings
 from reportgen.language.numbers import Format, money
 from reportgen.metrics.ranking import Ranking
 from reportgen.report.document import Operand
 from reportgen.results import Applied, Built, Evaluated, Finding, FollowedUp, Run, Scored
-from reportgen.utils.text import tidy
-from reportgen.wording.facts import Words
+from reportgen.wording.words import Words
 
 Arguments = ParamSpec("Arguments")
 Part = TypeVar("Part")
@@ -27,10 +26,11 @@ class Context:
         self.words = words = Words(run.figures)
         self.event, self.non_event, self.label = words.event, words.non_event, words.label
         self.case, self.cases, self.events = words.case, words.cases, words.events
-        self.outcome = run.figures.nouns.events or words.event  # for an axis or a heading
+        self.outcome = words.outcome
+        self.findings = run_checks(run.figures)  # again, in the report's language
         self.followed = run.figures if isinstance(run.figures, FollowedUp) else None
         self.applied = run.figures if isinstance(run.figures, Applied) else None
-        self.action = tidy(run.settings.action).lower() or "contact"
+        self.action = words.action(run.settings.action)
         self.parts: dict[Hashable, Any] = {}
 
     def title(self, term: str) -> str:
@@ -39,7 +39,7 @@ class Context:
         return next(each.title(self.label) for each in terms if each.name == term)
 
     def finding(self, code: str) -> Finding:
-        return next(finding for finding in self.run.findings if finding.code == code)
+        return next(finding for finding in self.findings if finding.code == code)
 
     def money(self, decimals: int = 0) -> Format:
         return money(self.settings.currency, decimals)
@@ -88,7 +88,7 @@ class Context:
         return self.run.verdict == "stop"
 
     def unless_stopped(self, finding: Operand) -> Operand:
-        return f"Do not act on these scores. {reason(self.run.findings)}" if self.stopped else finding
+        return f"Do not act on these scores. {reason(self.findings)}" if self.stopped else finding
 
 
 def shared(

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from reportgen.fitting.drivers import Driver
 from reportgen.fitting.pictures import Picture
-from reportgen.language.numbers import GENERAL, PERCENT, WHOLE_PERCENT, percent
-from reportgen.metrics.rounding import plain
+from reportgen.language.numbers import GENERAL, PERCENT, WHOLE_PERCENT, percent, plain
 from reportgen.report.document import (
     Axis,
     Block,

@@ -8,8 +8,7 @@ import re
 import numpy as np
 
 from reportgen.intake.columns.notation import ranges_among
-from reportgen.language.numbers import COUNT, GENERAL, TEXT, UNDEFINED, Format
-from reportgen.metrics.rounding import plain
+from reportgen.language.numbers import COUNT, GENERAL, TEXT, UNDEFINED, Format, plain
 from reportgen.model.expression import Blank, Both, Choice, Compare, Field, Not, Scaled, Spelt, Test
 from reportgen.model.terms import BLANK, OTHER, Levels, Number, Term
 from reportgen.report.document import Expr, Fields, Input, Operand, ReportTable, Scalar, Vector

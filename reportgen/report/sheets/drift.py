@@ -1,6 +1,7 @@
 """Drift: whether the new rows resemble the ones that the model learnt from."""
 
 from reportgen.assessment.checks.monitoring import which_rows
+from reportgen.language.messages import listed
 from reportgen.language.numbers import COUNT, PERCENT, THREE_PLACES, TWO_PLACES, UNDEFINED, WHOLE_PERCENT
 from reportgen.metrics.drift import SHIFTED_ABOVE, STABLE_BELOW
 from reportgen.report.document import (
@@ -18,7 +19,7 @@ from reportgen.report.document import (
 from reportgen.report.parts.context import Context, shared
 from reportgen.report.sheets.quality import checks_table
 from reportgen.results import SCORE, Drift
-from reportgen.utils.text import clip, count, listed
+from reportgen.utils.text import clip, count
 
 _MOST_BARS = 16
 _STATUSES: dict[str, tuple[str, Tone]] = {

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from reportgen.fitting.drivers import Driver, Effect, Group
 from reportgen.intake.order import natural_order
+from reportgen.language.messages import listed
 from reportgen.language.numbers import (
     COUNT,
     GENERAL,
@@ -12,9 +13,9 @@ from reportgen.language.numbers import (
     TWO_PLACES,
     WHOLE_PERCENT,
     percent,
+    plain,
     significant,
 )
-from reportgen.metrics.rounding import plain
 from reportgen.model.terms import BLANK, OTHER
 from reportgen.report.document import (
     Axis,
@@ -32,7 +33,7 @@ from reportgen.report.parts.context import Context
 from reportgen.report.parts.effect_charts import effect_charts
 from reportgen.report.parts.top_drivers import strongest
 from reportgen.report.sheets.model import coefficient_table, odds
-from reportgen.utils.text import clip, listed
+from reportgen.utils.text import clip
 
 _LONGEST_NAME = 150  # a combination has two names and two values
 _MOST_BARS = 14

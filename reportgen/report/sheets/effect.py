@@ -58,7 +58,7 @@ def section(context: Context) -> Section | None:
     blocks.append(_model(context, figures))
     blocks += [
         Callout(f"{STATUSES[f.status][0]}: {f.title.lower()}", f.message, STATUSES[f.status][1])
-        for f in problems(context.run.findings)
+        for f in problems(context.findings)
         if f.code == "matched"
     ]
     return Section(
@@ -169,12 +169,12 @@ def _chart(context: Context, effect: CampaignEffect, table: ReportTable) -> tupl
 
 
 def _model(context: Context, figures: FollowedUp) -> Callout:
-    found = {finding.code: finding for finding in context.run.findings}
+    found = {finding.code: finding for finding in context.findings}
     messages = [
         found["still-ranks"].message,
         *(f.message for f in [found["calibration"]] if f.status == "warn"),
     ]
-    todo = advice(context.run.findings)
+    todo = advice(context.findings)
     text = f"Judged only on {context.cases} whom nobody contacted. {' '.join(messages)}"
     return Callout(
         "Does the model still hold?",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from reportgen.fitting.drivers import Driver
 from reportgen.fitting.estimates import INTERCEPT, Coefficient
 from reportgen.fitting.training import FitRecord
+from reportgen.language.messages import listed
 from reportgen.language.numbers import (
     COUNT,
     ONE_PLACE,
@@ -14,10 +15,10 @@ from reportgen.language.numbers import (
     TWO_PLACES,
     UNDEFINED,
     Format,
+    plain,
     significant,
 )
 from reportgen.metrics.confusion import Z_95
-from reportgen.metrics.rounding import plain
 from reportgen.model.terms import Line
 from reportgen.report.document import (
     Block,
@@ -35,7 +36,7 @@ from reportgen.report.document import (
 from reportgen.report.formula.functions import ABS, EXP, IF, LN, MAX
 from reportgen.report.parts.context import Context, shared
 from reportgen.report.parts.long_tables import long_table
-from reportgen.utils.text import clip, count, listed
+from reportgen.utils.text import clip, count
 from reportgen.wording.facts import describe_drop
 
 _MOST_TERMS = 40  # an equation any longer is a wall of text

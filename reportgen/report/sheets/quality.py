@@ -12,9 +12,10 @@ from reportgen.language.numbers import (
     Format,
     Value,
     percent,
+    plain,
     significant,
 )
-from reportgen.metrics.rounding import outward, plain, readable_step
+from reportgen.metrics.rounding import outward, readable_step
 from reportgen.report.document import (
     Axis,
     Block,
@@ -64,7 +65,7 @@ def section(context: Context) -> Section | None:
 
 
 def checks_table(context: Context, with_messages: bool = True) -> ReportTable:
-    findings = sorted(context.run.findings, key=lambda finding: list(STATUSES).index(finding.status))
+    findings = sorted(context.findings, key=lambda finding: list(STATUSES).index(finding.status))
     columns = [
         Vector("Status", [STATUSES[finding.status][0] for finding in findings]),
         Vector("Check", [finding.title for finding in findings]),

@@ -114,8 +114,8 @@ def _guide(context: Context) -> str:
 
 
 def _verdict(context: Context) -> Callout:
-    run, found = context.run, problems(context.run.findings)
-    ran = sum(finding.status != "skipped" for finding in run.findings)
+    run, found = context.run, problems(context.findings)
+    ran = sum(finding.status != "skipped" for finding in context.findings)
     sentences = [found[0].message] if found else [f"Of {count(ran, 'check')}, none failed or gave a warning."]
     if not context.scored and not found:
         sentences.insert(0, f"The scores pick out the right {context.cases} clearly better than chance.")
@@ -129,7 +129,7 @@ def _verdict(context: Context) -> Callout:
     ):
         sentences.append(f"The verdict holds {condition}.")
     if context.scored and run.figures.judged:
-        sentences.append(ADVICE[advice(run.findings, context.scored.seen is not None)])
+        sentences.append(ADVICE[advice(context.findings, context.scored.seen is not None)])
     elif context.scored and context.scored.drift[0].status == "too few":
         sentences.append(f"There are too few new rows to tell whether the {context.cases} have changed.")
     return Callout(
@@ -139,7 +139,7 @@ def _verdict(context: Context) -> Callout:
 
 def _problems(context: Context) -> list[Block]:
     """The first stands in the verdict."""
-    rest = problems(context.run.findings)[1:]
+    rest = problems(context.findings)[1:]
     blocks: list[Block] = [
         Callout(
             f"{STATUSES[f.status][0]}: {f.title[0].lower()}{f.title[1:]}", f.message, STATUSES[f.status][1]
@@ -154,7 +154,7 @@ def _problems(context: Context) -> list[Block]:
         remarks.append(
             f"Left out because the values are on more than one scale: {context.words.named(mixed)}."
         )
-    remarks += [f.message for f in context.run.findings if f.code in _ALSO_NOTED and f.status == "note"]
+    remarks += [f.message for f in context.findings if f.code in _ALSO_NOTED and f.status == "note"]
     return [*blocks, *([Paragraph(" ".join(remarks), small=True)] if remarks else [])]
 
 

@@ -224,8 +224,8 @@ def test_the_child_ends_silently_with_its_parent(tmp_path, ending):
     (tmp_path / "weasyprint.py").write_text(
         f"import os; os.open({str(pipe)!r}, os.O_WRONLY); open({str(started)!r}, 'w'); {NO_PANGO}"
     )
-    parent = f"""import contextlib, os, time, reportgen.render.html
-with contextlib.suppress(KeyboardInterrupt), reportgen.render.html.Press():
+    parent = f"""import contextlib, os, time, reportgen.render.pdf.worker
+with contextlib.suppress(KeyboardInterrupt), reportgen.render.pdf.worker.PdfWorker():
     while not os.path.exists({str(started)!r}): time.sleep(0.01)
     {ending}"""
     options = {"env": {**os.environ, "PYTHONPATH": str(tmp_path)}, "start_new_session": True}

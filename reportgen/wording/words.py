@@ -1,0 +1,134 @@
+"""What one report calls its columns, its cases and its outcome."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from reportgen.language.messages import capitalised, listed, tr, tr_noop, worded
+from reportgen.language.numbers import COUNT
+from reportgen.results import Figures
+from reportgen.utils.text import clip, tidy
+from reportgen.wording.names import as_words, outcome_name, outcome_noun
+
+# The nouns that we choose ourselves. Any other is the user's, and stays as it is.
+_OUR_NOUNS = {
+    *(tr_noop("case"), tr_noop("cases"), tr_noop("applicant"), tr_noop("applicants")),
+    *(tr_noop("customer"), tr_noop("customers"), tr_noop("client"), tr_noop("clients")),
+    *(tr_noop("member"), tr_noop("members"), tr_noop("patient"), tr_noop("patients")),
+    *(tr_noop("user"), tr_noop("users"), tr_noop("subscriber"), tr_noop("subscribers")),
+    *(tr_noop("employee"), tr_noop("employees"), tr_noop("student"), tr_noop("students")),
+    *(tr_noop("person"), tr_noop("people"), tr_noop("household"), tr_noop("households")),
+    *(tr_noop("borrower"), tr_noop("borrowers"), tr_noop("donor"), tr_noop("donors")),
+    *(tr_noop("lead"), tr_noop("leads"), tr_noop("prospect"), tr_noop("prospects")),
+    *(tr_noop("loan"), tr_noop("loans"), tr_noop("policy"), tr_noop("policies")),
+    *(tr_noop("contract"), tr_noop("contracts"), tr_noop("order"), tr_noop("orders")),
+    *(tr_noop("claim"), tr_noop("claims"), tr_noop("application"), tr_noop("applications")),
+    *(tr_noop("account"), tr_noop("accounts")),
+}
+
+
+@dataclass(frozen=True)
+class Words:
+    """The examples are for Churn = Yes, loan_status = Charged Off, y = 1 and --event-noun cancellations."""
+
+    figures: Figures
+
+    def name(self, column: str) -> str:
+        """As the file has it, for whoever must find it there or type it. A label of the user's still wins."""
+        return clip(self.figures.labels.get(column) or worded(column))
+
+    def named(self, columns: Sequence[str], most: int = 6) -> str:
+        return listed([self.name(column) for column in columns], most)
+
+    def label(self, column: str) -> str:
+        """For a heading or a table: Internet service."""
+        return clip(self.figures.labels.get(column) or capitalised(as_words(column)))
+
+    def within(self, column: str) -> str:
+        """For the middle of a sentence: internet service."""
+        return clip(as_words(self.figures.labels.get(column) or column))
+
+    @property
+    def case(self) -> str:
+        return _noun(self.figures.nouns.case)
+
+    @property
+    def cases(self) -> str:
+        return _noun(self.figures.nouns.cases)
+
+    def count(self, number: float) -> str:
+        """2,113 customers."""
+        return tr("{n} {cases}", n=COUNT.show(number), cases=self.case if round(number) == 1 else self.cases)
+
+    @staticmethod
+    def action(given: str) -> str:
+        """What is done to a case: contact, unless the user has another verb."""
+        verb = tidy(given).lower()
+        return tr("contact") if verb in ("", "contact") else verb
+
+    @cached_property
+    def outcome(self) -> str:
+        """After "about", "of" or "drives": churn; “Charged Off”; the outcome; cancellations."""
+        return self.figures.nouns.events or self._noun or self._quoted or tr("the outcome")
+
+    @cached_property
+    def rate(self) -> str:
+        """After "the": churn rate; “Charged Off” rate; outcome rate; rate of cancellations."""
+        if events := self.figures.nouns.events:
+            return tr("rate of {events}", events=events)
+        name = self._noun or self._quoted
+        return tr("{outcome} rate", outcome=name) if name else tr("outcome rate")
+
+    @cached_property
+    def events(self) -> str:
+        """After a number: cases of churn; “Charged Off” cases; positive cases; cancellations."""
+        if events := self.figures.nouns.events:
+            return events
+        if self._noun:
+            return tr("cases of {outcome}", outcome=self._noun)
+        return tr("{outcome} cases", outcome=self._quoted) if self._quoted else tr("positive cases")
+
+    @cached_property
+    def event(self) -> str:
+        """As a heading or in a legend: Churn; Charged Off; Positive; Cancellations."""
+        return capitalised(self.figures.nouns.events or self._noun or self._name or tr("Positive"))
+
+    @cached_property
+    def non_event(self) -> str:
+        """Beside that: No churn; Fully Paid; Negative; Others."""
+        target = self.figures.target
+        if self.figures.nouns.events:
+            return tr("Others")
+        if self._noun:
+            return tr("No {outcome}", outcome=self._noun)
+        if self._name == clip(target.event, 30) and len(target.non_events) == 1:
+            return capitalised(clip(target.non_events[0], 30))
+        return tr("Others") if self._name else tr("Negative")
+
+    @property
+    def definition(self) -> str:
+        """In the file's own terms, for the Data chapter and the terminal: Churn = Yes."""
+        target = self.figures.target
+        column = clip(self.name(target.column), 40)
+        if self.figures.data.meaning.trials:
+            return column
+        values = tr(" or ").join(clip(value, 30) for value in target.events)
+        return f"{column} = {clip(values, 60)}"
+
+    @property
+    def _noun(self) -> str | None:
+        target = self.figures.target
+        return outcome_noun(target, self.figures.labels.get(target.column, target.column))
+
+    @property
+    def _name(self) -> str | None:
+        target = self.figures.target
+        return outcome_name(target, self.figures.labels.get(target.column, target.column))
+
+    @property
+    def _quoted(self) -> str | None:
+        return tr("“{name}”", name=self._name) if self._name else None
+
+
+def _noun(word: str) -> str:
+    return tr(word) if word in _OUR_NOUNS else word

@@ -1,0 +1,125 @@
+"""A made-up language that has no Latin letter, and writes 1 234,5. Whatever stays Latin did not pass through."""
+
+import io
+import re
+import string
+import zipfile
+from functools import cache
+from gettext import NullTranslations
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import openpyxl
+
+from reportgen.config.sources import saved_values
+from reportgen.language.current import Language
+from reportgen.render.excel import workbook_bytes
+from reportgen.render.html import render_html
+from scripts.messages import catalogue
+
+_LETTERS = "абвгдежзийклмнопрстуфхцчшщ"
+_SCRAMBLE = str.maketrans(string.ascii_letters, _LETTERS + _LETTERS.upper())
+_SLOT = re.compile(r"(\{\w+\}|%\(\w+\)s)")
+# Flags, file names, hashes, cell addresses and scientific notation are the same in every language.
+_NO_WORDS = re.compile(
+    r"--[a-z-]+( (none|fewer|more|[A-Z]+|[\d.]+)\b)?|\w+\.(csv|json|sql|toml|xlsx|html|pdf)|\b[0-9a-f]{12,}\b"
+    r"|\b[A-Z]{1,2}\d+\b|\d[Ee][-+]?\d|reportgen"
+)
+
+
+def scrambled(text):
+    return "".join(part if at % 2 else part.translate(_SCRAMBLE) for at, part in enumerate(_SLOT.split(text)))
+
+
+@cache
+def _known():
+    """Only what a translator would be given, so that a sentence which is put together first is not translated."""
+    ids = (message.id if message.pluralizable else [message.id] for message in catalogue())
+    return {text for texts in ids for text in texts}
+
+
+class _Scrambling(NullTranslations):
+    def gettext(self, message):
+        return scrambled(message) if message in _known() else message
+
+    def ngettext(self, one, many, n):
+        return self.gettext(one if n == 1 else many)
+
+    def pgettext(self, context, message):
+        return self.gettext(message)
+
+
+PSEUDO = Language("ru", _Scrambling())
+
+
+class _PageText(HTMLParser):
+    def __init__(self, page):
+        super().__init__()
+        self.texts = []
+        self.feed(page)
+
+    def handle_starttag(self, tag, attributes):
+        self.texts += [
+            value for name, value in attributes if name in ("alt", "title", "aria-label", "data-name")
+        ]
+
+    def handle_data(self, data):
+        if self.lasttag == "style":
+            self.texts += re.findall(r'content: *"(.*?)"', re.sub(r"\\[0-9a-f]{6} ", " ", data))
+        else:
+            self.texts.append(data)
+
+
+def _workbook_texts(content):
+    values, formulas = (openpyxl.load_workbook(io.BytesIO(content), data_only=only) for only in (True, False))
+    for sheet in values:
+        texts = [sheet.title, *(cell for row in sheet.values for cell in row if isinstance(cell, str))]
+        for rule in sheet.data_validations.dataValidation:
+            texts += filter(None, (rule.error, rule.errorTitle, rule.prompt, rule.promptTitle))
+        margins = (
+            part.text or ""
+            for side in (sheet.oddHeader, sheet.oddFooter)
+            for part in (side.left, side.center, side.right)
+        )
+        texts += [re.sub("&[A-Z]", "", text) for text in margins]
+        # A branch of a live sentence that does not show today may show tomorrow.
+        written = (cell for row in formulas[sheet.title].values for cell in row if str(cell).startswith("="))
+        texts += {text for cell in written for text in re.findall(r'"((?:[^"]|"")*)"', cell) if len(text) > 2}
+        yield from ((sheet.title, text) for text in texts)
+    with zipfile.ZipFile(io.BytesIO(content)) as parts:
+        for name in parts.namelist():
+            if re.fullmatch(r"xl/(charts/chart|drawings/drawing)\d+\.xml", name):
+                for element in ElementTree.fromstring(parts.read(name)).iter():
+                    words = element.text if element.tag.endswith("}t") else element.get("descr")
+                    yield "a chart", words or ""
+
+
+def untranslated(run, document):
+    """By where it stands, each text of the workbook and the page that has a Latin letter or a decimal point."""
+    settings = saved_values(run.settings, run.job)
+    items = (item for value in settings.values() for item in (value if isinstance(value, list) else [value]))
+    own = [run.command, *map(str, items), *settings, *(key.replace("_", "-") for key in settings)]
+    own += [*run.versions, *run.versions.values(), "utf-8", "UTC", "SHA-256"]
+    as_typed = re.compile(
+        "|".join(rf"(?<!\w){re.escape(text)}(?!\w)" for text in sorted(own, key=len, reverse=True) if text)
+    )
+    texts = [
+        *_workbook_texts(workbook_bytes(document)),
+        *(("the page", t) for t in _PageText(render_html(document)).texts),
+    ]
+    back = {value: key for key, value in _SCRAMBLE.items()}
+    return sorted(
+        {
+            (place.translate(back), text.strip())
+            for place, text in texts
+            if re.search(
+                r"[A-Za-z]|\d\.\d",
+                _NO_WORDS.sub("", as_typed.sub("", text) if _is_a_record(place, back) else text),
+            )
+        }
+    )
+
+
+def _is_a_record(place, back):
+    """Only the Audit quotes settings and versions."""
+    return place.translate(back) in ("Audit", "the page")
