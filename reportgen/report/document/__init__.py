@@ -1,4 +1,4 @@
-"""The vocabulary of a report: sections/ writes in it, excel/ and web/ read it."""
+"""The vocabulary of a report: the sections write in it, and the renderers read it."""
 
 from reportgen.report.document.blocks import (
     Block,
@@ -19,13 +19,23 @@ from reportgen.report.document.blocks import (
     Stack,
     leaves,
 )
-from reportgen.report.document.charts import Axis, BarChart, Chart, ColumnChart, Mark, Series, XYChart
+from reportgen.report.document.charts import (
+    Axis,
+    BarChart,
+    BarGroups,
+    Chart,
+    ColumnChart,
+    Mark,
+    Series,
+    XYChart,
+)
 from reportgen.report.document.theme import Ink, Theme, Tone
 from reportgen.report.formula.expressions import Expr, Input, Operand, Scalar, Vector, value_of
 
 __all__ = [
     "Axis",
     "BarChart",
+    "BarGroups",
     "Block",
     "Bundle",
     "Callout",

@@ -9,6 +9,7 @@ from reportgen.report.document.theme import Theme, Tone
 from reportgen.report.formula.expressions import Operand, Scalar, Vector
 
 Audience = Literal["workbook", "summary"]  # the summary is the HTML and the PDF
+Part = Literal["reader", "analyst"]
 RowStyle = Literal["group", "member", "muted"]
 
 
@@ -35,11 +36,15 @@ class Callout(Block):
     title: str
     text: Operand
     tone: Tone
+    brief: bool = False  # the title and the text run on in one line
 
 
 @dataclass(frozen=True, eq=False)
 class KeyFigures(Block):
-    """Large numbers side by side, each with its label above and its note below."""
+    """Large numbers side by side, each over its label and then its note.
+
+    A figure whose label must be live has an empty label, and its note stands in that place.
+    """
 
     figures: Sequence[Scalar]
 
@@ -81,7 +86,7 @@ class Matrix(Block):
 
 @dataclass(frozen=True, eq=False)
 class ContentsList(Block):
-    """Links to the other sections."""
+    """Links to the other sections: on a page, one quiet line with their page numbers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +122,8 @@ class Section:
     # Lookups and chart points. They stand on the Workings sheet, and are never shown in the summary.
     workings: Sequence[ReportTable | Fields] = ()
     only: Audience | None = None
+    part: Part = "reader"  # the summary has the reader's chapters first, then the analyst's under a heading
+    hidden: bool = False  # a hidden sheet, which formulas and charts may read and the contents leave out
 
 
 @dataclass(frozen=True, eq=False)

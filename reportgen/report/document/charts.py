@@ -32,6 +32,11 @@ class Series:
     ink: Ink = "main"
     # How far a whisker reaches below and above each value of an XYChart or a ColumnChart.
     interval: tuple[Vector, Vector] | None = None
+    emphasis: frozenset[int] = (
+        frozenset()
+    )  # the bars that take the ink, while the rest are grey. Empty: all take it
+    labelled: bool = False  # each column or point shows its value
+    caption: Operand = ""  # written beside a single point, or at the end of a line
 
     @property
     def is_highlight(self) -> bool:
@@ -47,6 +52,9 @@ class Chart(Block):
     y: Axis
     series: tuple[Series, ...]  # drawn in order; a legend appears where there are several
     small: bool = field(default=False, kw_only=True)  # shorter, and a third of the page wide in a Row of such
+    note: Operand = field(default="", kw_only=True)  # a small line under the title
+    # Under a real heading, with no figure number or legend, and no value axis where the values are labelled.
+    plain: bool = field(default=False, kw_only=True)
 
 
 class XYChart(Chart):
@@ -65,6 +73,15 @@ class BarChart(Chart):
     """
 
     interval: tuple[Vector, Vector] | None = None  # how far the whisker reaches below and above each value
+
+
+@dataclass(frozen=True, eq=False)
+class BarGroups(Block):
+    """Small charts of level bars on one shared scale, two to a line, each under its own title."""
+
+    title: Operand
+    note: Operand
+    charts: Sequence[BarChart]
 
 
 def gallery(row: Row) -> list[Sequence[Block]]:
