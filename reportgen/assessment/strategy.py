@@ -12,16 +12,17 @@ from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import whole_if_near
 from reportgen.metrics.sample import small_below, tally
 from reportgen.model.points import Points
-from reportgen.results import Figures, ScoreBand, Scored, Strategy
+from reportgen.results import ScoreBand, Strategy
 from reportgen.utils.arrays import Floats
-from reportgen.utils.text import count
-from reportgen.wording.words import Words
 
 
 def strategy(ranking: Ranking, cutoff: float, settings: Settings) -> Strategy:
     """A false alarm is a good case declined, whose profit is lost; a miss is a bad one approved."""
-    counts, gain, loss = ranking.confusion(cutoff), settings.false_alarm_cost, settings.miss_cost
-    approved, priced = counts.tn + counts.fn, gain is not None and loss is not None
+    counts = ranking.confusion(cutoff)
+    approved = counts.tn + counts.fn
+    gain = settings.false_alarm_cost
+    loss = settings.miss_cost
+    priced = gain is not None and loss is not None
     return Strategy(
         cases=ranking.size,
         approval_rate=approved / ranking.size,
@@ -29,16 +30,6 @@ def strategy(ranking: Ranking, cutoff: float, settings: Settings) -> Strategy:
         profit=counts.tn * (gain or 0) - counts.fn * (loss or 0) if priced else None,
         cost_of_errors=counts.fp * (gain or 0) + counts.fn * (loss or 0) if priced else None,
     )
-
-
-def approved_among(figures: Figures, words: Words) -> str:
-    """Whom the approval rate is a share of. In a scoring run, that may be a small part of the file."""
-    if not (isinstance(figures, Scored) and figures.strategy):
-        return words.cases
-    if figures.judged:
-        return f"the {words.count(figures.main.rows)} judged on their outcome"
-    kind = "" if figures.plan.is_fresh else "open "
-    return f"the {count(figures.strategy.cases, kind + words.case, kind + words.cases)}"
 
 
 def score_bands(judged: Scores, points: Floats, scale: Points) -> list[ScoreBand]:

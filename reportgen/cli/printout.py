@@ -5,7 +5,6 @@ from pathlib import Path
 
 from reportgen.assessment.checks import VERDICTS, advice, problems
 from reportgen.assessment.checks.variables import proviso
-from reportgen.assessment.strategy import approved_among
 from reportgen.language.messages import listed
 from reportgen.language.numbers import PERCENT, money, percent
 from reportgen.language.options import flag
@@ -15,6 +14,7 @@ from reportgen.utils.text import clip, count
 from reportgen.wording.facts import (
     EFFECTS,
     LEFT_OUT,
+    approved_among,
     describe_effect,
     describe_listing,
     describe_repeats,

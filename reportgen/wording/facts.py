@@ -1,13 +1,13 @@
 """Our facts in the reader's words. The checks, the sheets, the terminal and results.json all take them from here."""
 
 from reportgen.intake import Source
-from reportgen.language.messages import listed
+from reportgen.language.messages import listed, tr
 from reportgen.language.numbers import P_VALUE, PERCENT, money, percent, plain
 from reportgen.metrics.plan import Plan
 from reportgen.prepare.cases import Repeats
 from reportgen.prepare.drops import Drop, Reason
 from reportgen.prepare.samples import Split
-from reportgen.results import ColumnProfile, Figures, FollowedUp, Shape
+from reportgen.results import ColumnProfile, Figures, FollowedUp, Scored, Shape
 from reportgen.utils.text import clip, count
 from reportgen.wording.words import Words
 
@@ -179,6 +179,17 @@ def _rule_in_events(figures: Figures, words: Words) -> str:
         return f"{found}, as it is ranked by what is at stake.{doubt}"
     lead = "clearly more" if rule.model_events > rule.events else "clearly fewer"
     return f"{found}, {lead if rule.p_value < 0.05 else 'a difference that could be chance'}."
+
+
+def approved_among(figures: Figures, words: Words) -> str:
+    """Whom the approval rate is a share of. In a scoring run, that may be a small part of the file."""
+    if not (isinstance(figures, Scored) and figures.strategy):
+        return words.cases
+    if figures.judged:
+        return tr("the {cases} whose outcome is known", cases=words.count(figures.main.rows))
+    if figures.plan.is_fresh:
+        return tr("the {cases}", cases=words.count(figures.strategy.cases))
+    return tr("the {cases} with no outcome yet", cases=words.count(figures.strategy.cases))
 
 
 def describe_listing(plan: Plan, words: Words) -> str:

@@ -3,11 +3,21 @@
 from typing import Any
 
 from reportgen.assessment.checks import columns, decisions, monitoring, performance, rows, standing, variables
-from reportgen.assessment.checks.check import Check
-from reportgen.assessment.checks.verdict import VERDICTS, advice, problems, reason, verdict
+from reportgen.assessment.checks.advice import advice, advice_sentence
+from reportgen.assessment.checks.check import Check, first_sentence
+from reportgen.assessment.checks.verdict import VERDICTS, problems, reason, verdict, verdict_name
 from reportgen.results import Figures, Finding, Job
 
-__all__ = ["VERDICTS", "advice", "problems", "reason", "run_checks", "verdict"]
+__all__ = [
+    "VERDICTS",
+    "advice",
+    "advice_sentence",
+    "problems",
+    "reason",
+    "run_checks",
+    "verdict",
+    "verdict_name",
+]
 
 # Of several warnings, the first is given as the verdict's reason.
 _CHECKS: dict[Job, tuple[Check[Any], ...]] = {

@@ -48,7 +48,7 @@ def four_fifths(figures: Figures, words: Words) -> Result | None:
     )
 
 
-def _worst_period(figures: Figures) -> Period | None:
+def worst_period(figures: Figures) -> Period | None:
     """The one with the most problems; of equals, the one that ranks worst, or else has moved most."""
     judged = [period for period in figures.periods if period.is_judgeable]
     worst = max(judged, key=lambda p: (len(p.problems), -(p.auc or 1), p.psi), default=None)
@@ -71,7 +71,7 @@ def _describe_period(period: Period, words: Words) -> str:
 def periods_hold(figures: Figures, words: Words) -> Result | None:
     if not figures.periods:
         return None
-    if (worst := _worst_period(figures)) is None:
+    if (worst := worst_period(figures)) is None:
         return "skipped", f"Every period is too small to judge: each has under {LEAST_ROWS} {words.cases}."
     if not worst.problems:
         weakest = (

@@ -1,6 +1,7 @@
 """Checks on whether other rows still resemble the ones that the model learnt from."""
 
 import math
+from dataclasses import dataclass
 
 import scipy
 
@@ -107,37 +108,64 @@ def _surplus_blanks(drift: Drift, rows: int) -> float:
     return drift.blanks / rows - usual if is_clear else 0
 
 
-@check("unfamiliar-values", "Unfamiliar values")
-def unfamiliar_values(figures: Scored, words: Words) -> Result:
-    odd, surplus, size = {}, {}, figures.drift_rows.rows
+@dataclass(frozen=True)
+class Unfamiliar:
+    """The values of one variable that training did not prepare the model for."""
+
+    variable: str
+    kinds: list[str]
+    share: float  # of the rows
+    surplus: float  # that share, less what training had too
+
+
+def unfamiliar(figures: Scored) -> list[Unfamiliar]:
+    """Worst first."""
+    size = figures.drift_rows.rows
+    found = []
     for drift in figures.drift[1:]:
         blank = _surplus_blanks(drift, size)
-        kinds = {
+        counts = {
             "rare or new": drift.unseen,
             "blank": drift.blanks if blank else 0,
             "unreadable": drift.unreadable,
             "outside the training range": drift.out_of_range,
             "a code for unknown": drift.codes,
         }
-        if any(kinds.values()):
-            odd[drift.variable] = {kind: rows for kind, rows in kinds.items() if rows}
+        if kinds := [kind for kind, rows in counts.items() if rows]:
             # Training may have had rare levels too; they are its last group.
             unseen = drift.unseen / size - drift.then[-1] if drift.unseen else 0
-            surplus[drift.variable] = (
-                unseen + blank + (drift.unreadable + drift.out_of_range + drift.codes) / size
-            )
-    if garbled := [drift.variable for drift in figures.drift[1:] if drift.unreadable > size / 2]:
+            surplus = unseen + blank + (drift.unreadable + drift.out_of_range + drift.codes) / size
+            found.append(Unfamiliar(drift.variable, kinds, sum(counts.values()) / size, surplus))
+    return sorted(found, key=lambda each: -each.surplus)
+
+
+def unreadable_variables(figures: Scored) -> list[str]:
+    return [drift.variable for drift in figures.drift[1:] if drift.unreadable > figures.drift_rows.rows / 2]
+
+
+def shifted_variables(figures: Scored, status: str = "shifted") -> list[str]:
+    """The one that has moved most comes first."""
+    variables = sorted(figures.drift[1:], key=lambda drift: -drift.psi)
+    return [drift.variable for drift in variables if drift.status == status]
+
+
+@check("unfamiliar-values", "Unfamiliar values")
+def unfamiliar_values(figures: Scored, words: Words) -> Result:
+    if garbled := unreadable_variables(figures):
         return "fail", (
             f"Most values of {words.named(garbled)} are not numbers, so the scores are made without them. "
             "Write them as they were in training, in the same unit, and score again."
         )
-    if not odd:
+    if not (odd := unfamiliar(figures)):
         return "pass", "No value is new, unreadable, outside the training range or unusually often blank."
-    worst, *others = sorted(surplus, key=lambda name: -surplus[name])
+    worst, *others = odd
+    size = figures.drift_rows.rows
     among = "rows" if size == figures.rows.new else f"the {count(size, 'new row')}"
-    also = f" {words.named(others)} also held unfamiliar values." if others else ""
-    return "warn" if surplus[worst] > 0.05 else "note", (
-        f"{words.name(worst)} is {' or '.join(odd[worst])} in {percent(sum(odd[worst].values()) / size)} of {among}."
+    also = (
+        f" {words.named([each.variable for each in others])} also held unfamiliar values." if others else ""
+    )
+    return "warn" if worst.surplus > 0.05 else "note", (
+        f"{words.name(worst.variable)} is {' or '.join(worst.kinds)} in {percent(worst.share)} of {among}."
         f"{also} Those scores are less sure. Check the spellings and units; scores.csv has a note on each."
     )
 

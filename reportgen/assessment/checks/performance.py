@@ -2,7 +2,7 @@
 
 import math
 
-from reportgen.assessment.checks.check import LEAST_TEST_EVENTS, Result, check
+from reportgen.assessment.checks.check import LEAST_TEST_EVENTS, Result, check, lacks_deciles
 from reportgen.fitting.leaks import CERTAIN_AUC, LEAK_AUC
 from reportgen.language.numbers import PERCENT, percent
 from reportgen.results import Applied, Built, Evaluated, Figures, Scored
@@ -121,7 +121,7 @@ def lasts(figures: Built, words: Words) -> Result:
 
 @check("calibration", "Probabilities against outcomes")
 def calibrated(figures: Figures, words: Words) -> Result:
-    if isinstance(figures, Applied) and (figures.judged is None or figures.main.events < 10):
+    if isinstance(figures, Applied) and lacks_deciles(figures):
         return _overall_count(figures, words)
     if (fit := figures.main.calibration) is None:
         return "skipped", "The scores are not probabilities, so only their order is judged."

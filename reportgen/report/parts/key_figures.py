@@ -1,6 +1,5 @@
 """The Summary's headline and its four large numbers. They all speak of one size of list."""
 
-from reportgen.assessment.strategy import approved_among
 from reportgen.language.numbers import (
     COUNT,
     ONE_PLACE,
@@ -17,6 +16,7 @@ from reportgen.report.parts.context import Context
 from reportgen.report.parts.decile_table import decile_table, top_part
 from reportgen.report.parts.live_plan import live_plan
 from reportgen.report.parts.live_strategy import live_strategy
+from reportgen.wording.facts import approved_among
 
 
 def headline_figures(context: Context) -> tuple[Operand, list[Scalar]]:

@@ -1,6 +1,5 @@
 """Strategy: how many to approve, and the bad rate and profit that follow."""
 
-from reportgen.assessment.strategy import approved_among
 from reportgen.language.numbers import (
     COUNT,
     GENERAL,
@@ -30,7 +29,7 @@ from reportgen.report.parts.curves import share_axis
 from reportgen.report.parts.live_strategy import PAST_APPROVALS, LiveStrategy, live_strategy
 from reportgen.report.parts.workings import points, through
 from reportgen.report.sheets.quality import segments_table
-from reportgen.wording.facts import describe_rule
+from reportgen.wording.facts import approved_among, describe_rule
 
 _RATES = [step / 50 for step in range(5, 51)]
 _IN_TABLE = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)

@@ -1,0 +1,240 @@
+"""What to do with a model after a later run, and exactly why."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from reportgen.assessment.checks.check import lacks_deciles
+from reportgen.assessment.checks.decisions import worst_period
+from reportgen.assessment.checks.monitoring import shifted_variables, unfamiliar, unreadable_variables
+from reportgen.language.messages import listed, tr, tr_plural
+from reportgen.language.numbers import COUNT, ONE_PLACE, PERCENT, TWO_PLACES, percent
+from reportgen.results import Applied, Finding, FollowedUp, Scored, Status
+from reportgen.wording.words import Words
+
+Advice = Literal["keep", "watch", "refit", "follow up"]
+Sentence = Callable[[Applied, Words], str]
+
+
+def advice(findings: list[Finding], knows_its_rows: bool = True) -> Advice:
+    """A model is never told to be kept on rows that it may have learnt from."""
+    return _decide(findings, knows_its_rows=knows_its_rows)[0]
+
+
+def advice_sentence(figures: Applied, findings: list[Finding], words: Words) -> str:
+    """The same advice as one sentence, with the figure that it rests on."""
+    knows_its_rows = not isinstance(figures, Scored) or figures.seen is not None
+    _, sentence = _decide(findings, knows_its_rows=knows_its_rows)
+    return sentence(figures, words)
+
+
+def _decide(findings: list[Finding], *, knows_its_rows: bool) -> tuple[Advice, Sentence]:
+    statuses = {finding.code: finding.status for finding in findings}
+    for code, status, todo, sentence in _GROUNDS:
+        if statuses.get(code) == status:
+            return todo, sentence
+    return ("keep", _keep) if knows_its_rows else ("watch", _rows_unknown)
+
+
+def _scored(figures: Applied) -> Scored:
+    assert isinstance(figures, Scored), "only a scoring run makes the check that this rests on"
+    return figures
+
+
+def _areas(figures: Applied) -> dict[str, str]:
+    return {"now": TWO_PLACES.show(figures.main.auc), "then": TWO_PLACES.show(figures.origin.baseline.auc)}
+
+
+def _unreadable(figures: Applied, words: Words) -> str:
+    return tr(
+        "Correct the file before judging the model: most values of {columns} cannot be read as numbers.",
+        columns=words.named(unreadable_variables(_scored(figures)), 3),
+    )
+
+
+def _failed_when_built(figures: Applied, words: Words) -> str:
+    return tr("Refit the model: it failed its checks when it was built.")
+
+
+def _no_better_than_chance(figures: Applied, words: Words) -> str:
+    return tr(
+        "Refit the model: it may now be no better than chance (AUC {now}, down from {then}).",
+        **_areas(figures),
+    )
+
+
+def _ranks_worse(figures: Applied, words: Words) -> str:
+    return tr(
+        "Refit the model: it ranks {cases} clearly worse than it did (AUC {now}, down from {then}).",
+        cases=words.cases,
+        **_areas(figures),
+    )
+
+
+def _miscalibrated(figures: Applied, words: Words) -> str:
+    if lacks_deciles(figures):
+        return tr(
+            "Refit the model, if all the outcomes are in: it expected about {expected} {events}, "
+            "and the file has {actual}.",
+            expected=COUNT.show(figures.expected_events),
+            events=words.events,
+            actual=COUNT.show(figures.data.events),
+        )
+    fit = figures.main.calibration
+    assert fit is not None
+    # Errors in opposite directions can cancel in the overall rate.
+    if abs(figures.main.event_rate - fit.predicted_rate) < fit.mean_gap / 2:
+        return tr(
+            "Refit the model: its predictions miss the actual rates by {gap} percentage points on average.",
+            gap=ONE_PLACE.show(100 * fit.mean_gap),
+        )
+    return tr(
+        "Refit the model: the {rate} was {actual}, and it predicted {predicted}.",
+        rate=words.rate,
+        actual=PERCENT.show(figures.main.event_rate),
+        predicted=PERCENT.show(fit.predicted_rate),
+    )
+
+
+def _shortfall(figures: Applied) -> str:
+    fit = figures.main.calibration
+    assert fit is not None
+    return percent(fit.top_shortfall)
+
+
+def _campaign(figures: Applied, words: Words) -> str:
+    return tr(
+        "Follow up the campaign before judging the model: the top of the list had {share} fewer {events} "
+        "than predicted, as it would if a campaign had worked.",
+        share=_shortfall(figures),
+        events=words.events,
+    )
+
+
+def _top_falls_short(figures: Applied, words: Words) -> str:
+    return tr(
+        "Watch the model: the top of the list had {share} fewer {events} than predicted, "
+        "which a campaign could explain.",
+        share=_shortfall(figures),
+        events=words.events,
+    )
+
+
+def _scores_shifted(figures: Applied, words: Words) -> str:
+    return tr(
+        "Watch the model: these {cases} score very differently from those it was built on (PSI {psi}).",
+        cases=words.cases,
+        psi=TWO_PLACES.show(_scored(figures).drift[0].psi),
+    )
+
+
+def _scores_moved(figures: Applied, words: Words) -> str:
+    return tr(
+        "Watch the model: these {cases} score somewhat differently from those it was built on (PSI {psi}).",
+        cases=words.cases,
+        psi=TWO_PLACES.show(_scored(figures).drift[0].psi),
+    )
+
+
+def _variables_shifted(figures: Applied, words: Words) -> str:
+    return tr(
+        "Watch the model: these {cases} differ markedly in {columns} from those it was built on.",
+        cases=words.cases,
+        columns=listed([words.within(name) for name in shifted_variables(_scored(figures))], 3),
+    )
+
+
+def _unfamiliar_values(figures: Applied, words: Words) -> str:
+    worst = unfamiliar(_scored(figures))[0]
+    return tr(
+        "Watch the model: {column} is missing or unfamiliar for {share} of these {cases}.",
+        column=words.within(worst.variable),
+        share=percent(worst.share),
+        cases=words.cases,
+    )
+
+
+def _period_is_off(figures: Applied, words: Words) -> str:
+    worst = worst_period(figures)
+    assert worst is not None
+    if {"more events than predicted", "fewer events than predicted"} & set(worst.problems):
+        return tr(
+            "Watch the model: for {period}, the {rate} was {actual}, and it predicted {predicted}.",
+            period=worst.period,
+            rate=words.rate,
+            actual=PERCENT.show(worst.event_rate),
+            predicted=PERCENT.show(worst.mean_score),
+        )
+    if "ranks worse" in worst.problems:
+        return tr(
+            "Watch the model: it ranked {cases} clearly worse in {period} (AUC {auc}, against {overall} overall).",
+            cases=words.cases,
+            period=worst.period,
+            auc=TWO_PLACES.show(worst.auc),
+            overall=TWO_PLACES.show(figures.main.auc),
+        )
+    return tr(
+        "Watch the model: the scores shifted markedly in {period} (PSI {psi}).",
+        period=worst.period,
+        psi=TWO_PLACES.show(worst.psi),
+    )
+
+
+def _too_few_outcomes(figures: Applied, words: Words) -> str:
+    main = figures.main
+    if main.events == main.rarer_cases:
+        return tr(
+            "Too early to tell: there have been only {n} {events} so far.",
+            n=COUNT.show(main.events),
+            events=words.events,
+        )
+    return tr(
+        "Too early to tell: only {cases} have had the rarer outcome so far.",
+        cases=words.count(main.rarer_cases),
+    )
+
+
+def _untested(figures: Applied, words: Words) -> str:
+    data = figures.data
+    if isinstance(figures, FollowedUp) and figures.judged:
+        return tr("The model cannot be judged this time: the whole top of the list was contacted.")
+    if not data.events + data.non_events:
+        return tr("Too early to tell: there are no new outcomes to test the model on.")
+    return tr_plural(
+        "Too early to tell: only {n} new outcome is known so far.",
+        "Too early to tell: the {n} new outcomes so far include too few of one kind to test the model.",
+        data.events + data.non_events,
+    )
+
+
+def _rows_unknown(figures: Applied, words: Words) -> str:
+    return tr(
+        "Watch the model: it does well here (AUC {now}), but it may have been built on some of these very {cases}.",
+        now=TWO_PLACES.show(figures.main.auc),
+        cases=words.cases,
+    )
+
+
+def _keep(figures: Applied, words: Words) -> str:
+    return tr(
+        "Keep the model: there is no clear sign that it has weakened (AUC {now} now, {then} when built).",
+        **_areas(figures),
+    )
+
+
+# The first of these findings that a run has decides.
+_GROUNDS: tuple[tuple[str, Status, Advice, Sentence], ...] = (
+    ("unfamiliar-values", "fail", "watch", _unreadable),  # such a file says nothing of the model
+    ("model-verdict", "fail", "refit", _failed_when_built),
+    ("still-ranks", "fail", "refit", _no_better_than_chance),
+    ("still-ranks", "warn", "refit", _ranks_worse),
+    ("calibration", "warn", "refit", _miscalibrated),
+    ("campaign", "warn", "follow up", _campaign),
+    ("periods", "warn", "watch", _period_is_off),
+    ("unfamiliar-values", "warn", "watch", _unfamiliar_values),
+    ("variable-drift", "warn", "watch", _variables_shifted),
+    ("score-drift", "warn", "watch", _scores_shifted),
+    ("campaign", "note", "watch", _top_falls_short),
+    ("still-ranks", "note", "watch", _too_few_outcomes),
+    ("still-ranks", "skipped", "watch", _untested),
+    ("score-drift", "note", "watch", _scores_moved),
+)
