@@ -5,7 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.language.numbers import COUNT, GENERAL, ONE_PLACE, PERCENT, TEXT, THREE_PLACES, UNDEFINED
+from reportgen.language.messages import capitalised, tr, tr_noop
+from reportgen.language.numbers import (
+    COUNT,
+    GENERAL,
+    ONE_PLACE,
+    PERCENT,
+    TEXT,
+    THREE_PLACES,
+    UNDEFINED,
+    WHOLE_PERCENT,
+    about,
+)
 from reportgen.metrics.plan import TOLERANCE
 from reportgen.report.document import Expr, Input, Operand, ReportTable, Scalar, Vector
 from reportgen.report.formula.functions import (
@@ -19,6 +30,7 @@ from reportgen.report.formula.functions import (
     how_many,
     pick,
     shown,
+    tr_live,
     words,
 )
 from reportgen.report.parts.context import Context, shared
@@ -37,46 +49,52 @@ class Inputs:
 
 
 def _inputs(context: Context) -> Inputs:
-    plan, settings, action, case = context.figures.plan, context.prices, context.action, context.case
-    whole = Input("Type a whole number, 0 or more.", 0, 1e12, whole=True)
-    cents, cases = context.money(2), context.cases.capitalize()
-    value = Scalar(
-        settings.event_value,
-        cents,
-        "Value of a success",
-        "Gained or saved when it works",
-        "Event_value",
-        AMOUNT,
-    )
+    plan = context.figures.plan
+    settings = context.prices
+    whole = Input(tr("Type a whole number, 0 or more."), 0, 1e12, whole=True)
+    cents = context.money(2)
     if settings.value_column:
-        note = f"A success is worth {context.label(settings.value_column)} × this"
-        value = Scalar(settings.value_times, GENERAL, "Value multiplier", note, "Value_times", AMOUNT)
-    contacts = plan.contacts if plan.size_is == "given" or plan.control else None
+        note = tr(
+            "A success is worth {column} times this", column=context.words.within(settings.value_column)
+        )
+        value = Scalar(settings.value_times, GENERAL, tr("Value multiplier"), note, "Value_times", AMOUNT)
+    else:
+        note = tr("Gained or saved each time it works")
+        value = Scalar(settings.event_value, cents, tr("Value of a success"), note, "Event_value", AMOUNT)
     return Inputs(
-        Scalar(
+        list_size=Scalar(
             plan.list_size,
             COUNT,
-            f"{cases} on the list",
-            "All that you could choose from",
+            capitalised(tr("{cases} on the list", cases=context.cases)),
+            tr("All that you could choose from"),
             "List_size",
             whole,
         ),
-        Scalar(
-            contacts,
+        contacts=Scalar(
+            plan.contacts if plan.size_is == "given" or plan.control else None,
             COUNT,
-            f"Most that you can {action}",
-            "Leave empty for the best number",
+            tr("How many to {action}", action=context.action),
+            tr("Leave empty for the best number"),
             "Contacts",
             whole,
         ),
-        Scalar(None, cents, "Or a budget in money", "With a cost, replaces the line above", "Budget", AMOUNT),
-        Scalar(settings.contact_cost, cents, f"Cost per {case}", f"To {action} one", "Contact_cost", AMOUNT),
-        value,
-        Scalar(
+        budget=Scalar(
+            None, cents, tr("Or a budget"), tr("Needs a cost; overrides the line above"), "Budget", AMOUNT
+        ),
+        cost=Scalar(
+            settings.contact_cost,
+            cents,
+            tr("Cost per {case}", case=context.case),
+            tr("What it costs to {action} one", action=context.action),
+            "Contact_cost",
+            AMOUNT,
+        ),
+        value=value,
+        success=Scalar(
             settings.success_rate,
             PERCENT,
-            "Success rate",
-            "Your guess: how often it works",
+            tr("Success rate"),
+            tr("How often you assume that it works"),
             "Success_rate",
             SHARE,
         ),
@@ -88,20 +106,22 @@ class Totals:
 
     def __init__(self, context: Context) -> None:
         running = context.run.workings.call_list.running
-        self.cases = Vector(f"{context.cases.capitalize()} from the top", running.cases.tolist(), COUNT)
+        self.cases = Vector(
+            capitalised(tr("{cases} from the top", cases=context.cases)), running.cases.tolist(), COUNT
+        )
 
         def with_slope(header: str, totals: Floats) -> tuple[Vector, Vector]:
             slopes = np.diff(totals) / np.diff(running.cases)
             return Vector(header, totals.tolist(), ONE_PLACE), Vector(
-                "Each of the next", [*slopes.tolist(), -1.0], THREE_PLACES
+                tr("Each of the next"), [*slopes.tolist(), -1.0], THREE_PLACES
             )
 
-        self.events = self.stakes = with_slope(f"Expected {context.outcome}", running.events)
+        self.events = self.stakes = with_slope(tr("Expected {events}", events=context.events), running.events)
         columns = [self.cases, *self.events]
         if context.settings.value_column:
-            self.stakes = with_slope("Chance × value", running.stakes)
+            self.stakes = with_slope(tr("Chance × value"), running.stakes)
             columns += self.stakes
-        self.table = ReportTable("Totals down the list", columns)
+        self.table = ReportTable(tr("Totals down the list"), columns)
 
     def line(self, depth: Expr) -> Expr:
         # The nudge keeps a product such as 0.7 × 270 on its own line, however it was rounded.
@@ -121,36 +141,40 @@ class LivePlan:
     """The plan's formulas. Each is guarded, so that no entry, blank or text gives an error."""
 
     def __init__(self, context: Context) -> None:
-        self.context, self.inputs, self.totals = context, (typed := _inputs(context)), Totals(context)
-        plan, money, totals = context.figures.plan, context.money(), self.totals
+        self.context = context
+        self.inputs = typed = _inputs(context)
+        self.totals = totals = Totals(context)
+        plan = context.figures.plan
+        money = context.money()
         self.steps: list[Scalar] = []
         # Under a hundred events, whole numbers would hide the difference from random.
         self.events_format = COUNT if plan.list_size * plan.event_rate >= 100 else ONE_PLACE
         self.size = self._step(
-            "List size in effect", IF(ISNUMBER(typed.list_size), MAX(0, typed.list_size), 0)
+            tr("List size in effect"), IF(ISNUMBER(typed.list_size), MAX(0, typed.list_size), 0)
         )
         # A control group is drawn from the whole top, so only this many can be contacted.
-        self.free = self._step("Not held back", self.size * (1 - (context.settings.control or 0)))
+        self.free = self._step(tr("Not held back"), self.size * (1 - (context.settings.control or 0)))
         self.priced = self._step(
-            "Money is typed (1 = yes)", IF(all_numbers(typed.cost, typed.value, typed.success), 1, 0)
+            tr("Money is typed (1 = yes)"), IF(all_numbers(typed.cost, typed.value, typed.success), 1, 0)
         )
         self.has_money = self.priced.equals(1)
         self.worth = self._step(
-            "Worth of one reached", IF(self.has_money, between(typed.success, 0, 1) * typed.value, 0)
+            tr("Worth of one reached"), IF(self.has_money, between(typed.success, 0, 1) * typed.value, 0)
         )
-        self.rate, self.average_stake = (
-            each[0].at(-1) / totals.cases.at(-1) for each in (totals.events, totals.stakes)
-        )
+        self.rate = totals.events[0].at(-1) / totals.cases.at(-1)
+        self.average_stake = totals.stakes[0].at(-1) / totals.cases.at(-1)
 
         lines = how_many(totals.stakes[1].whole >= MAX(0, typed.cost) / self.worth - TOLERANCE)
-        paying = self._step("Lines that pay", IF(self.worth > 0, lines, 0))
+        paying = self._step(tr("Lines that pay"), IF(self.worth > 0, lines, 0))
         best = self._step(
-            "Those that pay", INT(pick(totals.cases, paying + 1) / totals.cases.at(-1) * self.free + 0.5)
+            tr("Those that pay"), INT(pick(totals.cases, paying + 1) / totals.cases.at(-1) * self.free + 0.5)
         )
-        best_profit = self.profit_of(best, self._outcome(best, "best").stake)
-        note = "All whose chance covers the cost"
-        self.best = Scalar(IF(self.has_money, best, UNDEFINED), COUNT, "Best number", note, "Best_contacts")
-        self.best_profit = Scalar(best_profit, money, "Profit at the best number", "", "Best_profit")
+        best_profit = self.profit_of(best, self._outcome(best, tr("the best number")).stake)
+        note = tr("Everyone who is worth the cost")
+        self.best = Scalar(
+            IF(self.has_money, best, UNDEFINED), COUNT, tr("Best number"), note, "Best_contacts"
+        )
+        self.best_profit = Scalar(best_profit, money, tr("Profit at the best number"), "", "Best_profit")
 
         by_budget = IF(all_numbers(typed.budget, typed.cost), typed.cost > 0, False)
         self.is_limited = OR(by_budget, ISNUMBER(typed.contacts))
@@ -160,31 +184,34 @@ class LivePlan:
             INT(typed.budget / typed.cost + 1e-9),
             IF(ISNUMBER(typed.contacts), typed.contacts, unlimited),
         )
-        label = f"{context.cases.capitalize()} to {context.action}"
+        label = capitalised(tr("{cases} to {action}", cases=context.cases, action=context.action))
         self.contacts = Scalar(
-            between(wanted, 0, INT(self.free + 0.5)), COUNT, label, "From the top of the list"
+            between(wanted, 0, INT(self.free + 0.5)), COUNT, label, tr("From the top of the list")
         )
-        found = self._outcome(self.contacts, "plan")
-        self.stake = self._step("At stake among them", found.stake)
+        found = self._outcome(self.contacts, tr("the plan"))
+        self.stake = self._step(tr("At stake among them"), found.stake)
         self.reached = Scalar(
             found.reached,
             self.events_format,
-            "Reached",
-            f"Expected {context.events} among them",
+            tr("Expected {events}", events=context.events),
+            tr("Among those chosen"),
             "Events_reached",
         )
         self.random = Scalar(
-            self.contacts * self.rate, self.events_format, "Reached at random", "Without the scores"
+            self.contacts * self.rate,
+            self.events_format,
+            tr("If picked at random"),
+            tr("Among as many, without the scores"),
         )
-        note = "Successes × value, less the cost"
+        note = tr("The value of the successes, less the cost")
         self.profit = Scalar(
-            self.profit_of(self.contacts, self.stake), money, "Expected profit", note, "Profit"
+            self.profit_of(self.contacts, self.stake), money, tr("Expected profit"), note, "Profit"
         )
-        self.half = self._step("Half as many", INT(self.contacts / 2))
-        half = self._outcome(self.half, "half")
-        halved = words("By taking only the first ", shown(self.half, COUNT))
+        self.half = self._step(tr("Half as many"), INT(self.contacts / 2))
+        half = self._outcome(self.half, tr("half the plan"))
+        halved = tr_live("From the first {n} alone", n=shown(self.half, COUNT))
         self.half_profit = Scalar(
-            self.profit_of(self.half, half.stake), money, "Profit on half the budget", halved
+            self.profit_of(self.half, half.stake), money, tr("Profit on half the budget"), halved
         )
 
     def _step(self, label: str, formula: Expr) -> Scalar:
@@ -203,8 +230,9 @@ class LivePlan:
         )
 
     def _outcome(self, cases: Expr, name: str) -> Reach:
-        depth = self._step(f"Depth in the totals, {name}", self.depth(cases))
-        return self.outcome_at(depth, self._step(f"Line in the totals, {name}", self.totals.line(depth)))
+        depth = self._step(tr("Depth in the totals: {size}", size=name), self.depth(cases))
+        line = self._step(tr("Line in the totals: {size}", size=name), self.totals.line(depth))
+        return self.outcome_at(depth, line)
 
     def profit_of(self, cases: Expr, stake: Expr, otherwise: Operand = UNDEFINED) -> Expr:
         return IF(self.has_money, stake * self.worth - cases * self.inputs.cost, otherwise)
@@ -212,57 +240,90 @@ class LivePlan:
     def spend(self) -> Scalar:
         cost = self.inputs.cost
         formula = IF(ISNUMBER(cost), self.contacts * cost, UNDEFINED)
-        return Scalar(formula, self.context.money(), "Cost", "Their number × the cost of each")
+        return Scalar(formula, self.context.money(), tr("Total cost"))
 
     def break_even(self) -> Scalar:
-        cost, value = self.inputs.cost, self.inputs.value
+        cost = self.inputs.cost
+        value = self.inputs.value
         needed = IF(self.stake * value > 0, self.contacts * cost / (self.stake * value), UNDEFINED)
         formula = IF(all_numbers(cost, value), needed, UNDEFINED)
-        return Scalar(formula, PERCENT, "Break-even success rate", "Below this, the plan loses money")
+        return Scalar(formula, PERCENT, tr("Break-even success rate"), tr("Below this, the plan loses money"))
 
     @staticmethod
     def about(events: Expr) -> Expr:
         return IF(events >= 2, shown(events, COUNT), shown(events, ONE_PLACE))
 
-    def _recommendation(self) -> Expr:
-        context, size, contacts = self.context, shown(self.size, COUNT), shown(self.contacts)
-        if context.figures.plan.is_fresh:  # these rows already have their outcomes
-            top = words(
-                "On a fresh list of ", size, f" such {context.cases}, {context.action} the top ", contacts
+    def _forecast_of_events(self) -> Expr:
+        plan = self.context.figures.plan
+        if plan.is_fresh:  # these rows already have their outcomes
+            message = tr_noop(
+                "On a new list of {size} {cases} like these, the top {chosen} should include about {reached} "
+                "{events}, against {random} if picked at random."
             )
-        elif context.figures.plan.control:
-            top = words(
-                f"{context.action.capitalize()} ", contacts, " from the top of ", size, f" {context.cases}"
+        elif plan.control:
+            message = tr_noop(
+                "Of the {size} {cases} on the list, the {chosen} chosen should include about {reached} {events}, "
+                "against {random} if picked at random."
             )
         else:
-            top = words(
-                f"{context.action.capitalize()} the top ", contacts, " of ", size, f" {context.cases}"
+            message = tr_noop(
+                "Of the {size} {cases} on the list, the top {chosen} should include about {reached} {events}, "
+                "against {random} if picked at random."
             )
-        reach = words(
-            top,
-            " to reach about ",
-            self.about(self.reached),
-            f" {context.events}, against ",
-            self.about(self.random),
-            " at random",
+        forecast = tr_live(
+            message,
+            size=shown(self.size, COUNT),
+            cases=self.context.cases,
+            chosen=shown(self.contacts),
+            reached=self.about(self.reached),
+            events=self.context.events,
+            random=self.about(self.random),
         )
-        held_back = ", with the control group," if context.figures.plan.control else ""
-        priced = words(
-            *(top, ", for an expected profit of ", shown(self.profit), ". "),
-            IF(
-                self.contacts.equals(self.best),
-                f"Those{held_back} are all that are worth the cost.",
-                words("The best number, ", shown(self.best), ", would earn ", shown(self.best_profit), "."),
+        return words(forecast, IF(self.is_limited, "", " " + tr("The number chosen is only an example.")))
+
+    def _forecast_of_profit(self) -> Expr:
+        context = self.context
+        if context.figures.plan.is_fresh:
+            message = tr_noop(
+                "On a new list of {size} {cases} like these, the plan is to {action} the top {chosen}, "
+                "for an expected profit of {profit}."
+            )
+        elif context.figures.plan.control:
+            message = tr_noop(
+                "The plan is to {action} {chosen} of the {size} {cases}, for an expected profit of {profit}."
+            )
+        else:
+            message = tr_noop(
+                "The plan is to {action} the top {chosen} of {size} {cases}, for an expected profit of {profit}."
+            )
+        forecast = tr_live(
+            message,
+            size=shown(self.size, COUNT),
+            cases=context.cases,
+            action=context.action,
+            chosen=shown(self.contacts),
+            profit=shown(self.profit),
+        )
+        better = tr_live(
+            "The best number is {best}, which should earn {profit}.",
+            best=shown(self.best),
+            profit=shown(self.best_profit),
+        )
+        is_best = tr("No other number is expected to earn more.")
+        return IF(
+            self.best > 0,
+            words(forecast, " ", IF(self.contacts.equals(self.best), is_best, better)),
+            tr(
+                "At these costs it does not pay to {action} any {case}.",
+                action=context.action,
+                case=context.case,
             ),
-            *(" Half of the plan would earn ", shown(self.half_profit), "."),
         )
-        nothing = f"At these costs it does not pay to {context.action} any {context.case}."
-        example = IF(self.is_limited, ".", ". That size is only an example.")
-        return IF(self.has_money, IF(self.best > 0, priced, nothing), words(reach, example))
 
     @cached_property
     def sentence(self) -> Scalar:
-        return Scalar(self._recommendation(), TEXT, "The plan in words")
+        forecast = IF(self.has_money, self._forecast_of_profit(), self._forecast_of_events())
+        return Scalar(forecast, TEXT, tr("The plan in words"))
 
 
 @shared
@@ -274,21 +335,42 @@ def control_sentence(context: Context) -> str:
     """How the reader will know whether it worked."""
     plan = context.figures.plan
     if plan.detectable is None:
-        return (
-            "To learn whether it works, have the analyst hold back a random control group, and follow it up."
+        return tr(
+            "To learn whether it works, hold back a random control group and compare the results later."
         )
-    rate = plan.events_reached / min(plan.contacts, plan.list_size)
-    needed = plan.detectable / rate if rate else 1
-    assumed = context.settings.success_rate
-    if needed >= 1:
-        reach = "more than any campaign could bring, so hold back more."
-    elif assumed is not None and assumed < needed:
-        reach = f"which takes a success rate of {needed:.0%}. At the {assumed:.0%} assumed, it may show nothing clear."
-    else:
-        reach = f"which takes a success rate of {needed:.0%}."
-    forgone = (plan.profit or 0) * plan.control / min(plan.contacts, plan.list_size)
-    price = f", which forgoes about {context.money().show(forgone)}" if forgone > 0 else ""
-    return (
-        f"Leave alone the {plan.control:,} drawn at random as a control group{price}. Then run follow-up. "
-        f"Groups of this size can be relied on to show a change of {100 * plan.detectable:.1f} points or more, {reach}"
+    chosen = min(plan.contacts, plan.list_size)
+    sentences = [
+        tr(
+            "Leave the control group of {n} alone, and compare the two groups once the outcomes are known.",
+            n=COUNT.show(plan.control),
+        )
+    ]
+    if (forgone := (plan.profit or 0) * plan.control / chosen) > 0:
+        sentences.append(
+            tr(
+                "Holding them back costs about {amount} in profit.",
+                amount=context.money().show(about(forgone)),
+            )
+        )
+    sentences.append(
+        _what_shows(plan.detectable, plan.events_reached / chosen, context.settings.success_rate)
     )
+    return " ".join(sentences)
+
+
+def _what_shows(detectable: float, rate: float, assumed_success: float | None) -> str:
+    needed = detectable / rate if rate else 1
+    if needed >= 1:
+        return tr("These groups are too small to show an effect reliably, so hold back more.")
+    shows = tr(
+        "Groups of this size can reliably show a difference of {points} percentage points, which takes a success "
+        "rate of {needed}.",
+        points=ONE_PLACE.show(100 * detectable),
+        needed=WHOLE_PERCENT.show(needed),
+    )
+    if assumed_success is None or assumed_success >= needed:
+        return shows
+    doubt = tr(
+        "At the {assumed} assumed, the result may be unclear.", assumed=WHOLE_PERCENT.show(assumed_success)
+    )
+    return f"{shows} {doubt}"

@@ -2,17 +2,29 @@
 
 from dataclasses import dataclass
 
+from reportgen.language.messages import tr, tr_noop
 from reportgen.language.numbers import COUNT, GENERAL, PERCENT, TEXT, UNDEFINED, digits_of
 from reportgen.report.document import Expr, Scalar
-from reportgen.report.formula.functions import ABS, IF, INT, ISNUMBER, LN, between, pick, shown, words
+from reportgen.report.formula.functions import (
+    ABS,
+    IF,
+    INT,
+    ISNUMBER,
+    LN,
+    between,
+    pick,
+    shown,
+    tr_live,
+    words,
+)
 from reportgen.report.parts.context import Context, shared
 from reportgen.report.parts.inputs import SHARE
 from reportgen.report.parts.live_cutoff import error_costs
 from reportgen.report.parts.workings import lookup_table
 
-PAST_APPROVALS = (
-    "The model knows only past approvals. Applicants who were turned down are not "
-    "represented, so approving more widely than before may bring more losses than shown."
+PAST_APPROVALS = tr_noop(
+    "The model has seen only those who were approved in the past, so approving more widely than before may bring "
+    "more losses than shown."
 )
 
 
@@ -30,43 +42,55 @@ class LiveStrategy:
     def __init__(self, context: Context) -> None:
         strategy = context.figures.strategy
         assert strategy is not None
-        lookup = lookup_table(context)
-        self.context, self.lookup, self.costs = context, lookup, error_costs(context)
-        money, built, chosen = context.money(), strategy.approval_rate, context.figures.cutoff.value
-        self.total, self.all_bads = lookup.rows.at(-1), lookup.events.at(-1)
+        self.context = context
+        self.lookup = lookup = lookup_table(context)
+        self.costs = costs = error_costs(context)
+        self.total = lookup.rows.at(-1)
+        self.all_bads = lookup.events.at(-1)
+        built = strategy.approval_rate
+        chosen = context.figures.cutoff.value
+
         self.typed = Scalar(
-            built, PERCENT, "Approval rate", "The safest share, by score", "Approval_rate", SHARE
+            built, PERCENT, tr("Approval rate"), tr("The safest are approved first"), "Approval_rate", SHARE
         )
         self.rate = Scalar(
-            IF(ISNUMBER(self.typed), between(self.typed, 0, 1), built), PERCENT, "Approval rate in effect"
+            IF(ISNUMBER(self.typed), between(self.typed, 0, 1), built), PERCENT, tr("Approval rate in effect")
         )
-        line = Scalar(self.line_at(self.rate), COUNT, "Line of the approval rate")
+        line = Scalar(self.line_at(self.rate), COUNT, tr("Line of the approval rate"))
         found = self.approving(self.rate, line)
         # Several listed cutoffs can decline the same cases; the one that the report was made with stands first.
         cutoff = IF(ABS(self.rate - built) < 1e-9, chosen, pick(lookup.cutoffs, line))
-        self.cutoff = Scalar(cutoff, GENERAL, "Cutoff", "Decline at this score or more", "Approval_cutoff")
+        self.cutoff = Scalar(
+            cutoff, GENERAL, tr("Cutoff"), tr("Decline at this score or more"), "Approval_cutoff"
+        )
         self.points = self._in_points(self.cutoff)
         self.bad_rate = Scalar(
             found.bad_rate,
             PERCENT,
-            "Bad rate among the approved",
-            f"The share with {context.event}",
+            tr("Bad rate") if context.figures.judged else tr("Expected bad rate"),
+            tr("The {rate} among those approved", rate=context.words.rate),
             "Bad_rate",
         )
+
+        money = context.money()
         self.profit = Scalar(
-            found.profit, money, "Profit", "On the good, less the loss on the bad", "Approval_profit"
+            found.profit,
+            money,
+            tr("Profit") if context.figures.judged else tr("Expected profit"),
+            tr("Profit on the good, less losses on the bad"),
+            "Approval_profit",
         )
         declined_goods = self.total - self.all_bads - found.cases + found.bads
-        errors = IF(
-            self.costs.are_typed, declined_goods * self.costs.alarm + found.bads * self.costs.miss, UNDEFINED
+        errors = IF(costs.are_typed, declined_goods * costs.alarm + found.bads * costs.miss, UNDEFINED)
+        self.errors = Scalar(
+            errors, money, tr("Cost of errors"), tr("Good ones declined and bad ones approved")
         )
-        self.errors = Scalar(errors, money, "Cost of errors", "Good ones declined and bad ones approved")
-        best = IF(self.costs.are_typed, 1 - pick(lookup.rows, self.costs.line) / self.total, UNDEFINED)
+        best = IF(costs.are_typed, 1 - pick(lookup.rows, costs.line) / self.total, UNDEFINED)
         self.best = Scalar(
-            best, PERCENT, "Best rate, by the scores", "In one sample, a nearby rate may earn more"
+            best, PERCENT, tr("Best approval rate"), tr("An estimate: a nearby rate may earn more")
         )
-        self.sentence = Scalar(self._sentence(chosen), TEXT, "The strategy in words")
-        self.steps = [self.rate, line, *self.costs.steps, self.sentence]
+        self.sentence = Scalar(self._sentence(chosen), TEXT, tr("The strategy in words"))
+        self.steps = [self.rate, line, *costs.steps, self.sentence]
 
     def line_at(self, rate: Expr) -> Expr:
         return self.lookup.line_of_rows((1 - rate) * self.total)
@@ -89,28 +113,34 @@ class LiveStrategy:
     def _in_points(self, cutoff: Expr) -> Scalar | None:
         if (formula := self.points_at(cutoff)) is None:
             return None
-        return Scalar(formula, COUNT, "Cutoff in points", "Approve at this many or more", "Cutoff_points")
+        return Scalar(
+            formula, COUNT, tr("Cutoff in points"), tr("Approve at this many or more"), "Cutoff_points"
+        )
 
     def _sentence(self, chosen: float) -> Expr:
         context = self.context
-        places = digits_of(chosen, 3 if context.is_probability else 2)
-        line = words("decline at a score of ", shown(self.cutoff, places), " or more")
         if self.points:
-            line = words("decline those under ", shown(self.points), " points")
-        earns = "earns" if context.figures.judged else "should earn"
-        money = words(
-            f" On {context.words.count(context.run.workings.lookup.rows[-1])} like these, that {earns} ",
-            *(
-                shown(self.profit),
-                ". The cost of its errors, against a perfect choice, is ",
-                shown(self.errors),
-                ".",
-            ),
+            decision = tr_live(
+                "Approve the safest {share} of {cases}: those with {points} points or more.",
+                share=shown(self.rate),
+                cases=context.cases,
+                points=shown(self.points),
+            )
+        else:
+            decision = tr_live(
+                "Approve the safest {share} of {cases}: those who score under {cutoff}.",
+                share=shown(self.rate),
+                cases=context.cases,
+                cutoff=shown(self.cutoff, digits_of(chosen, 3 if context.is_probability else 2)),
+            )
+        earnings = tr_live(
+            tr_noop("On the {cases} tested, that would have earned {profit}.")
+            if context.figures.judged
+            else tr_noop("On these {cases}, that is expected to earn {profit}."),
+            cases=context.words.count(context.run.workings.lookup.rows[-1]),
+            profit=shown(self.profit),
         )
-        return words(
-            *("Approve the safest ", shown(self.rate), f" of {context.cases}, and ", line, "."),
-            IF(self.costs.are_typed, money, ""),
-        )
+        return words(decision, IF(self.costs.are_typed, words(" ", earnings), ""))
 
 
 @shared
