@@ -16,11 +16,15 @@ from reportgen.intake.columns import value_labels
 from reportgen.intake.columns.column import Column
 from reportgen.intake.columns.contents import Contents
 from reportgen.intake.names import position, unique
-from reportgen.intake.places import Origin
-from reportgen.intake.records import Join, Repair
+from reportgen.intake.phrases import in_lines, list_label
+from reportgen.intake.places import Origin, at_start
+from reportgen.intake.records import Join
+from reportgen.intake.repairs import Repair
 from reportgen.intake.table import Table, make_columns
 from reportgen.language.messages import listed
-from reportgen.utils.text import clip, count, fold
+from reportgen.language.numbers import COUNT
+from reportgen.language.options import Option
+from reportgen.utils.text import clip, fold
 
 
 def combine(tables: Sequence[Table], settings: Settings, target: str | None) -> Table:
@@ -82,7 +86,7 @@ def _main(tables: Sequence[Table], target: str | None, key: str | None) -> Table
         return with_target[0]
     if key is None or len(tables) == 1:
         return tables[0]
-    return max(tables, key=lambda table: np.count_nonzero(table.column(key).codes >= 0))
+    return max(tables, key=lambda table: np.count_nonzero(_key_column(table, key).codes >= 0))
 
 
 def _check_stacked(first: Table, second: Table, key: str, target: str | None, may_repeat: bool) -> None:
@@ -96,10 +100,15 @@ def _check_stacked(first: Table, second: Table, key: str, target: str | None, ma
     if may_repeat and not (partners_in(first, second, key) and _same_outcomes(first, second, key, target)):
         return
     raise Refusal(
-        f"{first.where} and {second.where} have the same columns, and share {count(shared, 'value')} of "
-        f'"{clip(own.name)}", so they could be joined or stacked.\n'
-        "To join them, rename the columns that differ in one of them. "
-        "To stack them, put their rows in one table, or leave out --join."
+        '{first} and {second} have the same columns and share {n} of the values of "{key}", so they '
+        "could be either joined or stacked.\n"
+        "To join them, rename the columns that hold different things in one of them. "
+        "To stack them, put their rows in one table, or leave out {join}.",
+        first=at_start(first.where),
+        second=second.where,
+        n=COUNT.show(shared),
+        key=clip(own.name),
+        join=Option("join"),
     )
 
 
@@ -115,7 +124,11 @@ def _columns_differ(first: Table, second: Table) -> Refusal:
     for table, other in ((first, second), (second, first)):
         if names := [f'"{clip(name)}"' for name in only_in(table, other)]:
             lines.append(f"Only {table.where} has {listed(names)}.")
-    return Refusal("\n".join([*lines, "Make the columns agree, or name the key they share with --join."]))
+    fix = Refusal(
+        "Give them the same columns, or join them by naming their shared key column with {join}.",
+        join=Option("join"),
+    )
+    return in_lines(*lines, fix)
 
 
 def _stack(tables: Sequence[Table], settings: Settings) -> Table:
@@ -158,38 +171,52 @@ def _stack(tables: Sequence[Table], settings: Settings) -> Table:
 
 
 def _join(main: Table, other: Table, key: str) -> Table:
-    own_key, other_key = main.column(key), other.column(key)
+    own_key = _key_column(main, key)
+    other_key = _key_column(other, key)
     limits.check_size("The joined table", main.size, len(main.columns) + len(other.columns) - 1)
     _check_unique(other, other_key)
     partners, is_loose = _matched(own_key, other_key)
     if partners.max() < 0:
         raise Refusal(
-            f'No value of "{clip(own_key.name)}" in {main.where} is in {other.where}.\n'
-            "Name a key that they share with --join, and write it alike in both."
+            'No value of "{key}" in {main} appears in {other}.\n'
+            "Check that it is written the same way in both, or name another key column with {join}.",
+            key=clip(own_key.name),
+            main=main.where,
+            other=other.where,
+            join=Option("join"),
         )
     unused = np.ones(other.size, np.bool_)
     unused[partners[partners >= 0]] = False
-    notes = (
-        (own_key, "Keys were matched in spite of their case or leading zeros", is_loose),
-        (own_key, f"Rows without a match in {other.where} have blanks in its columns", partners < 0),
-        (other_key, f"Rows of {other.where} that match no row were left out", unused),
-    )
-    repairs = tuple(column.repair(what, rows) for column, what, rows in notes if rows.any())
     added = [_aligned(column, partners) for column in other.columns if column is not other_key]
     added = [column for column in added if not _repeats(column, main.find(column.name))]
     names = unique([*main.names, *(column.name for column in added)])[len(main.columns) :]
+    repairs = []
+    if is_loose.any():
+        repairs.append(own_key.repair_at("loose-keys", is_loose))
+    if names and (partners < 0).any():
+        columns = list_label([clip(name, 30) for name in names], most=4)
+        repairs.append(own_key.repair_at("unmatched-rows", partners < 0, columns=columns))
+    if unused.any():
+        repairs.append(other_key.repair_at("unused-rows", unused))
     for column, name in zip(added, names, strict=True):
         if name != column.name:
-            repairs += (Repair(name, f"A column of {other.where} was numbered, as its name was taken", 1),)
+            repairs.append(Repair("name-taken", name, 1, (other.where,)))
     added = [replace(column, name=name) for column, name in zip(added, names, strict=True)]
     join = Join(other.where, own_key.name, tuple(names), int((partners < 0).sum()), main.size)
     return Table(
         (*main.columns, *added),
         main.rows,
         main.sources + other.sources,
-        main.repairs + other.repairs + repairs,
+        (*main.repairs, *other.repairs, *repairs),
         (*main.joins, join),
     )
+
+
+def _key_column(table: Table, key: str) -> Column:
+    try:
+        return table.column(key)
+    except Refusal as refusal:
+        raise refusal.about("join") from None
 
 
 def _repeated(key: Column) -> Mask:
@@ -201,10 +228,10 @@ def _check_unique(table: Table, key: Column) -> None:
         code = key.codes[repeated.argmax()]
         places = [key.origin.place(row) for row in np.flatnonzero(key.codes == code)[:2]]
         raise Refusal(
-            f'{table.where} repeats the key "{clip(key.spellings[code].as_py())}" in column '
+            f'{at_start(table.where)} repeats the key "{clip(key.spellings[code].as_py())}" in column '
             f'"{clip(key.name)}", at {listed(places)}.\n'
-            "Joining would multiply rows. Keep one row for each key in that table."
-        )
+            "Joining on it would duplicate rows. Keep one row for each key in that table."
+        ).about("join")
 
 
 def _matched(own: Column, other: Column) -> tuple[Indexes, Mask]:

@@ -1,6 +1,7 @@
 """The most that is read. Each reader checks before it allocates."""
 
 from reportgen.errors import Refusal
+from reportgen.intake.places import at_start
 
 ROWS = 10_000_000
 COLUMNS = 2_000
@@ -12,8 +13,11 @@ _SAMPLE = "Build on a sample of the rows, and score the rest with model.sql."
 
 
 def check_size(where: str, rows: int, columns: int) -> None:
+    where = at_start(where)
     if columns > COLUMNS:
-        raise Refusal(f"{where} has {columns:,} columns; the limit is {COLUMNS:,}. Remove some of them.")
+        raise Refusal(
+            f"{where} has {columns:,} columns; the limit is {COLUMNS:,}. Remove those that you do not need."
+        )
     if rows > ROWS:
         raise Refusal(f"{where} has more rows than the limit of {ROWS:,}. {_SAMPLE}")
     if rows * columns > CELLS:

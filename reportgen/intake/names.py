@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from reportgen.errors import Refusal, nearest
+from reportgen.intake.places import at_start
 from reportgen.utils.text import clip, fold
 
 _folded = lru_cache(maxsize=8192)(fold)
@@ -45,6 +46,7 @@ def unique(names: Sequence[str]) -> list[str]:
 
 
 def no_such_column(where: str, missing: Sequence[str], known: Sequence[str]) -> Refusal:
+    where = at_start(where)
     lines = [f'{where} has no column "{clip(name)}". {nearest(name, known)}'.strip() for name in missing[:5]]
     if len(missing) > 5:
         lines.append("Also missing: " + ", ".join(f'"{clip(name)}"' for name in missing[5:]) + ".")

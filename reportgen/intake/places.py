@@ -6,8 +6,13 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from reportgen.intake.phrases import joined
 from reportgen.intake.records import Source
+from reportgen.language.messages import Label, capitalised
 from reportgen.utils.text import clip
+
+DATA_FRAME = Label("data frame")  # in place of a file's name
+THE_DATA_FRAME = Label("the data frame")
 
 
 def letters(column: int) -> str:
@@ -27,9 +32,35 @@ def address(row: int, column: int) -> str:
     return f"{letters(column)}{row + 1}"
 
 
+def row_place(number: int) -> Label:
+    """The number counts from 1."""
+    return Label("row {number}", number=str(number))
+
+
+def column_place(name: str) -> Label:
+    """By its letter or its number."""
+    return Label("column {name}", name=name)
+
+
+def prefixed(prefix: str, place: str) -> str:
+    """`prefix` names the file or the sheet, where there are several."""
+    return joined([prefix, place]) if prefix else place
+
+
 def describe(source: Source) -> str:
+    if source.file is DATA_FRAME:
+        return THE_DATA_FRAME
     file = clip(source.file)
-    return file if source.sheet is None else f'{file}, sheet "{clip(source.sheet)}"'
+    return (
+        file
+        if source.sheet is None
+        else Label('{file}, sheet "{sheet}"', file=file, sheet=clip(source.sheet))
+    )
+
+
+def at_start(where: str) -> str:
+    """As it opens a sentence. A file's name keeps its case."""
+    return capitalised(where) if where is THE_DATA_FRAME else where
 
 
 @dataclass(frozen=True)
@@ -52,7 +83,8 @@ class Origin:
         index = index if self.order is None else int(self.order[index])
         for stretch in self.stretches:
             if 0 <= index < len(stretch.rows):
-                column = "row " if stretch.column is None else letters(stretch.column)
-                return f"{stretch.prefix}{column}{stretch.rows[index]}"
+                row = int(stretch.rows[index])
+                place = row_place(row) if stretch.column is None else address(row - 1, stretch.column)
+                return prefixed(stretch.prefix, place)
             index -= len(stretch.rows)
-        return f"{self.stretches[0].prefix}(no matching row)"
+        return prefixed(self.stretches[0].prefix, Label("(no matching row)"))

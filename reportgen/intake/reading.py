@@ -14,10 +14,11 @@ from reportgen.errors import Refusal, nearest
 from reportgen.intake.columns import blanks
 from reportgen.intake.combine import combine
 from reportgen.intake.grid import Grid
-from reportgen.intake.layout.cut import HIDDEN, cut_table
+from reportgen.intake.layout.cut import cut_table
 from reportgen.intake.layout.header import Header, find_header, is_a_case, no_header, no_names
 from reportgen.intake.names import no_such_column, position
-from reportgen.intake.places import describe
+from reportgen.intake.phrases import in_lines, joined
+from reportgen.intake.places import DATA_FRAME, at_start, describe
 from reportgen.intake.readers import frames, statistical, workbook
 from reportgen.intake.readers.delimited import read_text
 from reportgen.intake.readers.frames import Frame
@@ -25,6 +26,7 @@ from reportgen.intake.records import Source
 from reportgen.intake.table import Table, with_notes
 from reportgen.intake.unread import unread_sheets
 from reportgen.language.messages import listed
+from reportgen.language.options import Option
 from reportgen.utils.text import clip, fold, printable
 
 if TYPE_CHECKING:
@@ -82,7 +84,7 @@ def read(
     table = _with_blanks(table, settings, wanted)
     pa.default_memory_pool().release_unused()  # Arrow would keep what it read with, and NumPy cannot use that
     # Only the first few repairs are printed, and a reader least expects those about rows that are out of sight.
-    repairs = sorted(table.repairs, key=lambda repair: repair.what != HIDDEN)
+    repairs = sorted(table.repairs, key=lambda repair: repair.code != "hidden-rows")
     return replace(table, repairs=(*unread, *repairs), unread=unread)
 
 
@@ -92,7 +94,7 @@ def fingerprint(input: Input) -> str:
         return frames.content_hash(frames.frame_columns(input))
     name = printable(input.name or str(input))
     if input.is_dir():
-        raise Refusal(f"{name} is a folder. Name the files in it that you want read.")
+        raise Refusal(f"{name} is a folder. Name the files in it that you want to use.")
     try:
         if input.exists() and not input.is_file():
             raise Refusal(f"{name} is a pipe or a device. Save its content as a file first.")
@@ -101,13 +103,16 @@ def fingerprint(input: Input) -> str:
     except FileNotFoundError:
         raise Refusal(f"{printable(str(input))} does not exist. Check its name and folder.") from None
     except OSError as error:
-        raise Refusal(f"{name} cannot be opened ({error.strerror}). Is it open elsewhere?") from None
+        raise Refusal(
+            f"{name} cannot be opened ({error.strerror}). "
+            "Check that you may read it, and close it in any other program."
+        ) from None
 
 
 def _open(item: Input, settings: Settings, sought: Sequence[str]) -> Frame | _Sheets:
     if not isinstance(item, Path):
         columns = frames.frame_columns(item)
-        return Frame(Source(frames.FRAME, frames.content_hash(columns)), columns)
+        return Frame(Source(DATA_FRAME, frames.content_hash(columns)), columns)
     source = Source(printable(os.fsencode(item.name).decode(errors="replace")), fingerprint(item))
     with item.open("rb") as file:
         start = file.read(64)
@@ -119,7 +124,11 @@ def _open(item: Input, settings: Settings, sought: Sequence[str]) -> Frame | _Sh
         book = workbook.Workbook(item, source)
         named = book.among(settings.sheet)
         if not (named or book.visible):
-            raise Refusal(f"{source.file} has no visible sheet of cells. Name a hidden one with --sheet.")
+            raise Refusal(
+                "{file} has no visible worksheet. To read a hidden one, name it with {sheet}.",
+                file=source.file,
+                sheet=Option("sheet"),
+            )
         return _Sheets([book.grid(name) for name in named or book.visible], bool(named), book.sheets)
     for signature, what in _OTHER_FORMATS.items():
         if start.startswith(signature):
@@ -133,7 +142,7 @@ def _check_sheet_names(files: Sequence[_Sheets], settings: Settings) -> None:
         if all(position(name, book.all_names) is None for book in books):
             where = books[0].grids[0].source.file if len(books) == 1 else "The input"
             known = [sheet for book in books for sheet in book.all_names]
-            raise Refusal(f'{where} has no sheet "{clip(name)}". {nearest(name, known)}')
+            raise Refusal(f'{where} has no sheet "{clip(name)}". {nearest(name, known)}').about("sheet")
 
 
 def _locate(
@@ -181,15 +190,23 @@ def _best_sheet(headers: Sequence[Header], file: _Sheets, sought: Sequence[str])
     hidden = len(file.all_names) > len(file.grids)
     if not best[0].found and (len(best) > 1 or hidden):
         refusal = no_such_column(name, sought, [name for header in best for name in header.names if name])
-        raise Refusal(
-            f"{refusal}\nA hidden sheet is read only if --sheet names it." if hidden else str(refusal)
+        if not hidden:
+            raise refusal
+        raise in_lines(
+            refusal,
+            Refusal("It also has hidden sheets. To read one, name it with {sheet}.", sheet=Option("sheet")),
         )
     if len(best) > 1:
         sheets = listed([f'"{clip(header.grid.source.sheet or "")}"' for header in best], most=12)
         raise Refusal(
-            f"{name} has {len(best)} sheets that could be the table: {sheets}.\n"
-            "Choose one with --sheet NAME, or repeat --sheet to combine them. "
-            "If their columns differ, also name the key that they share with --join."
+            "{file} has {n} sheets that could be the table: {sheets}.\n"
+            "Choose one with {sheet}, or name several to combine them. "
+            "If their columns differ, also name their shared key column with {join}.",
+            file=name,
+            n=str(len(best)),
+            sheets=sheets,
+            sheet=Option("sheet"),
+            join=Option("join"),
         )
     return best[0]
 
@@ -206,12 +223,13 @@ def _with_blanks(table: Table, settings: Settings, wanted: Sequence[str]) -> Tab
 
 def _missing(tables: Sequence[Table], missing: Sequence[str]) -> Refusal:
     known = [name for table in tables for name in table.names]
-    where = tables[0].where if len(tables) == 1 else "The input"
+    where = at_start(tables[0].where) if len(tables) == 1 else "The input"
     if len(known) == 1 and fold(missing[0]) in fold(known[0]):
         return Refusal(
-            f'{where} has no column "{clip(missing[0])}": all of it is in one column, "{clip(known[0])}".\n'
+            f'{where} has no column "{clip(missing[0])}": '
+            f'everything was read as one column, "{clip(known[0])}".\n'
             "Split it with Text to Columns in Excel. If a text file has an unusual separator, "
-            'name it in a first line such as "sep=:".'
+            'add a first line that names it, such as "sep=:".'
         )
     return no_such_column(where, missing, known)
 
@@ -221,17 +239,20 @@ def _check_distinct(sources: Sequence[Source]) -> None:
     for source in sources:
         if (twin := seen.get((source.sha256, source.sheet))) is not None:
             raise Refusal(
-                f"{describe(twin)} and {describe(source)} are the same, so every row would count twice. "
-                "Give it once."
+                f"{at_start(describe(twin))} and {describe(source)} are identical, so every row would count twice. "
+                "Leave one of them out."
             )
         seen[source.sha256, source.sheet] = source
 
 
 def _prefix(source: Source, sources: Sequence[Source]) -> str:
     """What sets this source's addresses apart from the others'."""
-    file = f"{clip(source.file, 40)} " if len({other.sha256 for other in sources}) > 1 else ""
-    shares_file = sum(other.sha256 == source.sha256 for other in sources) > 1
-    return file + (f"{clip(source.sheet or '', 40)}!" if shares_file else "")
+    parts: list[str] = []
+    if len({other.sha256 for other in sources}) > 1:
+        parts += [DATA_FRAME if source.file is DATA_FRAME else clip(source.file, 40), " "]
+    if sum(other.sha256 == source.sha256 for other in sources) > 1:
+        parts += [clip(source.sheet or "", 40), "!"]
+    return joined(parts)
 
 
 def _cut(found: Frame | Header, settings: Settings, prefix: str) -> Table:

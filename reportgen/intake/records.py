@@ -2,25 +2,12 @@
 
 from dataclasses import dataclass, field
 
-SHOWN = 5  # addresses and examples kept for each repair
-
-
-@dataclass(frozen=True)
-class Repair:
-    """One kind of change that reading made, or of thing that it passed over."""
-
-    column: str | None
-    what: str  # never quotes a cell, since it goes into files that get passed around
-    count: int
-    places: tuple[str, ...] = ()
-    examples: tuple[str, ...] = ()
-
 
 @dataclass(frozen=True)
 class Join:
     """What joining another table to the main one gave."""
 
-    other: str  # its files and sheets, for a message
+    other: str  # its files and sheets, as a label
     key: str
     columns: tuple[str, ...]  # those that it added, by their names in the joined table
     unmatched: int  # rows of the main table that found no partner in it
@@ -31,7 +18,7 @@ class Join:
 class Source:
     """A file, or a sheet of one, and how it was read. What does not apply to its format is None."""
 
-    file: str
+    file: str  # its name, or the label `DATA_FRAME`
     sha256: str
     sheet: str | None = None
     header_row: int | None = None

@@ -10,9 +10,10 @@ from reportgen.intake.columns.column import Column
 from reportgen.intake.columns.contents import Contents
 from reportgen.intake.columns.conventions import Conventions
 from reportgen.intake.names import no_such_column, position
+from reportgen.intake.phrases import as_refusal, in_lines, list_label
 from reportgen.intake.places import Origin, describe
-from reportgen.intake.records import Join, Repair, Source
-from reportgen.language.messages import listed
+from reportgen.intake.records import Join, Source
+from reportgen.intake.repairs import Repair
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +35,8 @@ class Table:
 
     @property
     def where(self) -> str:
-        """Its files and sheets, for a message."""
-        return listed([describe(source) for source in self.sources])
+        """Its files and sheets, as a label."""
+        return list_label([describe(source) for source in self.sources])
 
     def find(self, name: str) -> Column | None:
         index = position(name, self.names)
@@ -49,7 +50,8 @@ class Table:
 
 def with_notes(refusal: Refusal, unread: Sequence[Repair]) -> Refusal:
     """What is missing may be on a sheet that was not read."""
-    return Refusal("\n".join([str(refusal), *(f"{note.what}." for note in unread)]))
+    notes = [Refusal("{note}.", note=as_refusal(note.what)) for note in unread]
+    return in_lines(refusal, *notes) if notes else refusal
 
 
 def make_columns(

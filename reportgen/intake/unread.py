@@ -9,37 +9,42 @@ from reportgen.intake.combine import only_in, partners_in, stackable
 from reportgen.intake.grid import Grid
 from reportgen.intake.layout.cut import cut_table
 from reportgen.intake.layout.header import find_header
+from reportgen.intake.phrases import joined
 from reportgen.intake.places import describe
-from reportgen.intake.records import Repair
+from reportgen.intake.repairs import Repair
 from reportgen.intake.table import Table
-from reportgen.utils.shell import command
+from reportgen.language.options import Option
 from reportgen.utils.text import clip
 
 
 def unread_sheets(
     table: Table, grids: Sequence[Grid], settings: Settings, target: str | None
 ) -> tuple[Repair, ...]:
-    """A note on each of the grids that belongs with the table, with the flags that would read them all."""
+    """A note on each of the grids that belongs with the table, with the options that would read them all."""
     others = list(_tables(grids, table.names, settings))
     stacked = [other for other in others if stackable(table, other, target)]
     keys = {other: key for other in others if other not in stacked and (key := _key(table, other, settings))}
     notes = []
     for other in others:
-        where = describe(other.sources[0])
+        places = (describe(other.sources[0]),)
+        sheet = clip(other.sources[0].sheet or "")
         if other in stacked:
-            flags = command(_sheet_flags([table, *stacked]))
-            what = (
-                f"The rows of {where}, which has the same columns, were not read. To add them, give {flags}"
+            options = joined(_sheet_options([table, *stacked]), " ")
+            notes.append(
+                Repair("sheet-to-stack", None, other.size, places, slots={"sheet": sheet, "options": options})
             )
         elif key := keys.get(other):
-            alike = [sheet for sheet in keys if keys[sheet] == key]
-            flags = command([*_sheet_flags([table, *alike]), "--join", key])
-            what = (
-                f'The rows of {where}, which shares "{clip(key)}", were not read. To join them, give {flags}'
+            alike = [candidate for candidate in keys if keys[candidate] == key]
+            options = joined([*_sheet_options([table, *alike]), Option("join", key)], " ")
+            notes.append(
+                Repair(
+                    "sheet-to-join",
+                    None,
+                    other.size,
+                    places,
+                    slots={"sheet": sheet, "key": clip(key), "options": options},
+                )
             )
-        else:
-            continue
-        notes.append(Repair(None, what, other.size))
     return tuple(notes)
 
 
@@ -63,6 +68,6 @@ def _key(table: Table, other: Table, settings: Settings) -> str | None:
     return key if matched[key] > min(FEW_VALUES, table.size / 2) else None
 
 
-def _sheet_flags(tables: Sequence[Table]) -> list[str]:
+def _sheet_options(tables: Sequence[Table]) -> list[Option]:
     sheets = dict.fromkeys(source.sheet for table in tables for source in table.sources if source.sheet)
-    return [word for sheet in sheets for word in ("--sheet", sheet)]
+    return [Option("sheet", sheet) for sheet in sheets]

@@ -92,9 +92,9 @@ def content(table):
     return [table.names, *map(list, zip(*columns, strict=True))]
 
 
-def repaired(repairs, word):
-    """The count and addresses of the one repair whose description has this word."""
-    (repair,) = [repair for repair in repairs if word in repair.what]
+def repaired(repairs, code):
+    """The count and addresses of the one repair that has this code."""
+    (repair,) = [repair for repair in repairs if repair.code == code]
     return repair.count, repair.places
 
 

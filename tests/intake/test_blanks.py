@@ -14,7 +14,7 @@ def path(tmp_path):
 def test_case_and_spacing_do_not_matter(tmp_path):
     column = column_of(tmp_path, ["Not  sûre", "NOT SÛRE", "Not sûre yet", "a.b"], blank=("not sûre", "a.."))
     assert spelled(column) == [None, None, "Not sûre yet", "a.b"]
-    assert repaired(column.repairs(), "declared") == (2, ("B2", "B3"))
+    assert repaired(column.repairs(), "declared-blanks") == (2, ("B2", "B3"))
     assert column.notation.blanks == ("not sûre", "a..")
 
 

@@ -39,7 +39,7 @@ def test_sheets_stack_when_named(tmp_path):
     path = save_xlsx(tmp_path / "in.xlsx", {"North": CLEAN[:11], "South": [["Title"], HEADER, *ROWS[10:]]})
     table = load(path, sheet=("North", "South"))
     assert content(table) == CLEAN
-    assert repaired(table.repairs, "above") == (1, ("South!row 1",))
+    assert repaired(table.repairs, "rows-above-header") == (1, ("South!row 1",))
     assert table.column("Tenure").origin.place(10) == "South!B3"
 
 
@@ -78,8 +78,8 @@ def test_unmatched_rows_are_counted(files):
     details = [*DETAILS[:-1], ["Z1", 1, 1, "Plus"], [None, 2, 2, "Plus"]]
     table = load(*files([*OUTCOMES, [None, "No"]], details), join="Customer")
     assert content(table) == [JOINED[0], ["K000", "No", *[None] * 3], *JOINED[2:], [None, "No", *[None] * 3]]
-    assert repaired(table.repairs, "without a match") == (2, ("a.csv A2", "a.csv A32"))
-    assert repaired(table.repairs, "left out") == (2, ("b.csv A31", "b.csv A32"))
+    assert repaired(table.repairs, "unmatched-rows") == (2, ("a.csv A2", "a.csv A32"))
+    assert repaired(table.repairs, "unused-rows") == (2, ("b.csv A31", "b.csv A32"))
 
 
 def test_a_repeated_key_is_refused_where_it_would_multiply_rows(files):
@@ -94,7 +94,7 @@ def test_keys_match_loosely_only_where_no_other_could_be_meant(files):
     details = [["Key", "Fee"], ["7", 1], ["8", 2], ["K1", 3], ["AB", 4]]
     table = load(*files(outcomes, details), join="Key")
     assert spelled(table.column("Fee")) == ["1", "2", "3", None, "4"]
-    assert repaired(table.repairs, "leading zeros")[0] == 3
+    assert repaired(table.repairs, "loose-keys")[0] == 3
 
 
 def test_a_key_that_matches_nothing_or_is_missing(files):

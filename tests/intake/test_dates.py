@@ -83,7 +83,7 @@ def test_other_columns_are_not_dates(tmp_path, values):
 def test_an_impossible_date_is_counted(tmp_path):
     column = column_of(tmp_path, ["2026-02-30", "n/a", *["2026-02-28"] * 9])
     assert shown(column)[:3] == ["NaT", "NaT", "2026-02-28"]
-    assert repaired(column.repairs(), "not a date") == (1, ("B2",))
+    assert repaired(column.repairs(), "not-dates") == (1, ("B2",))
 
 
 def test_date_cells(tmp_path):

@@ -87,7 +87,7 @@ def test_quotes_and_odd_lines(path, text, rows):
 def test_short_rows_are_filled_in_place(path):
     table = load(save_csv(path, [HEADER, ROWS[0], ROWS[1][:4], *ROWS[2:]]))
     assert content(table) == [HEADER, ROWS[0], [*ROWS[1][:4], None], *ROWS[2:]]
-    assert repaired(table.repairs, "fewer fields") == (1, ("row 3",))
+    assert repaired(table.repairs, "short-rows") == (1, ("row 3",))
 
 
 @pytest.mark.parametrize(
@@ -174,10 +174,10 @@ def test_a_key_that_repeats_only_far_down_is_one_value(path):
 )
 def test_a_last_value_that_may_be_cut_short_is_noted(path, ending, is_noted):
     table = load(written(path, "Name,Churn,Fee\na,No,1250\nb,Yes,310\nc,No,475\nd,Yes," + ending))
-    assert [repair.places for repair in table.repairs if "cut" in repair.what] == [("row 5",)] * is_noted
+    assert [repair.places for repair in table.repairs if repair.code == "cut-off"] == [("row 5",)] * is_noted
 
 
 @pytest.mark.parametrize("ending", ["1", ""])
 def test_a_last_value_that_its_column_has_had_before_is_whole(path, ending):
     table = load(written(path, "Name,Churn,Fee\na,No,10\nb,Yes,1\nc,No,\nd,Yes," + ending))
-    assert not [repair for repair in table.repairs if "cut" in repair.what]
+    assert not [repair for repair in table.repairs if repair.code == "cut-off"]

@@ -66,7 +66,7 @@ def test_types_that_only_pandas_has(values, expected):
 def test_infinity_is_unreadable(given):
     column = load(given(pd.DataFrame({"Churn": [1, np.inf, np.nan]}))).columns[0]
     assert numbers(column) == [1, None, None]
-    assert repaired(column.repairs(), "usable") == (1, ("row 2",))
+    assert repaired(column.repairs(), "not-numbers") == (1, ("row 2",))
 
 
 def test_only_a_named_index_is_a_column(given):

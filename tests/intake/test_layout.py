@@ -76,7 +76,7 @@ def test_rows_and_repairs_have_their_addresses(path):
     assert table.rows[:3].tolist() == [4, 5, 7]
     assert table.column("Charge").origin.place(2) == "C7"
     assert (table.size, table.sources[0].rows, table.sources[0].header_row) == (30, 30, 3)
-    found = [repaired(table.repairs, word) for word in ("above", "Empty", "Totals")]
+    found = [repaired(table.repairs, code) for code in ("rows-above-header", "empty-rows", "totals")]
     assert found == [(1, ("row 1",)), (1, ("row 6",)), (1, ("row 35",))]
 
 
@@ -132,7 +132,7 @@ def test_blank_repeated_and_numeric_names(path):
     header = [None, " Sales\n2025 ", "sales 2025", 2026, "Churn"]
     table = load(save(path, [header, *ROWS[:9], header, *ROWS[9:]]))
     assert content(table) == [["Column A", "Sales 2025", "sales 2025 (2)", "2026", "Churn"], *ROWS]
-    assert repaired(table.repairs, "repeated name") == (1, ("C1",))
+    assert repaired(table.repairs, "repeated-names") == (1, ("C1",))
 
 
 def test_groups_tell_repeated_names_apart(path):

@@ -109,7 +109,7 @@ def test_a_stored_number_is_never_reread(tmp_path):
     assert numbers(column) == [1.234, 2.5, 1234, 12]
     assert spelled(column) == ["1.234", "2,5", "1.234", "12"]
     assert len(column.spellings) == 3
-    assert repaired(column.repairs(), "stored as text") == (2, ("A3", "A4"))
+    assert repaired(column.repairs(), "numbers-as-text") == (2, ("A3", "A4"))
 
 
 MANY = [str(number / 4) for number in range(100)]
@@ -165,18 +165,18 @@ def test_is_placeholder():
 
 def test_every_repair_is_counted_without_quoting_a_cell(tmp_path):
     column = column_of(tmp_path, ["$1,200.50", "(3)", "4%", "n/a", "#REF!", "secret", *MANY])
-    found = {"Currency": "B2", "Thousands": "B2", "Brackets": "B3", "Percent": "B4"}
-    found |= {"Placeholders": "B5", "Error": "B6", "usable": "B7"}
+    found = {"currency-signs": "B2", "thousands": "B2", "negatives": "B3", "percentages": "B4"}
+    found |= {"placeholders": "B5", "error-cells": "B6", "not-numbers": "B7"}
     repairs = column.repairs()
     assert len(repairs) == len(found)
-    assert {word: repaired(repairs, word) for word in found} == {w: (1, (at,)) for w, at in found.items()}
+    assert {code: repaired(repairs, code) for code in found} == {c: (1, (at,)) for c, at in found.items()}
     assert not any("secret" in repair.what for repair in repairs)
     assert ("secret",) in [repair.examples for repair in repairs]
 
 
 def test_points_between_thousands_are_reported(tmp_path):
     column = column_of(tmp_path, ["1.200", "7"], decimal=",")
-    assert repaired(column.repairs(), "Thousands") == (1, ("B2",))
+    assert repaired(column.repairs(), "thousands") == (1, ("B2",))
 
 
 def test_percentages_mix_with_fractions_but_not_with_whole_percents(tmp_path):

@@ -80,14 +80,14 @@ def test_labels_and_codes_stay_text(tmp_path, values):
 def test_limits_are_read_and_listed(tmp_path):
     column = column_of(tmp_path, ["<0,3", "> 90", "≤5", ">=7", *(f"{n},5" for n in range(40))])
     assert numbers(column)[:5] == [0.3, 90, 5, 7, 0.5]
-    assert repaired(column.repairs(), "limit") == (4, ("B2", "B3", "B4", "B5"))
+    assert repaired(column.repairs(), "limits") == (4, ("B2", "B3", "B4", "B5"))
     assert numbers(column_of(tmp_path, ["<0.3 mg/L"] * 90 + written("{} mg/L")))[89:91] == [0.3, 40]
 
 
 def test_a_slip_into_another_unit_is_blank(tmp_path):
     column = column_of(tmp_path, ["150 lb", *written("{} kg")])
     assert (numbers(column), column.mixture) == ([None, *SIZES], None)
-    assert repaired(column.repairs(), "usable") == (1, ("B2",))
+    assert repaired(column.repairs(), "not-numbers") == (1, ("B2",))
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_a_slip_into_another_unit_is_blank(tmp_path):
         (["10 EUR", "10 EUR", "10 GBP"] * 9, "mixes the currencies EUR and GBP"),
         (written("{} kg", "{} kg", "{} lb"), "mixes the units kg and lb"),
         (written("${}", "${}", "{}%"), "mixes the units $ and %"),
-        (written("{}k", "{}"), "mixes numbers in k with numbers of another size that have no unit"),
+        (written("{}k", "{}"), "mixes numbers in k with numbers of a different size that have no unit"),
         ([*SIZES, *(f"{2.2 * size + 99:.0f} lb" for size in SIZES)], "mixes numbers in lb"),
         ([*SIZES, *map(clock, SECONDS)], "mixes times with plain numbers"),
     ],

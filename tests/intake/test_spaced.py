@@ -87,7 +87,7 @@ def test_a_header_without_a_name_for_the_row_names(saved, delimiter, quoting):
     data = frame(CLEAN).set_index("Customer")[["Charge", "Plan", "Tenure", "Churn"]]
     table = load(saved(data.to_csv(sep=delimiter, index_label=False, quoting=quoting)))
     assert content(table) == [["Column A", *data], *data.reset_index().values.tolist()]
-    assert repaired(table.repairs, "row names") == (1, ("A1",))
+    assert repaired(table.repairs, "row-names") == (1, ("A1",))
 
 
 @pytest.mark.parametrize(

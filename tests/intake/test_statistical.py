@@ -65,7 +65,10 @@ def test_labels_and_missing_values_of_spss(path, tmp_path):
     assert spelled(table.column("Town")) == ["North", "South", None, "North", None]
     assert numbers(table.column("Age")) == [30, None, 41, None, 52]
     assert [column.kind for column in table.columns] == ["text", "number", "number", "text", "date"]
-    assert repaired([r for r in table.repairs if r.column == "Age"], "missing") == (2, ("row 2", "row 4"))
+    assert repaired([r for r in table.repairs if r.column == "Age"], "missing-in-file") == (
+        2,
+        ("row 2", "row 4"),
+    )
     pyreadstat.write_sav(data[:1], tmp_path / "more.sav")
     assert load(tmp_path / "more.sav", path).column("Age").notation.blanks == (
         "999",

@@ -97,7 +97,7 @@ def test_a_clock_format_shows_the_time_of_a_date(write):
 def test_an_impossible_date_costs_only_its_cell(write, kind, format, count):
     table = load(write(kind, [count, 1e30, -1e12, np.nan], format))
     assert spelled(table.column("Value")) == ["2025-04-01", None, None, None]
-    assert repaired(table.repairs, "Impossible") == (2, ("row 2", "row 3"))
+    assert repaired(table.repairs, "impossible-dates") == (2, ("row 2", "row 3"))
 
 
 def test_a_missing_code_in_seconds_is_no_number_of_minutes(write):
@@ -154,7 +154,7 @@ def test_labels_in_an_old_encoding(write, kind, options):
     path.write_bytes(path.read_bytes().replace(b"xxxxxx", "Москва".encode("cp1251")))
     table = load(path, encoding="cp1251")
     assert (spelled(table.column("Value")), table.sources[0].encoding) == (["Москва", "Kiev"], "cp1251")
-    assert '--encoding "klingon"' in refusal(path, encoding="klingon")
+    assert 'encoding "klingon"' in refusal(path, encoding="klingon")
     if options == {"version": 13}:
         source = load(path).sources[0]
         assert (source.encoding, source.sample_words) == ("cp1252", ("Ìîñêâà",))

@@ -22,7 +22,7 @@ def book(tmp_path):
 
 def advised(note):
     """The settings that the note's flags give."""
-    words = shlex.split(note.what.partition(", give ")[2])
+    words = shlex.split(note.what.partition(", use ")[2])
     pairs = list(zip(words[::2], words[1::2], strict=True))
     return {
         "sheet": tuple(name for flag, name in pairs if flag == "--sheet"),

@@ -74,7 +74,7 @@ def test_cells_merged_over_rows_hold_their_value(path):
     rows = [HEADER, *([*row[:3], None, row[4]] for row in ROWS[:3]), *ROWS[3:]]
     table = load(save_xlsx(path, rows, lambda sheet: sheet.merge_range("D2:D4", "Gold")))
     assert spelled(table.column("Plan"))[:4] == ["Gold", "Gold", "Gold", "Basic"]
-    assert repaired(table.repairs, "Merged") == (2, ("D3", "D4"))
+    assert repaired(table.repairs, "merged-cells") == (2, ("D3", "D4"))
 
 
 def test_other_formats(path, tmp_path):
@@ -139,7 +139,7 @@ def test_a_sheet_of_many_blocks_is_searched_throughout(path, monkeypatch):
     assert "XFD150" in refusal(save_xlsx(path, rows, lambda sheet: sheet.write("XFD150", 1)))
     assert "C150" in refusal(save_xlsx(path, rows, lambda sheet: sheet.write_formula("C150", "=1", None, "")))
     hidden = load(save_xlsx(path, rows, lambda sheet: sheet.set_row(149, options={"hidden": True})))
-    assert repaired(hidden.repairs, "hidden") == (1, ("row 150",))
+    assert repaired(hidden.repairs, "hidden-rows") == (1, ("row 150",))
 
 
 def test_cells_without_addresses_are_counted(path):
@@ -248,15 +248,15 @@ def test_hidden_rows_are_read_and_reported_first(path, tmp_path):
     converted = [libreoffice([path], kind, tmp_path)[0] for kind in ("ods", "xls")]
     for table in map(load, [path, *converted]):
         assert content(table) == CLEAN
-        assert repaired(table.repairs[:1], "hidden") == (3, ("row 4", "row 5", "row 21"))
+        assert repaired(table.repairs[:1], "hidden-rows") == (3, ("row 4", "row 5", "row 21"))
     plain = save_xlsx(tmp_path / "plain.xlsx", [["Title"], *CLEAN])
-    assert repaired(load(plain, path).repairs[:1], "hidden")[0] == 3
-    assert not [repair for repair in load(plain).repairs if "hidden" in repair.what]
+    assert repaired(load(plain, path).repairs[:1], "hidden-rows")[0] == 3
+    assert not [repair for repair in load(plain).repairs if repair.code == "hidden-rows"]
 
 
 def test_hidden_rows_of_a_binary_workbook(path):
     cells = [(0, 0, "Churn"), (1, 0, 1), (2, 0, 0)]
-    assert repaired(load(save_xlsb(path, cells, hidden=2)).repairs, "hidden") == (1, ("row 3",))
+    assert repaired(load(save_xlsb(path, cells, hidden=2)).repairs, "hidden-rows") == (1, ("row 3",))
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,8 @@ from reportgen.intake.columns.contents import Contents
 from reportgen.intake.columns.notation import ranges_among
 from reportgen.intake.columns.numbers import read_numbers
 from reportgen.intake.names import position
+from reportgen.intake.places import at_start
+from reportgen.language.options import Option
 from reportgen.utils.text import clip, tidy
 
 
@@ -24,11 +26,21 @@ def by_column(entries: Sequence[str], names: Sequence[str], where: str, may_lack
         if not columns and not may_lack:
             name = entry.partition("=")[0]
             raise Refusal(
-                f'--blank: {where} has no column "{clip(name)}". {nearest(name, names)}\n'
-                f'If all of "{clip(entry)}" is the value, put "=" in front of it.'
+                '{where} has no column "{name}", which is named in {blank}. {nearest}\n'
+                'If the whole of "{entry}" is the value, put "=" in front of it.',
+                where=at_start(where),
+                name=clip(name),
+                blank=Option("blank"),
+                nearest=nearest(name, names),
+                entry=clip(entry),
             )
         if columns and not tidy(value):
-            raise Refusal(f'--blank "{clip(entry)}" names no value. Empty cells are blank already.')
+            raise Refusal(
+                '"{entry}" in {blank} gives no value. '
+                "Add the value, or remove this entry: empty cells are already read as blank.",
+                entry=clip(entry),
+                blank=Option("blank"),
+            )
         for index in columns:
             values[index].append(tidy(value))
     return values

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,12 +14,20 @@ from reportgen.intake.columns import blanks, dates, value_labels
 from reportgen.intake.columns.contents import MOSTLY_DATES, Contents, Kind
 from reportgen.intake.columns.conventions import Conventions
 from reportgen.intake.columns.notation import Labels, Notation, bare_codes
-from reportgen.intake.columns.numbers import PERCENTAGES
 from reportgen.intake.columns.scales import UnitScale, find_scale, has_lost_its_point
 from reportgen.intake.places import Origin
-from reportgen.intake.records import SHOWN, Repair
+from reportgen.intake.repairs import SHOWN, Repair, RepairCode
+from reportgen.language.messages import Label, Slot
+from reportgen.language.options import Option
 from reportgen.utils.cores import cached_property
 from reportgen.utils.text import clip, fold
+
+
+class Citation(NamedTuple):
+    """The first few of some cells."""
+
+    places: tuple[str, ...]
+    examples: tuple[str, ...]  # their different texts
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,12 +90,12 @@ class Column:
         return is_binary and not self._found.unit and not self.unreadable().any()
 
     @cached_property
-    def mixture(self) -> str | None:
+    def mixture(self) -> Label | None:
         """Why its numbers are not one quantity, as words to follow its name; None if they are."""
         if self._scale.mixture or self.kind != "number":
             return self._scale.mixture
         if has_lost_its_point(self.contents, self._point is not False):
-            return "seems to have lost its decimal point in some rows"
+            return Label("seems to have lost its decimal point in some rows")
         return None
 
     @cached_property
@@ -143,13 +152,21 @@ class Column:
 
     def repairs(self) -> tuple[Repair, ...]:
         """What reading the column as its kind takes."""
-        return tuple(self.repair(what, rows) for what, rows in self._repaired() if rows.any())
+        return tuple(self.repair_at(code, rows) for code, rows in self._repaired() if rows.any())
 
-    def repair(self, what: str, rows: Mask) -> Repair:
+    def repair_at(self, code: RepairCode, rows: Mask, **slots: Slot) -> Repair:
+        cited = self.cite(rows)
+        return Repair(code, self.name, int(rows.sum()), cited.places, cited.examples, slots)
+
+    def cite(self, rows: Mask) -> Citation:
         first = np.flatnonzero(rows)[:SHOWN]
         places = tuple(self.origin.place(index) for index in first)
         examples = tuple(dict.fromkeys(clip(text) for text in self.labelled.written.spelled(first)))
-        return Repair(self.name, what, int(rows.sum()), places, examples)
+        return Citation(places, examples)
+
+    def repair(self, _: str, rows: Mask) -> Citation:
+        """The same as `cite`."""
+        return self.cite(rows)
 
     @cached_property
     def _declared(self) -> Mask:
@@ -195,9 +212,14 @@ class Column:
             rows = self.contents.written.where(readings.ambiguous)
             entry = self.contents.written.codes[rows.argmax()]
             raise Refusal(
-                f'Column "{clip(self.name)}" can be read in two ways. {self._quote(rows)}, which is '
-                f"{readings.first[entry]:g} with a decimal point and {readings.second[entry]:g} with a "
-                'decimal comma.\nSay which with --decimal "." or --decimal ",".'
+                'Column "{column}" can be read in two ways. {cell}, which is {first} if the decimal mark is a '
+                "point and {second} if it is a comma.\nSay which it is with {point} or {comma}.",
+                column=clip(self.name),
+                cell=self._quote(rows),
+                first=f"{readings.first[entry]:.15g}",
+                second=f"{readings.second[entry]:.15g}",
+                point=Option("decimal", "."),
+                comma=Option("decimal", ","),
             )
         numbers = self.contents.numbers(point)
         self._refuse_mixed_percentages(numbers)
@@ -206,7 +228,7 @@ class Column:
 
     def _refuse_mixed_percentages(self, numbers: Floats) -> None:
         """Beside 12%, 0.15 is a fraction, but 15 is probably a percentage that has lost its sign."""
-        if (signs := self.contents.as_numbers.repairs.get(PERCENTAGES)) is None:
+        if (signs := self.contents.as_numbers.repairs.get("percentages")) is None:
             return
         signed, sizes = self.contents.written.where(signs), np.abs(np.nan_to_num(numbers))
         if not (usual := sizes[signed]).any():
@@ -214,7 +236,7 @@ class Column:
         if (suspect := ~signed & (sizes > max(1, 2 * usual.max()))).any():
             raise Refusal(
                 f'Column "{clip(self.name)}" mixes percentages with plain numbers. {self._quote(signed)}. '
-                f"{self._quote(suspect)}, which may be a percentage too.\nWrite them all in one way."
+                f"{self._quote(suspect)}, which may be a percentage too.\nWrite them all the same way."
             )
 
     def _seconds(self) -> Floats:
@@ -225,14 +247,17 @@ class Column:
             raise Refusal(
                 f'Excel seems to have swapped day and month in column "{clip(self.name)}": it converted the '
                 "dates that start with 12 or less, and left the others as text.\n"
-                "Import the original file again with the right date order, or give that file instead."
+                "Use the original file instead, or import it into Excel again with the right date order."
             )
         day_first = self.conventions.day_first(self.contents)
         if day_first is None:
             raise Refusal(
-                f'Column "{clip(self.name)}" can be read in two ways. '
-                f"{self._quote(cells.where(readings.ambiguous))}, which may start with the day or the month."
-                "\nSay which with --day-first or --month-first."
+                'Column "{column}" can be read in two ways. {cell}, which may start with the day or the month.\n'
+                "Say which with {day_first} or {month_first}.",
+                column=clip(self.name),
+                cell=self._quote(cells.where(readings.ambiguous)),
+                day_first=Option("day_first"),
+                month_first=Option("month_first"),
             )
         seconds, unsettled = dates.in_their_century(cells.texts, readings.values(day_first), day_first)
         if unsettled.any():
@@ -243,42 +268,39 @@ class Column:
         return look_up(np.append(seconds, dates.from_serials(cells.numbers)), cells.codes, np.nan)
 
     def _quote(self, rows: Mask) -> str:
-        first = self.repair("", rows)
+        first = self.cite(rows)
         return f'The cell at {first.places[0]} holds "{first.examples[0]}"'
 
-    def _repaired(self) -> Iterator[tuple[str, Mask]]:
+    def _repaired(self) -> Iterator[tuple[RepairCode, Mask]]:
         contents, cells = self.contents, self.contents.written
         if self.blanks:
-            yield (
-                "Values declared blank were read as blank",
-                look_up(self._declared, self.labelled.written.codes, False),
-            )
-        yield "Error cells were read as blank", cells.where(contents.errors)
+            yield "declared-blanks", look_up(self._declared, self.labelled.written.codes, False)
+        yield "error-cells", cells.where(contents.errors)
         if self.kind != "text":
-            yield "Placeholders for a missing value were read as blank", cells.where(contents.stand_ins)
+            yield "placeholders", cells.where(contents.stand_ins)
         if self.kind == "number":
-            yield "Cells that are not a usable number were read as blank", self.unreadable()
-            yield from ((what, cells.where(texts)) for what, texts in self._number_repairs())
+            yield "not-numbers", self.unreadable()
+            yield from ((code, cells.where(texts)) for code, texts in self._number_repairs())
         if self.kind == "date":
             entries = np.append(
                 contents.meant & ~contents.as_dates.readable, np.isnan(dates.from_serials(cells.numbers))
             )
-            yield "Cells that are not a date were read as blank", look_up(entries, cells.codes, False)
+            yield "not-dates", look_up(entries, cells.codes, False)
 
-    def _number_repairs(self) -> Iterator[tuple[str, Mask]]:
+    def _number_repairs(self) -> Iterator[tuple[RepairCode, Mask]]:
         texts, numbers = self.contents.written.texts, self.contents.as_numbers
         readings = numbers.readings
         if self.notation.duration:
             yield from numbers.repairs.items()
             return
         if self.stores_numbers:
-            yield "Numbers stored as text were read as numbers", readings.readable
+            yield "numbers-as-text", readings.readable
         if not numbers.repairs and self._point is not False:
             return  # nothing but plain numbers
-        yield from ((what, found & readings.readable) for what, found in numbers.repairs.items())
+        yield from ((code, found & readings.readable) for code, found in numbers.repairs.items())
         point = self._point
         by_comma = readings.readable & (np.isnan(readings.first) | (readings.ambiguous & (point is False)))
         by_point = readings.readable & ~by_comma & ~(readings.ambiguous & (point is None))
         grouped = (by_point & matches(texts, r"\d[,'’\pZ]\d")) | (by_comma & matches(texts, r"\d[.'’\pZ]\d"))
-        yield "Thousands separators were removed", grouped
-        yield "Commas were read as decimal marks", by_comma & matches(texts, r",\d")
+        yield "thousands", grouped
+        yield "decimal-commas", by_comma & matches(texts, r",\d")

@@ -10,7 +10,7 @@ from reportgen.intake.columns import placeholders
 from reportgen.intake.columns.ambiguity import Readings
 from reportgen.intake.columns.dates import from_serials, read_dates
 from reportgen.intake.columns.notation import Notation
-from reportgen.intake.columns.numbers import LIMITS, Numbers, read_numbers
+from reportgen.intake.columns.numbers import Numbers, read_numbers
 from reportgen.intake.columns.quantities import Quantities, may_hold_quantities
 from reportgen.utils.cores import cached_property
 
@@ -127,7 +127,7 @@ class Contents:
 
     def _holds_numbers(self) -> bool:
         readable = self.as_numbers.readings.readable
-        if (limits := self.as_numbers.repairs.get(LIMITS)) is not None:
+        if (limits := self.as_numbers.repairs.get("limits")) is not None:
             exact = (readable & ~limits).sum() + len(np.unique(self.written.numbers))
             if exact <= max(FEW_MEASURES, 2 * limits.sum()):
                 readable = readable & ~limits  # among so few numbers, <2 is a label

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from reportgen.intake.cells import Floats, matches
 
+# Models store these two.
 MINUTES = "minutes"
 HOURS_OR_MINUTES = "hours or minutes"  # nothing in 12:30 says which, and the model is the same either way
 

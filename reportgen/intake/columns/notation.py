@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from reportgen.intake.columns import durations
+from reportgen.language.messages import Label
+
 Labels = tuple[tuple[str, str], ...]  # each code, with the label that is read in its place
 
 _FARTHEST = 1e100
@@ -25,6 +28,13 @@ class Notation:
     flag: bool = False  # it held only 0 and 1, so false and true are read as those
     labels: Labels | None = None  # None if its file gave no value labels; empty if the codes were read
     decoded: bool = False  # early models took a Stata 0.7 as 0.69999999, and some dates as counts
+
+    @property
+    def shown_unit(self) -> str | None:
+        """For readers. That of a duration is a word of ours, and any other is the file's own."""
+        if not self.duration:
+            return self.unit
+        return Label("minutes") if self.unit == durations.MINUTES else Label("hours or minutes")
 
 
 def bare_codes(labels: Labels | None) -> dict[str, str]:

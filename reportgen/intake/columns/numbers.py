@@ -9,9 +9,8 @@ import pyarrow.compute as pc
 
 from reportgen.intake.cells import Floats, Mask, matches
 from reportgen.intake.columns.ambiguity import Readings
+from reportgen.intake.repairs import RepairCode
 
-PERCENTAGES = "Percentages were read as fractions"
-LIMITS = "Values written as below or above a limit were read at that limit"
 _EXPONENT = r"([eE][+-]?\d+)?"
 _PLAIN = rf"^[+-]?(\d+\.?\d*|\.\d+){_EXPONENT}$"
 _POINT_OR_THOUSANDS = r"^[+-]?[1-9]\d{0,2}\.\d{3}$"
@@ -38,7 +37,7 @@ class Numbers:
     """What a list of texts says."""
 
     readings: Readings  # first with a decimal point, second with a decimal comma
-    repairs: dict[str, Mask]  # the texts that needed each repair
+    repairs: dict[RepairCode, Mask]  # the texts that needed each repair
 
 
 def read_numbers(texts: pa.Array) -> Numbers:
@@ -53,9 +52,9 @@ def read_numbers(texts: pa.Array) -> Numbers:
     repairs = {}
     if rest.any():
         with_point[rest], with_comma[rest], found = _read_decorated(texts.filter(rest))
-        for what, among_rest in found.items():
-            repairs[what] = np.zeros(len(texts), np.bool_)
-            repairs[what][rest] = among_rest
+        for code, among_rest in found.items():
+            repairs[code] = np.zeros(len(texts), np.bool_)
+            repairs[code][rest] = among_rest
     return Numbers(Readings(with_point, with_comma), repairs)
 
 
@@ -72,7 +71,7 @@ def _parsed(texts: pa.Array) -> Floats:
     return np.asarray(texts.cast(pa.float64()).to_numpy(zero_copy_only=False))
 
 
-def _read_decorated(texts: pa.Array) -> tuple[Floats, Floats, dict[str, Mask]]:
+def _read_decorated(texts: pa.Array) -> tuple[Floats, Floats, dict[RepairCode, Mask]]:
     extracted = pc.extract_regex(_standardised(texts), _SIGNED)
     before, unit, between, digits, after, suffix, last = (part.fill_null("") for part in extracted.flatten())
     signs = pc.replace_substring(pc.binary_join_element_wise(before, between, "#", after, last, ""), " ", "")
@@ -80,10 +79,10 @@ def _read_decorated(texts: pa.Array) -> tuple[Floats, Floats, dict[str, Mask]]:
     valid = matches(signs, r"^([+-]?#|#-|\(#\))$") & matches(digits, r"\d")
     valid &= ~(percent & matches(digits, "[eE]"))
     sign = np.where(matches(signs, r"[-(]"), -1.0, 1.0)
-    repairs = {
-        "Currency signs were removed": matches(unit, ".") | (matches(suffix, ".") & ~percent),
-        PERCENTAGES: percent,
-        "Brackets or a trailing minus were read as a negative number": matches(signs, "#."),
+    repairs: dict[RepairCode, Mask] = {
+        "currency-signs": matches(unit, ".") | (matches(suffix, ".") & ~percent),
+        "percentages": percent,
+        "negatives": matches(signs, "#."),
     }
     with_point = sign * _with_mark(digits, valid, percent, mark=".", separator=",")
     with_comma = sign * _with_mark(digits, valid, percent, mark=",", separator=".")

@@ -10,7 +10,8 @@ from reportgen.intake.cells import Codes, Mask, codes_of, look_up, matches
 from reportgen.intake.columns import durations, units
 from reportgen.intake.columns.ambiguity import Readings
 from reportgen.intake.columns.notation import Notation
-from reportgen.intake.columns.numbers import CURRENCY, LIMITS, Numbers, read_numbers
+from reportgen.intake.columns.numbers import CURRENCY, Numbers, read_numbers
+from reportgen.intake.repairs import RepairCode
 from reportgen.utils.cores import cached_property
 
 _UNIT = r"[\pL°℃℉][\pL°/²³.]*[23]?(?: (?:ft|m)\.?)?"
@@ -46,9 +47,9 @@ class Quantities:
         inner = read_numbers(self._parts.field("number"))
         first, second = self._plain.readings.first.copy(), self._plain.readings.second.copy()
         first[self._dressed], second[self._dressed] = inner.readings.first, inner.readings.second
-        repairs = {what: found.copy() for what, found in self._plain.repairs.items()}
-        for what, found in inner.repairs.items():
-            repairs.setdefault(what, np.zeros(len(first), np.bool_))[self._dressed] = found
+        repairs = {code: found.copy() for code, found in self._plain.repairs.items()}
+        for code, found in inner.repairs.items():
+            repairs.setdefault(code, np.zeros(len(first), np.bool_))[self._dressed] = found
         return Numbers(Readings(first, second), repairs)
 
     @cached_property
@@ -108,16 +109,18 @@ class Quantities:
         first, second = (
             np.where(accepted, x, np.nan) for x in (self.bare.readings.first, self.bare.readings.second)
         )
-        repairs = self.bare.repairs | {LIMITS: self.limited, "A unit was removed from numbers": self.worded}
+        repairs: dict[RepairCode, Mask] = {**self.bare.repairs, "limits": self.limited, "units": self.worded}
         if notation.duration:
             nothing = np.full(len(first), np.nan)
             long = self.durations.long if notation.unit == durations.MINUTES else nothing
             lengths = np.fmin(long, self.durations.short if notation.short_durations else nothing)
             first, second = np.fmin(first, lengths), np.fmin(second, lengths)
-            repairs[f"Times were read as numbers of {notation.unit}"] = ~np.isnan(lengths)
+            repairs["minutes" if notation.unit == durations.MINUTES else "hours-or-minutes"] = ~np.isnan(
+                lengths
+            )
         readings = Readings(first, second)
-        repairs = {what: found & readings.readable for what, found in repairs.items()}
-        return Numbers(readings, {what: found for what, found in repairs.items() if found.any()})
+        repairs = {code: found & readings.readable for code, found in repairs.items()}
+        return Numbers(readings, {code: found for code, found in repairs.items() if found.any()})
 
     def _with_truths(self, numbers: Numbers) -> Numbers:
         truths = codes_of(pc.index_in(pc.utf8_lower(self._texts), pa.array(["false", "true"])))
@@ -126,9 +129,7 @@ class Quantities:
         first, second = (
             np.where(found, truths, x) for x in (numbers.readings.first, numbers.readings.second)
         )
-        return Numbers(
-            Readings(first, second), numbers.repairs | {"True and false were read as 1 and 0": found}
-        )
+        return Numbers(Readings(first, second), {**numbers.repairs, "booleans": found})
 
     def _where(self, among_dressed: Mask) -> Mask:
         found = np.zeros(len(self._texts), np.bool_)

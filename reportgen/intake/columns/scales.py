@@ -8,7 +8,8 @@ import numpy as np
 from reportgen.intake.cells import Floats, Mask, matches
 from reportgen.intake.columns import durations, units
 from reportgen.intake.columns.contents import FEW_MEASURES, FEW_VALUES, STRAY_SHARE, Contents
-from reportgen.language.messages import listed
+from reportgen.intake.phrases import list_label
+from reportgen.language.messages import Label
 
 _TYPOS = 0.01  # a share of rows in another unit that is read as blank, rather than cost the column its use
 
@@ -18,7 +19,9 @@ class UnitScale:
     unit: str | None = None
     duration: bool = False
     short_durations: bool = False
-    mixture: str | None = None  # why it is not one quantity, in words that quote no value
+    mixture: Label | None = (
+        None  # why it is not one quantity; it follows the column's name, and quotes no value
+    )
 
 
 def find_scale(contents: Contents) -> UnitScale:
@@ -45,11 +48,11 @@ def _of_durations(contents: Contents) -> UnitScale | None:
     elif found.long[long].min() >= 60 > found.short[short].max() >= 24:  # 59:30 runs on into 1:00:10
         scale = UnitScale(durations.MINUTES, duration=True, short_durations=True)
     else:
-        return UnitScale(mixture="mixes times in two parts with times in three")
+        return UnitScale(mixture=Label("mixes times in two parts (0:00) with times in three (0:00:00)"))
     plain = np.count_nonzero(_plain_sizes(contents, long | short))
     if timed <= STRAY_SHARE * contents.filled:
         return None
-    return UnitScale(mixture="mixes times with plain numbers") if plain > _TYPOS * timed else scale
+    return UnitScale(mixture=Label("mixes times with plain numbers")) if plain > _TYPOS * timed else scale
 
 
 def _of_units(contents: Contents) -> UnitScale:
@@ -66,20 +69,27 @@ def _of_units(contents: Contents) -> UnitScale:
     signs = {spellings[code] for code in np.unique(codes[marked & ~quantities.worded])}
     if len(common) > 1:
         if signs.issuperset(common):
-            noun = "units" if any(units.key(unit) == "%" for unit in common) else "currencies"
-            return UnitScale(mixture=f"mixes the {noun} {listed(common)}")
+            if any(units.key(unit) == "%" for unit in common):
+                return _mixed_units(common)
+            return UnitScale(
+                mixture=Label("mixes the currencies {currencies}", currencies=list_label(common))
+            )
         known = [
             unit for unit in common if unit in signs or units.is_known(unit) or units.may_be_multiple(unit)
         ]
         are_codes = len(known) < len(common) and sum(len(unit) > 1 for unit in known) < 2  # 12a, 12b, 12c
         if marked.sum() > FEW_VALUES and len(known) > 1 and not are_codes:
-            return UnitScale(mixture=f"mixes the units {listed(known)}")
+            return _mixed_units(known)
         return UnitScale()
     unit = rows.most_common(1)[0][0]
     if unit in signs:
         is_usual = rows[unit] > _TYPOS * contents.filled and units.key(unit) != "%"
         return UnitScale(unit if is_usual else None)
     return _of_one_word(contents, unit, plain[plain > 0])
+
+
+def _mixed_units(names: list[str]) -> UnitScale:
+    return UnitScale(mixture=Label("mixes the units {units}", units=list_label(names)))
 
 
 def _of_one_word(contents: Contents, unit: str, plain: Floats) -> UnitScale:
@@ -100,7 +110,9 @@ def _of_one_word(contents: Contents, unit: str, plain: Floats) -> UnitScale:
         return UnitScale()
     if len(plain) <= STRAY_SHARE * contents.filled and not is_multiple:
         return UnitScale(unit)
-    return UnitScale(mixture=f"mixes numbers in {unit} with numbers of another size that have no unit")
+    return UnitScale(
+        mixture=Label("mixes numbers in {unit} with numbers of a different size that have no unit", unit=unit)
+    )
 
 
 def _point(contents: Contents) -> bool:

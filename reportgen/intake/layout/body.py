@@ -17,9 +17,8 @@ from reportgen.intake.layout.summaries import summary_rows
 from reportgen.intake.layout.totals import totals_rows
 from reportgen.intake.names import position
 from reportgen.intake.places import describe
+from reportgen.intake.repairs import RepairCode
 from reportgen.utils import cores
-
-EMPTY = "Empty rows were skipped"
 
 _PHRASE = r"\pL.*[ :]|[ :].*\pL|^(```|---|===|\*\*\*)"
 _MOST_FOOTER_ROWS = 30
@@ -48,7 +47,7 @@ def table_columns(header: Header) -> tuple[list[int], list[int]]:
     return kept, sorted(set(used) - set(kept))
 
 
-def table_rows(header: Header, kept: Sequence[int]) -> tuple[Indexes, dict[str, Indexes]]:
+def table_rows(header: Header, kept: Sequence[int]) -> tuple[Indexes, dict[RepairCode, Indexes]]:
     """The rows of data, and the rows that are left out for each reason."""
     columns = [header.grid.columns[index] for index in kept]
     filled = np.zeros(header.grid.height, np.int64)
@@ -58,22 +57,20 @@ def table_rows(header: Header, kept: Sequence[int]) -> tuple[Indexes, dict[str, 
     rows = start + np.flatnonzero(filled[start:])
     if not len(rows):
         return rows, {}
-    skipped = {EMPTY: start + np.flatnonzero(filled[start : rows[-1]] == 0)}
+    skipped: dict[RepairCode, Indexes] = {"empty-rows": start + np.flatnonzero(filled[start : rows[-1]] == 0)}
 
-    def skip(what: str, found: Mask) -> Indexes:
-        skipped[what] = np.union1d(skipped.get(what, rows[:0]), rows[found])
+    def skip(code: RepairCode, found: Mask) -> Indexes:
+        skipped[code] = np.union1d(skipped.get(code, rows[:0]), rows[found])
         return rows[~found]
 
-    notes = "Notes among or under the rows were skipped"
-    rows = skip("Repeats of the header were skipped", _repeated_headers(header, kept, filled)[rows])
+    rows = skip("repeated-headers", _repeated_headers(header, kept, filled)[rows])
     _refuse_reordered_header(header, kept, rows)
-    rows = skip(notes, _lone_phrases(columns, rows, filled))
-    rows = skip(notes, _footer(header, kept, rows, filled))
-    totals = "Totals rows were skipped"
-    rows = skip(totals, summary_rows(columns, rows))
-    rows = skip(totals, totals_rows(columns, rows))
-    if len(skipped[totals]):  # a sum may count the statistics above it, and so hide them
-        rows = skip(totals, summary_rows(columns, rows))
+    rows = skip("notes", _lone_phrases(columns, rows, filled))
+    rows = skip("notes", _footer(header, kept, rows, filled))
+    rows = skip("totals", summary_rows(columns, rows))
+    rows = skip("totals", totals_rows(columns, rows))
+    if len(skipped["totals"]):  # a sum may count the statistics above it, and so hide them
+        rows = skip("totals", summary_rows(columns, rows))
     return rows, skipped
 
 
@@ -100,7 +97,8 @@ def _refuse_reordered_header(header: Header, kept: Sequence[int], rows: Indexes)
         if len(names) > 2 and names <= {cells_there[index].lower() for index in kept}:
             raise Refusal(
                 f"{describe(header.grid.source)} repeats its column names in row {row + 1:,}, in another order.\n"
-                "Move those rows to a sheet or file of their own, and give both: they are then matched by name."
+                "Move those rows to a sheet or file of their own, and give both. "
+                "Their columns are then matched by name."
             )
 
 

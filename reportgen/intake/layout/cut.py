@@ -13,15 +13,24 @@ from reportgen.intake.grid import Grid
 from reportgen.intake.layout import body
 from reportgen.intake.layout.header import Header
 from reportgen.intake.names import position, unique
-from reportgen.intake.places import Origin, Stretch, address, describe, letters
+from reportgen.intake.places import (
+    Origin,
+    Stretch,
+    address,
+    column_place,
+    describe,
+    letters,
+    prefixed,
+    row_place,
+)
 from reportgen.intake.readers.delimited import ends_mid_value
-from reportgen.intake.records import SHOWN, Repair
+from reportgen.intake.repairs import SHOWN, Repair, RepairCode
 from reportgen.intake.table import Table, make_columns
 from reportgen.language.messages import listed
+from reportgen.language.numbers import COUNT
+from reportgen.language.options import Option
 from reportgen.utils import cores
-from reportgen.utils.text import clip, count, fold
-
-HIDDEN = "Rows hidden in the sheet, by a filter or by hand, were read like the others"
+from reportgen.utils.text import clip, fold
 
 
 def cut_table(header: Header, settings: Settings, prefix: str) -> Table:
@@ -32,25 +41,24 @@ def cut_table(header: Header, settings: Settings, prefix: str) -> Table:
     _check_formulas(header, names, rows, skipped, settings)
     if not len(rows):
         raise Refusal(
-            f"{describe(grid.source)} has column names in row {header.row + 1:,}, but no rows under them.\n"
-            "Export it again with its rows, or give the right --header-row."
+            "{where} has column names in row {row}, but no rows under them.\n"
+            "Export it again with its rows. If the names are in another row, give its number with {header_row}.",
+            where=describe(grid.source),
+            row=COUNT.show(header.row + 1),
+            header_row=Option("header_row"),
         )
     limits.check_size(describe(grid.source), len(rows), len(kept))
     _check_target(header, rows, settings.target)
-    noted = {
-        HIDDEN: np.intersect1d(np.array(grid.hidden, np.int64), rows) if grid.hidden else rows[:0],
-        "Rows above the header were skipped": _filled_rows(grid, header.row),
-        "Units or further headings under the header were not read as data": (
-            header.row + 1 + np.arange(header.extra_rows)
-        ),
+    noted: dict[RepairCode, Indexes] = {
+        "hidden-rows": np.intersect1d(np.array(grid.hidden, np.int64), rows) if grid.hidden else rows[:0],
+        "rows-above-header": _filled_rows(grid, header.row),
+        "rows-of-units": header.row + 1 + np.arange(header.extra_rows),
         **skipped,
-        "Rows with fewer fields than the header were filled up with blanks": _short_rows(header, rows),
-        "The file may be cut off: it stops without a line end, on a value that looks unfinished": (
-            rows[-1:] if ends_mid_value(grid, rows) else rows[:0]
-        ),
+        "short-rows": _short_rows(header, rows),
+        "cut-off": rows[-1:] if ends_mid_value(grid, rows) else rows[:0],
     }
     repairs = [
-        *(_row_repair(grid, what, found, prefix) for what, found in noted.items() if len(found)),
+        *(_row_repair(grid, code, found, prefix) for code, found in noted.items() if len(found)),
         *_column_repairs(header, names, beside, prefix),
     ]
     numbers, parts = rows + 1, []
@@ -58,10 +66,8 @@ def cut_table(header: Header, settings: Settings, prefix: str) -> Table:
     for (index, name), (cells, merged) in zip(names.items(), taken, strict=True):
         parts.append((name, cells, Origin((Stretch(prefix, index, numbers),))))
         if len(merged):
-            places = tuple(prefix + address(row, index) for row in merged[:SHOWN])
-            repairs.append(
-                Repair(name, "Merged cells were given the value that they show", len(merged), places)
-            )
+            places = tuple(prefixed(prefix, address(row, index)) for row in merged[:SHOWN])
+            repairs.append(Repair("merged-cells", name, len(merged), places))
     source = replace(grid.source, header_row=header.row + 1, rows=len(rows))
     return Table(make_columns(parts, [source], settings), numbers, (source,), tuple(repairs))
 
@@ -70,10 +76,10 @@ def _filled_rows(grid: Grid, stop: int) -> Indexes:
     return np.flatnonzero(np.any([cells.codes[:stop] >= 0 for cells in grid.columns], axis=0))
 
 
-def _row_repair(grid: Grid, what: str, rows: Indexes, prefix: str) -> Repair:
-    places = tuple(f"{prefix}row {row + 1}" for row in rows[:SHOWN])
+def _row_repair(grid: Grid, code: RepairCode, rows: Indexes, prefix: str) -> Repair:
+    places = tuple(prefixed(prefix, row_place(row + 1)) for row in rows[:SHOWN])
     openings = (next(filter(None, row), "") for row in grid.rows_at(rows[:SHOWN]))
-    return Repair(None, what, len(rows), places, tuple(dict.fromkeys(map(clip, filter(None, openings)))))
+    return Repair(code, None, len(rows), places, tuple(dict.fromkeys(map(clip, filter(None, openings)))))
 
 
 def _column_repairs(
@@ -84,18 +90,19 @@ def _column_repairs(
     repeated = [index for index, name in names.items() if header.names[index] not in ("", name)]
     row_names = [0] if header.grid.has_row_names else []
     composed = [index for index in names if fold(header.names[index]) != fold(written[index])]
-    for what, columns in (
-        ("The header was one name short, so the first column was taken for row names", row_names),
-        ("Columns without a name were named by their letter", blank),
-        ("Columns with a repeated name were numbered", repeated),
-        ("Column names were taken from two rows", composed),
-    ):
+    noted: dict[RepairCode, list[int]] = {
+        "row-names": row_names,
+        "unnamed-columns": blank,
+        "repeated-names": repeated,
+        "two-row-names": composed,
+    }
+    for code, columns in noted.items():
         if columns:
-            places = tuple(prefix + address(header.row, index) for index in columns[:SHOWN])
-            yield Repair(None, what, len(columns), places)
+            places = tuple(prefixed(prefix, address(header.row, index)) for index in columns[:SHOWN])
+            yield Repair(code, None, len(columns), places)
     if beside:
-        places = tuple(f"{prefix}column {letters(index)}" for index in beside[:SHOWN])
-        yield Repair(None, "Columns of notes beside the table were skipped", len(beside), places)
+        places = tuple(prefixed(prefix, column_place(letters(index))) for index in beside[:SHOWN])
+        yield Repair("notes-beside", None, len(beside), places)
 
 
 def _unmerged(grid: Grid, column: int, rows: Indexes) -> tuple[Cells, Indexes]:
@@ -128,17 +135,19 @@ def _short_rows(header: Header, rows: Indexes) -> Indexes:
         else long
     )
     if len(spilling):
+        others = f" In all, {len(spilling):,} rows have too many." if len(spilling) > 1 else ""
         raise Refusal(
             f"{file}: row {spilling[0] + 1:,} has {grid.fields[spilling[0]]} fields, but the header has "
-            f"{expected} ({count(len(spilling), 'such row')} in all).\n"
-            "Put quotes around any value that holds the separator, or give every column a name, "
-            "that of any row names too."
+            f"{expected}.{others}\n"
+            "Put quotes around any value that contains the separator, "
+            "and give every column a name, including any column of row names."
         )
     short = rows[fields < named]
     if len(short) and grid.source.delimiter == " ":
         raise Refusal(
-            f"{file}: row {short[0] + 1:,} has {grid.fields[short[0]]} fields, but the header has {expected}, and "
-            "spaces do not show which is missing.\nWrite NA for each blank, or export the table as CSV."
+            f"{file}: row {short[0] + 1:,} has {grid.fields[short[0]]} fields, but the header has {expected}. "
+            "With only spaces between them, there is no telling which is missing.\n"
+            "Write NA for each blank, or export the table as CSV."
         )
     if grid.ends_mid_line and short.tolist() == [grid.height - 1]:
         raise Refusal(
@@ -149,9 +158,13 @@ def _short_rows(header: Header, rows: Indexes) -> Indexes:
 
 
 def _check_formulas(
-    header: Header, names: dict[int, str], rows: Indexes, skipped: dict[str, Indexes], settings: Settings
+    header: Header,
+    names: dict[int, str],
+    rows: Indexes,
+    skipped: dict[RepairCode, Indexes],
+    settings: Settings,
 ) -> None:
-    not_data = np.concatenate([rows[:0], *(found for what, found in skipped.items() if what != body.EMPTY)])
+    not_data = np.concatenate([rows[:0], *(found for code, found in skipped.items() if code != "empty-rows")])
     first_cells = {}
     for index, name in names.items():
         found = np.setdiff1d(np.array(header.grid.uncalculated.get(index, []), np.int64), not_data)
@@ -162,8 +175,11 @@ def _check_formulas(
     if first_cells:
         columns = listed([f'"{clip(name)}" (from {cell})' for name, cell in first_cells.items()])
         raise Refusal(
-            f"{describe(header.grid.source)} has formulas that were never calculated, in {columns}.\n"
-            "Open the workbook in Excel, let it calculate, and save it. Or leave such a column out with --exclude."
+            "{where} has formulas that were never calculated, in {columns}.\n"
+            "Open the workbook in Excel, let it calculate and save it, or leave those columns out with {exclude}.",
+            where=describe(header.grid.source),
+            columns=columns,
+            exclude=Option("exclude"),
         )
 
 
@@ -173,5 +189,6 @@ def _check_target(header: Header, rows: Indexes, target: str | None) -> None:
         raise Refusal(
             f"{describe(header.grid.source)} has {len(twins)} different columns named "
             f'"{clip(target or "")}", at '
-            f"{listed([address(header.row, index) for index in twins])}. Rename all but the outcome."
-        )
+            f"{listed([address(header.row, index) for index in twins])}. "
+            "Rename the ones that are not the outcome."
+        ).about("target")

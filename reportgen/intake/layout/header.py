@@ -11,7 +11,10 @@ from reportgen.intake.grid import Grid, Row
 from reportgen.intake.layout.labels import SAMPLE_ROWS, filled, holds_labels, is_figure
 from reportgen.intake.limits import SEARCHED_ROWS
 from reportgen.intake.names import no_such_column, position, squeezed, unique
+from reportgen.intake.phrases import in_lines
 from reportgen.intake.places import describe
+from reportgen.language.numbers import COUNT
+from reportgen.language.options import Option
 from reportgen.utils.text import fold, tidy
 
 _MOST_CANDIDATES = 8
@@ -64,15 +67,21 @@ def find_header(grid: Grid, wanted: Sequence[str], header_row: int | None) -> He
 def no_header(grid: Grid, header_row: int | None) -> Refusal:
     if header_row is not None and grid.height:
         return Refusal(
-            f"{describe(grid.source)} has nothing in row {header_row:,}. "
-            "Give --header-row the number of the row that holds the column names."
+            "{where} has nothing in row {row}. "
+            "Give the number of the row that holds the column names with {header_row}.",
+            where=describe(grid.source),
+            row=COUNT.show(header_row),
+            header_row=Option("header_row"),
         )
     if grid.height > SEARCHED_ROWS:
         return Refusal(
-            f"{describe(grid.source)} has nothing in its first {SEARCHED_ROWS} rows. "
-            "If the table starts further down, give its --header-row."
+            "{where} has nothing in its first {n} rows. "
+            "If the table starts further down, give the number of its first row with {header_row}.",
+            where=describe(grid.source),
+            n=COUNT.show(SEARCHED_ROWS),
+            header_row=Option("header_row"),
         )
-    return Refusal(f"{describe(grid.source)} is empty. Give a table with names above its columns.")
+    return Refusal(f"{describe(grid.source)} is empty. Give a table with a name above each column.")
 
 
 def is_a_case(header: Header) -> bool:
@@ -91,13 +100,15 @@ def is_a_case(header: Header) -> bool:
 
 
 def no_names(header: Header, wanted: Sequence[str]) -> Refusal:
-    where, row = describe(header.grid.source), header.row + 1
-    lines = [
-        *([str(no_such_column(where, wanted[:1], []))] if wanted else []),
-        f"{where} seems to have no column names: row {row:,} holds values like those under it.",
-        f"Add a row of names above it. If it does hold the names, give --header-row {row}.",
-    ]
-    return Refusal("\n".join(lines))
+    where = describe(header.grid.source)
+    refusal = Refusal(
+        "{where} seems to have no column names: row {row} holds values like those under it.\n"
+        "Add a row of names above it. If that row does hold the names, confirm it with {header_row}.",
+        where=where,
+        row=COUNT.show(header.row + 1),
+        header_row=Option("header_row", str(header.row + 1)),
+    )
+    return in_lines(no_such_column(where, wanted[:1], []), refusal) if wanted else refusal
 
 
 def _key(cell: str) -> str:

@@ -19,6 +19,7 @@ from reportgen.intake.grid import Grid, Row
 from reportgen.intake.readers import dialect, encoding
 from reportgen.intake.readers.aligned import aligned_columns
 from reportgen.intake.records import Source
+from reportgen.language.options import Option
 from reportgen.utils import cores
 
 _HEAD_BYTES = 1 << 18
@@ -112,7 +113,11 @@ def _refuse_other_formats(head: str, file: str) -> None:
     if re.match(r'(\[\s*)?\{\s*"|\[\s*\[', start):
         raise Refusal(f"{file} is JSON, not a table. Export it as CSV, Parquet or .xlsx.")
     if len(re.findall(r"[\0-\x08\x0e-\x19]", start)) > len(start) / 16:
-        raise Refusal(f"{file} is not a workbook or plain text. If it is UTF-16, add --encoding utf-16-le.")
+        raise Refusal(
+            "{file} is not a workbook or plain text. If it is UTF-16 text, read it with {encoding}.",
+            file=file,
+            encoding=Option("encoding", "utf-16-le"),
+        )
 
 
 def _without_spaces_before_quotes(data: bytes, delimiter: str) -> bytes:
@@ -199,7 +204,7 @@ def _check_quotes(data: bytes, file: str, delimiter: str, width: int) -> None:
         if not value[1] or value[2] is None or (not is_prose and _are_rows(data[start:stop], mark, width)):
             raise Refusal(
                 f'{file}: the quote (") opened on line {len(data[:start].splitlines()) + 1:,} is not closed '
-                "where its value ends, so what follows would be lost.\n"
+                "properly, so the rows after it would be lost.\n"
                 "Close or remove the quote. If the file was cut off, export it again."
             )
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
@@ -17,12 +18,25 @@ LINE_END = re.compile(r"\r\n?|\n")
 _DELIMITERS = ",;\t|"
 _DECLARED = re.compile(r'(?i)"?sep=([\t -~])"?[,;\t]*[\r\n]')
 _SAMPLE_ROWS = 1000
+_FIELD_LIMIT_LOCK = threading.Lock()
 
 
 def records(text: str, delimiter: str) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     stream = io.StringIO(text, newline="")
-    return csv.reader(stream, delimiter=delimiter, skipinitialspace=delimiter != " ")
+    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=delimiter != " ")
+    while (row := _next_record(reader, longest=len(text))) is not None:
+        yield row
+
+
+def _next_record(reader: Iterator[Row], *, longest: int) -> Row | None:
+    """The csv module has one limit on a field's length for the whole process, so it is put back at once."""
+    with _FIELD_LIMIT_LOCK:
+        limit = csv.field_size_limit()
+        csv.field_size_limit(max(limit, longest))
+        try:
+            return next(reader, None)
+        finally:
+            csv.field_size_limit(limit)
 
 
 def find_delimiter(head: str, names: Sequence[str], header_row: int | None) -> str:

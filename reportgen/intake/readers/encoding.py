@@ -7,6 +7,8 @@ from itertools import islice
 import chardet
 
 from reportgen.errors import Refusal
+from reportgen.language.numbers import COUNT
+from reportgen.language.options import Option
 from reportgen.utils.text import clip
 
 # What tables are saved in. Left to choose from all that it knows, chardet often names a rare encoding.
@@ -26,12 +28,20 @@ def as_utf8(data: bytes, file: str, named: str | None) -> tuple[bytes, str]:
             data = data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
         return data, encoding
     except LookupError:
-        raise Refusal(f'--encoding "{encoding}" is unknown. Try utf-8, cp1252 or cp1250.') from None
+        raise Refusal(
+            'The encoding "{name}" is unknown. Try utf-8, cp1252 or cp1250 with {encoding}.',
+            name=clip(encoding),
+            encoding=Option("encoding"),
+        ) from None
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise Refusal(
-            f"{file} is not a workbook, and not {encoding} text: line {line:,} cannot be read.\n"
-            "If it is text, name the encoding that it was saved in, as in --encoding cp1252."
+            "{file} is neither a workbook nor {tried} text: line {line} cannot be read.\n"
+            "If it is text, name the encoding that it was saved in, for example with {encoding}.",
+            file=file,
+            tried=encoding,
+            line=COUNT.show(line),
+            encoding=Option("encoding", "cp1252"),
         ) from None
 
 

@@ -25,15 +25,23 @@ from reportgen.intake.cells import (
 )
 from reportgen.intake.columns.notation import Labels
 from reportgen.intake.names import unique
-from reportgen.intake.places import Origin, Stretch
-from reportgen.intake.records import SHOWN, Repair, Source
+from reportgen.intake.places import (
+    THE_DATA_FRAME,
+    Origin,
+    Stretch,
+    at_start,
+    column_place,
+    describe,
+    prefixed,
+)
+from reportgen.intake.records import Source
+from reportgen.intake.repairs import SHOWN, Repair
 from reportgen.intake.table import Table, make_columns
 from reportgen.utils.text import tidy
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FRAME = "data frame"
 PARQUET = b"PAR1\x15"  # with the byte that follows, since a CSV header could start with PAR1
 
 Named = list[tuple[str, Cells]]
@@ -52,7 +60,7 @@ class Frame:
 
 
 def frame_columns(frame: "pd.DataFrame") -> Named:
-    limits.check_size(f"The {FRAME}", *frame.shape)
+    limits.check_size(THE_DATA_FRAME, *frame.shape)
     named = [
         (_label(name), from_pandas(frame.index.get_level_values(level)))
         for level, name in enumerate(frame.index.names)
@@ -104,14 +112,14 @@ def as_table(frame: Frame, settings: Settings, prefix: str) -> Table:
     columns, source = frame.columns, frame.source
     size = len(columns[0][1]) if columns else 0
     if not size:
-        raise Refusal(f"{source.file} has no rows. Give a table with a row for each case.")
+        raise Refusal(f"{at_start(describe(source))} has no rows. Give a table with a row for each case.")
     source = replace(source, rows=size)
     rows = np.arange(1, size + 1)
     written = [tidy(str(name)) for name, _ in columns]
     names = unique([name or f"Column {number}" for number, name in enumerate(written, 1)])
-    renamed = [f"{prefix}column {index + 1}" for index, name in enumerate(names) if name != written[index]]
-    what = "Columns with a blank or repeated name were renamed"
-    repairs = [Repair(None, what, len(renamed), tuple(renamed[:SHOWN]))] if renamed else []
+    renamed = [index for index, name in enumerate(names) if name != written[index]]
+    places = tuple(prefixed(prefix, column_place(str(index + 1))) for index in renamed[:SHOWN])
+    repairs = [Repair("renamed-columns", None, len(renamed), places)] if renamed else []
     origin = Origin((Stretch(prefix, None, rows),))
     parts = [(name, cells, origin) for name, (_, cells) in zip(names, columns, strict=True)]
     made = make_columns(parts, [source], settings)
@@ -125,7 +133,8 @@ def as_table(frame: Frame, settings: Settings, prefix: str) -> Table:
         for index, column in enumerate(made)
     )
     repairs += tuple(
-        replace(repair, places=tuple(prefix + place for place in repair.places)) for repair in frame.repairs
+        replace(repair, places=tuple(prefixed(prefix, place) for place in repair.places))
+        for repair in frame.repairs
     )
     return Table(made, rows, (source,), tuple(repairs))
 

@@ -15,10 +15,14 @@ from reportgen.errors import Refusal
 from reportgen.intake import limits
 from reportgen.intake.cells import Cells, Floats, Mask, concatenate, from_numbers, from_texts
 from reportgen.intake.columns.notation import Labels, spell_range
+from reportgen.intake.phrases import in_lines
+from reportgen.intake.places import row_place
 from reportgen.intake.readers import times
 from reportgen.intake.readers.encoding import sample_words
 from reportgen.intake.readers.frames import Frame, from_pandas
-from reportgen.intake.records import SHOWN, Repair, Source
+from reportgen.intake.records import Source
+from reportgen.intake.repairs import SHOWN, Repair, RepairCode
+from reportgen.language.options import Option
 from reportgen.utils.text import clip
 
 if TYPE_CHECKING:
@@ -69,14 +73,11 @@ def read_statistical(path: Path, source: Source, format: StatisticalFormat, enco
         if variable.is_encoded:
             stored[index] = from_numbers(values.to_numpy(np.float64))
         impossible = (cells.codes < 0) & values.notna().to_numpy() & bool(variable.spelling)
-        for what, found in (
-            ("Values that the file declares missing were read as blank", missing),
-            ("Impossible dates and times were read as blank", impossible),
-        ):
+        blanked: dict[RepairCode, Mask] = {"missing-in-file": missing, "impossible-dates": impossible}
+        for code, found in blanked.items():
             if len(rows := np.flatnonzero(found)):
-                repairs.append(
-                    Repair(str(name), what, len(rows), tuple(f"row {n + 1}" for n in rows[:SHOWN]))
-                )
+                places = tuple(row_place(row + 1) for row in rows[:SHOWN])
+                repairs.append(Repair(code, str(name), len(rows), places))
         columns.append((str(name), cells))
         blanks[index] = variable.blanks()
         labels[index] = variable.labels()
@@ -122,11 +123,15 @@ def _unreadable(file: str, error: Exception, format: StatisticalFormat, encoding
             "Save it again from the program that made it, or export it from there as CSV."
         )
     found = (
-        f'The text in {file} cannot be read with --encoding "{clip(encoding)}".'
+        f'The text in {file} cannot be read in the encoding "{clip(encoding)}".'
         if encoding
-        else f"Some text in {file} is not in the encoding that the file gives, or it gives none."
+        else f"Some text in {file} cannot be read: the file states the wrong encoding, or none."
     )
-    return Refusal(f"{found}\nName the encoding that it was saved in, as in --encoding cp1252.")
+    fix = Refusal(
+        "Name the encoding that it was saved in, for example with {encoding}.",
+        encoding=Option("encoding", "cp1252"),
+    )
+    return in_lines(found, fix)
 
 
 def _words(columns: Sequence[tuple[str, Cells]], labels: Mapping[int, Labels]) -> tuple[str, ...]:

@@ -94,7 +94,7 @@ class Workbook:
         if package.find_part(archive, "encrypted-package"):
             raise PasswordError
         raise Refusal(
-            f"{self._source.file} is a zip archive, not a workbook. Unpack or export the table first."
+            f"{self._source.file} is a zip archive, not a workbook. Unzip it, and give the file that holds the table."
         )
 
     @contextmanager
@@ -110,7 +110,7 @@ class Workbook:
                 raise
             raise Refusal(
                 f"{file} is damaged, cut short, locked or not a workbook ({error}).\n"
-                "Fetch it again, or open it in Excel and save a copy."
+                "Download or copy it again, or open it in Excel and save a copy."
             ) from None
 
 

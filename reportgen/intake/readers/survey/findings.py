@@ -7,6 +7,7 @@ from reportgen.errors import Refusal
 from reportgen.intake import limits
 from reportgen.intake.grid import Area
 from reportgen.intake.places import address
+from reportgen.language.options import Option
 
 _MOST_EMPTY_CELLS = 12_000_000  # each takes calamine 32 bytes
 
@@ -46,8 +47,13 @@ class Survey:
     def _too_large(self, size: str) -> Refusal:
         cells = " and ".join(dict.fromkeys(address(*cell) for cell in (self.lowest, self.rightmost)))
         return Refusal(
-            f"{self.where} has values as far out as {cells}, which makes {size}.\n"
-            "Delete any stray cell, name another sheet with --sheet, or save a table this large as CSV."
+            "{where} has values as far out as {cells}, so it spans {size}.\n"
+            "Delete any stray cells, name another sheet with {sheet}, "
+            "or save the table as CSV if it really is this large.",
+            where=self.where,
+            cells=cells,
+            size=size,
+            sheet=Option("sheet"),
         )
 
 

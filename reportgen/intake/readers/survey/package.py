@@ -24,7 +24,7 @@ def check_unpacked_size(archive: ZipFile, file: str) -> None:
     swollen = sum(part.file_size for part in parts if part.file_size > _MOST_SHRINKAGE * part.compress_size)
     if total > _MOST_BYTES or swollen > _HARMLESS_BYTES:
         raise Refusal(
-            f"{file} unpacks to {total / 1e6:,.0f} MB, past the limit for a workbook of its size.\n"
+            f"{file} unpacks to {total / 1e6:,.0f} MB, which is over the limit for a workbook of its size.\n"
             "Copy the table into a new workbook, or save it as CSV."
         )
 
