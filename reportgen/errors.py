@@ -1,30 +1,27 @@
 """What a job raises, each with a message meant for the user."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Self
 
-from reportgen.language.options import Option
+from reportgen.language.options import LazyText, Option
 
 
-class Refusal(Exception):
+class Refusal(LazyText, Exception):
     """The input or the settings cannot be used. Says where, what was found, and the fix.
 
     A message that names a setting has a slot for it, so that the app can name its field in place of the flag:
 
         Refusal("{file} has two sheets. Choose one with {sheet}.", file=name, sheet=Option("sheet", "NAME"))
 
-    A slot may also hold another refusal. A message without slots is taken as it is.
+    A slot may also hold a LazyText or another refusal. A message without slots is taken as it is.
     """
 
-    def __init__(self, message: str, /, **slots: "str | Option | Refusal") -> None:
-        super().__init__(message)
-        self.message = message
-        self.slots = slots
+    def __init__(self, message: str, /, **slots: str | Option | LazyText) -> None:
+        Exception.__init__(self, message)
+        LazyText.__init__(self, message, **slots)
         self._at_fault: list[str] = []
-
-    def __str__(self) -> str:
-        return self.message.format_map(self.slots) if self.slots else self.message
 
     def about(self, *settings: str) -> Self:
         """Marks the settings whose values are at fault, where the message does not name them."""
@@ -34,21 +31,29 @@ class Refusal(Exception):
     @property
     def settings(self) -> list[str]:
         """Those that it concerns, the likeliest fix first."""
-        found = list(self._at_fault)
-        for slot in self.slots.values():
-            if isinstance(slot, Option):
-                found.append(slot.setting)
-            elif isinstance(slot, Refusal):
-                found += slot.settings
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys([*self._at_fault, *super().settings]))
 
 
-class OutputFailure(Exception):
-    """A requested file could not be made."""
+class OutputFailure(LazyText, Exception):
+    """A requested file could not be made. It takes slots as a Refusal does."""
+
+    def __init__(self, message: str, /, **slots: str | Option | LazyText) -> None:
+        Exception.__init__(self, message)
+        LazyText.__init__(self, message, **slots)
 
 
 class GuessedValues(UserWarning):
     """Some rows were scored on a value that the model does not know."""
+
+
+@contextmanager
+def concerning(setting: str) -> Iterator[None]:
+    """Any refusal from within is about this setting."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.about(setting)
+        raise
 
 
 def nearest(name: str, known: Iterable[str]) -> str:

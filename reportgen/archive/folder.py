@@ -1,7 +1,7 @@
 """Put a report in place whole or not at all, and never at the cost of someone's file.
 
 Under a lock, the new files are written to a staging folder. The earlier report then moves to `old` inside
-that, and the new one moves out. The new manifest moves last: until it has, `_settle` can undo every step,
+that, and the new one moves out. The new manifest moves last: until it has, `_roll_back` can undo every step,
 whether in this run after an error or in the next after a kill.
 """
 
@@ -19,6 +19,7 @@ from pathlib import Path
 
 from reportgen.errors import OutputFailure, Refusal
 from reportgen.language.messages import listed
+from reportgen.language.options import LazyText, Option
 from reportgen.utils.text import clip
 
 # The manifest is last, so a folder that has one is complete.
@@ -28,13 +29,16 @@ FILES = (
 )
 _MANIFEST = FILES[-1]
 _SCRATCH = ".reportgen-"  # begins the name of everything that we make and remove again
-_STAGING, _LOCK = f"{_SCRATCH}new", f"{_SCRATCH}lock"
+_STAGING = f"{_SCRATCH}new"
+_LOCK = f"{_SCRATCH}lock"
 _LOCK_SECONDS = 120
 _LONGEST_NAME = 255
 _LONGEST_ON_WINDOWS = 259 - len(f"/{_STAGING}/old/{_MANIFEST}")
 _BARRED_ON_WINDOWS = re.compile(
     r'(con|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\..*)?|.*[<>:"|?*\x00-\x1f].*', re.I | re.S
 )
+# It stands on a line of its own, which the app leaves out, since there the folder is not the user's choice.
+_ELSEWHERE = LazyText("Choose another folder with {out}.", out=Option("out"))
 
 
 def free_name(source: Path) -> Path:
@@ -50,18 +54,18 @@ def require_room(folder: Path, force: bool, inputs: Sequence[Path], model: Path 
     """Refuse a folder that cannot be written to, or where writing would lose something."""
     _require_usable_name(folder)
     if model is not None and _belongs_to(folder.resolve(), model.resolve().parent):
-        raise Refusal(f"{folder} would be in the model's own folder. Name another with --out.")
+        raise _unusable(f"{folder} would be inside the model's own folder.")
     _require_writable(folder)
     if folder.exists():
         with _writing(folder):
-            _require_nothing_lost(folder, force, inputs)
+            _require_nothing_lost(folder, force=force, inputs=inputs)
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes], force: bool, inputs: Sequence[Path] = ()) -> None:
     """Replace the folder's report with these files, of which the manifest lists the others."""
     staging = folder / _STAGING
     with _writing(folder):
-        _require_nothing_lost(folder, force, inputs)  # another run may have finished meanwhile
+        _require_nothing_lost(folder, force=force, inputs=inputs)  # another run may have finished meanwhile
         staging.mkdir()  # not mkdtemp, whose owner-only permissions the files would keep on Windows
         for name, content in files.items():
             _write(staging / name, content)
@@ -82,20 +86,23 @@ def put_right(folder: Path) -> bool:
     return False
 
 
+def _unusable(problem: str) -> Refusal:
+    return Refusal("{problem}\n{fix}", problem=problem, fix=_ELSEWHERE)
+
+
 def _require_usable_name(folder: Path, platform: str = sys.platform) -> None:
-    fix = "Choose another --out."
     for name in folder.relative_to(folder.anchor).parts:
         if len(name if platform == "win32" else os.fsencode(name)) > _LONGEST_NAME:
-            raise Refusal(f'The name "{clip(name, 40)}" is too long for a folder. {fix}')
+            raise _unusable(f'The name "{clip(name, 40)}" is too long for a folder.')
         if platform == "win32" and _BARRED_ON_WINDOWS.fullmatch(name):
-            raise Refusal(
-                f'Windows allows no folder called "{name}": it bars names such as CON, NUL and COM1, '
-                f'and the signs < > : " | ? *. {fix}'
+            raise _unusable(
+                f'Windows does not allow a folder called "{name}": it bars names such as CON, NUL and COM1, '
+                'and the characters < > : " | ? *.'
             )
     if platform == "win32" and (length := len(str(folder.absolute()))) > _LONGEST_ON_WINDOWS:
-        raise Refusal(
+        raise _unusable(
             f"The full path of {clip(str(folder))} has {length} characters, too long for Windows, "
-            f"where a report's folder can have {_LONGEST_ON_WINDOWS}. {fix}"
+            f"where a report's folder can have at most {_LONGEST_ON_WINDOWS}."
         )
 
 
@@ -109,27 +116,38 @@ def _require_writable(folder: Path) -> None:
     nearest = next((path for path in (folder, *folder.parents) if os.path.lexists(path)), folder)
     try:
         if nearest.is_file():
-            raise Refusal(f"{nearest} is a file. Name a folder with --out.")
-        (probe := nearest / f"{_SCRATCH}{os.urandom(4).hex()}").mkdir()
+            raise _unusable(f"{nearest} is a file, not a folder.")
+        probe = nearest / f"{_SCRATCH}{os.urandom(4).hex()}"
+        probe.mkdir()
         probe.rmdir()
     except OSError as error:
-        raise Refusal(
-            f"Nothing can be written in {nearest.absolute()}: {error.strerror}. Choose another --out."
-        ) from error
+        raise _unusable(f"Nothing can be written in {nearest.absolute()}: {error.strerror}.") from error
 
 
-def _require_nothing_lost(folder: Path, force: bool, inputs: Sequence[Path]) -> None:
+def _require_nothing_lost(folder: Path, *, force: bool, inputs: Sequence[Path]) -> None:
     present = [name for name in FILES if os.path.lexists(folder / name)]
     recorded = _recorded_hashes(folder)
     obstacles = [f"  {name} {why}" for name in present if (why := _why_kept(folder / name, recorded, inputs))]
     if obstacles:
-        opening = f"A report in {folder} needs the names of these files, which even --force never replaces:"
-        raise Refusal("\n".join([opening, *obstacles, "Move or rename them, or choose another --out."]))
+        raise Refusal(
+            "A report in {folder} would overwrite these files, which even {force} never replaces:\n{files}\n"
+            "Move or rename them, or choose another folder with {out}.",
+            folder=str(folder),
+            files="\n".join(obstacles),
+            out=Option("out"),
+            force=Option("force"),
+        )
     if not force and _holds_files(folder):
-        what = "adds the report and touches nothing else"
+        effect = "adds the report and touches nothing else"
         if present:
-            what = f"deletes the earlier report there: {listed(present, len(FILES))}"
-        raise Refusal(f"{folder} is not empty. Choose another --out, or use --force, which {what}.")
+            effect = f"deletes the earlier report there: {listed(present, len(FILES))}"
+        raise Refusal(
+            "{folder} is not empty. Choose another folder with {out}, or use {force}, which {effect}.",
+            folder=str(folder),
+            out=Option("out"),
+            force=Option("force"),
+            effect=effect,
+        )
 
 
 def _holds_files(folder: Path) -> bool:
@@ -173,28 +191,31 @@ def _writing(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / _LOCK, timeout=_LOCK_SECONDS):  # the system frees it if we are killed
             try:
-                _settle(folder)
+                _roll_back(folder)
                 yield
             finally:
                 try:
-                    _settle(folder)
+                    _roll_back(folder)
                 finally:
                     _if_possible((folder / _LOCK).unlink)  # on Windows, releasing the lock removes it
     except Timeout as error:
-        raise OutputFailure(f"Another run is still writing to {folder}. Choose another --out.") from error
+        raise OutputFailure(
+            "Another run is still writing to {folder}.\n{fix}", folder=str(folder), fix=_ELSEWHERE
+        ) from error
     except OSError as error:
         message = f"The report could not be written to {folder}: {error.strerror}."
         if error.errno == errno.EACCES:
-            message += " If a file of it is open in Excel or a PDF reader, close it."
+            message += " If one of its files is open in Excel or a PDF reader, close it."
         raise OutputFailure(message) from error
     finally:
         for path in missing:
             _if_possible(path.rmdir)  # only an empty one goes
 
 
-def _settle(folder: Path) -> None:
+def _roll_back(folder: Path) -> None:
     """Undo a swap that did not finish, then remove the staging folder. It may itself be killed anywhere."""
-    staging, old = folder / _STAGING, folder / _STAGING / "old"
+    staging = folder / _STAGING
+    old = staging / "old"
     if old.is_dir() and (staging / _MANIFEST).exists():
         recorded = _recorded_hashes(staging)
         gone = [name for name in FILES if not (staging / name).exists() and (folder / name).is_file()]

@@ -13,58 +13,84 @@ from typing import Any, get_args, get_type_hints
 from reportgen.config.ignored import overruled, refuse_ignored
 from reportgen.config.settings import ABOUT, FORMATS, NONE, REPEATABLE, Settings
 from reportgen.errors import Refusal, nearest
-from reportgen.language.messages import listed
-from reportgen.language.options import flag
+from reportgen.language.options import Option
 from reportgen.utils.text import clip, fold
 
 NOT_SAVED = ("out", "quiet", "templates")  # they name folders, or change no file
-_RIVALS = (
-    {"test_size", "folds"},
-    {"event_value", "value_column"},
-)  # a flag for one of these replaces the file's choice of another
+# A flag for one of these replaces the file's choice of the other.
+_RIVALS = ({"test_size", "folds"}, {"event_value", "value_column"})
 _ADDED_TO = {"exclude", "skip"}  # barring one more column or customer must not let the file's back in
 _WITH_A_MODEL = ("score", "follow-up")
 _MOST_LOGO_BYTES = 1_000_000
 _LIMITS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
+_LARGEST = 1e15
+_MOST_CHARACTERS = {"action": 20, "currency": 20, "case_noun": 40, "event_noun": 40}
+# By the start of pydantic's code for the error.
+_KINDS = {
+    "int": "a whole number",
+    "finite": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "string": "plain text",
+    "path": "the path of a folder",
+    "dict": "a table of names and words",
+    "tuple": "a list",
+}
 
 
 def settings_for(command: str, given: Mapping[str, Any], config: Path | None = None) -> Settings:
     """What is `given` wins over the file. One file may serve every command, so its other keys are skipped."""
-    values = {} if config is None else _read_file(config)
-    values = {name: value for name, value in values.items() if command in ABOUT[name].commands}
+    stored = {} if config is None else _read_file(config)
     typed = _named(given, "")
     for name in typed:
         if command not in ABOUT[name].commands:
-            raise Refusal(f'The setting "{name}" does not apply to {command}.')
-    for rivals in _RIVALS:
-        if rivals & typed.keys():
-            values = {name: value for name, value in values.items() if name not in rivals}
-    if command in _WITH_A_MODEL and fold(str(typed.get("target", ""))) not in (
-        "",
-        fold(str(values.get("target"))),
-    ):
-        # The file's event belongs to another column, and may mean the opposite in this one.
-        values = {name: value for name, value in values.items() if name not in ("event", "non_event")}
-    checked = {name: _checked(name, value) for name, value in (values | typed).items()}
-    for name in _ADDED_TO & typed.keys() & values.keys():
+            raise Refusal(f'The setting "{name}" does not apply to {command}.').about(name)
+    stored = _still_in_force(command, stored=stored, typed=typed)
+    checked = {name: _checked(name, value) for name, value in (stored | typed).items()}
+    for name in _ADDED_TO & typed.keys() & stored.keys():
         if not (name == "skip" and NONE in map(fold, checked[name])):
-            checked[name] = tuple(dict.fromkeys((*_checked(name, values[name]), *checked[name])))
+            checked[name] = tuple(dict.fromkeys((*_checked(name, stored[name]), *checked[name])))
     settings = Settings(**checked, typed=frozenset(typed))
-    if command == "evaluate" and not settings.score:
-        raise Refusal("Name the column that holds the scores with --score COLUMN.")
-    if settings.lifts_skips and command != "score" and "skip" in typed:
-        raise Refusal(
-            "--skip none lifts the skips of a model that is being scored, so it has no effect here. Leave it out."
-        )
-    _refuse_together(settings, "split", "date", why="each choose the test rows")
-    _refuse_together(settings, "count", "trials", "weight", why="each say what a row stands for")
-    refuse_ignored(settings, overruled(settings))
+    _require_consistent(command, settings)
     return settings
 
 
-def _refuse_together(settings: Settings, *names: str, why: str) -> None:
-    if len(given := [flag(name) for name in names if getattr(settings, name) is not None]) > 1:
-        raise Refusal(f"{listed(given)} {why}. Give one of them.")
+def _still_in_force(command: str, *, stored: dict[str, Any], typed: dict[str, Any]) -> dict[str, Any]:
+    """The file's settings, without those for other commands and those that a flag displaces."""
+    displaced = {name for rivals in _RIVALS if rivals & typed.keys() for name in rivals}
+    target = fold(str(typed.get("target", "")))
+    if command in _WITH_A_MODEL and target and target != fold(str(stored.get("target"))):
+        # The file's event belongs to another column, and may mean the opposite in this one.
+        displaced |= {"event", "non_event"}
+    return {
+        name: value
+        for name, value in stored.items()
+        if command in ABOUT[name].commands and name not in displaced
+    }
+
+
+def _require_consistent(command: str, settings: Settings) -> None:
+    if command == "evaluate" and not settings.score:
+        raise Refusal("Name the column that holds the scores with {score}.", score=Option("score", "COLUMN"))
+    if settings.lifts_skips and command != "score" and "skip" in settings.typed:
+        raise Refusal(
+            "{none} lifts a model's own skips when it scores a new file, so it has no effect here. Leave it out.",
+            none=Option("skip", NONE),
+        )
+    _refuse_together(settings, "split", "date", what="choose the test rows")
+    _refuse_together(settings, "count", "trials", "weight", what="say what a row stands for")
+    refuse_ignored(settings, overruled(settings))
+
+
+def _refuse_together(settings: Settings, *names: str, what: str) -> None:
+    given = [Option(name) for name in names if getattr(settings, name) is not None]
+    if len(given) > 1:
+        raise Refusal(
+            "{first} and {second} both {what}. Give only one of them.",
+            first=given[0],
+            second=given[1],
+            what=what,
+        )
 
 
 def _read_file(path: Path) -> dict[str, Any]:
@@ -74,8 +100,8 @@ def _read_file(path: Path) -> dict[str, Any]:
         raise Refusal(f"The settings file {path} cannot be read: {error.strerror}.") from error
     except ValueError as error:
         raise Refusal(
-            f"{path.name} is not TOML saved as UTF-8: {error}.\n"
-            'Text needs quotes, as in target = "Churn", and a Windows path needs single ones.'
+            f"{path.name} cannot be read as a TOML file in UTF-8: {error}.\n"
+            'Text needs quotes, as in target = "Churn", and a Windows path needs single quotes.'
         ) from error
     for name in ("logo", "templates", "out"):
         if isinstance(value := values.get(name), str) and not value.startswith("data:"):
@@ -88,7 +114,8 @@ def _named(values: Mapping[str, Any], where: str) -> dict[str, Any]:
     for key, value in values.items():
         name = re.sub("[- ]", "_", fold(key))
         if name == "month_first" and isinstance(value, bool):
-            name, value = "day_first", not value
+            name = "day_first"
+            value = not value
         if name not in ABOUT:
             raise Refusal(f'There is no setting "{clip(key)}"{where}. {nearest(name, ABOUT)}')
         if value is not None:
@@ -97,28 +124,41 @@ def _named(values: Mapping[str, Any], where: str) -> dict[str, Any]:
 
 
 def _checked(name: str, value: Any) -> Any:
-    about, kind = ABOUT[name], get_type_hints(Settings)[name]
-    called = flag(name) if about.is_flag else name
-    value = _of_kind(_shaped(name, value, kind), kind, f'{called} is "{clip(str(value))}"')
-    limits = {**about.limits, "lt": 1e15} if about.limits and value >= 1e15 else about.limits
+    kind = get_type_hints(Settings)[name]
+    value = _of_kind(name, value, kind)
+    limits = ABOUT[name].limits
+    if limits and value >= _LARGEST:
+        limits = {**limits, "lt": _LARGEST}
     if not all(getattr(operator, test)(value, limit) for test, limit in limits.items()):
-        wish = " and ".join(f"{_LIMITS[test]} {limit:,.16g}" for test, limit in limits.items())
-        raise Refusal(f"{called} is {value}, but should be {wish}.")
-    if name == "formats" and (strange := set(value) - set(FORMATS)):
-        raise Refusal(f'--formats has no "{min(strange)}". {nearest(min(strange), [*FORMATS, "none"])}')
+        expected = " and ".join(f"{_LIMITS[test]} {limit:,.16g}" for test, limit in limits.items())
+        raise _wrong_value(name, found=str(value).removesuffix(".0"), expected=expected)
+    if name == "formats" and (unknown := set(value) - set(FORMATS)):
+        raise Refusal(
+            '{formats} asks for "{unknown}", which is not a format. {suggestion}',
+            formats=Option(name),
+            unknown=min(unknown),
+            suggestion=nearest(min(unknown), [*FORMATS, NONE]),
+        )
     if name == "colour" and not re.fullmatch("#[0-9A-Fa-f]{6}", value):
-        raise Refusal(f'colour is "{clip(value)}", but should be written like "#12436D".')
+        raise _wrong_value(name, found=f'"{clip(value)}"', expected='written like "#12436D"')
     if name == "templates" and not value.is_dir():
-        raise Refusal(f"--templates {value} is not a folder.")
-    if name in ("action", "currency", "case_noun", "event_noun") and len(value) > (
-        40 if "noun" in name else 20
-    ):
-        raise Refusal(f'{name} is "{clip(value)}", but should be shorter.')
+        raise _wrong_value(name, found=f'"{value}"', expected="a folder that exists")
+    if name in _MOST_CHARACTERS and len(value) > _MOST_CHARACTERS[name]:
+        expected = f"at most {_MOST_CHARACTERS[name]} characters long"
+        raise _wrong_value(name, found=f'"{clip(value)}"', expected=expected)
     return _embedded(value) if name == "logo" else value
 
 
-def _of_kind(value: Any, kind: Any, given: str) -> Any:
-    """Most runs give only names, paths and switches, and need not wait for pydantic to load."""
+def _wrong_value(name: str, *, found: str, expected: str) -> Refusal:
+    setting = Option(name) if ABOUT[name].is_flag else f"The setting {name}"
+    return Refusal(
+        "{setting} is {found}, but should be {expected}.", setting=setting, found=found, expected=expected
+    ).about(name)
+
+
+def _of_kind(name: str, given: Any, kind: Any) -> Any:
+    value = _shaped(name, given, kind)
+    # Most runs give only names, paths and switches, and need not wait for pydantic to load.
     if isinstance(value, bool) and kind in (bool, bool | None):
         return value
     if isinstance(value, str) and value.isprintable() and kind in (str, str | None, Path | None):
@@ -128,8 +168,10 @@ def _of_kind(value: Any, kind: Any, given: str) -> Any:
     try:
         return TypeAdapter(kind).validate_python(value)
     except ValidationError as error:
-        wish = error.errors()[0]["msg"].partition(", unable")[0].replace("Input should", "should")
-        raise Refusal(f"{given}, but {wish}.") from error
+        first = error.errors()[0]
+        choices = first.get("ctx", {}).get("expected")
+        expected = choices or _KINDS.get(first["type"].partition("_")[0], ABOUT[name].placeholder)
+        raise _wrong_value(name, found=f'"{clip(str(given))}"', expected=expected) from error
 
 
 def _shaped(name: str, value: Any, kind: object) -> Any:
@@ -167,19 +209,19 @@ def _embedded(logo: str) -> str:
     """As a data: URI, so that the saved settings need no other file."""
     from PIL import Image
 
+    is_embedded = logo.startswith("data:")
+    called = "The logo" if is_embedded else f"The logo {clip(logo)}"
     try:
-        content = (
-            base64.b64decode(logo.partition(",")[2]) if logo.startswith("data:") else Path(logo).read_bytes()
-        )
+        content = base64.b64decode(logo.partition(",")[2]) if is_embedded else Path(logo).read_bytes()
         with Image.open(io.BytesIO(content), formats=["PNG", "JPEG"]) as image:
             image.load()
             kind = "png" if image.format == "PNG" else "jpeg"
     except (OSError, ValueError, Image.DecompressionBombError) as error:
-        raise Refusal(f"The logo {clip(logo)} is not a PNG or JPEG file that can be read.") from error
+        raise Refusal(f"{called} cannot be read as a PNG or JPEG picture.").about("logo") from error
     if len(content) > _MOST_LOGO_BYTES:
         raise Refusal(
-            f"The logo {clip(logo)} has {len(content):,} bytes; the limit is 1 MB. Save it smaller."
-        )
+            f"{called} has {len(content):,} bytes, and the limit is 1 MB. Use a smaller picture."
+        ).about("logo")
     return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
 
 

@@ -17,6 +17,28 @@ class Option:
         return _NAMING.get()(self)
 
 
+class LazyText:
+    """English with slots, which are filled only when it is shown, so that its options are named for that place."""
+
+    def __init__(self, template: str, /, **slots: "str | Option | LazyText") -> None:
+        self.message = template
+        self.slots = slots
+
+    def __str__(self) -> str:
+        return self.message.format_map(self.slots) if self.slots else self.message
+
+    @property
+    def settings(self) -> list[str]:
+        """Those that it names, in the order of its slots."""
+        found = []
+        for slot in self.slots.values():
+            if isinstance(slot, Option):
+                found.append(slot.setting)
+            elif isinstance(slot, LazyText):
+                found += slot.settings
+        return list(dict.fromkeys(found))
+
+
 def flag(setting: str) -> str:
     return "--" + setting.replace("_", "-")
 

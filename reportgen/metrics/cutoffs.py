@@ -9,6 +9,7 @@ import scipy
 
 from reportgen.config.settings import Settings
 from reportgen.errors import Refusal, nearest
+from reportgen.language.options import LazyText, Option
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import floors, roundest, to_digits
 from reportgen.utils.arrays import Floats
@@ -17,8 +18,18 @@ STANDARD_RULES = ("balanced", "ks", "f1", "precision-recall", "sensitivity=0.9",
 TOP_SHARES = (0.01, 0.05, 0.1, 0.2, 0.3)
 _TARGET = re.compile(r"(sensitivity|precision)=(0?\.\d*[1-9]\d*|1(?:\.0*)?)")
 _NEEDS = {
-    "profit": "--contact-cost, --event-value and --success-rate, with the last two above 0, and no --value-column",
-    "cost": "--false-alarm-cost and --miss-cost, with one above 0",
+    "profit": LazyText(
+        "{cost}, {value} and {rate}, with the last two above 0. It cannot be used with {column}",
+        cost=Option("contact_cost"),
+        value=Option("event_value"),
+        rate=Option("success_rate"),
+        column=Option("value_column"),
+    ),
+    "cost": LazyText(
+        "{alarm} and {miss}, with at least one above 0",
+        alarm=Option("false_alarm_cost"),
+        miss=Option("miss_cost"),
+    ),
 }
 
 
@@ -38,7 +49,8 @@ def break_evens(settings: Settings) -> dict[str, float]:
         and not settings.value_column
     ):
         found["profit"] = settings.contact_cost / (settings.success_rate * settings.event_value)
-    alarm, miss = settings.false_alarm_cost, settings.miss_cost
+    alarm = settings.false_alarm_cost
+    miss = settings.miss_cost
     if alarm is not None and miss is not None and alarm + miss:
         found["cost"] = alarm / (alarm + miss)
     return {rule: to_digits(value) for rule, value in found.items()}
@@ -54,14 +66,18 @@ def named_rule(settings: Settings) -> str | float | None:
 
 def wanted_rule(settings: Settings) -> str | float | None:
     """What --cutoff asks for, or else what the costs imply."""
-    costs, rule = break_evens(settings), named_rule(settings)
+    costs = break_evens(settings)
+    rule = named_rule(settings)
     if not isinstance(rule, str):
         return next(iter(costs), None) if rule is None else rule
     if rule in _NEEDS and rule not in costs:
-        raise Refusal(f"--cutoff {rule} needs {_NEEDS[rule]}.")
+        raise Refusal("{cutoff} needs {costs}.", cutoff=Option("cutoff", rule), costs=_NEEDS[rule])
     if rule not in (*STANDARD_RULES, *costs) and not _TARGET.fullmatch(rule):
-        options = nearest(rule, [*STANDARD_RULES, *_NEEDS])
-        raise Refusal(f'--cutoff "{settings.cutoff}" is neither a number such as 0.35 nor a rule. {options}')
+        raise Refusal(
+            "{cutoff} is neither a number, such as 0.35, nor the name of a rule. {suggestion}",
+            cutoff=Option("cutoff", settings.cutoff),
+            suggestion=nearest(rule, [*STANDARD_RULES, *_NEEDS]),
+        )
     return rule
 
 
@@ -113,25 +129,34 @@ def choose(
         named.append(Cutoff(0.5, "fixed"))
     if isinstance(wanted, float):
         if ranking.is_probability and not 0 <= wanted <= 1:
-            raise Refusal(f"--cutoff {settings.cutoff} is not a probability. Give a number from 0 to 1.")
+            raise Refusal(
+                "{cutoff} is not a probability. Give a number from 0 to 1.",
+                cutoff=Option("cutoff", settings.cutoff),
+            )
         first = Cutoff(wanted, "fixed")
     elif wanted is None:
         first = named[0] if stored is None else Cutoff(stored, "model")
     elif wanted in values:
         first = Cutoff(values[wanted], wanted)
     else:
-        raise Refusal(f"No cutoff reaches {wanted} on these rows. Ask for less, or use --cutoff f1.")
+        raise Refusal(
+            "No cutoff reaches {wanted} on these rows. Ask for less, or use {f1}.",
+            wanted=wanted,
+            f1=Option("cutoff", "f1"),
+        )
     return [first, *(cutoff for cutoff in named if cutoff != first)]
 
 
 def _by_rule(ranking: Ranking, rules: list[str]) -> dict[str, float]:
-    span, size = np.ptp(ranking.scores), np.abs(ranking.scores).max()
+    span = np.ptp(ranking.scores)
+    size = np.abs(ranking.scores).max()
     # Scores such as 1001 to 1009 differ only after their third digit.
     extra = max(0, int(math.log10(size / span)) - ranking.is_probability) if span else 0
     candidates = floors(ranking.scores, 3 + extra)
     rows, caught = ranking.flagged(candidates)
     events = max(ranking.total_events, 1e-300)  # expected events can underflow
-    sensitivity, precision = caught / events, caught / rows
+    sensitivity = caught / events
+    precision = caught / rows
     specificity = 1 - (rows - caught) / max(ranking.size - events, 1e-12)
     merits = {
         "balanced": -np.abs(sensitivity - specificity),

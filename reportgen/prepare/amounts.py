@@ -7,7 +7,9 @@ import numpy as np
 from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
+from reportgen.language.options import Option
 from reportgen.prepare import hints
+from reportgen.prepare.named_columns import column_for
 from reportgen.utils.arrays import Floats, Ints, Mask
 from reportgen.utils.text import clip, name_words
 
@@ -38,34 +40,46 @@ class Amounts:
 def read_amounts(table: Table, settings: Settings, needed: Mask) -> Amounts:
     """Rows that are `needed`, having an outcome, must state theirs. Any other blank counts as one."""
     if settings.weight is not None:
-        weights = _amounts(table.column(settings.weight), "--weight", needed)
+        weights = _amounts(column_for(table, "weight", settings.weight), "weight", needed)
         stated = weights[weights > 0]
         return Amounts(weights=np.nan_to_num(weights / (np.median(stated) if len(stated) else 1), nan=1))
-    for flag, name in (("--count", settings.count), ("--trials", settings.trials)):
+    for setting, name in (("count", settings.count), ("trials", settings.trials)):
         if name is not None:
-            counts = np.nan_to_num(_amounts(table.column(name), flag, needed), nan=1)
+            counts = np.nan_to_num(_amounts(column_for(table, setting, name), setting, needed), nan=1)
             if counts.sum() > _MOST_CASES:
                 raise Refusal(
-                    f'{flag} "{clip(name)}" adds up to over a million million cases. Is it the right column?'
+                    "{option} adds up to more than a trillion cases. Is it the right column?",
+                    option=Option(setting, clip(name)),
                 )
             return Amounts(counts=counts)
     return Amounts()
 
 
-def _amounts(column: Column, flag: str, needed: Mask) -> Floats:
-    whole = flag != "--weight"
+def _amounts(column: Column, setting: str, needed: Mask) -> Floats:
+    whole = setting != "weight"
     values = column.numbers() if column.kind == "number" else np.full(len(needed), np.nan)
     wrong = (np.isnan(values) & (needed | (column.codes >= 0))) | (values < 0) | ((values % 1 > 0) & whole)
-    if wrong.any():
-        advice = "For a sampling weight, use --weight." if whole else "Use 0 to leave a row out."
+    if not wrong.any():
+        return values
+    if whole:
         raise Refusal(
-            f'{flag} needs a {"whole " if whole else ""}number, 0 or more, in each row of "{clip(column.name)}". '
-            f"{quote(column, wrong)} Correct it, or name another column. {advice}"
+            '{option} needs a whole number, 0 or more, in each row of "{column}". {cell} Correct it, or name '
+            "another column. For a sampling weight, use {weight}.",
+            option=Option(setting),
+            column=clip(column.name),
+            cell=describe_first_cell(column, wrong),
+            weight=Option("weight"),
         )
-    return values
+    raise Refusal(
+        '{option} needs a number, 0 or more, in each row of "{column}". {cell} Correct it, or name another '
+        "column. A weight of 0 leaves a row out.",
+        option=Option(setting),
+        column=clip(column.name),
+        cell=describe_first_cell(column, wrong),
+    )
 
 
-def quote(column: Column, rows: Mask) -> str:
+def describe_first_cell(column: Column, rows: Mask) -> str:
     first = column.repair("", rows)
     held = f'holds "{first.examples[0]}"' if first.examples[0] else "is empty"
     return f"The cell at {first.places[0]} {held}."
@@ -96,7 +110,8 @@ def _restates(column: Column, amounts: Floats, out_of: Floats | float) -> bool:
         return False
     shares = amounts / np.where(out_of > 0, out_of, np.nan)
     there = ~np.isnan(values + shares)
-    values, shares = values[there], shares[there]
+    values = values[there]
+    shares = shares[there]
     if len(values) < 4 or not np.ptp(values) or not np.ptp(shares):
         return False
     is_near = any(np.abs(values / scale - shares).max() <= 0.0051 for scale in (1, 100))
@@ -108,7 +123,8 @@ def restating_columns(table: Table, target: Column, settings: Settings) -> dict[
     name = settings.count or settings.trials
     if name is None or (given := table.column(name)).kind != "number":
         return {}
-    cases, others = given.numbers(), [column for column in table.columns if column not in (given, target)]
+    cases = given.numbers()
+    others = [column for column in table.columns if column not in (given, target)]
     if settings.count:
         return {c.name: (given.name,) for c in others if _restates(c, cases, float(np.nansum(cases)))}
     if target.kind != "number":
@@ -149,14 +165,22 @@ def refuse_unstated_amounts(
             values = [np.unique(column.numbers()[known & (event == side)]) for side in (True, False)]
             if [len(side) for side in values] == [1, 1] and values[0] != values[1]:
                 raise Refusal(
-                    f'"{clip(column.name)}" has one value for each outcome, like a sampling weight. If it is one, add '
-                    f'--weight "{clip(column.name)}". If not, add --exclude "{clip(column.name)}".'
+                    '"{column}" has one value for each outcome, as a sampling weight would. If it is one, add '
+                    "{weight}. If not, add {exclude}.",
+                    column=clip(column.name),
+                    weight=Option("weight", column.name),
+                    exclude=Option("exclude", column.name),
                 )
-    if (found := _count_column(target, columns)) and (column := found) not in exempt:
+    counts = _count_column(target, columns)
+    if counts and counts not in exempt:
         raise Refusal(
-            f'Each row seems to stand for several cases: hardly any two are alike, and "{clip(column.name)}" holds '
-            f'whole numbers. If so, add --count "{clip(column.name)}". If each row is one case, add '
-            f'--keep "{clip(column.name)}" to use that column, or --exclude it.'
+            'Each row seems to stand for several cases: hardly any two rows are alike, and "{column}" holds whole '
+            "numbers. If so, add {count}. If each row is one case, add {keep} to use that column, or leave it out "
+            "with {exclude}.",
+            column=clip(counts.name),
+            count=Option("count", counts.name),
+            keep=Option("keep", counts.name),
+            exclude=Option("exclude"),
         )
 
 
@@ -178,9 +202,8 @@ def _count_column(target: Column, columns: list[Column]) -> Column | None:
             continue
         alike_by_chance = rows * (rows - 1) / 2 * np.prod([shares @ shares for shares in levels])
         named = hints.says_count(column.name) and len(name_words(column.name)) <= 3
-        paired = (
-            np.unique(codes[:-1], axis=1).shape[1] <= 0.55 * rows
-        )  # each pattern comes with both outcomes
+        # Each pattern comes with both outcomes.
+        paired = np.unique(codes[:-1], axis=1).shape[1] <= 0.55 * rows
         if (named and alike_by_chance >= max(1.5, 0.05 * rows)) or (paired and alike_by_chance >= 0.2 * rows):
             return column
     return None

@@ -8,14 +8,17 @@ from reportgen.errors import Refusal
 from reportgen.intake import Column, is_placeholder
 from reportgen.intake.names import position
 from reportgen.language.messages import listed
+from reportgen.language.options import Option
 from reportgen.model.stored import Target
-from reportgen.prepare.amounts import quote
+from reportgen.prepare.amounts import describe_first_cell
 from reportgen.prepare.yes_and_no import NO, YES
 from reportgen.utils.arrays import Floats, Ints, Mask
 from reportgen.utils.text import clip, count, fold, tidy
 
 LEAST_OF_EACH = 5
 _MOST_OUTCOMES = 12
+_EVENT = Option("event", "VALUE")
+_NON_EVENT = Option("non_event", "VALUE")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +39,9 @@ class _Value:
 def _key(text: str) -> str:
     """1, 1.0 and 1,00 are one outcome, and so are True and True."""
     whole, _, fraction = fold(text).replace(",", ".").partition(".")
-    return (
-        whole
-        if whole.lstrip("-").isdigit() and not fraction.strip("0")
-        else fold(text).rstrip(".") or fold(text)
-    )
+    if whole.lstrip("-").isdigit() and not fraction.strip("0"):
+        return whole
+    return fold(text).rstrip(".") or fold(text)
 
 
 def _values(column: Column) -> dict[str, _Value]:
@@ -84,27 +85,39 @@ def _with_synonyms(keys: list[str]) -> list[str]:
 
 
 def read_outcome(
-    column: Column, events: tuple[str, ...], non_events: tuple[str, ...], least: int = LEAST_OF_EACH
+    column: Column, events: tuple[str, ...], non_events: tuple[str, ...], *, least: int = LEAST_OF_EACH
 ) -> Outcome:
     """For a build or an evaluation, where both outcomes must be present in numbers."""
     values = _values(column)
     found = _describe(column, values)
+    for setting, texts in (("non_event", non_events), ("event", events)):
+        for text in texts:
+            if not values.keys() & set(_with_synonyms([_key(text)])):
+                raise Refusal(
+                    '{found} None of them is "{value}". Check the spelling in {option}.',
+                    found=found,
+                    value=clip(text),
+                    option=Option(setting),
+                )
     named = [_key(text) for text in (*non_events, *events)]
-    for key in named:
-        if not values.keys() & set(_with_synonyms([key])):
-            raise Refusal(f'{found} None is "{clip(key)}". Check the spelling of --event and --non-event.')
     present = [key for key, value in values.items() if key in named or not is_placeholder(value.label)]
     if len(present) < 2:
         has_blanks = (column.codes < 0).any()
         hint = ' Blanks count as not yet known: if they mean "no", fill them in.' if has_blanks else ""
-        raise Refusal(f"{found} A model needs rows with the event and rows without it.{hint}")
+        raise Refusal(f"{found} A model needs rows with the event and rows without it.{hint}").about("target")
     yes = _with_synonyms([_key(text) for text in events]) or _guess_event(present, found)
     no = _with_synonyms([_key(text) for text in non_events]) or _guess_non_event(present, yes, found)
     if set(yes) & set(no):
-        raise Refusal(f"{found} One value cannot be both --event and --non-event.")
-    is_event, is_not = _rows_of(column.codes, values, yes), _rows_of(column.codes, values, no)
+        raise Refusal(
+            "{found} The same value cannot be in both {event} and {non_event}.",
+            found=found,
+            event=Option("event"),
+            non_event=Option("non_event"),
+        )
+    is_event = _rows_of(column.codes, values, yes)
+    is_not = _rows_of(column.codes, values, no)
     if min(is_event.sum(), is_not.sum()) < least:
-        raise Refusal(f"{found} A model needs at least {LEAST_OF_EACH} rows of each outcome.")
+        raise Refusal(f"{found} A model needs at least {LEAST_OF_EACH} rows of each outcome.").about("target")
     first, *further = [key for key in values if key in yes]
     target = Target(
         column=column.name,
@@ -121,19 +134,34 @@ def read_successes(column: Column, trials: Column) -> Outcome:
     most = trials.numbers() if trials.kind == "number" else np.inf
     if (wrong := (successes < 0) | (successes % 1 > 0) | (successes > most)).any():
         raise Refusal(
-            f'With --trials, "{clip(column.name)}" needs a whole number of events, at most "{clip(trials.name)}". '
-            f"{quote(column, wrong)} Correct it. For a yes/no outcome with a number of cases, use --count."
+            'With {trials}, "{column}" needs a whole number of events in each row, at most "{most}". {cell} '
+            "Correct it. If the outcome is yes or no, and each row stands for several cases, use {count} instead.",
+            trials=Option("trials"),
+            column=clip(column.name),
+            most=clip(trials.name),
+            cell=describe_first_cell(column, wrong),
+            count=Option("count"),
         )
     return Outcome(Target(column.name, "1", ("0",)), ~np.isnan(successes), successes > 0, successes)
 
 
 def _guess_event(present: list[str], found: str) -> list[str]:
     if len(present) > _MOST_OUTCOMES:
-        raise Refusal(f"{found} --target needs a yes/no column. Name another, or make one from this.")
+        raise Refusal(
+            "{found} {target} needs a yes/no column. Name another column, or make one from this.",
+            found=found,
+            target=Option("target"),
+        )
     if set(present) & set(YES) and set(present) & set(NO):
         return YES
-    more = ", and its opposite with --non-event VALUE" if len(present) > 2 else ""
-    raise Refusal(f"{found} Say which value to predict with --event VALUE{more}.")
+    if len(present) > 2:
+        raise Refusal(
+            "{found} Say which value to predict with {event}, and name its opposite with {non_event}.",
+            found=found,
+            event=_EVENT,
+            non_event=_NON_EVENT,
+        )
+    raise Refusal("{found} Say which value to predict with {event}.", found=found, event=_EVENT)
 
 
 def _guess_non_event(present: list[str], yes: list[str], found: str) -> list[str]:
@@ -141,8 +169,10 @@ def _guess_non_event(present: list[str], yes: list[str], found: str) -> list[str
     if len(rest) <= 1 or set(rest) <= set(_opposites(yes[0])):
         return rest
     raise Refusal(
-        f"{found} Correct any stray value, or say which values mean no event with --non-event VALUE, once for each. "
-        "Rows with any other value are then scored as new."
+        "{found} Correct any stray value, or name each value that means no event with {non_event}. "
+        "Rows with any other value are then scored as new.",
+        found=found,
+        non_event=_NON_EVENT,
     )
 
 
@@ -169,8 +199,11 @@ def later_outcome(
     for event in events:
         if _key(event) in _with_synonyms([_key(text) for text in target.non_events]):
             raise Refusal(
-                f"The model gives the chance of {clip(target.column)} = {clip(target.event)}, and "
-                f'--event "{clip(event)}" is the opposite. Leave --event out, or build a model for that event.'
+                "The model gives the chance of {column} = {value}, and {event} is the opposite. Leave it out, "
+                "or build a model for that event.",
+                column=clip(target.column),
+                value=clip(target.event),
+                event=Option("event", clip(event)),
             )
     if events and strange:  # otherwise they only repeat the model's own
         return read_outcome(column, events, non_events, least=1), []
@@ -184,8 +217,12 @@ def _renamed_outcome(
     values = _values(column)
     if not events and values:
         raise Refusal(
-            f"{_describe(column, values)} The model gives the chance of {clip(target.column)} = "
-            f"{clip(target.event)}. Say which value means that here with --event VALUE."
+            "{found} The model gives the chance of {column} = {value}. Say which value means the same here "
+            "with {event}.",
+            found=_describe(column, values),
+            column=clip(target.column),
+            value=clip(target.event),
+            event=_EVENT,
         )
     keys = _with_synonyms([_key(text) for text in events])
     is_the_models = set(keys) == set(_with_synonyms([_key(text) for text in target.events]))

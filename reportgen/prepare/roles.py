@@ -1,20 +1,32 @@
 """What each column is for: the flags first, then what can be told without the outcome."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
+from itertools import product
 
-from reportgen.config.settings import NONE, Settings
+from reportgen.config.settings import ABOUT, NONE, Settings
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
-from reportgen.language.options import flag
+from reportgen.language.options import Option
 from reportgen.prepare.amounts import restating_columns
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.identifiers import guessed_ids, is_free_text, is_identifier, is_masked, is_row_counter
+from reportgen.prepare.named_columns import column_for, columns_for
 from reportgen.utils.text import clip, fold
 
 _AMOUNTS = ("count", "trials", "weight")
+_SHAPES = ("categorical", "reference", "cuts", "monotone")
+# No column can be named by a setting on the left and by one on the right.
+_CLASHES = (
+    (("keep", "feature"), ("exclude", "target")),
+    (("split", "date", "id", *_AMOUNTS), ("target",)),
+    (("case",), ("keep", "feature", "target", *_SHAPES)),
+    (("categorical", "reference"), ("cuts", "monotone")),
+    (("cuts",), ("monotone",)),
+)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Roles:
     id: Column | None
     ids: list[Column]  # all that could be written out as one, best first
@@ -40,12 +52,16 @@ def names(table: Table, typed: tuple[str | None, ...]) -> set[str]:
 
 
 def case_column(table: Table, settings: Settings) -> Column | None:
-    return None if settings.case is None or fold(settings.case) == NONE else table.column(settings.case)
+    if settings.case is None or fold(settings.case) == NONE:
+        return None
+    return column_for(table, "case", settings.case)
 
 
 def amount_columns(table: Table, settings: Settings) -> dict[str, str]:
     """By column, whether it is the count, the trials or the weight."""
-    return {table.column(name).name: role for role in _AMOUNTS if (name := getattr(settings, role))}
+    return {
+        column_for(table, role, name).name: role for role in _AMOUNTS if (name := getattr(settings, role))
+    }
 
 
 def unused_columns(table: Table, settings: Settings, cause: str) -> list[Drop]:
@@ -55,28 +71,37 @@ def unused_columns(table: Table, settings: Settings, cause: str) -> list[Drop]:
 
 
 def assign_roles(table: Table, target: Column, settings: Settings) -> Roles:
-    features, kept, excluded = (
-        names(table, typed) for typed in (settings.feature, settings.keep, settings.exclude)
-    )
-    given = dict.fromkeys(names(table, (settings.split, settings.date)), "splits") | amount_columns(
-        table, settings
-    )
-    references = dict(_pair(table, "--reference", "LEVEL", text) for text in settings.reference)
-    categorical = names(table, settings.categorical) | set(references)
-    cuts, monotone = dict(_cuts(table, text) for text in settings.cuts), names(table, settings.monotone)
-    kept |= features
-    clashes = kept & (excluded | {target.name}) | (set(given) | names(table, (settings.id,))) & {target.name}
+    references = dict(_pair(table, "reference", text) for text in settings.reference)
+    cuts = dict(_cuts(table, text) for text in settings.cuts)
     case = case_column(table, settings)
-    clashes |= {case.name} & (kept | categorical | set(cuts) | monotone | {target.name}) if case else set()
-    clashes |= categorical & (set(cuts) | monotone) | set(cuts) & monotone
-    if clashes:
-        raise Refusal(
-            f'The column "{clip(min(clashes))}" is given two roles that exclude each other. Give it one.'
+    named = {
+        setting: {column.name for column in columns_for(table, settings, setting)}
+        for setting in (
+            "feature",
+            "keep",
+            "exclude",
+            "split",
+            "date",
+            "period",
+            "id",
+            "categorical",
+            "monotone",
+            *_AMOUNTS,
         )
-    shaped = categorical | set(cuts) | monotone
+    }
+    named |= {"target": {target.name}, "case": {case.name} if case else set()}
+    named |= {"reference": set(references), "cuts": set(cuts)}
+    _refuse_clashes(named)
+
+    features = named["feature"]
+    kept = named["keep"] | features
+    given = dict.fromkeys(named["split"] | named["date"], "splits") | amount_columns(table, settings)
+    categorical = named["categorical"] | named["reference"]
+    shaped = categorical | named["cuts"] | named["monotone"]
     taken = kept | shaped | set(given) | {target.name}
     ids = guessed_ids(table, taken, None if settings.id is None else table.column(settings.id))
-    id, restating = ids[0] if ids else None, restating_columns(table, target, settings)
+    id = ids[0] if ids else None
+    restating = restating_columns(table, target, settings)
 
     def drop(column: Column) -> Drop | None:
         name = column.name
@@ -90,11 +115,11 @@ def assign_roles(table: Table, target: Column, settings: Settings) -> Roles:
             return Drop(name, "id")
         if column is case:
             return Drop(name, "key")
-        if name in excluded:
+        if name in named["exclude"]:
             return Drop(name, "excluded")
         if name not in shaped and (cause := unfit(column)):
             return Drop(name, cause)
-        if name in names(table, (settings.period,)) and name not in shaped:
+        if name in named["period"] and name not in shaped:
             return Drop(name, "period")
         if features:
             return Drop(name, "not-named")
@@ -108,13 +133,35 @@ def assign_roles(table: Table, target: Column, settings: Settings) -> Roles:
 
     fates = [(column, drop(column)) for column in table.columns]
     candidates = [column for column, fate in fates if fate is None]
-    _require_shapeable(
-        table, candidates, settings, cuts=set(cuts), monotone=monotone, reference=set(references)
-    )
-    drops = [fate for _, fate in fates if fate]
+    for setting in ("cuts", "monotone", "reference"):
+        _require_shapeable(table, setting, named[setting], candidates=candidates, typed=settings.typed)
     return Roles(
-        id, ids, taken, candidates, drops, kept, bool(features), categorical, references, cuts, monotone
+        id=id,
+        ids=ids,
+        taken=taken,
+        candidates=candidates,
+        drops=[fate for _, fate in fates if fate],
+        kept=kept,
+        exact=bool(features),
+        categorical=categorical,
+        references=references,
+        cuts=cuts,
+        monotone=named["monotone"],
     )
+
+
+def _refuse_clashes(named: dict[str, set[str]]) -> None:
+    """`named` has the columns of each setting."""
+    for left, right in _CLASHES:
+        for first, second in product(left, right):
+            if both := named[first] & named[second]:
+                raise Refusal(
+                    'The column "{column}" is given two roles that cannot go together, by {first} and by {second}. '
+                    "Remove it from one of them.",
+                    column=clip(min(both)),
+                    first=Option(first),
+                    second=Option(second),
+                )
 
 
 def unfit(column: Column) -> str | None:
@@ -133,39 +180,48 @@ def unfit(column: Column) -> str | None:
 
 
 def _require_shapeable(
-    table: Table, candidates: list[Column], settings: Settings, **shaped: set[str]
+    table: Table, setting: str, names: set[str], *, candidates: list[Column], typed: Collection[str]
 ) -> None:
-    for setting, columns in shaped.items():
-        for column in map(table.column, sorted(columns)):
-            if setting != "reference" and column.kind != "number":
-                raise Refusal(
-                    f'{flag(setting)} needs a column of numbers, and "{clip(column.name)}" is not one.'
-                )
-            if setting in settings.typed and column not in candidates:
-                raise Refusal(
-                    f'{flag(setting)} shapes "{clip(column.name)}", which other flags keep out of the model. '
-                    f"Leave {flag(setting)} out, or let the column in."
-                )
+    for column in map(table.column, sorted(names)):
+        if setting != "reference" and column.kind != "number":
+            raise Refusal(
+                '{option} needs a column of numbers, and "{column}" is not one.',
+                option=Option(setting),
+                column=clip(column.name),
+            )
+        if setting in typed and column not in candidates:
+            raise Refusal(
+                '{option} names "{column}", which other settings keep out of the model. Remove it there, or let '
+                "the column in.",
+                option=Option(setting),
+                column=clip(column.name),
+            )
 
 
-def _pair(table: Table, flag: str, second: str, text: str) -> tuple[str, str]:
+def _pair(table: Table, setting: str, text: str) -> tuple[str, str]:
     """Either side may itself hold an equals sign."""
     splits = [(text[:at], text[at + 1 :]) for at, sign in enumerate(text) if sign == "="]
     if not splits:
-        raise Refusal(f'{flag} "{clip(text)}" needs the form COLUMN={second}.')
+        raise Refusal(
+            "{given} needs the form {form}.",
+            given=Option(setting, clip(text)),
+            form=ABOUT[setting].placeholder,
+        )
     name, value = next((pair for pair in splits if table.find(pair[0])), splits[0])
-    return table.column(name).name, value
+    return column_for(table, setting, name).name, value
 
 
 def _cuts(table: Table, text: str) -> tuple[str, tuple[float, ...]]:
-    name, listing = _pair(table, "--cuts", "A,B,C", text)
+    name, listing = _pair(table, "cuts", text)
     try:
         cuts = [float(part) for part in listing.split(",")]
     except ValueError:
         cuts = []
     if not cuts or cuts != sorted(set(cuts)) or not all(abs(edge) < 1e300 for edge in cuts):
         raise Refusal(
-            f'--cuts "{clip(text)}" needs rising numbers with commas between them, a point for decimals and no '
-            f'thousands separators, as in --cuts "{clip(name)}=2.5,10,1000".'
+            "{given} needs rising numbers with commas between them, such as {example}. Use a point for decimals, "
+            "and no thousands separators.",
+            given=Option("cuts", clip(text)),
+            example=Option("cuts", f"{clip(name)}=2.5,10,1000"),
         )
     return name, tuple(cuts)

@@ -8,13 +8,17 @@ import numpy as np
 from reportgen.config.settings import TEST_SIZE, Settings
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
+from reportgen.language.messages import Label
+from reportgen.language.options import Option
 from reportgen.metrics.sample import Sample
 from reportgen.prepare.labelled import Labelled
 from reportgen.prepare.roles import Roles
 from reportgen.utils.arrays import Floats, Ints, Mask
 from reportgen.utils.text import clip, count, fold
 
-MOST_CASES_TO_FOLD, FOLDS, REPEATS = 2000, 5, 5
+MOST_CASES_TO_FOLD = 2000
+FOLDS = 5
+REPEATS = 5
 _MOST_ROWS_TO_REPEAT = 20_000
 LEAST_TO_TRAIN = 3
 
@@ -37,9 +41,8 @@ class Samples:
     split: Split
     train: Sample
     test: Sample | None = None
-    repeats: list[list[Pair]] = field(
-        default_factory=list
-    )  # of cross-validation: each has a pair for each fold
+    # Of cross-validation: each has a pair for each fold.
+    repeats: list[list[Pair]] = field(default_factory=list)
 
 
 def blanks(column: Column) -> Mask:
@@ -48,16 +51,19 @@ def blanks(column: Column) -> Mask:
 
 def unusable_rows(table: Table, roles: Roles, settings: Settings) -> dict[str, Mask]:
     """By reason, the rows that the settings keep out of both samples."""
-    found = {}
+    found: dict[str, Mask] = {}
     if settings.missing == "drop":
-        found = {f"{clip(column.name)} is blank": blanks(column) for column in roles.candidates}
+        found = {
+            Label("{column} is blank", column=clip(column.name)): blanks(column)
+            for column in roles.candidates
+        }
     if settings.split is not None:
         column = table.column(settings.split)
         sides = _marked(column, {"test", "testing", "train", "training"})
-        found[f"{clip(column.name)} is neither train nor test"] = ~sides
+        found[Label("{column} is neither train nor test", column=clip(column.name))] = ~sides
     elif settings.date is not None and settings.test_size != 0:
         column = table.column(settings.date)
-        found[f"{clip(column.name)} holds no date"] = np.isnat(column.dates())
+        found[Label("{column} holds no date", column=clip(column.name))] = np.isnat(column.dates())
     return found
 
 
@@ -65,9 +71,9 @@ def split_cases(labelled: Labelled, settings: Settings) -> Samples:
     samples = _split(labelled.table, labelled.sample, settings)
     pairs = [pair for repeat in samples.repeats for pair in repeat]
     for train in (samples.train, *(train for train, _ in pairs)):
-        _require_both_outcomes(labelled, train, "training", LEAST_TO_TRAIN)
+        _require_both_outcomes(labelled, train, side="training", least=LEAST_TO_TRAIN)
     if samples.test:
-        _require_both_outcomes(labelled, samples.test, "test", 1)
+        _require_both_outcomes(labelled, samples.test, side="test", least=1)
     return samples
 
 
@@ -85,7 +91,9 @@ def _split(table: Table, sample: Sample, settings: Settings) -> Samples:
         days = column.dates().astype("datetime64[D]")[sample.rows]
         if (start := latest_start(days, sample, share)) is None:
             raise Refusal(
-                f'--date needs at least two dates, and "{clip(column.name)}" has one. Name another column.'
+                '{date} needs at least two different dates, and "{column}" has only one. Name another column.',
+                date=Option("date"),
+                column=clip(column.name),
             )
         return divided(sample, days >= start, Split("date", column=column.name, start=str(start)))
     # RandomState's stream is frozen, so a seed means the same split under any later numpy.
@@ -94,7 +102,7 @@ def _split(table: Table, sample: Sample, settings: Settings) -> Samples:
         return _folded(sample, settings, random)
     split = Split("random", settings.seed)
     if sample.counts is not None:
-        return Samples(split, *_parted(sample, random.binomial(sample.counts.astype(np.int64), share)))
+        return Samples(split, *_split_counts(sample, random.binomial(sample.counts.astype(np.int64), share)))
     return divided(sample, _at_random(sample, share, random), split)
 
 
@@ -104,13 +112,13 @@ def divided(sample: Sample, is_test: Mask, split: Split) -> Samples:
     return Samples(split, sample.take(~is_test), sample.take(is_test, "test") if is_test.any() else None)
 
 
-def _parted(sample: Sample, held_out: Ints) -> Pair:
+def _split_counts(sample: Sample, held_out: Ints) -> Pair:
     """Of a table of counts, cases are held out, not rows."""
     assert sample.counts is not None
     left = sample.counts - held_out
-    return replace(sample, counts=left).take(left > 0), replace(sample, counts=held_out.astype(float)).take(
-        held_out > 0, "test"
-    )
+    train = replace(sample, counts=left).take(left > 0)
+    test = replace(sample, counts=held_out.astype(float)).take(held_out > 0, "test")
+    return train, test
 
 
 def _marked(column: Column, words: set[str]) -> Mask:
@@ -135,7 +143,8 @@ def _strata(sample: Sample, random: np.random.RandomState) -> tuple[Ints, list[t
     A case counts as an event if any of its rows is one.
     """
     cases = np.arange(len(sample.rows)) if sample.cases is None else sample.cases
-    sizes, has_event = np.bincount(cases).astype(float), np.bincount(cases, sample.event) > 0
+    sizes = np.bincount(cases).astype(float)
+    has_event = np.bincount(cases, sample.event) > 0
     order = random.permutation(len(sizes))
     return cases, [
         (stratum, sizes[stratum]) for stratum in (order[has_event[order]], order[~has_event[order]])
@@ -152,49 +161,64 @@ def _at_random(sample: Sample, share: float, random: np.random.RandomState) -> M
 
 
 def _folded(sample: Sample, settings: Settings, random: np.random.RandomState) -> Samples:
-    folds, cases = settings.folds or FOLDS, round(sample.headcount())
+    folds = settings.folds or FOLDS
+    cases = round(sample.headcount())
     if folds > cases:
         raise Refusal(
-            f"--folds {folds} is more than the {count(cases, 'case')} with an outcome. Ask for fewer."
+            "{folds} is more than the {cases} with an outcome. Ask for fewer folds.",
+            folds=Option("folds", str(folds)),
+            cases=count(cases, "case"),
         )
     repeats = REPEATS if len(sample.rows) <= _MOST_ROWS_TO_REPEAT else 1
-    dealt = [_dealt(sample, folds, random) for _ in range(repeats)]
-    return Samples(Split("folds", settings.seed, folds=folds, repeats=repeats), sample, repeats=dealt)
+    partitions = [_stratified_folds(sample, folds, random) for _ in range(repeats)]
+    return Samples(Split("folds", settings.seed, folds=folds, repeats=repeats), sample, repeats=partitions)
 
 
-def _dealt(sample: Sample, folds: int, random: np.random.RandomState) -> list[Pair]:
+def _stratified_folds(sample: Sample, folds: int, random: np.random.RandomState) -> list[Pair]:
     """The cases of each outcome are dealt out in turn, like cards."""
     if sample.counts is not None:
-        left, pairs = sample.counts.astype(np.int64), []
+        left = sample.counts.astype(np.int64)
+        pairs = []
         for remaining in range(folds, 0, -1):
-            left -= (held_out := random.binomial(left, 1 / remaining))
-            pairs.append(_parted(sample, held_out))
+            held_out = random.binomial(left, 1 / remaining)
+            left -= held_out
+            pairs.append(_split_counts(sample, held_out))
         return [pair for pair in pairs if pair[1].size]
-    return _folds(sample, _hands(sample, folds, random))
+    return _folds(sample, _fold_numbers(sample, folds, random))
 
 
 def folds_apart(sample: Sample, groups: Ints, folds: int) -> list[Pair]:
     """Folds that never part a group. Within each, the rows count as they do in the sample."""
-    return _folds(sample, _hands(replace(sample, cases=groups), folds, np.random.RandomState(0)))
+    return _folds(sample, _fold_numbers(replace(sample, cases=groups), folds, np.random.RandomState(0)))
 
 
-def _hands(sample: Sample, folds: int, random: np.random.RandomState) -> Ints:
+def _fold_numbers(sample: Sample, folds: int, random: np.random.RandomState) -> Ints:
     cases, strata = _strata(sample, random)
     order = np.concatenate([stratum for stratum, _ in strata])
     return (np.argsort(order) % folds)[cases]
 
 
-def _folds(sample: Sample, hands: Ints) -> list[Pair]:
-    return [(sample.take(hands != hand), sample.take(hands == hand, "test")) for hand in np.unique(hands)]
+def _folds(sample: Sample, numbers: Ints) -> list[Pair]:
+    return [(sample.take(numbers != k), sample.take(numbers == k, "test")) for k in np.unique(numbers)]
 
 
-def _require_both_outcomes(labelled: Labelled, sample: Sample, name: str, least: int) -> None:
-    events, others, target = sample.events, sample.size - sample.events, labelled.outcome.target
-    if min(events, others) < least:
-        worst = sorted(labelled.exclusions.items(), key=lambda item: -item[1].sum())[:2]
-        lost = "".join(f" {count(int(gone.sum()), 'row')} left out because {why}." for why, gone in worst)
-        raise Refusal(
-            f"Once split, the {name} rows hold {events:,} with {clip(target.column)} = "
-            f"{clip(target.event)} and {others:,} without; each needs at least {least}.{lost} "
-            "Change --test-size, --split, --date or --missing, or add rows."
-        )
+def _require_both_outcomes(labelled: Labelled, sample: Sample, *, side: str, least: int) -> None:
+    others = sample.size - sample.events
+    if min(sample.events, others) >= least:
+        return
+    target = labelled.outcome.target
+    sentences = [
+        f"After the split, the {side} rows have {sample.events:,} with {clip(target.column)} = "
+        f"{clip(target.event)} and {others:,} without, and need at least {least} of each."
+    ]
+    for why, rows in sorted(labelled.exclusions.items(), key=lambda item: -item[1].sum())[:2]:
+        lost = count(int(rows.sum()), "row was", "rows were")
+        sentences.append(f"{lost} left out because {why}.")
+    raise Refusal(
+        "{found} Add rows, or change {size}, {split}, {date} or {missing}.",
+        found=" ".join(sentences),
+        size=Option("test_size"),
+        split=Option("split"),
+        date=Option("date"),
+        missing=Option("missing"),
+    )

@@ -208,7 +208,7 @@ def test_a_folder_that_denies_writing_is_refused_before_any_work(tmp_path, monke
 @pytest.mark.parametrize("name", ["con", "a/NUL.txt/b", "Com1", "what?", "12:30", "long/" * 50, "x" * 256])
 def test_a_name_that_windows_bars_is_refused_there(name):
     folders._require_usable_name(Path("../console/com10 (final).v2"), "win32")
-    with pytest.raises(reportgen.Refusal, match="another --out"):
+    with pytest.raises(reportgen.Refusal, match="another folder with --out"):
         folders._require_usable_name(Path(name), "win32")
 
 

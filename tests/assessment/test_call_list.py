@@ -139,10 +139,10 @@ def test_conditions_as_people_type_them(model, condition, rows):
     ("condition", "words"),
     [
         ("Plan = Glod", '"Gold"'),
-        ("Plan > Gold", "only = and !="),
+        ("Plan > Gold", "with = or !="),
         ("Fee > 1,000", "plain number"),
         ("Usage > 57", "57%"),
-        ("Refused", "COLUMN SIGN VALUE"),
+        ("Refused", "is not a condition"),
         ("Customer ID = N00007", "single case"),
         ("Months > 0", "no list"),
     ],

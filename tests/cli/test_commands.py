@@ -45,7 +45,7 @@ def test_the_terminal_says_what_was_guessed_found_and_written(command, tmp_path)
         (["build", "in.csv", "--target", "Lfet"], '"Left"'),
         ([*BUILD, "--test-size", "30"], "at most 0.9"),
         ([*BUILD, "--test-size", "nan"], "at least 0"),
-        ([*BUILD, "--seed", "x"], "valid integer"),
+        ([*BUILD, "--seed", "x"], "a whole number"),
         ([*BUILD, "--seed", "9999999999"], "at most"),
         ([*BUILD, "--contact-cost", "inf"], "below"),
         ([*BUILD[:-1], "xls"], '"xlsx"'),

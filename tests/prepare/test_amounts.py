@@ -137,10 +137,10 @@ def test_an_even_file_promises_no_money_until_its_rate_is_stated(extra, settings
 @pytest.mark.parametrize(
     ("table", "target", "advice"),
     [
-        (counted(), "Left", '--count "Freq"'),
-        (counted().rename(columns={"Freq": "Körner"}), "Left", '--count "Körner"'),
+        (counted(), "Left", "--count Freq"),
+        (counted().rename(columns={"Freq": "Körner"}), "Left", "--count Körner"),
         (trays(), "Sprouted", '--trials "Sown"'),
-        (survey().assign(Poids=lambda t: np.where(t.Left == "Yes", 1, 12.5)), "Left", '--weight "Poids"'),
+        (survey().assign(Poids=lambda t: np.where(t.Left == "Yes", 1, 12.5)), "Left", "--weight Poids"),
     ],
 )
 def test_such_a_file_is_refused_without_its_flag(table, target, advice):
@@ -197,7 +197,7 @@ def test_a_weighted_model_scores_a_file_with_weights_and_no_outcomes():
     [{"Line": range(1, 37)}, {"Percent": lambda table: (100 * table.Freq / table.Freq.sum()).round(1)}],
 )
 def test_a_row_number_or_a_percentage_does_not_hide_a_table_of_counts(added):
-    with pytest.raises(reportgen.Refusal, match='--count "Freq"'):
+    with pytest.raises(reportgen.Refusal, match="--count Freq"):
         quick(table := counted().assign(**added))
     assert {name for name, why in fates(quick(table, count="Freq")).items() if why is None} == {
         "Hours",

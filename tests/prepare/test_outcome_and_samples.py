@@ -45,7 +45,7 @@ def test_mixed_spellings_of_yes_and_no_are_one_outcome():
     ("table", "settings", "words"),
     [
         (relabelled(2, 1), {}, r'"1" \(\d+ rows\).*--event'),
-        (relabelled("Yes", "No"), {"event": "Yse"}, "None is"),
+        (relabelled("Yes", "No"), {"event": "Yse"}, "None of them is"),
         (relabelled("No", "No"), {}, "rows with the event and rows without"),
         (customers(300).assign(Left=["Yes"] * 4 + ["No"] * 296), {}, "at least 5"),
         (
@@ -54,7 +54,7 @@ def test_mixed_spellings_of_yes_and_no_are_one_outcome():
             r'"Pending" \(100 rows\).*--non-event',
         ),
         (customers(300).assign(Part="A"), {"split": "Part"}, "neither train nor test"),
-        (customers(300).assign(Day="2026-01-05"), {"date": "Day"}, "two dates"),
+        (customers(300).assign(Day="2026-01-05"), {"date": "Day"}, "two different dates"),
     ],
 )
 def test_refusals(table, settings, words):
