@@ -1,26 +1,20 @@
-"""The commands as functions. Keywords are the flags, with underscores."""
+"""The commands as functions. Keywords are the flags, with underscores. Nothing is written until `Report.save`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
-from reportgen.archive.campaigns import open_campaign, stored_list
-from reportgen.config.settings import Settings
-from reportgen.config.sources import saved_values, settings_for
+from pandas import DataFrame
+
+from reportgen.config.sources import settings_for
 from reportgen.errors import Refusal
 from reportgen.intake import Input
-from reportgen.jobs.build import run_build
-from reportgen.jobs.evaluate import run_evaluate
+from reportgen.jobs import JOBS, earlier
 from reportgen.jobs.finished import Report
-from reportgen.jobs.follow_up import run_follow_up
-from reportgen.jobs.score import recognising, run_score, unaltered_model
+from reportgen.jobs.request import Request
 from reportgen.jobs.verify import Verification, run_verify
 from reportgen.model.stored import Model, load_model, model_file
-from reportgen.results import Run
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 __all__ = [
     "Model",
@@ -35,73 +29,123 @@ __all__ = [
 ]
 
 Location: TypeAlias = str | PathLike[str]
-Data: TypeAlias = "DataFrame | Location | Sequence[DataFrame | Location]"
+Data: TypeAlias = DataFrame | Location | Sequence[DataFrame | Location]
 
 
 def build(data: Data, target: str | None = None, **settings: Any) -> Report:
-    """Fit a model to a data frame, a file or a list of them, and report on it."""
-    inputs = _inputs(data)
-    return _report(run_build(inputs, _settings("build", target=target, **settings), _silently), inputs)
+    """Fit a model, and report on it.
+
+    Args:
+        data: A data frame, the path of a file, or a list of them to be stacked or joined.
+        target: The column that holds the outcome. Rows where it is blank are scored, and not learnt from.
+        **settings: Any setting of `reportgen build`, such as `exclude=["Region"]`. `config` names a settings file.
+
+    Returns:
+        The report, with its `model`.
+
+    Raises:
+        Refusal: The data or a setting cannot be used. The message says why, and what to do.
+    """
+    return _run("build", data, {"target": target, **settings})
 
 
 def score(model: Model | Report | Location, data: Data, **settings: Any) -> Report:
-    """Apply a model, or the one in a report or its folder, to new rows."""
-    inputs, path, recognise = _inputs(data), None, None
-    if isinstance(model, Report):
-        if model.model is None:
-            raise Refusal("That report has no model: it judged scores made elsewhere.")
-        recognise = recognising(model.run.scored, model.results) if model.run.job == "build" else None
-        model = model.model
-    elif not isinstance(model, Model):
-        path = model_file(Path(model)).resolve()
-        model = unaltered_model(path)
-    return _report(
-        run_score(model, inputs, _settings("score", **settings), _silently, recognise), inputs, path
-    )
+    """Apply a model to new rows, with no refit.
+
+    Args:
+        model: A report that has a model, its folder, a model.json or a `Model`. Only with the report or the folder
+            of its build can the rows that it learnt from be recognised.
+        data: A data frame, the path of a file, or a list of them. Where it has outcomes, the model is judged too.
+        **settings: Any setting of `reportgen score`, such as `contacts=500`. `config` names a settings file.
+
+    Returns:
+        The report, with each row's probability and reasons in its `scores`.
+
+    Raises:
+        Refusal: The model, the data or a setting cannot be used.
+    """
+    return _run("score", data, settings, starting_from=model)
 
 
 def evaluate(
     data: Data, target: str | None = None, score: str | Sequence[str] | None = None, **settings: Any
 ) -> Report:
-    """Report on one or more columns of scores that were made elsewhere."""
-    inputs, checked = _inputs(data), _settings("evaluate", target=target, score=score, **settings)
-    return _report(run_evaluate(inputs, checked, _silently), inputs)
+    """Report on scores that were made elsewhere.
+
+    Args:
+        data: A data frame, the path of a file, or a list of them.
+        target: The column that holds the outcome.
+        score: The column of scores, in which higher means likelier; or several, to be compared.
+        **settings: Any setting of `reportgen evaluate`. `config` names a settings file.
+
+    Returns:
+        The report, which has no `model`.
+
+    Raises:
+        Refusal: The data or a setting cannot be used.
+    """
+    return _run("evaluate", data, {"target": target, "score": score, **settings})
 
 
 def follow_up(campaign: Report | Location, data: Data, **settings: Any) -> Report:
-    """Set the later outcomes of a report's list, by identifier, against its control group and its model."""
-    inputs, path = _inputs(data), None
-    if not isinstance(campaign, Report):
-        stored = open_campaign(path := model_file(Path(campaign)).resolve())
-    elif (run := campaign.run).model is None:
-        raise Refusal("That report has no model. Follow up a build or a score.")
-    else:
-        stored = stored_list(
-            run.model, run.scored, campaign.results, run.run_id, saved_values(run.settings, run.job)
-        )
-    return _report(run_follow_up(stored, inputs, _settings("follow-up", **settings), _silently), inputs, path)
+    """Set the later outcomes of a list against its control group, and against its model.
+
+    Args:
+        campaign: The report that made the list, or its folder.
+        data: The identifier and the outcome of everyone who was scored, as a data frame, a path or a list of them.
+        **settings: Any setting of `reportgen follow-up`, such as `aim="fewer"`. `config` names a settings file.
+
+    Returns:
+        The report. What the campaign achieved is in `results["effect"]`.
+
+    Raises:
+        Refusal: The report has no list, or the outcomes cannot be matched to it.
+    """
+    return _run("follow-up", data, settings, starting_from=campaign)
 
 
-def verify(folder: Location, data: "Data | None" = None) -> Verification:
-    """Check a report folder's hashes and, given its input, rerun it and compare."""
+def verify(folder: Location, data: Data | None = None) -> Verification:
+    """Check a report folder.
+
+    Args:
+        folder: The folder. Each of its files is compared with its hash in the manifest.
+        data: The input of that report. If it is given, the run is repeated and every figure is compared.
+
+    Returns:
+        The differences and the notes. It is true if nothing differs.
+
+    Raises:
+        Refusal: That is no report folder, or one from a later release.
+    """
     return run_verify(Path(folder), [] if data is None else _inputs(data), _silently)
 
 
-def _inputs(data: Data) -> list[Input]:
-    from pandas import DataFrame
+def _run(
+    job: str, data: Data, given: Mapping[str, Any], *, starting_from: Model | Report | Location | None = None
+) -> Report:
+    inputs = _inputs(data)
+    values = dict(given)
+    config = values.pop("config", None)
+    settings = settings_for(job, values, None if config is None else Path(config))
+    model_path = start = None
+    if isinstance(starting_from, Report):
+        start = earlier.in_memory(starting_from.run)
+    elif isinstance(starting_from, Model):
+        start = earlier.of_model(starting_from)
+    elif JOBS[job].starts_from_a_report:
+        if not isinstance(starting_from, str | PathLike):
+            raise Refusal("The first argument should be a report, or the path of its folder.")
+        model_path = model_file(Path(starting_from)).resolve()
+        start = earlier.in_folder(model_path)
+    run = JOBS[job].run(Request(inputs=inputs, settings=settings, progress=_silently, earlier=start))
+    return Report(run, [source.resolve() for source in inputs if isinstance(source, Path)], model_path)
 
+
+def _inputs(data: Data) -> list[Input]:
     sources: list[Any] = list(data) if isinstance(data, list | tuple) else [data]
     if not sources or not all(isinstance(source, DataFrame | str | PathLike) for source in sources):
         raise Refusal("The data should be a pandas data frame, the path of a file, or a list of them.")
     return [source if isinstance(source, DataFrame) else Path(source) for source in sources]
-
-
-def _settings(command: str, config: Location | None = None, **given: Any) -> Settings:
-    return settings_for(command, given, None if config is None else Path(config))
-
-
-def _report(run: Run, inputs: list[Input], model_path: Path | None = None) -> Report:
-    return Report(run, [source.resolve() for source in inputs if isinstance(source, Path)], model_path)
 
 
 def _silently(stage: str) -> None:

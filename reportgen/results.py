@@ -13,13 +13,16 @@ from reportgen.fitting.questions import Benchmark, OverTime
 from reportgen.fitting.scorecard import CardLine
 from reportgen.fitting.training import FitRecord
 from reportgen.intake import Repair, Source
+from reportgen.language.messages import worded
 from reportgen.metrics.cutoffs import Cutoff
 from reportgen.metrics.discrimination import Comparison
 from reportgen.metrics.drift import Shift
 from reportgen.metrics.lookup import Lookup
 from reportgen.metrics.performance import Performance, Scores, Segment
 from reportgen.metrics.plan import Plan, Running
+from reportgen.model.reasons import Reasons
 from reportgen.model.stored import Baseline, Model, Nouns, RowMeaning, Target, Verdict
+from reportgen.model.terms import Namer
 from reportgen.prepare.cases import Repeats
 from reportgen.prepare.conditions import Condition
 from reportgen.prepare.drops import Drop
@@ -33,6 +36,7 @@ Basis = Literal["test", "folds", "train", "new", "outside"]
 SAMPLES = ("train", "test", "new", "excluded")
 SCORE = "(Score)"
 MOST_LISTED = 10_000
+_MOST_EXPLAINED = 200_000
 
 
 @dataclass(frozen=True)
@@ -251,12 +255,13 @@ class Provenance:
 
     run_id: str
     verdict: Verdict
-    reason: str
+    problems: tuple[str, ...]  # the codes of its checks that failed or warned, worst first
     baseline: Baseline
+    reason: str = field(compare=False)  # in English, for programs that read results.json; no report needs it
 
     @classmethod
     def of(cls, model: Model) -> "Provenance":
-        return cls(model.run_id, model.verdict, model.verdict_reason, model.baseline)
+        return cls(model.run_id, model.verdict, model.problems, model.baseline, model.verdict_reason)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -273,6 +278,7 @@ class Scored(Applied):
     drift: list[Drift]
     drift_rows: DriftRows
     seen: int | None  # rows that the model learnt from; None if that cannot be told
+    changed_outcomes: int  # cases of the build that are here with another outcome, and so were taken as new
     model_cutoff: float
     lifted_skips: list[str]  # the model's, by --skip none
     strange_outcomes: int  # rows whose outcome is neither of the model's
@@ -289,6 +295,10 @@ class Campaign:
     listed: dict[str, int]  # the cases in the groups contact and control, and the others
     value_of_success: float | None  # where each row had its own: the average over those reached
     assumed_success_rate: float | None
+    title: str | None = None
+    date: str | None = None  # on which the list was made, as 2027-01-02
+    planned_successes: float | None = None
+    planned_profit: float | None = None
 
 
 @dataclass(frozen=True)
@@ -360,6 +370,14 @@ class ScoredRows:
     deciles: Ints  # within the row's sample; 0 where excluded
     notes: pa.Array
     more: dict[str, pa.Array] = field(default_factory=dict)  # further columns of scores.csv, by their headers
+    note_sets: list[tuple[str, ...]] = field(
+        default_factory=list
+    )  # the labels that each note was joined from
+
+    def notes_in_words(self, rows: Ints) -> list[str]:
+        """In the reader's language."""
+        said = {"; ".join(labels): "; ".join(map(worded, labels)) for labels in self.note_sets}
+        return [said.get(note, note) for note in self.notes.take(rows).to_pylist()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -373,14 +391,28 @@ class CallList:
     values: Floats | None
     groups: Ints  # indexes into GROUPS
     running: Running
+    top: Ints  # the rows to contact or, for a fresh list, the judged ones that stand for them
 
 
 @dataclass(frozen=True, eq=False)
 class Priorities:
     """What the workbook shows beside the top of the list."""
 
-    reasons: list[list[str]]
+    source: Reasons | None  # None for scores that were made elsewhere
+    top: Ints  # the rows to contact
     shown: dict[str, list[str | None]]
+
+    def reasons(self, rows: Ints, naming: Namer) -> list[list[str]]:
+        """Each row's first reason, then each row's second, and so on."""
+        return (
+            [each.to_pylist() for each in self.source.of(rows, naming)] if self.source and len(rows) else []
+        )
+
+    def commonest_reasons(self, naming: Namer) -> list[tuple[str, float]]:
+        """With the share of those to contact that have each."""
+        return (
+            self.source.commonest(self.top[:_MOST_EXPLAINED], naming) if self.source and len(self.top) else []
+        )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

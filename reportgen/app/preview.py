@@ -14,7 +14,8 @@ from reportgen.config.sources import settings_for
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Source, Table, read
 from reportgen.intake.readers import workbook
-from reportgen.jobs.opening import Progress, likely_targets
+from reportgen.jobs.opening import likely_targets
+from reportgen.jobs.request import Progress
 from reportgen.model.stored import Model, load_model
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.labelled import stated_outcome

@@ -8,7 +8,7 @@ from reportgen.assessment.checks.variables import leaned_on
 from reportgen.config.sources import settings_for
 from reportgen.errors import OutputFailure
 from reportgen.jobs import run_job
-from reportgen.jobs.opening import Progress
+from reportgen.jobs.request import Progress
 from reportgen.jobs.saving import Destination, save
 from reportgen.jobs.verify import run_verify
 from reportgen.render.pdf.worker import PdfWorker

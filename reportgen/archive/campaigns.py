@@ -3,17 +3,19 @@
 import json
 import tomllib
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pydantic import TypeAdapter
 
 from reportgen.archive.manifest import read_manifest, sha256
 from reportgen.archive.scores_file import read_scores
+from reportgen.archive.stored_results import StoredResults, as_stored_results, read_results
 from reportgen.errors import Refusal
+from reportgen.language.options import Option
 from reportgen.model.stored import Model, load_model
 from reportgen.results import CallList, Campaign, ScoredRows
 from reportgen.utils.arrays import Floats, Ints
@@ -47,9 +49,18 @@ class StoredList:
     settings: dict[str, Any]
 
 
-def stored_list(
-    model: Model, rows: ScoredRows, results: dict[str, Any], run_id: str, settings: dict[str, Any]
-) -> StoredList:
+@dataclass(frozen=True)
+class ListFacts:
+    """Of the run that made a list."""
+
+    run_id: str
+    date: str
+    results: StoredResults
+    settings: dict[str, Any]  # as saved
+
+
+def stored_list(model: Model, rows: ScoredRows, facts: ListFacts) -> StoredList:
+    settings = facts.settings
     if "rank" not in rows.more:
         raise Refusal(
             "That report has no list of cases to contact. Follow up the folder of a build or a score that had "
@@ -60,23 +71,36 @@ def stored_list(
     ids = rows.ids.take(waiting)
     if settings.get("id") is None:
         raise Refusal(
-            "That list has no identifier, so later outcomes cannot be matched to it. Make it with --id."
+            "That list has no identifier, so later outcomes cannot be matched to it. Make it again, with {id}.",
+            id=Option("id"),
         )
     counts = pc.value_counts(ids.drop_null())
     if repeated := counts.filter(pc.greater(counts.field("counts"), 1)).field("values")[:1].to_pylist():
         raise Refusal(
-            f'That list has {clip(settings["id"])} "{clip(repeated[0])}" more than once, so its outcome cannot be '
-            "matched. Make the list with an --id that differs in every row."
+            'That list has {column} "{value}" more than once, so its outcome cannot be matched. Make the list '
+            "again, and give {id} a column that differs in every row.",
+            column=clip(settings["id"]),
+            value=clip(repeated[0]),
+            id=Option("id"),
         )
-    plan, listed = results["plan"], dict(zip(GROUPS, np.bincount(groups, minlength=3).tolist(), strict=True))
-    value = (
-        plan["value_reached"] / plan["events_reached"]
-        if plan["value_reached"] and plan["events_reached"]
-        else None
+    plan, nouns = facts.results.plan, facts.results.nouns
+    success_rate = settings.get("success_rate")
+    campaign = Campaign(
+        run_id=facts.run_id,
+        target=model.target,
+        id=settings["id"],
+        listed=dict(zip(GROUPS, np.bincount(groups, minlength=3).tolist(), strict=True)),
+        value_of_success=plan.value_reached / plan.events_reached
+        if plan.value_reached and plan.events_reached
+        else None,
+        assumed_success_rate=success_rate,
+        title=settings.get("title"),
+        date=facts.date,
+        planned_successes=None if success_rate is None else plan.events_reached * success_rate,
+        planned_profit=plan.profit,
     )
-    campaign = Campaign(run_id, model.target, settings["id"], listed, value, settings.get("success_rate"))
     inherited = {name: settings[name] for name in _INHERITED if settings.get(name) is not None}
-    inherited |= {"case_noun": results["nouns"]["cases"], "event_noun": results["nouns"]["events"]}
+    inherited |= {"case_noun": nouns.cases, "event_noun": nouns.events}
     return StoredList(campaign, model, ids, rows.scores[waiting], groups, inherited)
 
 
@@ -112,21 +136,23 @@ def open_campaign(model_file: Path) -> StoredList:
                 raise Refusal(
                     f"{folder / name} has changed since it was written, so its groups cannot be trusted. Restore it."
                 )
-        settings, results = tomllib.loads(files["settings.toml"].decode()), json.loads(files["results.json"])
-        return stored_list(
-            load_model(model_file), read_scores(files["scores.csv"]), results, manifest.run_id, settings
+        facts = ListFacts(
+            run_id=manifest.run_id,
+            date=datetime.fromisoformat(manifest.created).date().isoformat(),
+            results=as_stored_results(json.loads(files["results.json"])),
+            settings=tomllib.loads(files["settings.toml"].decode()),
         )
+        return stored_list(load_model(model_file), read_scores(files["scores.csv"]), facts)
     except (OSError, ValueError, KeyError) as error:
         raise Refusal(f"{folder} is not a whole report folder. Name the one that made the list.") from error
 
 
 def as_followed_up(folder: Path) -> StoredList:
     """From a follow-up's own folder, which keeps all of the list that it matched."""
-    rows, results = read_scores(folder / "scores.csv"), json.loads((folder / "results.json").read_bytes())
-    campaign, found = (
-        TypeAdapter(Campaign).validate_python(results["campaign"]),
-        np.flatnonzero(~np.isnan(rows.scores)),
-    )
+    rows = read_scores(folder / "scores.csv")
+    if (campaign := read_results(folder).campaign) is None:
+        raise ValueError("results.json names no campaign")
+    found = np.flatnonzero(~np.isnan(rows.scores))
     return StoredList(
         campaign, load_model(folder), rows.ids.take(found), rows.scores[found], _groups(rows)[found], {}
     )

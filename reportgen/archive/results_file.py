@@ -1,7 +1,5 @@
 """results.json: the figures, with the sentences and the keys that every release keeps."""
 
-import hashlib
-import json
 from dataclasses import asdict
 from typing import Any
 
@@ -14,9 +12,6 @@ from reportgen.wording.facts import describe_column, describe_drop, describe_spl
 from reportgen.wording.words import Words
 
 FORMAT = 1
-WORDING = frozenset(
-    {"message", "title", "detail", "what", "split", "condition"}
-)  # the keys that hold sentences
 # Whatever the job, these keys are there.
 _OTHERWISE: dict[str, Any] = {
     **dict.fromkeys(("model", "benchmark", "origin")),
@@ -50,7 +45,8 @@ def results(figures: Figures, findings: list[Finding], repairs: list[Repair]) ->
         **found,
         **{key: value for key, value in _OTHERWISE.items() if key not in found},
         "repairs": [
-            {"column": repair.column, "what": repair.what, "count": repair.count} for repair in repairs
+            {"code": repair.code, "column": repair.column, "what": repair.what, "count": repair.count}
+            for repair in repairs
         ],
         "checks": [asdict(finding) for finding in findings],
     }
@@ -73,14 +69,3 @@ def _column(column: ColumnProfile) -> dict[str, Any]:
         "reason": drop and drop.reason,
         "detail": describe_column(column),
     }
-
-
-def run_id(content: dict[str, Any]) -> str:
-    """Of the facts alone, so that rewording a sentence does not change it."""
-    return hashlib.sha256(json.dumps(_facts(content), sort_keys=True).encode()).hexdigest()[:12]
-
-
-def _facts(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _facts(inner) for key, inner in value.items() if key not in WORDING}
-    return [_facts(item) for item in value] if isinstance(value, list | tuple) else value

@@ -59,8 +59,9 @@ def assess(
     labelled: Labelled,
     rows: ScoredRows,
     scores: dict[str, Scores],
-    basis: Basis,
     settings: Settings,
+    *,
+    basis: Basis,
     model: Model | None = None,
     compared: Mask | None = None,
 ) -> tuple[Assessment, Workings]:
@@ -71,8 +72,10 @@ def assess(
     """
     name = "test" if basis in ("test", "folds") else next(iter(scores), None)
     judged = None if name is None else scores[name]
-    correction, data = Correction.of(judged), _data(labelled, settings, model)
-    scored, waiting = np.flatnonzero(~np.isnan(rows.scores)), open_rows(rows)
+    correction = Correction.of(judged)
+    data = _data(labelled, settings, model)
+    scored = np.flatnonzero(~np.isnan(rows.scores))
+    waiting = open_rows(rows)
     standing = judged or _standing_in(labelled, rows, waiting if len(waiting) else scored)
     ranking = judged.ranking if judged else Ranking.expected(standing.values, standing.sample.amounts)
 
@@ -95,7 +98,8 @@ def assess(
         )
 
     plan, call_list = make_plan(labelled, rows, judged, correction, settings, priced=not data.rate_in_doubt)
-    prices, table = unpriced(settings) if data.rate_in_doubt else settings, labelled.table
+    prices = unpriced(settings) if data.rate_in_doubt else settings
+    table = labelled.table
     period = table.column(settings.period) if settings.period else None
     by_segment = judged or (standing if settings.decision == "approve" else None)
     figures = Assessment(

@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.assessment.listing import Correct, eligible, stakes_of
+from reportgen.assessment.listing import Correct, eligible, stakes_of, unclear_skips
 from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.language.messages import listed
+from reportgen.language.options import Option
 from reportgen.metrics.performance import Scores
 from reportgen.metrics.plan import Plan, Prices, Running, default_contacts, detectable_difference
 from reportgen.metrics.sample import FEWEST_NAMED
 from reportgen.prepare.labelled import Labelled
 from reportgen.results import CallList, ScoredRows
 from reportgen.utils.arrays import Floats, Ints
-from reportgen.utils.shell import quoted
 from reportgen.utils.text import clip
 
 
@@ -59,7 +59,8 @@ def _cases(labelled: Labelled, rows: ScoredRows, judged: Scores | None, settings
         kept = offered.listed & ~np.isnan(scores) & (amounts > 0)
     if not (kept.any() and size):
         raise Refusal(
-            "Every case meets a --skip condition or stands for nobody, so there is no list. Check them."
+            "Every case meets a {skip} condition or stands for nobody, so there is no list. Check the conditions.",
+            skip=Option("skip"),
         )
     return _Cases(
         rows=chosen[kept],
@@ -76,17 +77,21 @@ def _cases(labelled: Labelled, rows: ScoredRows, judged: Scores | None, settings
 def _require_an_id_for_each(labelled: Labelled, rows: Ints) -> None:
     """Or the follow-up would find out too late that it cannot tell who was held back."""
     if labelled.id is None:
-        likely = quoted(labelled.withheld_id.name) if labelled.withheld_id else "COLUMN"
         raise Refusal(
-            "--control needs a column that identifies each case, or the later outcomes could never be matched to "
-            f"this list. Name one with --id {likely}."
+            "{control} needs a column that identifies each case, or the later outcomes could never be matched to "
+            "this list. Name one with {id}.",
+            control=Option("control"),
+            id=Option("id", labelled.withheld_id.name if labelled.withheld_id else "COLUMN"),
         )
     codes = labelled.id.codes[rows]
     if (times := np.bincount(codes[codes >= 0], minlength=1)).max() > 1:
-        cells = listed(list(labelled.id.repair("", labelled.id.codes == times.argmax()).places))
         raise Refusal(
-            f'--control needs each case once, but one "{clip(labelled.id.name)}" is at {cells}. '
-            "Keep one row for each, or name a column that differs in every row with --id."
+            '{control} needs each case once, but one "{column}" is at {cells}. Keep one row for each, or give {id} '
+            "a column that differs in every row.",
+            control=Option("control"),
+            column=clip(labelled.id.name),
+            cells=listed([labelled.id.origin.place(row) for row in rows[codes == times.argmax()][:5]]),
+            id=Option("id"),
         )
 
 
@@ -119,7 +124,8 @@ def make_plan(
     def profit(contacts: float, at_stake: float) -> float | None:
         return at_stake * prices.value * prices.success_rate - contacts * prices.cost if prices else None
 
-    prices, best = prices_of(settings) if priced else None, None
+    prices = prices_of(settings) if priced else None
+    best = None
     if prices:
         best = int(kept * running.cases[(stakes >= prices.break_even).sum()] + 0.5)
     wanted = next(n for n in (settings.contacts, best, default_contacts(cases.size)) if n is not None)
@@ -127,10 +133,16 @@ def make_plan(
     top = min(cases.size, round(contacts / kept))
     if settings.control and (contacts < wanted or min(contacts, top - contacts) < 1):
         raise Refusal(
-            f"--control {settings.control:g} beside {wanted:,} contacts needs {round(wanted / kept):,} cases "
-            f"on the list, which has {cases.size:,}, and at least one in each group. Change --contacts or --control."
+            "{control} beside {wanted} contacts needs {needed} cases on the list, and at least one in each group. "
+            "The list has {size}. Change that share, or {contacts}.",
+            control=Option("control", f"{settings.control:g}"),
+            wanted=f"{wanted:,}",
+            needed=f"{round(wanted / kept):,}",
+            size=f"{cases.size:,}",
+            contacts=Option("contacts"),
         )
-    (reached, at_stake), rate = outcome(contacts), float(running.events[-1]) / cases.size
+    reached, at_stake = outcome(contacts)
+    rate = float(running.events[-1]) / cases.size
     has_value = priced and values is not None
     plan = Plan(
         list_size=cases.size,
@@ -138,6 +150,7 @@ def make_plan(
         skipped=cases.skipped,
         key=cases.key,
         latest_by=cases.latest_by,
+        unclear_skips=[] if cases.is_fresh else unclear_skips(labelled.table, settings, cases.rows),
         contacts=wanted,
         size_is="given" if settings.contacts is not None else "example" if best is None else "best",
         event_rate=rate,
@@ -157,13 +170,15 @@ def make_plan(
     )
     exact_at = [contacts / kept, contacts // 2 / kept, (best or 0) / kept]
     table = running.shortened(exact_at, FEWEST_NAMED if settings.no_rows else 1)
+    best_rows = cases.rows[order][: np.searchsorted(running.cases, top - 1e-6)]
     if cases.is_fresh:
-        return plan, CallList(cases.rows[:0], chances[:0], None, np.zeros(0, np.int8), table)
+        return plan, CallList(cases.rows[:0], chances[:0], None, np.zeros(0, np.int8), table, best_rows)
     groups = np.zeros(len(order), np.int8)
     if plan.size_is != "example" or settings.control:
-        groups[: np.searchsorted(running.cases, top - 1e-6)] = CallList.GROUPS.index("contact")
+        groups[: len(best_rows)] = CallList.GROUPS.index("contact")
         groups[
             np.random.RandomState(settings.seed).permutation(top if plan.control else 0)[: plan.control]
         ] = CallList.GROUPS.index("control")
     shown = None if values is None else values[order] * settings.value_times
-    return plan, CallList(cases.rows[order], chances[order], shown, groups, table)
+    contacted = best_rows[groups[: len(best_rows)] != CallList.GROUPS.index("control")]
+    return plan, CallList(cases.rows[order], chances[order], shown, groups, table, contacted)

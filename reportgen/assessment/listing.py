@@ -1,21 +1,25 @@
 """Who may be on a list, each case once, and what is at stake with each."""
 
+import re
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
-from reportgen.intake import Column
-from reportgen.prepare.conditions import parse, rows_meeting
+from reportgen.intake import Column, Table, is_placeholder
+from reportgen.language.options import Option
+from reportgen.metrics.plan import UnclearSkip
+from reportgen.prepare.conditions import Condition, parse, rows_meeting
 from reportgen.prepare.hashes import key_hashes, numbered
 from reportgen.prepare.labelled import Labelled
+from reportgen.prepare.yes_and_no import NO, YES
 from reportgen.utils.arrays import Floats, Ints, Mask
-from reportgen.utils.text import clip
+from reportgen.utils.text import clip, fold
 
 Correct = Callable[[Floats], Floats]
+_COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])([0-3]\d)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,17 +48,46 @@ class Stakes:
 
 def eligible(labelled: Labelled, settings: Settings, rows: Ints, scores: Floats) -> Eligible:
     """A case stands by its latest row or, without a date, its highest score. Each application is decided alone."""
+    table = labelled.table
+    key = None if settings.decision == "approve" else labelled.key
+    cases = np.arange(table.size) if key is None else numbered(key_hashes(key, np.arange(table.size)))
     may = np.ones(len(rows), dtype=bool)
     for text in settings.skips:
-        may &= ~rows_meeting(labelled.table, "--skip", parse(labelled.table, "--skip", text))[rows]
-    if labelled.key is None or settings.decision == "approve":
+        may &= ~_skipped(table, parse(table, "--skip", text), cases, rows)
+    if key is None:
         return Eligible(np.ones(len(rows), dtype=bool), may)
-    cases = numbered(key_hashes(labelled.key, rows))
-    date, days = _changing_date(labelled, settings, rows, cases)
-    order = np.lexsort((-np.nan_to_num(scores, nan=-np.inf), -days, cases))
+    date, days = _changing_date(labelled, settings, rows, cases[rows])
+    order = np.lexsort((-np.nan_to_num(scores, nan=-np.inf), -days, cases[rows]))
     stands = np.zeros(len(rows), dtype=bool)
-    stands[order[np.unique(cases[order], return_index=True)[1]]] = True
-    return Eligible(stands, np.bincount(cases, ~may)[cases] == 0, date.name if date else None)
+    stands[order[np.unique(cases[rows][order], return_index=True)[1]]] = True
+    return Eligible(stands, may, date.name if date else None)
+
+
+def _skipped(table: Table, condition: Condition, cases: Ints, rows: Ints) -> Mask:
+    """One row keeps its whole case off. Where the offered rows are blank, the case's earlier rows count."""
+    meets = rows_meeting(table, "--skip", condition)
+    is_filled = table.column(condition.column).codes >= 0
+
+    def in_any(marked: Mask, among: Ints | slice) -> Mask:
+        return np.asarray(np.bincount(cases[among], marked[among], table.size)[cases[rows]] > 0)
+
+    return in_any(meets, rows) | (~in_any(is_filled, rows) & in_any(meets, slice(None)))
+
+
+def unclear_skips(table: Table, settings: Settings, listed: Ints) -> list[UnclearSkip]:
+    """An opt-out that is spelt in a new way, or that an export has emptied, would skip nobody."""
+    found = []
+    for text in settings.skips:
+        condition = parse(table, "--skip", text)
+        column = table.column(condition.column)
+        if not len(column.spellings) and condition.value:
+            found.append(UnclearSkip(text, blank=len(listed), similar=0))
+        elif condition.sign == "=" and fold(condition.value) in (*YES, *NO) and column.kind == "text":
+            spellings = column.spellings.to_pylist()
+            is_odd = [fold(each) not in (*YES, *NO) and not is_placeholder(each) for each in spellings]
+            if similar := int(np.array([*is_odd, False])[column.codes[listed]].sum()):
+                found.append(UnclearSkip(text, blank=0, similar=similar))
+    return found
 
 
 def _changing_date(
@@ -63,14 +96,26 @@ def _changing_date(
     """The date that was named, or else the first that differs within a case, as a date of birth does not."""
     table = labelled.table
     named = [table.column(name) for name in (settings.date, settings.period) if name]
-    first = np.unique(cases, return_index=True)[1]
-    for column in (*named, *(column for column in table.columns if column.kind == "date")):
-        with suppress(Refusal):  # a date that can be read in two ways stops a run only where it was asked for
+    _, first, case = np.unique(cases, return_index=True, return_inverse=True)
+    for column in (*named, *filter(_holds_dates, table.columns)):
+        if (column.codes[rows] == column.codes[rows][first][case]).all():
+            continue
+        try:
             dates = column.dates()[rows]
-            days = np.where(np.isnat(dates), -np.inf, dates.astype(np.int64))
-            if (days != days[first][cases]).any():
-                return column, days
+        except Refusal:
+            # A date that can be read in two ways stops a run only where it would decide who is listed.
+            if column.kind == "date" and not labelled.outcome.known[rows].all() and labelled.replay is None:
+                raise
+            continue
+        return column, np.where(np.isnat(dates), -np.inf, dates.astype(np.int64))
     return None, np.zeros(len(rows))
+
+
+def _holds_dates(column: Column) -> bool:
+    """Months and days are also written as 202601 and 20260131."""
+    if column.kind != "number":
+        return column.kind == "date"
+    return all(_COMPACT_DATE.fullmatch(text) for text in column.spellings[:200].to_pylist())
 
 
 def stakes_of(
@@ -81,9 +126,11 @@ def stakes_of(
         return Stakes(chances, None, 0)
     column = labelled.table.column(settings.value_column)
     if column.kind != "number" or column.mixture or np.isnan(column.numbers()).all():
-        problem = column.mixture or "holds no numbers"
         raise Refusal(
-            f'--value-column "{clip(column.name)}" {problem}. Name a column of amounts in one currency.'
+            '"{column}" {problem}. Give {option} a column of amounts in one currency.',
+            column=clip(column.name),
+            problem=column.mixture or "holds no numbers",
+            option=Option("value_column"),
         )
     values = column.numbers()[rows]
     blank = np.isnan(values)

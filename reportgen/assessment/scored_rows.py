@@ -6,9 +6,11 @@ import numpy as np
 import pyarrow as pa
 
 from reportgen.intake import Column, Table
+from reportgen.language.messages import Label, tr_noop
 from reportgen.metrics.ranking import Ranking
 from reportgen.model.equation import Equation
 from reportgen.model.reader import Reader
+from reportgen.model.terms import Oddity
 from reportgen.prepare.labelled import Labelled
 from reportgen.prepare.outcome import Outcome
 from reportgen.results import SAMPLES, ScoredRows
@@ -18,8 +20,20 @@ from reportgen.utils.text import clip
 Notes = Iterable[tuple[str, Mask]]
 
 
+_ODDITIES: dict[Oddity, str] = {
+    "rare or new": tr_noop("{name} is rare or new"),
+    "blank": tr_noop("{name} is blank"),
+    "unreadable": tr_noop("{name} is unreadable"),
+    "outside the training range": tr_noop("{name} is outside the training range"),
+    "a code for unknown": tr_noop("{name} is a code for unknown"),
+}
+
+
 def oddity_notes(equation: Equation, reader: Reader, scored: Mask) -> Notes:
-    return [(f"{clip(name)} is {what}", rows & scored) for name, what, rows in equation.oddities(reader)]
+    return [
+        (Label(_ODDITIES[oddity], name=clip(name)), rows & scored)
+        for name, oddity, rows in equation.oddities(reader)
+    ]
 
 
 def scored_rows(labelled: Labelled, samples: dict[str, Ints], scores: Floats, notes: Notes) -> ScoredRows:
@@ -34,8 +48,17 @@ def scored_rows(labelled: Labelled, samples: dict[str, Ints], scores: Floats, no
             if own is not None and amounts.counts is None:
                 own = own / own.mean()
             deciles[rows] = Ranking.expected(scores[rows], own).deciles_of(scores[rows]).clip(1, 10)
-    kept, ids = np.where(deciles > 0, scores, np.nan), ids_of(table, labelled.id)
-    return ScoredRows(table.rows, ids, codes, outcomes_of(outcome), kept, deciles, _joined(notes, table.size))
+    note_codes, note_sets = _combinations(notes, table.size)
+    return ScoredRows(
+        numbers=table.rows,
+        ids=ids_of(table, labelled.id),
+        samples=codes,
+        actual=outcomes_of(outcome),
+        scores=np.where(deciles > 0, scores, np.nan),
+        deciles=deciles,
+        notes=pa.array(["; ".join(each) for each in note_sets]).take(note_codes),
+        note_sets=note_sets,
+    )
 
 
 def ids_of(table: Table, id: Column | None) -> pa.Array:
@@ -48,11 +71,12 @@ def outcomes_of(outcome: Outcome) -> Floats:
     return np.where(outcome.known, outcome.event, np.nan) if outcome.successes is None else outcome.successes
 
 
-def _joined(notes: Notes, size: int) -> pa.Array:
-    """Each distinct combination of notes is spelt once."""
-    codes, texts = np.zeros(size, np.int64), [""]
+def _combinations(notes: Notes, size: int) -> tuple[Ints, list[tuple[str, ...]]]:
+    """The distinct sets of notes, and each row's index among them."""
+    codes = np.zeros(size, np.int64)
+    sets: list[tuple[str, ...]] = [()]
     for note, rows in notes:
         before, position = np.unique(codes[rows], return_inverse=True)
-        codes[rows] = len(texts) + position
-        texts += [f"{texts[code]}; {note}".removeprefix("; ") for code in before]
-    return pa.array(texts).take(codes)
+        codes[rows] = len(sets) + position
+        sets += [(*sets[code], note) for code in before]
+    return codes, sets

@@ -1,6 +1,6 @@
-"""Which rows of a later file a model learnt from, going by its folder's scores. The model holds nothing of them."""
+"""Which rows of a later file were in a model's build, going by its folder's scores. The model holds nothing of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -11,9 +11,11 @@ from reportgen.utils.arrays import Floats, Ints, Mask
 
 _WINDOW, _FEWEST_CHANGES = 64, 24  # so long and so varied a run of scores never repeats by chance
 _BY_CHANCE = 1e-4
+_FEWEST_EVENTS = 10
+_NOWHERE = -1
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Outcomes:
     """Rows with an outcome, in their file's order."""
 
@@ -24,115 +26,142 @@ class Outcomes:
     totals: tuple[int, int]  # the cases with the event and without it, which tell two tables of counts apart
     is_counted: bool  # a row stands for several cases
 
-    def take(self, chosen: Mask) -> "Outcomes":
-        ids = self.ids.filter(pa.array(chosen))
-        return Outcomes(
-            self.rows[chosen], ids, self.scores[chosen], self.actual[chosen], self.totals, self.is_counted
-        )
-
 
 @dataclass(frozen=True, eq=False)
 class Recognised:
-    """The rows of a listing that were in the build."""
+    """The rows that were in the build."""
 
     learnt: Mask
     tested: Mask
+    changed_outcomes: int = 0  # cases that are here unchanged but for their outcome, and were taken as new
+
+    @property
+    def in_build(self) -> Mask:
+        return self.learnt | self.tested
+
+    def spread_over(self, rows: Mask) -> "Recognised":
+        """From an item for each of these rows, to one for each row of their table."""
+        learnt, tested = np.zeros((2, len(rows)), dtype=bool)
+        learnt[rows], tested[rows] = self.learnt, self.tested
+        return replace(self, learnt=learnt, tested=tested)
 
 
 def recognised(then: Outcomes, learnt: Mask, now: Outcomes) -> Recognised | None:
-    """None where old rows cannot be told from new."""
-    if (found := seen_rows(then, learnt, now)) is None:
-        return None
-    tested = np.zeros(len(found), dtype=bool)
-    if not found.all() and not learnt.all():
-        among_the_rest = seen_rows(then.take(~learnt), ~learnt[~learnt], now.take(~found))
-        if among_the_rest is not None:
-            tested[~found] = among_the_rest
-        elif found.any():
+    """None where old rows cannot be told from new. A row's score stands for all its values."""
+    scores = _numbered(then.scores.round(11), now.scores.round(11))
+    outcomes = _numbered(then.actual, now.actual)
+    rows = _combined(scores, outcomes)
+    is_named = not then.ids.null_count and not now.ids.null_count
+    is_unchanged = then.totals == now.totals and np.array_equal(*rows)
+    if (
+        is_unchanged and not is_named
+    ):  # which may be too short and too full of ties to be known in any other way
+        return Recognised(learnt, ~learnt)
+
+    partners = np.full(len(now.rows), _NOWHERE)
+    changed = 0
+    if is_named:
+        ids = _numbered(then.ids, now.ids)
+        same_values = _partners(_combined(ids, scores), outcomes)
+        if _is_the_same_period(then, now, same_values):
+            partners = same_values
+        else:
+            changed = _changes(then, now, same_values)
+        # A later export may bring the same cases with their values brought up to date.
+        if _keeps_its_events(then, now, same_ids := _partners(ids, outcomes)) and not then.is_counted:
+            partners = np.where(partners == _NOWHERE, same_ids, partners)
+            changed = 0
+    if not changed and (partners == _NOWHERE).mean() > 0.98:  # identifiers may have been numbered afresh
+        by_score = _by_score(then, now, scores, outcomes)
+        if by_score is None:
+            by_score = _training_rows_alone(rows, learnt)
+        if by_score is None and not is_named and np.isin(rows[1], rows[0][learnt]).any():
             return None
-    return Recognised(found, tested)
+        if by_score is not None and (by_score != _NOWHERE).sum() > (partners != _NOWHERE).sum():
+            partners = by_score
+    found = partners != _NOWHERE
+    return Recognised(found & learnt[partners], found & ~learnt[partners], changed)
 
 
-def seen_rows(then: Outcomes, learnt: Mask, now: Outcomes) -> Mask | None:
-    """A training row shows as its score again, which stands for all its values, under the same identifier if any."""
-    size = len(then.scores)
-    scores = np.unique(np.append(then.scores, now.scores).round(11), return_inverse=True)[1]
-    outcomes = np.unique(np.append(then.actual, now.actual), return_inverse=True)[1]
-
-    def matched(keys: Ints) -> Mask:
-        return _matched(keys[:size][learnt], outcomes[:size][learnt], keys[size:], outcomes[size:])
-
-    if then.totals == now.totals and not _are_named(then, now) and _is_same(size, scores, outcomes):
-        return learnt
-    if _are_named(then, now):
-        ids = pa.concat_arrays([then.ids, now.ids]).dictionary_encode().indices.to_numpy().astype(np.int64)
-        if np.isin(ids[size:], ids[:size]).any():
-            return matched(ids * (scores.max() + 1) + scores)
-    if _scores_tell_rows_apart(scores[:size][learnt], scores[size:]):
-        return matched(scores)
-    rows = scores * (outcomes.max() + 1) + outcomes
-    whole, alone = (
-        _in_runs(rows[:size], learnt, rows[size:]),
-        _in_runs(rows[:size][learnt], learnt[learnt], rows[size:]),
-    )
-    if (whole | alone).any():
-        return whole | alone
-    if not then.is_counted and _holds_them_all(rows[:size], rows[size:]):
+def _by_score(
+    then: Outcomes, now: Outcomes, scores: tuple[Ints, Ints], outcomes: tuple[Ints, Ints]
+) -> Ints | None:
+    """None where the scores tie too often to tell."""
+    if _scores_tell_rows_apart(*scores):
+        partners = _partners(scores, outcomes)
+        return partners if _is_the_same_period(then, now, partners) else np.full(len(partners), _NOWHERE)
+    rows = _combined(scores, outcomes)
+    if not then.is_counted and _holds_them_all(*rows):
         # Rows with one score and one outcome count alike in every figure, so it does not matter which are taken.
-        return _pair_off(rows[:size][learnt], rows[size:])[1]
-    could_be_old = not _are_named(then, now) and np.isin(rows[size:], rows[:size][learnt]).any()
-    return None if could_be_old else np.zeros(len(now.scores), dtype=bool)
+        in_runs = _in_runs(*rows)
+        return in_runs if (in_runs != _NOWHERE).sum() == len(then.rows) else _paired(*rows)
+    in_runs = _in_runs(*rows)
+    return in_runs if (in_runs != _NOWHERE).any() else None
 
 
-def _holds_them_all(then: Ints, now: Ints) -> bool:
-    """Whether each kind of row is there at least as often as it was, which a fresh file would not bring about."""
-    kinds = max(then.max(), now.max()) + 1
-    before, after = np.bincount(then, minlength=kinds), np.bincount(now, minlength=kinds)
-    if (after < before).any():
-        return False
-    there = before > 0
-    # A fresh file has its share of each kind's rows, and needs half of them to hold as many.
-    together = (before + after)[there]
-    chances = scipy.special.bdtrc((together - 1) // 2, together, len(now) / (len(then) + len(now)))
-    return bool(np.log(chances.clip(1e-300)).sum() < np.log(_BY_CHANCE))
+def _training_rows_alone(rows: tuple[Ints, Ints], learnt: Mask) -> Ints | None:
+    """Someone may have added new rows to the training rows, and left the test rows out."""
+    found = _in_runs(rows[0][learnt], rows[1])
+    return np.append(np.flatnonzero(learnt), _NOWHERE)[found] if (found != _NOWHERE).any() else None
 
 
-def _are_named(then: Outcomes, now: Outcomes) -> bool:
-    return not then.ids.null_count and not now.ids.null_count
+def _numbered(then: Floats | pa.Array, now: Floats | pa.Array) -> tuple[Ints, Ints]:
+    """Numbers from 0 that are equal where the values are, on either side."""
+    numbers = (
+        pa.concat_arrays([pa.array(then), pa.array(now)])
+        .dictionary_encode()
+        .indices.to_numpy()
+        .astype(np.int64)
+    )
+    return numbers[: len(then)], numbers[len(then) :]
 
 
-def _is_same(size: int, scores: Ints, outcomes: Ints) -> bool:
-    """The very same file, which may be too short and too full of ties to be known in any other way."""
-    return all(np.array_equal(values[:size], values[size:]) for values in (scores, outcomes))
+def _combined(first: tuple[Ints, Ints], second: tuple[Ints, Ints]) -> tuple[Ints, Ints]:
+    kinds = max(side.max(initial=0) for side in second) + 1
+    return first[0] * kinds + second[0], first[1] * kinds + second[1]
 
 
-def _pair_off(then: Ints, now: Ints) -> tuple[Mask, Mask]:
-    """The items on each side that have an equal on the other, each used once."""
-
-    def within(own: Ints, other: Ints) -> Mask:
-        order, others = np.argsort(own, kind="stable"), np.sort(other)
-        ordered = own[order]
-        equals = np.searchsorted(others, ordered, "right") - np.searchsorted(others, ordered)
-        found = np.zeros(len(own), dtype=bool)
-        found[order] = np.arange(len(own)) - np.searchsorted(ordered, ordered) < equals
-        return found
-
-    return within(then, now), within(now, then)
+def _paired(then: Ints, now: Ints) -> Ints:
+    """For each item now, where an equal one stood then. Each is used once, in order."""
+    old_order, new_order = np.argsort(then, kind="stable"), np.argsort(now, kind="stable")
+    old, new = then[old_order], now[new_order]
+    at = np.searchsorted(old, new) + np.arange(len(new)) - np.searchsorted(new, new)
+    has_equal = at < np.searchsorted(old, new, "right")
+    partners = np.full(len(now), _NOWHERE)
+    partners[new_order[has_equal]] = old_order[at[has_equal]]
+    return partners
 
 
-def _matched(then: Ints, then_outcomes: Ints, now: Ints, now_outcomes: Ints) -> Mask:
+def _partners(keys: tuple[Ints, Ints], outcomes: tuple[Ints, Ints]) -> Ints:
+    """By their keys. Those with the same outcome too are paired first."""
+    partners = _paired(*_combined(keys, outcomes))
+    spare = np.setdiff1d(np.arange(len(keys[0])), partners)
+    waiting = np.flatnonzero(partners == _NOWHERE)
+    partners[waiting] = np.append(spare, _NOWHERE)[_paired(keys[0][spare], keys[1][waiting])]
+    return partners
+
+
+def _changes(then: Outcomes, now: Outcomes, partners: Ints) -> int:
+    return int(((partners != _NOWHERE) & (then.actual[partners] != now.actual)).sum())
+
+
+def _is_the_same_period(then: Outcomes, now: Outcomes, partners: Ints) -> bool:
     """If many of the same cases come with another outcome, this is a later period, and every row of it is new."""
-    kinds = max(then_outcomes.max(initial=0), now_outcomes.max(initial=0)) + 1
-    used, same = _pair_off(then * kinds + then_outcomes, now * kinds + now_outcomes)
-    changed = _pair_off(then[~used], now[~same])[1]
-    if changed.sum() > max(2, 0.02 * same.sum()):
-        return np.zeros(len(now), dtype=bool)
-    same[np.flatnonzero(~same)[changed]] = True
-    return same
+    is_nearly_unchanged = _changes(then, now, partners) <= max(2, 0.02 * (partners != _NOWHERE).sum())
+    return is_nearly_unchanged or _keeps_its_events(then, now, partners)
+
+
+def _keeps_its_events(then: Outcomes, now: Outcomes, partners: Ints) -> bool:
+    """A loan that defaulted stays so, and a few more follow. A later period's outcomes are drawn afresh."""
+    found = partners != _NOWHERE
+    had, has = then.actual[partners[found]] > 0, now.actual[found] > 0
+    if min(had.sum(), (~had).sum()) < _FEWEST_EVENTS:
+        return False
+    return bool(has[had].mean() >= 0.95 and has[~had].mean() <= 0.2)
 
 
 def _scores_tell_rows_apart(then: Ints, now: Ints) -> bool:
-    """By the chance that a fresh row has a training row's score (Good 1953), or by how many unique ones recur."""
+    """By the chance that a fresh row has an old row's score (Good 1953), or by how many unique ones recur."""
     values, rows = np.unique(then, return_counts=True)
     unique = values[rows == 1]
     if len(unique) >= 0.98 * len(then):
@@ -141,9 +170,21 @@ def _scores_tell_rows_apart(then: Ints, now: Ints) -> bool:
     return bool(len(unique) >= 20 and by_chance < 0.75 and np.isin(unique, now).mean() > 0.95)
 
 
-def _in_runs(then: Ints, learnt: Mask, now: Ints) -> Mask:
+def _holds_them_all(then: Ints, now: Ints) -> bool:
+    """Whether each kind of row is there at least as often as it was, which a fresh file would not bring about."""
+    kinds = max(then.max(), now.max()) + 1
+    before, after = np.bincount(then, minlength=kinds), np.bincount(now, minlength=kinds)
+    if (after < before).any():
+        return False
+    # A fresh file has its share of each kind's rows, and needs half of them to hold as many.
+    together = (before + after)[before > 0]
+    chances = scipy.special.bdtrc((together - 1) // 2, together, len(now) / (len(then) + len(now)))
+    return bool(np.log(chances.clip(1e-300)).sum() < np.log(_BY_CHANCE))
+
+
+def _in_runs(then: Ints, now: Ints) -> Ints:
     """Where many rows share a score, long runs in the same order still show the same file."""
-    found = np.zeros(len(now), dtype=bool)
+    found = np.full(len(now), _NOWHERE)
     if min(len(then), len(now)) < _WINDOW:
         return found
     factors = np.random.RandomState(0).randint(1, 2**62, _WINDOW, dtype=np.int64)
@@ -153,5 +194,5 @@ def _in_runs(then: Ints, learnt: Mask, now: Ints) -> Mask:
     changes = sliding_window_view(now[1:] != now[:-1], _WINDOW - 1).sum(axis=1)
     starts = np.flatnonzero((old[partners] == new) & (changes >= _FEWEST_CHANGES))
     for offset in range(_WINDOW):
-        found[starts + offset] = learnt[partners[starts] + offset]
+        found[starts + offset] = partners[starts] + offset
     return found

@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.fitting.categories import MOST_LEVELS, tally_levels
 from reportgen.intake import Column, Table
 from reportgen.intake.order import natural_order
+from reportgen.language.messages import Label
 from reportgen.metrics.cuts import band_labels, cut, even_cuts
 from reportgen.metrics.performance import Scores, Segment, segment
 from reportgen.metrics.ranking import Ranking
@@ -52,4 +53,4 @@ def _groups(table: Table, column: Column, sample: Sample) -> tuple[Ints, list[st
     levels, known = reader.levels(field)
     group_of_level = np.full(len(known), len(named) + 1)
     group_of_level[[*(known[keys[label]] for label in named), 0]] = np.arange(len(named) + 1)
-    return group_of_level[levels], [*map(shown, named), BLANK, "(all others)"]
+    return group_of_level[levels], [*map(shown, named), BLANK, Label("(all others)")]

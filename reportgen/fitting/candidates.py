@@ -11,7 +11,7 @@ from reportgen.errors import Refusal
 from reportgen.fitting.banding import Scale
 from reportgen.fitting.categories import MOST_LEVELS, levels_of
 from reportgen.fitting.rows import Rows
-from reportgen.fitting.sentinels import find_sentinels, unknowns
+from reportgen.fitting.sentinels import find_sentinels, stray_negatives, unknowns
 from reportgen.intake import Column
 from reportgen.language.numbers import plain
 from reportgen.metrics.cuts import even_cuts
@@ -104,6 +104,8 @@ def _number(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Can
         return Drop(name, "nearly-same")
 
     codes = [] if roles.exact else find_sentinels(distinct, cases)
+    if settings.is_lending and not roles.exact:
+        codes = sorted({*codes, *stray_negatives(distinct, cases)})
     heaps = [code for code in codes if cases[distinct == code] >= FEWEST_NAMED]
     measured = distinct[~np.isin(distinct, codes)]
     blank_codes = {*unknowns(measured[0], measured[-1], heaps), *(set(codes) - set(heaps))}

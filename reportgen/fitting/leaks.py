@@ -10,6 +10,7 @@ import scipy
 from reportgen.fitting.candidates import Candidate
 from reportgen.fitting.rows import Rows
 from reportgen.intake import is_placeholder
+from reportgen.language.messages import Label
 from reportgen.metrics.cuts import even_cuts
 from reportgen.metrics.discrimination import auc, two_sided_p
 from reportgen.metrics.ranking import Ranking
@@ -127,7 +128,7 @@ def one_sided_group(candidate: Candidate, rows: Rows) -> str | None:
     """The largest level that all but settles the outcome. A number has its blanks, codes, and 0 against the rest."""
     term, sample = candidate.plain, rows.sample
     groups = {
-        str(level): feature > 0
+        level: feature > 0
         for level, feature in zip(term.levels, term.features(rows.reader), strict=True)
         if level
     }
@@ -140,4 +141,8 @@ def one_sided_group(candidate: Candidate, rows: Rows) -> str | None:
     if found:
         return max(found, key=lambda label: groups[label].sum())
     fills = [cause for cause, _, _ in _one_sided_fills(candidate, rows, 1e-6)]
-    return {"filled-later": "any value", "zero-until-later": "any value but 0"}[fills[0]] if fills else None
+    return (
+        {"filled-later": Label("any value"), "zero-until-later": Label("any value but 0")}[fills[0]]
+        if fills
+        else None
+    )

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from reportgen.metrics.sample import FEWEST_NAMED
 from reportgen.utils.arrays import Floats
 
 _MOST_TOGETHER = 3  # such as 997, 998 and 999
@@ -62,6 +63,18 @@ def _at_the_bottom(values: Floats, cases: Floats) -> list[float]:
     least, low, high, most = values[1:][np.searchsorted(shares, [0.01, 0.25, 0.75, 0.99])]
     is_apart = values[1] > 0.5 * (high - low) > 0 and least > max(high - low, 0.2 * (most - least))
     return [0.0] if values[0] == 0 and is_apart else []
+
+
+def stray_negatives(values: Floats, cases: Floats) -> list[float]:
+    """For lending, where one -1 among counts must not open the best band to every impossible answer."""
+    is_negative = values < 0
+    negatives = values[is_negative]
+    is_lone = len(negatives) == 1 or cases[is_negative].sum() < min(FEWEST_NAMED, 0.01 * cases.sum())
+    return (
+        negatives.tolist()
+        if is_lone and len(values) - len(negatives) >= 3 and not (negatives % 1).any()
+        else []
+    )
 
 
 def unknowns(low: float, high: float, heaps: list[float]) -> tuple[float, ...]:

@@ -1,35 +1,79 @@
-"""build, score, evaluate, follow-up and verify. Each reads as the list of its stages."""
+"""Settings and inputs in; a `Run` out. Each job reads as the list of its stages.
+
+The jobs are listed here once, for the command, the library, `verify` and the app. Each is imported only when it
+runs, so that `reportgen --help` need not wait for the numerical libraries.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from reportgen.config.settings import Settings
-    from reportgen.jobs.opening import Progress
+    from reportgen.jobs.request import Progress, Request
     from reportgen.results import Run
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    summary: str
+    starts_from_a_report: bool
+    run: Callable[[Request], Run]
+
+
+def _build(request: Request) -> Run:
+    from reportgen.jobs.build import run_build
+
+    return run_build(request)
+
+
+def _score(request: Request) -> Run:
+    from reportgen.jobs.score import run_score
+
+    return run_score(request)
+
+
+def _evaluate(request: Request) -> Run:
+    from reportgen.jobs.evaluate import run_evaluate
+
+    return run_evaluate(request)
+
+
+def _follow_up(request: Request) -> Run:
+    from reportgen.jobs.follow_up import run_follow_up
+
+    return run_follow_up(request)
+
+
+JOBS = {
+    "build": Job(
+        summary="Fit a model and report on it. Only --target is needed.",
+        starts_from_a_report=False,
+        run=_build,
+    ),
+    "score": Job(summary="Apply a model to new rows, with no refit.", starts_from_a_report=True, run=_score),
+    "evaluate": Job(
+        summary="Report on scores made elsewhere. Needs --target and --score.",
+        starts_from_a_report=False,
+        run=_evaluate,
+    ),
+    "follow-up": Job(
+        summary="Did acting on a list work? Give its folder and the later outcomes.",
+        starts_from_a_report=True,
+        run=_follow_up,
+    ),
+}
 
 
 def run_job(
     job: str, model: Path | None, files: Sequence[Path], settings: Settings, progress: Progress
 ) -> Run:
-    """`model` is the model.json that score and follow-up start from. Only the job at hand is imported."""
-    if job == "build":
-        from reportgen.jobs.build import run_build
+    """`model` is the model.json of the report that the job starts from, if it does."""
+    from reportgen.jobs.earlier import in_folder
+    from reportgen.jobs.request import Request
 
-        return run_build(files, settings, progress)
-    if job == "evaluate":
-        from reportgen.jobs.evaluate import run_evaluate
-
-        return run_evaluate(files, settings, progress)
-    assert model is not None
-    if job == "score":
-        from reportgen.jobs.score import run_score, unaltered_model
-
-        return run_score(unaltered_model(model), files, settings, progress)
-    from reportgen.archive.campaigns import open_campaign
-    from reportgen.jobs.follow_up import run_follow_up
-
-    return run_follow_up(open_campaign(model), files, settings, progress)
+    earlier = in_folder(model) if model else None
+    return JOBS[job].run(Request(inputs=files, settings=settings, progress=progress, earlier=earlier))

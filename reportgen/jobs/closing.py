@@ -1,18 +1,20 @@
 """How every job ends: the checks, the list of open cases, and the settings as they were resolved."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
-from reportgen.archive import manifest, results_file
+from reportgen.archive import manifest
+from reportgen.archive.run_id import run_id
 from reportgen.archive.scores_file import OWN_COLUMNS
 from reportgen.assessment.checks import run_checks, verdict
 from reportgen.assessment.scored_rows import ids_of
 from reportgen.config.settings import TEST_SIZE, Settings
 from reportgen.intake import Column, Table
 from reportgen.jobs.opening import Opened
+from reportgen.model.reasons import Reasons
 from reportgen.model.stored import Model
 from reportgen.prepare.labelled import Labelled
 from reportgen.results import (
@@ -28,30 +30,36 @@ from reportgen.results import (
     ScoredRows,
     Workings,
 )
-from reportgen.utils.arrays import Ints
 from reportgen.utils.text import fold
 
-Reasons = Callable[[Ints], list[pa.Array]]
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    figures: Figures
+    workings: Workings
+    rows: ScoredRows
 
 
 def conclude(
     opened: Opened,
     labelled: Labelled,
-    figures: Figures,
-    workings: Workings,
-    rows: ScoredRows,
-    examined: Iterable[Column],
+    measured: Measured,
+    *,
+    examined: Iterable[Column] = (),
     reasons: Reasons | None = None,
     model: Model | None = None,
 ) -> Run:
     """The repairs of the `examined` columns are reported."""
+    figures = measured.figures
     if figures.plan.is_fresh:
         opened = opened.ignoring(
             {
                 "control": "every case in the file has its outcome, and a list comes only when new ones are scored"
             }
         )
-    table, findings, listed = opened.table, run_checks(figures), workings.call_list
+    table = opened.table
+    findings = run_checks(figures)
+    listed = measured.workings.call_list
     repairs = [*table.repairs, *(repair for column in examined for repair in column.repairs())]
     files = list(dict.fromkeys(source.file for source in table.sources))
     return Run(
@@ -62,12 +70,12 @@ def conclude(
         ignored=opened.ignored,
         idle=opened.idle,
         model=model,
-        workings=workings,
-        scored=with_list(rows, figures, table, opened.settings, listed, verdict(findings) != "stop"),
+        workings=measured.workings,
+        scored=with_list(measured.rows, figures, listed, opened, is_sound=verdict(findings) != "stop"),
         priorities=_priorities(table, opened.settings, listed, reasons),
         sources=table.sources,
         repairs=repairs,
-        run_id=results_file.run_id(results_file.results(figures, findings, repairs)),
+        run_id=run_id(figures, findings, repairs),
         command=manifest.command_line(figures.job, files, opened.settings),
         created=manifest.now(),
         versions=manifest.versions(),
@@ -75,10 +83,12 @@ def conclude(
 
 
 def with_list(
-    rows: ScoredRows, figures: Assessment, table: Table, settings: Settings, listed: CallList, is_sound: bool
+    rows: ScoredRows, figures: Assessment, listed: CallList, opened: Opened, *, is_sound: bool
 ) -> ScoredRows:
     """With each open case's place and group, and the shown columns. A report that says stop picks nobody."""
-    more, size = dict(rows.more), len(rows.scores)
+    table = opened.table
+    more = dict(rows.more)
+    size = len(rows.scores)
     if len(listed.rows) and figures.strategy:
         decisions = np.zeros(size, np.int8)
         decisions[listed.rows] = (1 + (rows.scores[listed.rows] >= figures.cutoff.value)) * is_sound
@@ -87,7 +97,7 @@ def with_list(
         ranks, groups = np.zeros(size, np.int64), np.zeros(size, np.int8)
         ranks[listed.rows], groups[listed.rows] = np.arange(1, len(listed.rows) + 1), listed.groups * is_sound
         more |= {"rank": pa.array(ranks, mask=ranks == 0), "group": pa.array(CallList.GROUPS).take(groups)}
-    for column in map(table.column, settings.show):
+    for column in map(table.column, opened.settings.show):
         more[f"{column.name} (shown)" if fold(column.name) in OWN_COLUMNS else column.name] = ids_of(
             table, column
         )
@@ -100,7 +110,7 @@ def _priorities(table: Table, settings: Settings, listed: CallList, reasons: Rea
         column.name: ids_of(table, column).take(best).to_pylist()
         for column in map(table.column, settings.show)
     }
-    return Priorities([each.to_pylist() for each in reasons(best)] if reasons and len(best) else [], shown)
+    return Priorities(reasons, listed.top, shown)
 
 
 def _resolved(settings: Settings, labelled: Labelled, figures: Figures, model: Model | None) -> Settings:
@@ -109,7 +119,8 @@ def _resolved(settings: Settings, labelled: Labelled, figures: Figures, model: M
     if isinstance(figures, Scored) and model:
         settings = replace(settings, sql_dialect=settings.sql_dialect or model.sql_dialect)
     elif not isinstance(figures, Applied):
-        target, cutoff = figures.target, settings.cutoff or figures.cutoff.rule
+        target = figures.target
+        cutoff = settings.cutoff or figures.cutoff.rule
         event = () if settings.trials else target.events
         settings = replace(settings, target=target.column, event=event, cutoff=cutoff)
     if isinstance(figures, Built):

@@ -1,6 +1,5 @@
 """Judge scores that were made elsewhere."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,32 +7,32 @@ import numpy as np
 from reportgen.assessment.assess import assess
 from reportgen.assessment.profile import profiles
 from reportgen.assessment.scored_rows import scored_rows
-from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
-from reportgen.intake import Column, Input
-from reportgen.jobs.closing import conclude
-from reportgen.jobs.opening import Progress, column_labels, open_inputs, require_target
-from reportgen.language.messages import listed
+from reportgen.intake import Column
+from reportgen.jobs.closing import Measured, conclude
+from reportgen.jobs.opening import column_labels, open_inputs, require_target
+from reportgen.jobs.request import Request
+from reportgen.language.messages import Label, listed
+from reportgen.language.options import Option
 from reportgen.metrics.discrimination import compare
 from reportgen.metrics.performance import Scores
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.identifiers import guessed_ids
 from reportgen.prepare.labelled import gather, require_enough, stated_outcome
-from reportgen.prepare.replay import Replay
 from reportgen.prepare.roles import amount_columns, unused_columns
 from reportgen.prepare.yes_and_no import NO, YES
 from reportgen.results import Evaluated, Run
-from reportgen.utils.arrays import Floats
+from reportgen.utils.arrays import Floats, Mask
 from reportgen.utils.text import clip, fold
 
 
-def run_evaluate(
-    inputs: Sequence[Input], settings: Settings, progress: Progress, replay: Replay | None = None
-) -> Run:
-    progress("Reading")
-    opened = open_inputs(inputs, settings, [name := require_target(inputs, settings), *settings.score])
-    table, settings = opened.table, opened.settings
-    target, columns = table.column(name), [table.column(name) for name in settings.score]
+def run_evaluate(request: Request) -> Run:
+    request.progress("Reading")
+    name = require_target(request.inputs, request.settings)
+    opened = open_inputs(request.inputs, request.settings, [name, *request.settings.score])
+    table, settings, replay = opened.table, opened.settings, request.replay
+    target = table.column(name)
+    columns = [table.column(name) for name in settings.score]
     outcome = stated_outcome(table, target, settings, replay)
     rules = [] if replay and replay.recipe == 1 else [column for column in columns if _yes_of(column)]
     if rules and len(rules) < len(columns):  # a yes/no rule beside a score is how cases are chosen today
@@ -41,20 +40,21 @@ def run_evaluate(
         columns.sort(key=lambda column: column in rules)
         settings = replace(settings, rule=settings.rule or (f"{rules[0].name} = {_yes_of(rules[0])}",))
     values = {column.name: _scores(column, target) for column in columns}
-    first, taken = columns[0].name, {target.name, *values, *amount_columns(table, settings)}
+    first = columns[0].name
+    taken = {target.name, *values, *amount_columns(table, settings)}
     ids = guessed_ids(table, taken, None if settings.id is None else table.column(settings.id))
 
-    progress("Measuring")
+    request.progress("Measuring")
     # Scores are compared on the same rows, so a row with an outcome needs them all.
     unscored = np.isnan(values[first]) | (outcome.known & np.isnan(list(values.values())).any(axis=0))
-    missing = {"a score is missing": unscored}
-    known = gather(table, outcome, settings, ids, taken, missing, replay)
-    require_enough(known, f"the rows with a value in {listed([clip(name) for name in values])}")
-    sample = known.sample.take(slice(None), "test")
+    missing: dict[str, Mask] = {Label("a score is missing"): unscored}
+    labelled = gather(table, outcome, settings, ids=ids, taken=taken, unusable=missing, replay=replay)
+    require_enough(labelled, f"the rows with a value in {listed([clip(name) for name in values])}")
+    sample = labelled.sample.take(slice(None), "test")
     scores = {name: Scores(sample, column[sample.rows]) for name, column in values.items()}
     members = {"test": sample.rows, "new": np.flatnonzero(~outcome.known & ~unscored)}
-    rows = scored_rows(known, members, values[first], (known.exclusions | missing).items())
-    assessment, workings = assess(known, rows, scores, "outside", settings)
+    rows = scored_rows(labelled, members, values[first], (labelled.exclusions | missing).items())
+    assessment, workings = assess(labelled, rows, scores, settings, basis="outside")
     labels = [name for name, own in scores.items() if _is_labels(own.ranking.scores)]
     best = max(scores, key=lambda name: assessment.performance[name].auc)
     uses = [
@@ -75,7 +75,7 @@ def run_evaluate(
         unjudged=int((outcome.known & unscored).sum()),
         unjudged_events=int((outcome.event & unscored).sum()),
     )
-    return conclude(opened, known, figures, workings, rows, columns)
+    return conclude(opened, labelled, Measured(figures, workings, rows), examined=columns)
 
 
 def _yes_of(column: Column) -> str | None:
@@ -92,16 +92,21 @@ def _is_labels(distinct: Floats) -> bool:
 
 
 def _scores(column: Column, target: Column) -> Floats:
+    slots: dict[str, str | Option] = {"column": clip(column.name), "score": Option("score")}
     if column is target:
-        raise Refusal(f'"{clip(column.name)}" is the outcome itself. Name the column of scores with --score.')
+        raise Refusal('"{column}" is the outcome itself. Name the column of scores with {score}.', **slots)
     if column.mixture:
         raise Refusal(
-            f'--score "{clip(column.name)}" {column.mixture}, so it cannot rank. Put it on one scale.'
+            '"{column}" {mixture}, so it cannot rank cases. Put it on one scale, or name another with {score}.',
+            mixture=column.mixture,
+            **slots,
         )
     if column.kind != "number":
-        examples = listed([f'"{clip(text, 30)}"' for text in column.spellings[:3].to_pylist()]) or "nothing"
         raise Refusal(
-            f'--score "{clip(column.name)}" holds {examples}, not numbers. Predicted labels cannot rank cases: '
-            "export the probabilities or scores behind them."
+            '{score} needs numbers, and "{column}" holds {examples}. Predicted labels cannot rank cases: export '
+            "the probabilities or scores behind them.",
+            examples=listed([f'"{clip(text, 30)}"' for text in column.spellings[:3].to_pylist()])
+            or "nothing",
+            **slots,
         )
     return column.numbers()

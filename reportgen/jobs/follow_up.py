@@ -1,6 +1,5 @@
 """Set the later outcomes of a list against its control group, and against the model."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,10 +12,12 @@ from reportgen.assessment.profile import profiles
 from reportgen.assessment.scored_rows import ids_of, scored_rows
 from reportgen.config.settings import Settings
 from reportgen.errors import Refusal, nearest
-from reportgen.intake import Column, Input, Table
-from reportgen.jobs.closing import conclude
-from reportgen.jobs.opening import Progress, open_inputs
-from reportgen.language.messages import listed
+from reportgen.intake import Column, Table
+from reportgen.jobs.closing import Measured, conclude
+from reportgen.jobs.opening import open_inputs
+from reportgen.jobs.request import Request
+from reportgen.language.messages import Label, listed
+from reportgen.language.options import Option
 from reportgen.metrics.effect import newcombe
 from reportgen.metrics.performance import Scores
 from reportgen.metrics.sample import Sample
@@ -31,30 +32,41 @@ from reportgen.utils.text import clip
 _OTHERS, _CONTACT, _CONTROL = range(3)
 
 
-def run_follow_up(stored: StoredList, inputs: Sequence[Input], settings: Settings, progress: Progress) -> Run:
-    progress("Reading")
+def run_follow_up(request: Request) -> Run:
+    assert request.earlier is not None
+    stored = request.earlier.stored_list()
+    request.progress("Reading")
+    inputs, settings = request.inputs, request.settings
     campaign, model = stored.campaign, stored.model
     untouched = {k: v for k, v in stored.settings.items() if getattr(settings, k) == getattr(Settings, k)}
     settings = replace(settings, **untouched)
     names = [settings.target or campaign.target.column, settings.id or campaign.id]
     opened = open_inputs(inputs, settings, names, campaign.target.column)
     table, settings = opened.table, opened.settings
-    for option, name in zip(("--target", "--id"), names, strict=True):
+    for setting, name in zip(("target", "id"), names, strict=True):
         if not table.find(name):
-            options = nearest(name, table.names)
             raise Refusal(
-                f'{table.where} has no column "{clip(name)}". Name the right one with {option}. {options}'
+                '{where} has no column "{name}". Name the right one with {option}. {nearest}',
+                where=table.where,
+                name=clip(name),
+                option=Option(setting),
+                nearest=nearest(name, table.names),
             )
     target, id = map(table.column, names)
     outcome, strange = later_outcome(target, campaign.target, settings.event, settings.non_event)
     if strange:
         raise Refusal(
-            f'{sum(strange):,} rows of "{clip(target.name)}" are neither {clip(campaign.target.event)} nor '
-            f"{listed([clip(text) for text in campaign.target.non_events])}. Leave those blank, or name the two "
-            "outcomes with --event and --non-event."
+            '{rows} rows of "{column}" are neither {event} nor {others}. Leave those blank, or name the two outcomes '
+            "with {event_option} and {non_event_option}.",
+            rows=f"{sum(strange):,}",
+            column=clip(target.name),
+            event=clip(campaign.target.event),
+            others=listed([clip(text) for text in campaign.target.non_events]),
+            event_option=Option("event"),
+            non_event_option=Option("non_event"),
         )
 
-    progress("Measuring")
+    request.progress("Measuring")
     places, is_repeat = _places(table, id, outcome, stored)
     is_matched = (places >= 0) & outcome.known & ~is_repeat
     groups = np.where(is_matched, stored.groups[places], -1)
@@ -63,10 +75,10 @@ def run_follow_up(stored: StoredList, inputs: Sequence[Input], settings: Setting
     _require_both_outcomes(target, campaign, outcome.event[is_matched], scores[is_matched])
     judged = np.flatnonzero(is_matched & (groups != _CONTACT))
     sample = Sample("new", judged, outcome.event[judged], weights=_weights(campaign, tallies, groups[judged]))
-    exclusions = {
-        "it has no outcome": ~outcome.known,
-        "it was not among the open cases": (places < 0) & outcome.known,
-        "it repeats an earlier row": is_repeat,
+    exclusions: dict[str, Mask] = {
+        Label("it has no outcome"): ~outcome.known,
+        Label("it was not among the open cases"): (places < 0) & outcome.known,
+        Label("it repeats an earlier row"): is_repeat,
     }
     labelled = Labelled(
         table=table,
@@ -80,7 +92,7 @@ def run_follow_up(stored: StoredList, inputs: Sequence[Input], settings: Setting
     enough = min(sample.events, sample.size - sample.events) >= LEAST_OF_EACH
     enough &= 2 * tallies[_OTHERS].rows >= campaign.listed["others"]  # the top alone cannot show how it ranks
     measured = {"new": Scores(sample, scores[judged])} if enough else {}
-    assessment, workings = assess(labelled, rows, measured, "new", settings, model)
+    assessment, workings = assess(labelled, rows, measured, settings, basis="new", model=model)
     uses = [
         *(Drop(name, "unused") for name in table.names),
         Drop(target.name, "outcome"),
@@ -101,7 +113,7 @@ def run_follow_up(stored: StoredList, inputs: Sequence[Input], settings: Setting
         strangers=int(((places < 0) & outcome.known).sum()),
     )
     rows = replace(rows, more={"group": pa.array(CallList.GROUPS).take(groups.clip(0))})
-    return conclude(opened, labelled, figures, workings, rows, [], model=model)
+    return conclude(opened, labelled, Measured(figures, workings, rows), model=model)
 
 
 def _weights(campaign: Campaign, tallies: list[Tally], groups: Ints) -> Floats | None:
@@ -126,7 +138,9 @@ def _places(table: Table, id: Column, outcome: Outcome, stored: StoredList) -> t
     """Each row's place among the stored cases, or -1; and the rows that only repeat another."""
     if not outcome.known.any():
         raise Refusal(
-            f"No row of {table.where} has its outcome yet. Fill those in, or name their column with --target."
+            "No row of {where} has its outcome yet. Fill those in, or name their column with {target}.",
+            where=table.where,
+            target=Option("target"),
         )
     sides = ids_of(table, id), stored.ids
     # Some programs write 1000 as 1000.0 once a column has a blank.

@@ -1,6 +1,6 @@
 """How every job starts: read the table, and settle which settings it leaves without effect."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,13 +10,13 @@ from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Input, Table, read
 from reportgen.language.messages import listed
+from reportgen.language.options import Option
 from reportgen.prepare import hints
 from reportgen.prepare.conditions import parse, rows_meeting
 from reportgen.prepare.yes_and_no import NO, YES
 from reportgen.utils.text import clip, fold
 
-Progress = Callable[[str], object]
-_ASK_TARGET = "Name the column that holds the outcome with --target COLUMN."
+_ASK_TARGET = "Name the column that holds the outcome with {target}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,13 +59,18 @@ def require_target(inputs: Sequence[Input], settings: Settings) -> str:
     """Without one, the refusal lists the columns that could be it."""
     if settings.target is not None:
         return settings.target
+    target = Option("target", "COLUMN")
     try:
         table = read(inputs, settings, list(settings.score))
     except Refusal as refusal:
-        raise Refusal(f"{_ASK_TARGET}\nAlso, {refusal}") from None
+        raise Refusal(_ASK_TARGET + "\nAlso, {cause}", target=target, cause=refusal) from None
     if not (names := [f'"{clip(column.name, 40)}"' for column in likely_targets(table)]):
-        raise Refusal(f"{_ASK_TARGET} It should hold two values, and no column of {table.where} does.")
-    raise Refusal(f"{_ASK_TARGET} These hold two values: {listed(names, 20)}.")
+        raise Refusal(
+            _ASK_TARGET + " It should hold two values, and no column of {where} does.",
+            target=target,
+            where=table.where,
+        )
+    raise Refusal(_ASK_TARGET + " These hold two values: {names}.", target=target, names=listed(names, 20))
 
 
 def likely_targets(table: Table) -> list[Column]:

@@ -8,39 +8,37 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.archive import results_file
-from reportgen.archive.campaigns import as_followed_up
 from reportgen.archive.comparison import Comparer, has_the_effects
 from reportgen.archive.manifest import Manifest, sha256
 from reportgen.archive.scores_file import read_scores
+from reportgen.archive.stored_results import StoredResults, as_stored_results
 from reportgen.assessment.assess import assess
-from reportgen.assessment.seen import Recognised
+from reportgen.assessment.built import Tested, baseline
 from reportgen.config.settings import NONE, Settings
 from reportgen.config.sources import settings_for
 from reportgen.fitting.procedure import stored_terms
 from reportgen.fitting.rows import Rows
 from reportgen.fitting.training import train_model
 from reportgen.intake import Input
-from reportgen.jobs.build import baseline, basis_of, built_rows
+from reportgen.jobs import JOBS
 from reportgen.jobs.closing import with_list
-from reportgen.jobs.evaluate import run_evaluate
-from reportgen.jobs.follow_up import run_follow_up
-from reportgen.jobs.opening import Progress, open_inputs
-from reportgen.jobs.score import Recogniser, run_score
-from reportgen.metrics.cutoffs import Cutoff
+from reportgen.jobs.earlier import as_recorded
+from reportgen.jobs.opening import Opened, open_inputs
+from reportgen.jobs.request import Progress, Request
 from reportgen.metrics.performance import Scores
 from reportgen.model.reader import Reader
-from reportgen.model.stored import Model, load_model
-from reportgen.prepare.cases import Repeats
+from reportgen.model.stored import LOOK, Model, load_model
 from reportgen.prepare.labelled import gather, stated_outcome
 from reportgen.prepare.replay import Replay
-from reportgen.prepare.roles import assign_roles
+from reportgen.prepare.roles import Roles, assign_roles
 from reportgen.prepare.samples import Samples, Split, divided, split_cases
 from reportgen.results import SAMPLES, Assessment, Scored, ScoredRows
+from reportgen.utils.arrays import Mask
 
 Json = dict[str, Any]
 # What another release may word differently.
-SENTENCES = results_file.WORDING | {"verdict_reason", "note", *(f"reason_{place}" for place in range(1, 5))}
+_WORDED = frozenset({"message", "title", "detail", "what", "split", "condition"})
+SENTENCES = _WORDED | {"verdict_reason", "note", *(f"reason_{place}" for place in range(1, 5))}
 # What follows from scores by arithmetic. The rest is the recipe's own judgement.
 _MEASURED = (
     "target",
@@ -74,21 +72,6 @@ _FITTED = ("method", "log_likelihood", "deviance", "null_deviance", "aic", "coef
 _COMPARER = Comparer(SENTENCES | _JUDGEMENTS, stored_only=True)
 
 
-def as_stored(folder: Path) -> Recogniser:
-    """Which rows a model had met, as a scoring run recorded it: that model's own folder may be gone."""
-    rows, figures = read_scores(folder / "scores.csv"), json.loads((folder / "results.json").read_bytes())
-    marks = [
-        np.asarray(rows.more[name]) == "1" if name in rows.more else np.zeros(len(rows.actual), dtype=bool)
-        for name in ("seen", "in_test")
-    ]
-    could_tell = figures["data"].get("seen", 0) is not None
-    return lambda now: (
-        Recognised(*(np.resize(marked, now.rows.max() + 1)[now.rows] for marked in marks))
-        if could_tell
-        else None
-    )
-
-
 @dataclass(frozen=True)
 class Rechecked:
     differences: dict[str, list[str]]  # by file, what does not follow from the input and the stored choices
@@ -98,31 +81,42 @@ class Rechecked:
 
 
 def recheck(folder: Path, manifest: Manifest, inputs: Sequence[Input], progress: Progress) -> Rechecked:
-    content, rows = (folder / "results.json").read_bytes(), read_scores(folder / "scores.csv")
+    content = (folder / "results.json").read_bytes()
     stored = json.loads(content)
-    settings = _as_it_ran(settings_for(manifest.job, {}, folder / "settings.toml"), manifest, stored)
-    repeats = stored["data"].get("repeats")
-    replay = Replay(
-        cutoffs=[Cutoff(**cutoff) for cutoff in stored["named_cutoffs"]],
-        repeats=Repeats(**repeats) if repeats else None,
-        recipe=manifest.recipe,
+    results = as_stored_results(stored)
+    rows = read_scores(folder / "scores.csv")
+    request = Request(
+        inputs=inputs,
+        settings=_as_it_ran(settings_for(manifest.job, {}, folder / "settings.toml"), manifest, results),
+        progress=progress,
+        earlier=as_recorded(folder),
+        replay=(replay := Replay(manifest.recipe, results.named_cutoffs, results.data.repeats)),
     )
-    model = None if manifest.job == "evaluate" else load_model(folder)
+    model = load_model(folder) if "model.json" in manifest.outputs else None
     found: dict[str, list[str]] = {"model.json": [], "model.sql": [], "results.json": []}
     figures: Assessment
     if model and manifest.job == "build":
         progress("Scoring")
-        figures, fresh_rows = _built(model, rows, stored, inputs, settings, replay, found)
+        opened = open_inputs(inputs, request.settings, [model.target.column])
+        tested, roles = _as_tested(model, rows, opened, replay)
+        fresh_rows = tested.rows()
+        figures, workings = assess(
+            tested.labelled, fresh_rows, tested.scores, opened.settings, basis=tested.basis
+        )
+        fresh_rows = with_list(
+            fresh_rows, figures, workings.call_list, opened, is_sound=results.verdict != "stop"
+        )
+        if (
+            figures.data.repeats == replay.repeats
+        ):  # or else the errors rest on a grouping that cannot be repeated
+            found |= _refit_differences(
+                model, stored["model"], tested, figures, roles=roles, settings=opened.settings
+            )
     else:
-        if manifest.job == "follow-up":
-            run = run_follow_up(as_followed_up(folder), inputs, settings, progress)
-        elif model:
-            run = run_score(model, inputs, settings, progress, as_stored(folder), replay)
-        else:
-            run = run_evaluate(inputs, settings, progress, replay)
+        run = JOBS[manifest.job].run(request)
         figures, fresh_rows = run.figures, run.scored
     fresh = _as_json(figures)
-    if has_averaged_scores(folder):
+    if has_averaged_scores(results):
         fresh = {key: fresh[key] for key in _MEASURED if key in fresh} | {
             "data": fresh["data"],
             "segments": [],
@@ -131,8 +125,7 @@ def recheck(folder: Path, manifest: Manifest, inputs: Sequence[Input], progress:
     redefined = [key for key in _redefined(replay, figures, rows) if stored.get(key)]
     fresh |= {key: stored[key] for key in redefined}
     found["results.json"] += _figure_differences(stored, fresh)
-    own_id = sha256(content)[:12] if replay.recipe == 1 else results_file.run_id(stored)
-    if own_id != manifest.run_id:
+    if replay.recipe <= 2 and _early_run_id(content, replay.recipe) != manifest.run_id:
         found["results.json"].append("it is not the one that the run id was made from")
     if model and not has_the_effects((folder / "model.sql").read_text("utf-8"), model):
         found["model.sql"].append("it is not the SQL of model.json")
@@ -142,14 +135,15 @@ def recheck(folder: Path, manifest: Manifest, inputs: Sequence[Input], progress:
     return Rechecked(found | {"scores.csv": list(comparer.scores(rows, fresh_rows))}, redefined)
 
 
-def _as_it_ran(settings: Settings, manifest: Manifest, stored: Json) -> Settings:
+def _as_it_ran(settings: Settings, manifest: Manifest, results: StoredResults) -> Settings:
     """The saved settings list every skip that was in force, and the results say which value was the event."""
-    if manifest.job not in ("score", "follow-up"):
+    if not JOBS[manifest.job].starts_from_a_report:
         return settings
     is_scoring = manifest.job == "score"
     return replace(
         settings,
-        event=settings.event or (stored["target"]["event"],),
+        event=settings.event or results.target.events,
+        typed=frozenset({"cutoff", *LOOK}),
         skip=(NONE, *settings.skip) if is_scoring else (),
     )
 
@@ -171,11 +165,22 @@ def _redefined(replay: Replay, figures: Assessment, rows: ScoredRows) -> list[st
     return list(dict.fromkeys(keys))
 
 
-def has_averaged_scores(folder: Path) -> bool:
+def has_averaged_scores(results: StoredResults) -> bool:
     """The cases of one row of counts fall in several folds, and scores.csv keeps only their average."""
-    stored = json.loads((folder / "results.json").read_bytes())
-    meaning = stored["data"].get("meaning", {})
-    return stored.get("basis") == "folds" and bool(meaning.get("count") or meaning.get("trials"))
+    meaning = results.data.meaning
+    return results.basis == "folds" and bool(meaning.count or meaning.trials)
+
+
+def _early_run_id(content: bytes, recipe: int) -> str:
+    """The first two recipes made it from results.json, and the second left out the keys that hold sentences."""
+
+    def facts(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: facts(inner) for key, inner in value.items() if key not in _WORDED}
+        return [facts(item) for item in value] if isinstance(value, list) else value
+
+    hashed = content if recipe == 1 else json.dumps(facts(json.loads(content)), sort_keys=True).encode()
+    return sha256(hashed)[:12]
 
 
 def _as_json(figures: Any) -> Json:
@@ -193,61 +198,59 @@ def _figure_differences(stored: Json, fresh: Json) -> Iterator[str]:
     yield from _COMPARER.json({key: then[key] for key in then if key in now}, now, "segments")
 
 
-def _built(
-    model: Model,
-    rows: ScoredRows,
-    stored: Json,
-    inputs: Sequence[Input],
-    settings: Settings,
-    replay: Replay,
-    found: dict[str, list[str]],
-) -> tuple[Assessment, ScoredRows]:
-    opened = open_inputs(inputs, settings, [model.target.column])
+def _as_tested(model: Model, rows: ScoredRows, opened: Opened, replay: Replay) -> tuple[Tested, Roles]:
+    """The stored model on the stored samples."""
     table, settings = opened.table, opened.settings
     if table.size != len(rows.samples):
         raise ValueError("scores.csv has other rows than the input")
     target = table.column(model.target.column)
-    roles, outcome = assign_roles(table, target, settings), stated_outcome(table, target, settings, replay)
-    left_out = {"it was left out": rows.samples == SAMPLES.index("excluded")}
-    known = gather(table, outcome, settings, roles.ids, roles.taken, left_out, replay)
-    if known.amounts.counts is not None:  # scores.csv has rows, not cases, but the seed's draws never change
-        samples = split_cases(known, settings)
+    roles = assign_roles(table, target, settings)
+    outcome = stated_outcome(table, target, settings, replay)
+    left_out: dict[str, Mask] = {"excluded": rows.samples == SAMPLES.index("excluded")}
+    labelled = gather(
+        table, outcome, settings, ids=roles.ids, taken=roles.taken, unusable=left_out, replay=replay
+    )
+    sample = labelled.sample
+    if (
+        labelled.amounts.counts is not None
+    ):  # scores.csv has rows, not cases, but the seed's draws never change
+        samples = split_cases(labelled, settings)
     elif "held_out" in rows.more:
-        samples = Samples(Split("folds"), known.sample)
+        samples = Samples(Split("folds"), sample)
     else:
-        samples = divided(
-            known.sample, (rows.samples == SAMPLES.index("test"))[known.sample.rows], Split("column")
-        )
+        samples = divided(sample, (rows.samples == SAMPLES.index("test"))[sample.rows], Split("column"))
     reader = Reader(table)
     probabilities = model.probabilities(reader)
     scores = {"train": Scores(samples.train, probabilities[samples.train.rows])}
     if samples.test:
         scores["test"] = Scores(samples.test, probabilities[samples.test.rows])
     elif "held_out" in rows.more:
-        scores["test"] = Scores(
-            replace(known.sample, role="test"), np.asarray(rows.more["held_out"])[known.sample.rows]
-        )
-    fresh_rows = built_rows(known, samples, model, reader, probabilities, scores)
-    figures, workings = assess(known, fresh_rows, scores, basis_of(samples), settings)
-    fresh_rows = with_list(
-        fresh_rows, figures, table, settings, workings.call_list, stored["verdict"] != "stop"
+        scores["test"] = Scores(replace(sample, role="test"), np.asarray(rows.more["held_out"])[sample.rows])
+    tested = Tested(
+        labelled=labelled,
+        samples=samples,
+        equation=model,
+        reader=reader,
+        probabilities=probabilities,
+        scores=scores,
     )
+    return tested, roles
 
-    # The stored coefficients must be the best fit of the stored terms to the stored training rows.
-    selection = stored_terms(Rows(reader, samples.train), model.variables, roles.references)
-    training = train_model(selection, roles, target.name, settings, set())
-    roughly = replace(_COMPARER, relative=1e-4)
-    if figures.data.repeats != replay.repeats:  # the errors rest on a grouping that cannot be repeated
-        return figures, fresh_rows
-    found["results.json"] += roughly.json(
-        {key: stored["model"][key] for key in _FITTED}, _as_json(training.record), "model"
-    )
-    own = _as_json(training.equation) | {
-        "baseline": _as_json(baseline(figures.main)),
-        "cutoff": figures.cutoff.value,
-    }
-    if samples.repeats:  # only of counts, whose held-out scores were averaged
-        del own["baseline"]
+
+def _refit_differences(
+    model: Model, record: Json, tested: Tested, figures: Assessment, *, roles: Roles, settings: Settings
+) -> dict[str, list[str]]:
+    """The stored coefficients must be the best fit of the stored terms to the stored training rows."""
+    selection = stored_terms(Rows(tested.reader, tested.samples.train), model.variables, roles.references)
+    training = train_model(selection, roles, model.target.column, settings, set())
+    refitted = _as_json(training.equation) | {"cutoff": figures.cutoff.value}
+    if not tested.samples.repeats:  # which only counts have here, and their held-out scores were averaged
+        refitted["baseline"] = _as_json(baseline(figures.main))
     kept = _as_json(replace(model, file=None))
-    found["model.json"] += roughly.json({key: kept[key] for key in own}, own)
-    return figures, fresh_rows
+    roughly = replace(_COMPARER, relative=1e-4)
+    return {
+        "results.json": list(
+            roughly.json({key: record[key] for key in _FITTED}, _as_json(training.record), "model")
+        ),
+        "model.json": list(roughly.json({key: kept[key] for key in refitted}, refitted)),
+    }

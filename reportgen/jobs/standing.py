@@ -3,14 +3,30 @@
 from dataclasses import replace
 
 from reportgen.config.settings import NONE, Settings
+from reportgen.config.sources import settings_for
 from reportgen.errors import Refusal
 from reportgen.intake import Table
 from reportgen.jobs.opening import Opened
+from reportgen.language.options import Option
 from reportgen.metrics.cutoffs import named_rule
-from reportgen.model.stored import Model
+from reportgen.model.stored import LOOK, Model
 from reportgen.prepare.conditions import concerns, parse, rows_meeting
 from reportgen.prepare.roles import amount_columns
 from reportgen.utils.text import clip, fold
+
+
+def with_the_models_look(settings: Settings, model: Model) -> Settings:
+    """A model may come from anyone, so what it stores is checked as a settings file is."""
+    unset = {
+        name
+        for name in LOOK
+        if name not in settings.typed and getattr(settings, name) == getattr(Settings, name)
+    }
+    look = {name: value for name, value in model.look.items() if name in unset}
+    if not look.get("logo", "data:").startswith("data:"):  # anything else would be read as a path
+        del look["logo"]
+    checked = settings_for("score", look)
+    return replace(settings, **{name: getattr(checked, name) for name in look})
 
 
 def with_the_models_choices(opened: Opened, model: Model) -> Opened:
@@ -64,8 +80,12 @@ def with_the_models_skips(opened: Opened, model: Model, has_list: bool) -> Opene
             rows_meeting(table, "--skip", parse(table, "--skip", text))
         except Refusal as refusal:
             raise Refusal(
-                f'The model keeps everyone with "{clip(text)}" off its lists, and that cannot be checked here.\n'
-                f"{refusal}\nWrite that column as it was. Or lift the model's skips with --skip none, and add "
-                "a --skip that suits this file."
+                'The model keeps everyone with "{condition}" off its lists, and that cannot be checked here.\n'
+                "{cause}\nWrite that column as it was. Or lift the model's skips with {lift}, and add a {skip} that "
+                "suits this file.",
+                condition=clip(text),
+                cause=refusal,
+                lift=Option("skip", NONE),
+                skip=Option("skip"),
             ) from None
     return replace(opened, settings=replace(settings, skip=tuple(dict.fromkeys((*kept, *settings.skip)))))

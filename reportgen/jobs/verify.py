@@ -8,24 +8,22 @@ from itertools import islice
 from pathlib import Path
 
 from reportgen.archive import comparison, data_files
-from reportgen.archive.campaigns import as_followed_up
 from reportgen.archive.comparison import Comparer
 from reportgen.archive.folder import FILES
 from reportgen.archive.manifest import Manifest, read_manifest, sha256, versions
 from reportgen.archive.scores_file import read_scores
+from reportgen.archive.stored_results import read_results
 from reportgen.config.sources import settings_for
 from reportgen.errors import Refusal
 from reportgen.intake import Input, fingerprint
-from reportgen.jobs.build import run_build
-from reportgen.jobs.evaluate import run_evaluate
+from reportgen.jobs import JOBS
+from reportgen.jobs.earlier import as_recorded
 from reportgen.jobs.finished import Report
-from reportgen.jobs.follow_up import run_follow_up
-from reportgen.jobs.opening import Progress
-from reportgen.jobs.recheck import SENTENCES, as_stored, has_averaged_scores, recheck
-from reportgen.jobs.score import run_score
+from reportgen.jobs.recheck import SENTENCES, has_averaged_scores, recheck
+from reportgen.jobs.request import Progress, Request
 from reportgen.language.messages import listed
 from reportgen.model.sql import to_sql
-from reportgen.model.stored import load_model
+from reportgen.model.stored import LOOK, load_model
 from reportgen.version import RECIPE, __version__
 
 _MOST_SHOWN = 5
@@ -45,7 +43,12 @@ _AVERAGED = (
 
 @dataclass
 class Verification:
-    """True if nothing differs."""
+    """What `verify` found. It is true if nothing differs.
+
+    Attributes:
+        differences: A sentence for each file or figure that differs.
+        notes: What was checked, and what could not be.
+    """
 
     differences: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -94,7 +97,7 @@ def run_verify(folder: Path, inputs: Sequence[Input], progress: Progress) -> Ver
         result.notes.append(_ANOTHER_RECIPE.format(then=manifest.recipe, now=RECIPE))
         if rechecked.redefined:
             result.notes.append(_REDEFINED.format(keys=listed(rechecked.redefined, len(rechecked.redefined))))
-        if has_averaged_scores(folder):
+        if has_averaged_scores(read_results(folder)):
             result.notes.append(_AVERAGED)
     if not any(found.values()):
         how = (
@@ -136,12 +139,9 @@ def _in_recorded_order(inputs: Sequence[Input], manifest: Manifest, result: Veri
 
 def _rerun(folder: Path, manifest: Manifest, inputs: list[Input], progress: Progress) -> Report:
     settings = settings_for(manifest.job, {}, folder / "settings.toml")
-    if manifest.job == "follow-up":
-        return Report(run_follow_up(as_followed_up(folder), inputs, settings, progress))
-    if manifest.job == "score":
-        settings = replace(settings, typed=frozenset({"cutoff"}))  # any that was saved was in force
-        return Report(run_score(load_model(folder), inputs, settings, progress, as_stored(folder)))
-    return Report((run_build if manifest.job == "build" else run_evaluate)(inputs, settings, progress))
+    settings = replace(settings, typed=frozenset({"cutoff", *LOOK}))  # as saved, whatever the model has
+    request = Request(inputs=inputs, settings=settings, progress=progress, earlier=as_recorded(folder))
+    return Report(JOBS[manifest.job].run(request))
 
 
 def _rerun_differences(folder: Path, report: Report, same_release: bool) -> dict[str, list[str]]:

@@ -1,11 +1,12 @@
 """Round cut points for a number, the groups that they make, and those groups in words."""
 
 import math
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 
-from reportgen.language.numbers import plain
+from reportgen.language.messages import Label
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import roundest
 from reportgen.utils.arrays import Floats, Ints
@@ -48,15 +49,20 @@ def cut(values: Floats, cuts: tuple[float, ...]) -> Ints:
 
 
 def band_labels(cuts: tuple[float, ...], whole: bool, is_flag: bool = False) -> list[str]:
+    return ["0", "1"] if is_flag and cuts else list(_band_labels(cuts, whole))
+
+
+@lru_cache(maxsize=4096)  # selection asks for the same ones at every step
+def _band_labels(cuts: tuple[float, ...], whole: bool) -> tuple[Label, ...]:
     if not cuts:
-        return ["any value"]
-    if is_flag:
-        return ["0", "1"]
+        return (Label("any value"),)
 
-    def between(start: float, end: float) -> str:
+    def between(start: float, end: float) -> Label:
         if not whole:
-            return f"{plain(start)} to under {plain(end)}"
-        return plain(start) if end - start == 1 else f"{plain(start)} to {plain(end - 1)}"
+            return Label("{start} to under {end}", start=start, end=end)
+        if end - start == 1:
+            return Label("{value}", value=start)
+        return Label("{start} to {end}", start=start, end=end - 1)
 
-    inner = [between(start, end) for start, end in pairwise(cuts)]
-    return [f"under {plain(cuts[0])}", *inner, f"{plain(cuts[-1])} or more"]
+    inner = (between(start, end) for start, end in pairwise(cuts))
+    return Label("under {end}", end=cuts[0]), *inner, Label("{start} or more", start=cuts[-1])

@@ -52,6 +52,15 @@ class Running:
         return self.at(np.unique(np.clip([*steps, *exact_at, size], 0, size).round(6)))
 
 
+@dataclass(frozen=True)
+class UnclearSkip:
+    """A yes/no skip that could not be checked for some of the listed cases."""
+
+    condition: str
+    blank: int  # only where the column is wholly empty
+    similar: int  # those whose value is neither yes nor no
+
+
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     list_size: int
@@ -59,6 +68,7 @@ class Plan:
     skipped: int
     key: str | None  # where a case had several rows, the column that says whose they are
     latest_by: str | None  # and the date that chose among them; without one, the highest score did
+    unclear_skips: list[UnclearSkip]
     contacts: int
     size_is: Literal["given", "best", "example"]
     event_rate: float

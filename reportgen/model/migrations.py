@@ -8,6 +8,7 @@ from typing import Any
 
 FORMAT = 3
 Stored = dict[str, Any]
+_LOOK_OF_FORMAT_3 = ("title", "currency", "action", "colour", "logo", "paper")
 
 
 def upgraded(stored: Stored, folder: Path) -> Stored:
@@ -22,9 +23,7 @@ def upgraded(stored: Stored, folder: Path) -> Stored:
 
 def _from_format_1(stored: Stored, folder: Path) -> Stored:
     """It knew no units, codes or weights. Its dialect and decimal mark are in the settings beside it, if anywhere."""
-    settings: Stored = {}
-    with suppress(OSError, ValueError):
-        settings = tomllib.loads((folder / "settings.toml").read_text("utf-8"))
+    settings = _settings_in(folder)
     mark = settings.get("decimal")
     notation = {"decimal": mark if mark in (".", ",") else None}
     added = {"notation": notation, "could_be_chance": False, "neutral": []}
@@ -42,18 +41,40 @@ def _from_format_1(stored: Stored, folder: Path) -> Stored:
     }
 
 
+def _settings_in(folder: Path) -> Stored:
+    with suppress(OSError, ValueError):
+        return tomllib.loads((folder / "settings.toml").read_text("utf-8"))
+    return {}
+
+
 def _from_format_2(stored: Stored, folder: Path) -> Stored:
-    """The rule that chose its cutoff is in the results of its build, if those are beside it."""
-    rule = None
+    """What it did not record is in the results and the settings of its build, if those are beside it."""
+    added: Stored = {
+        "case": None,
+        "cutoff_rule": None,
+        "aim": None,
+        "confirmed": [],
+        "problems": [],
+        "look": {},
+    }
     with suppress(OSError, ValueError, KeyError, TypeError):
         results = json.loads((folder / "results.json").read_bytes())
         if results["job"] == "build" and results["cutoff"]["value"] == stored["cutoff"]:
-            rule = results["cutoff"]["rule"]
+            settings = _settings_in(folder)
+            checks = results["checks"]
+            added |= {
+                "cutoff_rule": results["cutoff"]["rule"],
+                "problems": [
+                    each["code"] for status in ("fail", "warn") for each in checks if each["status"] == status
+                ],
+                "look": {
+                    name: settings[name] for name in _LOOK_OF_FORMAT_3 if isinstance(settings.get(name), str)
+                },
+            }
     variables = [
         {**variable, "refuses_negatives": False} if variable["form"] in ("line", "bands") else variable
         for variable in stored["variables"]
     ]
-    added: Stored = {"case": None, "cutoff_rule": rule, "aim": None, "confirmed": []}
     return {**stored, **added, "format": 3, "variables": variables}
 
 

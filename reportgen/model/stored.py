@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 Verdict = Literal["use", "care", "stop"]
+LOOK = ("title", "currency", "action", "colour", "logo", "paper")  # the settings that later runs keep
 
 
 @dataclass(frozen=True)
@@ -80,13 +81,15 @@ class Model(Equation):
     aim: Aim | None
     confirmed: tuple[str, ...]  # the columns that the analyst vouched for
     verdict: Verdict
-    verdict_reason: str
+    problems: tuple[str, ...]  # the codes of the checks that failed or warned, worst first
+    verdict_reason: str  # the first of their messages, for programs that read model.json
     baseline: Baseline
     score_cuts: tuple[float, ...]
     score_shares: tuple[float, ...]  # of the training rows, between those cuts
     labels: dict[str, str]
     run_id: str
     nouns: Nouns
+    look: dict[str, str]  # those of the settings in LOOK that were given
     decision: Decision
     sql_dialect: Dialect
     row_meaning: RowMeaning

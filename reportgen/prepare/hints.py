@@ -38,7 +38,9 @@ _PARTY = _any_of(
 )
 # Alone, these could name an amount.
 _ENGLISH_DEALS = "loan policy contract order claim case application account"
-_DEAL = _any_of(f"{_ENGLISH_DEALS} acct child family")
+_DEAL = _any_of(
+    f"{_ENGLISH_DEALS} acct child family transaction invoice ticket booking visit session record row"
+)
 _ID = _any_of("id uuid guid identifier identifiant identificador")
 _SERIAL = _any_of(
     "key no nr num number code ref reference # nummer numero código codice numer numarası номер 编号 編號 番号 号 번호"
@@ -63,6 +65,10 @@ def says_id(name: str) -> bool:
     words = _words(name)
     is_glued = re.fullmatch(f"(?:{_PARTY}|{_DEAL}|row){_ID}|idcode|nr", _bare(name))
     return bool({words[0], words[-1]} & _ID_WORDS or is_glued)
+
+
+def says_only_id(name: str) -> bool:
+    return bool(re.fullmatch(_ID, _bare(name)))
 
 
 def says_serial(name: str) -> bool:
@@ -128,7 +134,7 @@ _PRIVATE_NAMES = """
     ssn social sin nin nino ni nhs tin itin ein tfn vat pan aadhaar aadhar nric bsn dni nie nif cpf cnpj curp rfc
     rut pesel nip cnp cpr ahv nir inn инн снилс iban bban passport national tax taxpayer card cc bank licence
     license medicare citizen security insurance fiscal fiscale cédula cedula sécurité securite sécu seguridad
-    kimlik tckn nik ktp rrn hkid cnic pps ppsn oib jmbg egn amka hetu routing
+    kimlik tckn nik ktp rrn hkid cnic pps ppsn oib jmbg egn amka hetu routing government govt voter emirates ust
 """
 _PRIVATE_WORDS = set(_PRIVATE_NAMES.split())
 _PRIVATE_STEMS = re.compile(

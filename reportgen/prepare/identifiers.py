@@ -11,6 +11,7 @@ from reportgen.prepare.private import holds_emails, is_contact, is_postcode, is_
 from reportgen.utils.arrays import Floats
 
 _CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d])[\w#/:-]+")
+_LONG_NUMBER = re.compile(r"(\d[ ./-]?){9}$")
 _MASK = re.compile(r"[Xx*•#\s.,-]+")
 MANY_VALUES, SEVERAL_VALUES = 30, 10
 _LEAST_DISTINCT = 0.02  # of the rows; fewer values are branches or products
@@ -113,9 +114,14 @@ def numbers_a_party(column: Column) -> bool:
         return len(column.spellings) > 2 and _could_be_labels(column) and is_telling
     if not hints.says_party(column.name) or not _is_spread_out(column):
         return False
-    return _could_be_labels(column) and (
-        _holds_codes(column) or holds_digits(column) or _has_many_values(column)
+    is_telling = (
+        _holds_codes(column) or holds_digits(column) or _holds_full_names(column) or _has_many_values(column)
     )
+    return _could_be_labels(column) and is_telling
+
+
+def _holds_full_names(column: Column) -> bool:
+    return column.kind == "text" and all(len(text.split()) > 1 for text in _sample(column))
 
 
 def names_a_party(column: Column) -> bool:
@@ -187,7 +193,11 @@ def _says_it_is_an_id(column: Column) -> bool:
     is_a_deal = hints.says_deal_number(name) and not hints.says_account(name)
     is_a_number = column.kind == "number" or holds_digits(column)
     is_a_party = hints.says_party_number(name) or (hints.says_party(name) and is_a_number)
-    return hints.says_id(name) or is_a_party or is_a_deal or _holds_codes(column)
+    if is_a_party or is_a_deal or hints.says_only_id(name):
+        return True
+    # Under any other name, such as Voter ID, so many digits are more likely to be the state's than ours.
+    is_long = np.mean([bool(_LONG_NUMBER.search(text)) for text in _sample(column)]) > 0.9
+    return not is_long and (hints.says_id(name) or _holds_codes(column))
 
 
 def guessed_ids(table: Table, taken: set[str], given: Column | None) -> list[Column]:
@@ -223,6 +233,12 @@ def withheld_id(table: Table, taken: set[str]) -> Column | None:
     return min(likely, key=is_personal, default=None)
 
 
+def finest_party(table: Table) -> Column | None:
+    """Of a customer's id and their company's, the customer's."""
+    parties = [column for column in table.columns if numbers_a_party(column) and _has_many_values(column)]
+    return max(parties, key=lambda column: len(column.spellings), default=None)
+
+
 def has_each_party_once(table: Table) -> bool:
     return any(numbers_a_party(column) and distinct_share(column) == 1 for column in table.columns)
 
@@ -233,9 +249,11 @@ def repeated_identifier(table: Table, ids: list[Column], taken: set[str]) -> Col
     parties = [column for column in free if numbers_a_party(column)]
     others = []
     if not has_each_party_once(table):
-        others = [c for c in free if (holds_emails(c) or is_private_number(c)) and is_identifier(c)]
-        # A few namesakes are different people.
-        others += [column for column in free if names_a_party(column) and distinct_share(column) < 0.9]
+        numbers = (c for c in free if holds_emails(c) or is_private_number(c) or hints.says_account(c.name))
+        others = [column for column in numbers if is_identifier(column)]
+        # A few namesakes, or people who share a phone, are different people.
+        names = (c for c in free if names_a_party(c) or (is_contact(c) and is_identifier(c)))
+        others += [column for column in names if distinct_share(column) < 0.9]
         # Beside an Order ID that differs in every row, a Product ID that repeats is only a label.
         others += ids if all(distinct_share(id) < 1 for id in ids) else ids[:1]
     parties.sort(key=lambda column: -len(column.spellings))

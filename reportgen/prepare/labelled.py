@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.intake import Column, Table
+from reportgen.language.messages import Label
 from reportgen.language.options import Option
 from reportgen.metrics.sample import Sample
 from reportgen.prepare import hints
@@ -14,7 +15,7 @@ from reportgen.prepare.amounts import Amounts, read_amounts, refuse_unstated_amo
 from reportgen.prepare.cases import Cases, Evidence, cases_as_recorded, find_cases
 from reportgen.prepare.identifiers import (
     distinct_share,
-    has_each_party_once,
+    finest_party,
     holds_digits,
     is_row_counter,
     repeated_identifier,
@@ -24,7 +25,6 @@ from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, read_outcome, read
 from reportgen.prepare.replay import Replay
 from reportgen.prepare.roles import amount_columns, case_column, names, unfit
 from reportgen.utils.arrays import Floats, Mask
-from reportgen.utils.shell import quoted
 from reportgen.utils.text import clip
 
 MOSTLY = 0.55  # of the cases: too many for the bad outcome of a loan
@@ -61,11 +61,19 @@ def stated_outcome(table: Table, target: Column, settings: Settings, replay: Rep
         outcome = read_outcome(target, settings.event, settings.non_event, least=1)
     except Refusal as refusal:
         if not settings.event and (trials := trials_column(table, target)):
-            hint = f'If it counts events out of "{clip(trials.name)}", add --trials "{clip(trials.name)}".'
-            raise Refusal(f"{refusal}\n{hint}") from None
+            raise Refusal(
+                '{cause}\nIf it counts events out of "{column}", add {trials}.',
+                cause=refusal,
+                column=clip(trials.name),
+                trials=Option("trials", trials.name),
+            ) from None
         if not settings.event and len(target.spellings) > 4 and holds_digits(target):
-            hint = "If it counts events, add a column of how many there could have been, and name it with --trials."
-            raise Refusal(f"{refusal}\n{hint}") from None
+            raise Refusal(
+                "{cause}\nIf it counts events, add a column of how many there could have been, and name it with "
+                "{trials}.",
+                cause=refusal,
+                trials=Option("trials"),
+            ) from None
         raise
     if replay is None:
         refuse_face_value(table, target, outcome, settings)
@@ -85,6 +93,7 @@ def gather(
     table: Table,
     outcome: Outcome,
     settings: Settings,
+    *,
     ids: list[Column],
     taken: set[str],
     unusable: dict[str, Mask],
@@ -92,13 +101,19 @@ def gather(
 ) -> Labelled:
     """`taken` columns have a role, and are no key."""
     amounts = read_amounts(table, settings, outcome.known)
-    usable, exclusions = outcome.known.copy(), {}
-    empty = {f"{clip(name)} is 0": amounts.none_of(table.size) for name in amount_columns(table, settings)}
+    usable = outcome.known.copy()
+    exclusions = {}
+    empty: dict[str, Mask] = {
+        Label("{column} is 0", column=clip(name)): amounts.none_of(table.size)
+        for name in amount_columns(table, settings)
+    }
     for reason, rows in {**empty, **unusable}.items():
         if (rows & usable).any():
             exclusions[reason] = rows & usable
             usable &= ~rows
-    sample, cases, key = sample_of(outcome, amounts, usable), Cases(), None
+    sample = sample_of(outcome, amounts, usable)
+    cases = Cases()
+    key = None
     ids = [] if replay and settings.id is None else ids
     if amounts.counts is None:
         evidence = _evidence(table, outcome, settings, ids, taken)
@@ -159,10 +174,16 @@ def _cases(table: Table, evidence: Evidence, sample: Sample, replay: Replay | No
 
 
 def _key(table: Table, evidence: Evidence, cases: Cases, settings: Settings) -> Column | None:
-    """The members of a household are held out together, but each is still a customer to be listed."""
+    """A household or a branch is held out as one, but each of its customers is still listed."""
+    if settings.case is not None and evidence.key is None:
+        return None
+    key = evidence.key
     if settings.case is None and cases.repeats and cases.repeats.shown_by == "key":
-        return evidence.key if has_each_party_once(table) else table.column(cases.repeats.column or "")
-    return evidence.key
+        key = table.column(cases.repeats.column or "")
+    party = finest_party(table)
+    if party is not None and (key is None or len(party.spellings) > len(key.spellings)):
+        return party if distinct_share(party) < 1 else None
+    return key
 
 
 def _describes(column: Column) -> bool:
@@ -194,9 +215,18 @@ def _refuse_good_as_bad(outcome: Outcome, counted: bool) -> None:
     """Lending takes the event for the bad outcome. With a guessed one that is not, the worst would be approved."""
     target = outcome.target
     is_usual = not counted and outcome.event[outcome.known].mean() > MOSTLY
-    if is_usual or hints.says_good(target.column):
-        raise Refusal(
-            f"For lending, the event must be the bad outcome, and {clip(target.column)} = {clip(target.event)} "
-            f"{'is the commoner one' if is_usual else 'sounds like the good one'}. Name the bad one with "
-            f"--event {quoted(target.non_events[0])}, or confirm this one with --event {quoted(target.event)}."
+    if is_usual:
+        cause = "For lending, the event must be the bad outcome, and {column} = {value} is the commoner one."
+    elif hints.says_good(target.column):
+        cause = (
+            "For lending, the event must be the bad outcome, and {column} = {value} sounds like the good one."
         )
+    else:
+        return
+    raise Refusal(
+        cause + " Name the bad one with {other}, or confirm this one with {same}.",
+        column=clip(target.column),
+        value=clip(target.event),
+        other=Option("event", target.non_events[0]),
+        same=Option("event", target.event),
+    )

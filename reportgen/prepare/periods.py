@@ -4,12 +4,13 @@ import numpy as np
 
 from reportgen.intake import Column
 from reportgen.intake.order import natural_order
+from reportgen.language.messages import Label
+from reportgen.language.numbers import Month
 from reportgen.metrics.sample import FEWEST_NAMED, tally
 from reportgen.utils.arrays import Floats, Ints
 from reportgen.utils.text import fold, tidy
 
-_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()  # noqa: SIM905
-NO_DATE = "(no date)"
+NO_DATE = Label("(no date)")
 
 
 def periods_of(column: Column, rows: Ints, heads: Floats | None, most: int) -> tuple[Ints, list[str]]:
@@ -18,7 +19,10 @@ def periods_of(column: Column, rows: Ints, heads: Floats | None, most: int) -> t
     Months, or quarters or years to stay within `most`. One too small to name is joined to its neighbour.
     """
     groups, labels = _by_name(column, rows, most) or _by_date(column, rows, most)
-    sizes, joined, spans, size = tally(groups, len(labels) + 1, heads), [], [], FEWEST_NAMED
+    sizes = tally(groups, len(labels) + 1, heads)
+    joined: list[int] = []
+    spans: list[list[str]] = []
+    size = float(FEWEST_NAMED)  # of the span so far
     for label, own in zip(labels, sizes, strict=False):
         if size >= FEWEST_NAMED - 1e-6:
             spans.append([label])
@@ -30,7 +34,10 @@ def periods_of(column: Column, rows: Ints, heads: Floats | None, most: int) -> t
         spans[-2:] = [spans[-2] + spans[-1]]
     of_group = np.array([*np.minimum(joined, len(spans) - 1), len(spans)], dtype=int)
     return of_group[groups], [
-        *(span[0] if span[0] == span[-1] else f"{span[0]} to {span[-1]}" for span in spans),
+        *(
+            span[0] if span[0] == span[-1] else Label("{start} to {end}", start=span[0], end=span[-1])
+            for span in spans
+        ),
         NO_DATE,
     ]
 
@@ -71,4 +78,6 @@ def _label(start: int, length: int) -> str:
     year, month = divmod(start, 12)
     if length > 12:
         return f"{year}–{year + length // 12 - 1}"
-    return {1: f"{_MONTHS[month]} {year}", 3: f"Q{month // 3 + 1} {year}", 12: str(year)}[length]
+    if length == 3:
+        return Label("Q{quarter} {year}", quarter=month // 3 + 1, year=str(year))
+    return Label("{value}", value=Month(year, month + 1)) if length == 1 else str(year)

@@ -6,13 +6,16 @@ from typing import ClassVar, Literal, Self
 import numpy as np
 import pyarrow as pa
 
-from reportgen.language.numbers import plain
+from reportgen.language.messages import Label, worded
 from reportgen.model.expression import Blank, Both, Branch, Choice, Compare, Field, Not, Spelt, Test
 from reportgen.model.reader import Reader
 from reportgen.model.terms.levels import shown
 from reportgen.model.terms.term import Feature, Grouped, Namer
 from reportgen.utils.arrays import Floats, Ints
 from reportgen.utils.text import clip
+
+_BOTH = Label("both")
+_NOT_BOTH = Label("not both")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,16 +40,28 @@ class Clause:
         }
         return Not(tests[self.asks]) if self.negated else tests[self.asks]
 
-    def in_words(self, label: Namer) -> str:
-        value, level = plain(self.value), clip(shown(self.label), 40)
-        holds, fails = {
-            "under": (f"under {value}", f"{value} or more"),
-            "from": (f"{value} or more", f"under {value}"),
-            "equal": (value, f"not {value}"),
-            "label": (level, f"not {level}"),
-            "blank": ("blank", "not blank"),
-        }[self.asks]
-        return f"{label(self.field.name)} is {self.wording or (fails if self.negated else holds)}"
+    def in_words(self, label: Namer) -> Label:
+        name = label(self.field.name)
+        if self.wording:
+            return Label("{name} is {value}", name=name, value=self.wording)
+        if self.asks == "blank":
+            return (
+                Label("{name} is not blank", name=name)
+                if self.negated
+                else Label("{name} is blank", name=name)
+            )
+        if self.asks in ("under", "from"):
+            if (self.asks == "under") != self.negated:
+                return Label("{name} is under {value}", name=name, value=self.value)
+            return Label("{name} is {value} or more", name=name, value=self.value)
+        value = self.value if self.asks == "equal" else clip(shown(self.label), 40)
+        if self.negated:
+            return Label("{name} is not {value}", name=name, value=value)
+        return Label("{name} is {value}", name=name, value=value)
+
+
+def _both(first: Label, second: Label) -> Label:
+    return Label("{first} and {last}", first=first, last=second)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,10 +76,10 @@ class Combination(Grouped):
 
     @classmethod
     def of(cls, first: Clause, second: Clause) -> Self:
-        return cls(name=f"{first.in_words(str)} and {second.in_words(str)}", conditions=(first, second))
+        return cls(name=_both(first.in_words(str), second.in_words(str)), conditions=(first, second))
 
     def title(self, label: Namer) -> str:
-        return " and ".join(condition.in_words(label) for condition in self.conditions)
+        return worded(_both(*(condition.in_words(label) for condition in self.conditions)))
 
     @property
     def fields(self) -> tuple[Field, ...]:
@@ -72,11 +87,11 @@ class Combination(Grouped):
 
     def expression(self) -> Choice:
         first, second = self.conditions
-        return Branch("both", Both(first.test, second.test), self.effect), Branch("not both", None, 0.0)
+        return Branch(_BOTH, Both(first.test, second.test), self.effect), Branch(_NOT_BOTH, None, 0.0)
 
     @property
     def group_labels(self) -> list[str]:
-        return ["both", "not both"]
+        return [_BOTH, _NOT_BOTH]
 
     def groups(self, reader: Reader) -> Ints:
         return reader.branches(self.expression())

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from reportgen.intake import Notation
 from reportgen.intake.columns.notation import bare_codes
+from reportgen.language.messages import tr
 from reportgen.model.expression import Blank, Branch, Choice, Field, Spelt
 from reportgen.model.reader import Reader
 from reportgen.model.terms.term import BLANK, OTHER, Grouped, Namer, Oddity
@@ -126,8 +127,9 @@ class Levels(Grouped):
 
     def describe(self, reader: Reader, label: Namer) -> pa.Array:
         name = label(self.name)
-        phrases = [f"{name}: {clip(shown(level))}" for level in self.labels]
-        return pa.array([*phrases, f"{name} is blank", f"{name} is rare or new"]).take(self.groups(reader))
+        phrases = [tr("{name}: {value}", name=name, value=clip(shown(level))) for level in self.labels]
+        phrases += [tr("{name} is blank", name=name), tr("{name} is rare or new", name=name)]
+        return pa.array(phrases).take(self.groups(reader))
 
     @property
     def is_consistent(self) -> bool:

@@ -10,12 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.intake import Notation
-from reportgen.language.numbers import plain
+from reportgen.language.messages import Label, tr
+from reportgen.language.numbers import marks
 from reportgen.metrics.cuts import band_labels, cut
 from reportgen.model.expression import Blank, Branch, Choice, Compare, Field, Scaled
 from reportgen.model.reader import Reader
 from reportgen.model.terms.term import BLANK, Feature, Grouped, Namer, Oddity, Term
 from reportgen.utils.arrays import Floats, Ints, Mask
+
+_VALUE = "\0"  # which no name or message holds
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +53,7 @@ class Number(Term):
 
     @property
     def heap_labels(self) -> list[str]:
-        return [f"{plain(heap)} (a code)" for heap in self.heaps]
+        return [Label("{value} (a code)", value=heap) for heap in self.heaps]
 
     @property
     def group_labels(self) -> list[str]:
@@ -99,16 +102,27 @@ class Number(Term):
         if not self.blank_listed:
             yield "blank", np.isnan(written) & ~unreadable
 
-    def _with_values(self, reader: Reader, name: str, before: str, after: pa.Array | str) -> pa.Array:
-        """Each measured value between two texts; a blank or a code in words."""
-        values, groups = reader.numbers(self.measured), self.groups(reader)
-        decimals = 5 - int(np.log10(max(abs(self.typical), 1e-9)))
-        digits = pa.array(np.nan_to_num(values).round(min(max(decimals, 2), 14))).cast(pa.string())
-        phrases = [
-            f"{name} is blank" if group == BLANK else f"{name}: {group}" for group in self.group_labels
+    def _group_phrases(self, name: str) -> list[str]:
+        return [
+            tr("{name} is blank", name=name)
+            if group == BLANK
+            else tr("{name}: {value}", name=name, value=group)
+            for group in self.group_labels
         ]
-        own = pc.binary_join_element_wise(f"{name}: {before}", digits, after, "")
-        return pc.if_else(groups < self.blank_group, own, pa.array(phrases).take(groups))
+
+    def _with_values(self, reader: Reader, name: str, sentences: list[str]) -> pa.Array:
+        """There is one of the `sentences` for each group on the scale, with _VALUE where the row's own goes."""
+        groups = self.groups(reader)
+        decimals = 5 - int(np.log10(max(abs(self.typical), 1e-9)))
+        values = np.nan_to_num(reader.numbers(self.measured)).round(min(max(decimals, 2), 14))
+        digits = pc.replace_substring(pa.array(values).cast(pa.string()), ".", marks()[0])
+        parts = [
+            each.partition(_VALUE) for each in (*sentences, *self._group_phrases(name)[self.blank_group :])
+        ]
+        before, after = (pa.array([each[side] for each in parts]).take(groups) for side in (0, 2))
+        return pc.binary_join_element_wise(
+            before, pc.if_else(groups < self.blank_group, digits, ""), after, ""
+        )
 
     @property
     def is_consistent(self) -> bool:
@@ -135,11 +149,13 @@ class Line(Number):
         branches = self._branches_apart(self.slope * float(self.held(np.array(self.typical))))
         if (floor := self.floor) is not None:
             branches.append(
-                Branch(f"under {plain(floor)}", Compare(self.field, "<", floor), self.slope * floor)
+                Branch(Label("under {end}", end=floor), Compare(self.field, "<", floor), self.slope * floor)
             )
         if (top := self.ceiling) is not None:
-            branches.append(Branch(f"over {plain(top)}", Compare(self.field, ">", top), self.slope * top))
-        return (*branches, Branch("any other number", None, Scaled(self.slope, self.field)))
+            branches.append(
+                Branch(Label("over {start}", start=top), Compare(self.field, ">", top), self.slope * top)
+            )
+        return (*branches, Branch(Label("any other number"), None, Scaled(self.slope, self.field)))
 
     @property
     def levels(self) -> list[str | None]:
@@ -173,9 +189,22 @@ class Line(Number):
         return np.where(unremarkable & (not self.is_flag), 0, super().pushes(reader))
 
     def describe(self, reader: Reader, label: Namer) -> pa.Array:
+        name = label(self.name)
         if self.is_flag:
-            return self._with_values(reader, label(self.name), "", "")
-        return self._with_values(reader, label(self.name), "high (" if self.slope > 0 else "low (", ")")
+            sentence = tr("{name}: {value}", name=name, value=_VALUE)
+        elif self.slope > 0:
+            sentence = tr("{name}: high ({value})", name=name, value=_VALUE)
+        else:
+            sentence = tr("{name}: low ({value})", name=name, value=_VALUE)
+        return self._with_values(reader, name, [sentence] * self.blank_group)
+
+    def describe_group(self, reader: Reader, label: Namer) -> pa.Array:
+        name = label(self.name)
+        phrases = self._group_phrases(name)
+        if not self.is_flag:
+            side = tr("{name}: high", name=name) if self.slope > 0 else tr("{name}: low", name=name)
+            phrases[: self.blank_group] = [side] * self.blank_group
+        return pa.array(phrases).take(self.groups(reader))
 
     def in_bands(self, cuts: tuple[float, ...]) -> "Bands":
         own = ("form", "slope", "floor", "ceiling")
@@ -217,8 +246,19 @@ class Bands(Number, Grouped):
         return [self.blank_group]
 
     def describe(self, reader: Reader, label: Namer) -> pa.Array:
-        bands = [f" ({band})" if " " in band else "" for band in self.group_labels]
-        return self._with_values(reader, label(self.name), "", pa.array(bands).take(self.groups(reader)))
+        name = label(self.name)
+        sentences = [
+            tr("{name}: {value}", name=name, value=_VALUE)
+            if self.is_flag or (self.whole and end - start == 1)
+            else tr("{name}: {value} ({band})", name=name, value=_VALUE, band=band)
+            for band, (start, end) in zip(
+                self.group_labels, pairwise((-np.inf, *self.cuts, np.inf)), strict=False
+            )
+        ]
+        return self._with_values(reader, name, sentences)
+
+    def describe_group(self, reader: Reader, label: Namer) -> pa.Array:
+        return pa.array(self._group_phrases(label(self.name))).take(self.groups(reader))
 
     @property
     def is_consistent(self) -> bool:

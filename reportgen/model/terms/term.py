@@ -8,11 +8,13 @@ from typing import ClassVar, Literal, Self
 import numpy as np
 import pyarrow as pa
 
+from reportgen.language.messages import Label
 from reportgen.model.expression import Choice, Field
 from reportgen.model.reader import Reader
 from reportgen.utils.arrays import Floats, Ints, Mask
 
-BLANK, OTHER = "(blank)", "(rare or new)"
+BLANK: str = Label("(blank)")
+OTHER: str = Label("(rare or new)")
 Feature = Floats | Mask
 Oddity = Literal["rare or new", "blank", "unreadable", "outside the training range", "a code for unknown"]
 Namer = Callable[[str], str]  # from a column's name to the reader's word for it
@@ -69,6 +71,10 @@ class Term(ABC):
     @abstractmethod
     def is_consistent(self) -> bool:
         """Whether its lists match each other, as those of a damaged file may not."""
+
+    def describe_group(self, reader: Reader, label: Namer) -> pa.Array:
+        """As `describe`, in words that many rows share."""
+        return self.describe(reader, label)
 
     def title(self, label: Namer) -> str:
         return label(self.name)

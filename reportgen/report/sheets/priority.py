@@ -35,14 +35,14 @@ def section(context: Context) -> Section | None:
         )
     if "points" in scored.more:
         columns.append(Vector("Points", scored.more["points"].take(rows).to_pylist(), COUNT))
-    columns += map(Vector, _REASONS, priorities.reasons)
+    columns += map(Vector, _REASONS, priorities.reasons(rows, context.words.label))
     if any(notes := scored.notes.take(rows).to_pylist()):
         columns.append(Vector("Note", [clip(note, 120) for note in notes]))
     columns.append(Vector("Row in the file", scored.numbers[rows].tolist(), ROW_NUMBER))
     held = listed.groups[: len(rows)] == CallList.GROUPS.index("control")
     styles: dict[int, RowStyle] = dict.fromkeys(held.nonzero()[0].tolist(), "muted")
     guide = ["The riskiest come first." if context.figures.strategy else "Start at the top."]
-    if priorities.reasons:
+    if priorities.source:
         guide.append("Reasons are what raises the chance most above the average; they are not causes.")
     if len(rows) < len(listed.rows):
         guide.append(f"These are the first {len(rows):,}; scores.csv has them all.")

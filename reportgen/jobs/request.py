@@ -1,0 +1,20 @@
+"""What a job is asked to do."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from reportgen.config.settings import Settings
+from reportgen.intake import Input
+from reportgen.jobs.earlier import Earlier
+from reportgen.prepare.replay import Replay
+
+Progress = Callable[[str], object]  # is told the name of each stage
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Request:
+    inputs: Sequence[Input]
+    settings: Settings
+    progress: Progress
+    earlier: Earlier | None = None  # the report that it starts from
+    replay: Replay | None = None  # only where a folder of another recipe is being checked
