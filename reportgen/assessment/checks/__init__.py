@@ -12,6 +12,7 @@ __all__ = [
     "VERDICTS",
     "advice",
     "advice_sentence",
+    "first_sentence",
     "problems",
     "reason",
     "run_checks",
