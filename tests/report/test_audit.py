@@ -14,7 +14,7 @@ def settings_listed(report):
 
 
 def preparation(report):
-    subjects, notes = section(report, "Audit").blocks[2].columns
+    subjects, notes = section(report, "Audit").blocks[3].columns
     return notes.values[subjects.values.index("Preparation")]
 
 

@@ -1,7 +1,9 @@
 """The Quality sheet's tables of measures: sample beside sample, and the scores beside simpler rules."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
+from reportgen.language.messages import capitalised, tr
 from reportgen.language.numbers import (
     COUNT,
     P_VALUE,
@@ -11,6 +13,8 @@ from reportgen.language.numbers import (
     UNDEFINED,
     Format,
     Value,
+    percent_sign,
+    plain,
 )
 from reportgen.metrics.performance import Performance
 from reportgen.report.document import ReportTable, Vector
@@ -19,114 +23,133 @@ from reportgen.report.parts.context import Context
 _Reader = Callable[[Performance], float | None]
 
 
+@dataclass(frozen=True)
+class _Measure:
+    key: str  # as a model's baseline and a sample's rates name it
+    name: str
+    format: Format
+    read: _Reader
+    meaning: str = ""
+
+
+def band_start(chance: float) -> str:
+    """The label of a band of scores, to three digits."""
+    return plain(float(f"{100 * chance:.3g}")) + percent_sign()
+
+
 def _interval(low: float | None, high: float | None, format: Format) -> str:
-    return "" if low is None else f"{format.show(low)} to {format.show(high)}"
+    return "" if low is None else tr("{low} to {high}", low=format.show(low), high=format.show(high))
 
 
 def _calibration(key: str) -> _Reader:
     return lambda found: getattr(found.calibration, key, None)
 
 
-def _rate(name: str) -> _Reader:
-    return lambda found: found.rates[name].value
+def _of_ranking(context: Context) -> list[_Measure]:
+    return [
+        _Measure("rows", capitalised(context.cases), COUNT, lambda found: found.rows),
+        _Measure("events", capitalised(context.events), COUNT, lambda found: found.events),
+        _Measure(
+            "auc", tr("AUC"), THREE_PLACES, lambda found: found.auc, tr("0.5 is chance, and 1 is perfect")
+        ),
+        _Measure("ks", tr("KS"), PERCENT, lambda found: found.ks, tr("The widest gap between the outcomes")),
+    ]
 
 
-def measures_table(context: Context) -> ReportTable:
+def _at_the_cutoff() -> list[_Measure]:
+    def rate(key: str, name: str, meaning: str) -> _Measure:
+        return _Measure(key, name, PERCENT, lambda found: found.rates[key].value, meaning)
+
+    return [
+        rate("sensitivity", tr("Sensitivity"), tr("The share caught at the cutoff")),
+        rate("specificity", tr("Specificity"), tr("The share of the rest left unflagged")),
+        rate("precision", tr("Precision"), tr("The share of flags that are right")),
+        rate("accuracy", tr("Accuracy"), tr("The share classed correctly")),
+    ]
+
+
+def _of_calibration() -> list[_Measure]:
+    def fit(key: str, name: str, format: Format, meaning: str) -> _Measure:
+        return _Measure(key, name, format, _calibration(key), meaning)
+
+    return [
+        _Measure("event_rate", tr("Actual rate"), PERCENT, lambda found: found.event_rate),
+        fit("predicted_rate", tr("Predicted rate"), PERCENT, tr("The average score")),
+        _Measure(
+            "brier",
+            tr("Brier score"),
+            THREE_PLACES,
+            lambda found: found.brier,
+            tr("Mean squared error; 0 is perfect"),
+        ),
+        fit("intercept", tr("Calibration intercept"), TWO_PLACES, tr("Above 0, the scores are too low")),
+        fit("slope", tr("Calibration slope"), TWO_PLACES, tr("Below 1, the scores are too extreme")),
+        fit("p_value", tr("Hosmer-Lemeshow p-value"), P_VALUE, tr("If small, the predicted rates are off")),
+    ]
+
+
+def measures_table(context: Context, *, with_cutoff: bool = True) -> ReportTable:
     figures = context.figures
-    measures: dict[str, tuple[str, Format, _Reader, str]] = {
-        "rows": (context.cases.capitalize(), COUNT, lambda found: found.rows, ""),
-        "events": (f"With {context.event}", COUNT, lambda found: found.events, ""),
-        "auc": ("AUC", THREE_PLACES, lambda found: found.auc, "Pairs put in the right order; 0.5 is chance"),
-        "ks": ("KS", PERCENT, lambda found: found.ks, "The widest gap between the outcomes"),
-        "sensitivity": ("Sensitivity", PERCENT, _rate("sensitivity"), "Caught, at the cutoff in use"),
-        "specificity": ("Specificity", PERCENT, _rate("specificity"), "Rightly passed over, at that cutoff"),
-        "precision": ("Precision", PERCENT, _rate("precision"), "Flags that are right, at that cutoff"),
-        "accuracy": ("Accuracy", PERCENT, _rate("accuracy"), "All calls that are right, at that cutoff"),
-    }
+    measures = _of_ranking(context)
+    if with_cutoff:
+        measures += _at_the_cutoff()
     if context.is_probability:
-        measures |= {
-            "predicted_rate": (
-                "Predicted rate",
-                PERCENT,
-                _calibration("predicted_rate"),
-                "The average score",
-            ),
-            "brier": (
-                "Brier score",
-                THREE_PLACES,
-                lambda found: found.brier,
-                "Average squared error; 0 is perfect",
-            ),
-            "intercept": (
-                "Calibration intercept",
-                TWO_PLACES,
-                _calibration("intercept"),
-                "0 is ideal; above 0, scores run low",
-            ),
-            "slope": (
-                "Calibration slope",
-                TWO_PLACES,
-                _calibration("slope"),
-                "1 is ideal; below 1, scores are too extreme",
-            ),
-            "fit": (
-                "Hosmer-Lemeshow p-value",
-                P_VALUE,
-                _calibration("p_value"),
-                "Small means the rates are off",
-            ),
-        }
-    formats = [format for _, format, _, _ in measures.values()]
+        measures += _of_calibration()
+    formats = [measure.format for measure in measures]
 
     def column(header: str, values: list[Value]) -> Vector:
         return Vector(header, [UNDEFINED if value is None else value for value in values], COUNT, formats)
 
-    columns = [Vector("Measure", [name for name, *_ in measures.values()])]
+    columns = [Vector(tr("Measure"), [measure.name for measure in measures])]
     if context.applied:
+        baseline = context.applied.origin.baseline
         columns.append(
-            column("When built", [getattr(context.applied.origin.baseline, key, None) for key in measures])
+            column(tr("When built"), [getattr(baseline, measure.key, None) for measure in measures])
         )
     for sample, found in figures.performance.items():
         intervals = {name: _interval(rate.low, rate.high, PERCENT) for name, rate in found.rates.items()}
         intervals["auc"] = _interval(found.auc_low, found.auc_high, THREE_PLACES)
-        columns.append(column(context.sample(sample), [read(found) for _, _, read, _ in measures.values()]))
+        columns.append(column(context.sample(sample), [measure.read(found) for measure in measures]))
         if len(figures.performance) <= 2 or sample == context.judged:
-            columns.append(Vector("95% interval", [intervals.get(key, "") for key in measures]))
-    columns.append(Vector("Meaning", [meaning for *_, meaning in measures.values()]))
-    own_cutoffs = context.evaluated and context.evaluated.comparisons
-    notes = [
-        "Each further score is measured at its own balanced cutoff." if own_cutoffs else "",
-        "The first two lines are plain counts; all others are weighted." if figures.data.is_weighted else "",
-    ]
-    return ReportTable("The measures", columns, " ".join(notes).strip())
+            columns.append(
+                Vector(tr("95% interval"), [intervals.get(measure.key, "") for measure in measures])
+            )
+    columns.append(Vector(tr("Meaning"), [measure.meaning for measure in measures]))
+    notes = []
+    if with_cutoff and context.evaluated and context.evaluated.comparisons:
+        notes.append(tr("Each score after the first is measured at its own balanced cutoff."))
+    if figures.data.is_weighted:
+        notes.append(tr("The first two lines are plain counts, and the rest are weighted."))
+    return ReportTable(tr("The measures"), columns, " ".join(notes))
 
 
 def benchmark_table(context: Context) -> ReportTable:
-    main, single = context.figures.main, context.built and context.built.benchmark
-    commoner = context.event if main.event_rate > 0.5 else context.non_event
-    accuracy, caught = (main.rates[name].value for name in ("accuracy", "sensitivity"))
+    main = context.figures.main
     lines: list[tuple[Value, ...]] = [
-        ("These scores", main.auc, _interval(main.auc_low, main.auc_high, THREE_PLACES), accuracy, caught),
         (
-            f"Always guess {commoner}",
-            0.5,
-            "",
-            max(main.event_rate, 1 - main.event_rate),
-            int(main.event_rate > 0.5),
-        ),
-    ]
-    if single:
-        name = f"The best single column: {context.label(single.column)}"
-        lines.insert(
-            1, (name, single.auc, _interval(single.auc_low, single.auc_high, THREE_PLACES), None, None)
+            tr("These scores"),
+            main.auc,
+            _interval(main.auc_low, main.auc_high, THREE_PLACES),
+            main.rates["accuracy"].value,
+            main.rates["sensitivity"].value,
         )
+    ]
+    if context.built and (single := context.built.benchmark):
+        name = tr("The best single column: {column}", column=context.words.within(single.column))
+        lines.append((name, single.auc, _interval(single.auc_low, single.auc_high, THREE_PLACES), None, None))
+    is_commoner = main.event_rate > 0.5
+    guess = tr("Always guessing “{outcome}”", outcome=context.event if is_commoner else context.non_event)
+    lines.append((guess, 0.5, "", max(main.event_rate, 1 - main.event_rate), int(is_commoner)))
     rules, areas, intervals, accuracies, catches = zip(*lines, strict=True)
     columns = [
-        Vector("Rule", rules),
-        Vector("AUC", areas, THREE_PLACES),
-        Vector("95% interval", intervals),
-        Vector("Accuracy", accuracies, PERCENT),
-        Vector("Share caught", catches, PERCENT),
+        Vector(tr("Rule"), rules),
+        Vector(tr("AUC"), areas, THREE_PLACES),
+        Vector(tr("95% interval"), intervals),
+        Vector(tr("Accuracy"), accuracies, PERCENT),
+        Vector(tr("Share caught"), catches, PERCENT),
     ]
-    note = f"A constant guess can be accurate and still useless: it cannot say which {context.cases} to pick."
-    return ReportTable("Against simpler rules", columns, note)
+    note = tr(
+        "Always guessing the same can look accurate, but it cannot say which {cases} to pick.",
+        cases=context.cases,
+    )
+    return ReportTable(tr("Against simpler rules"), columns, note)

@@ -1,10 +1,13 @@
 """Audit: what someone needs to repeat the run, and proof that the workbook's totals agree."""
 
+from dataclasses import replace
+
 from reportgen.config.settings import Settings
 from reportgen.config.sources import saved_values
-from reportgen.language.numbers import COUNT, TEXT
+from reportgen.language.messages import capitalised, tr, tr_in, tr_noop
+from reportgen.language.numbers import COUNT, TEXT, day
 from reportgen.report.document import Block, Expr, Fields, ReportTable, Scalar, Section, SignOff, Vector
-from reportgen.report.formula.functions import ABS, EXACT, IF, MAX, SUM, how_many
+from reportgen.report.formula.functions import ABS, IF, MAX, SUM, how_many
 from reportgen.report.parts import reference
 from reportgen.report.parts.context import Context
 from reportgen.report.parts.decile_table import decile_table
@@ -15,26 +18,31 @@ from reportgen.results import Run
 from reportgen.utils.text import clip
 from reportgen.wording.facts import describe_source
 
-_NOT_SUPPLIED = "not supplied"
 _SHOWN_ELSEWHERE = ("purpose", "owner", "outcome_definition", "logo", "labels", "title")
 
 
 def section(context: Context) -> Section:
     totals, agree = _totals(context)
-    finding = f"Run {context.run.run_id} can be repeated from the report folder and the input file."
     blocks: list[Block] = [
-        _record(context),
+        replace(_record(context, with_gaps=True), only="workbook"),
+        replace(_record(context, with_gaps=False), only="summary"),
         totals,
-        _pairs("Method and limits", ("Subject", "What was done"), reference.methods(context)),
-        *([] if context.followed else [_pairs("Glossary", ("Term", "Meaning"), reference.glossary(context))]),
-        SignOff(["Prepared by", "Reviewed by", "Approved by"]),
+        _pairs(tr("Method and limits"), (tr("Subject"), tr("What was done")), reference.methods(context)),
     ]
+    if not context.followed:
+        glossary = _pairs(tr("Glossary"), (tr("Term"), tr("Meaning")), reference.glossary(context))
+        blocks.append(replace(glossary, only="workbook"))
+    finding = tr("Run {run} can be reproduced from the report folder and the input.", run=context.run.run_id)
     return Section(
-        name="Audit",
-        about="Inputs, settings, methods and sign-off",
-        finding=IF(agree, finding, "This workbook's totals no longer agree: someone has changed a figure."),
-        guide="To check it, run reportgen verify with the folder and the input. It recomputes the figures.",
-        blocks=blocks,
+        name=tr_in("sheet", "Audit"),
+        about=tr("Inputs, settings, methods and sign-off"),
+        finding=IF(
+            agree, finding, tr("This workbook's totals no longer agree: someone has changed a figure.")
+        ),
+        guide=tr(
+            "Give both to the command reportgen verify, which recomputes the figures and compares them."
+        ),
+        blocks=[*blocks, SignOff([tr("Prepared by"), tr("Reviewed by"), tr("Approved by")])],
     )
 
 
@@ -42,23 +50,35 @@ def _pairs(title: str, headers: tuple[str, str], pairs: dict[str, str]) -> Repor
     return ReportTable(title, [Vector(headers[0], list(pairs)), Vector(headers[1], list(pairs.values()))])
 
 
-def _record(context: Context) -> Fields:
-    run, settings = context.run, context.settings
-    facts = [
-        ("Purpose", settings.purpose or _NOT_SUPPLIED),
-        ("Owner", settings.owner or _NOT_SUPPLIED),
-        ("Outcome defined as", settings.outcome_definition or _NOT_SUPPLIED),
-        ("Made", f"{run.created:%Y-%m-%d %H:%M} UTC"),
-        *([("Model from run", context.applied.origin.run_id)] if context.applied else []),
+def _record(context: Context, *, with_gaps: bool) -> Fields:
+    """`with_gaps` keeps a line for each thing that the analyst could have stated, but did not."""
+    run = context.run
+    settings = context.settings
+    stated = [
+        (tr("Purpose"), settings.purpose),
+        (tr("Owner"), settings.owner),
+        (tr("Outcome defined as"), settings.outcome_definition),
     ]
+    facts = [(label, text or tr("not supplied")) for label, text in stated if text or with_gaps]
+    facts.append(
+        (tr("Created"), tr("{day}, {time} UTC", day=day(run.created.date()), time=f"{run.created:%H:%M}"))
+    )
+    if context.applied:
+        facts.append((tr("Model from run"), context.applied.origin.run_id))
     for source in run.sources:
-        facts += [("Input", f"{source.file}: {describe_source(source)}"), ("Its SHA-256", source.sha256)]
+        facts += [
+            (tr("Input"), tr("{file}: {details}", file=source.file, details=describe_source(source))),
+            (tr("Its SHA-256"), source.sha256),
+        ]
     facts += [
-        ("Command", run.command),
-        ("Settings", "; ".join(f"{name} = {clip(value, 120)}" for name, value in _in_effect(run).items())),
-        ("Versions", ", ".join(f"{name} {version}" for name, version in run.versions.items())),
+        (tr("Command"), run.command),
+        (
+            tr("Settings"),
+            "; ".join(f"{name} = {clip(value, 120)}" for name, value in _in_effect(run).items()),
+        ),
+        (tr("Versions"), ", ".join(f"{name} {version}" for name, version in run.versions.items())),
     ]
-    return Fields("The run", [Scalar(clip(text, 1500), TEXT, label) for label, text in facts])
+    return Fields(tr("The run"), [Scalar(clip(text, 1500), TEXT, label) for label, text in facts])
 
 
 def _in_effect(run: Run) -> dict[str, str]:
@@ -73,37 +93,47 @@ def _in_effect(run: Run) -> dict[str, str]:
     }
 
 
-def _totals(context: Context) -> tuple[ReportTable, Expr]:
+def _pairs_of_totals(context: Context) -> list[tuple[str, Expr, Expr]]:
+    """Figures that the workbook reaches in two ways."""
     read, *parts = row_counts(context).scalars
-    pairs: list[tuple[str, Expr, Expr]] = [
-        ("Rows read, and the sum of their parts", read.reference, SUM(*parts))
+    pairs = [(tr("Rows read, and the sum of their parts"), read.reference, SUM(*parts))]
+    if not context.figures.judged or context.followed:
+        return pairs
+    deciles = decile_table(context, context.judged)
+    live = live_cutoff(context)
+    counts = live.counts
+    events = SUM(deciles.events.whole)
+    in_both = tr_noop("{counted} in the deciles, and in the confusion matrix")
+    pairs += [
+        (capitalised(tr(in_both, counted=context.cases)), SUM(deciles.rows.whole), counts.total),
+        (capitalised(tr(in_both, counted=context.events)), events, counts.caught + counts.missed),
     ]
-    if context.figures.judged and not context.followed:
-        deciles, live, event = decile_table(context, context.judged), live_cutoff(context), context.event
-        counts, events = live.counts, SUM(deciles.events.whole)
+    if (rows := score_table(context)) and rows.is_complete:
+        flagged = rows.scores.whole >= live.in_effect
         pairs += [
             (
-                f"{context.cases.capitalize()} in the deciles, and in the confusion matrix",
-                SUM(deciles.rows.whole),
-                counts.total,
+                capitalised(tr("{events} in the deciles, and on the Scores sheet", events=context.events)),
+                events,
+                rows.total(rows.actual.whole),
             ),
-            (f"{event} in the deciles, and in the confusion matrix", events, counts.caught + counts.missed),
+            (tr("Flagged in the matrix, and on the Scores sheet"), counts.flagged, rows.total(flagged * 1)),
+            (
+                tr("Caught in the matrix, and on the Scores sheet"),
+                live.matrix.cells[0][0].reference,
+                rows.total(flagged * rows.actual.whole),
+            ),
         ]
-        if (rows := score_table(context)) and rows.is_complete:
-            flagged = rows.scores.whole >= live.in_effect
-            pairs += [
-                (f"{event} in the deciles, and on the Scores sheet", events, rows.total(rows.actual.whole)),
-                ("Flagged in the matrix, and recounted from Scores", counts.flagged, rows.total(flagged * 1)),
-                (
-                    "Caught in the matrix, and recounted from Scores",
-                    live.matrix.cells[0][0].reference,
-                    rows.total(flagged * rows.actual.whole),
-                ),
-            ]
-    names, firsts, seconds = zip(*pairs, strict=True)
-    first, second = Vector("First", firsts, COUNT), Vector("Second", seconds, COUNT)
-    result = Vector("Result", IF(ABS(first - second) < 1e-6 * MAX(1, first / 1e6), "Agree", "DIFFER"))
-    table = ReportTable(
-        "Do the totals agree?", [Vector("Check", names), first, second, result], only="workbook"
-    )
-    return table, how_many(EXACT(result.whole, "Agree")).equals(len(pairs))
+    return pairs
+
+
+def _totals(context: Context) -> tuple[ReportTable, Expr]:
+    """The table, and whether all its lines agree."""
+    names, firsts, seconds = zip(*_pairs_of_totals(context), strict=True)
+    first = Vector(tr("First"), firsts, COUNT)
+    second = Vector(tr("Second"), seconds, COUNT)
+    is_close = ABS(first - second) < 1e-6 * MAX(1, first / 1e6)
+    gap = Vector(tr("Difference"), IF(is_close, 0, first - second), COUNT)
+    result = Vector(tr("Result"), IF(gap.equals(0), tr("Agree"), tr("DIFFER")))
+    columns = [Vector(tr("Check"), names), first, second, gap, result]
+    table = ReportTable(tr("Do the totals agree?"), columns, only="workbook")
+    return table, how_many(gap.whole.equals(0)).equals(len(names))

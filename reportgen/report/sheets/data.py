@@ -1,158 +1,261 @@
 """Data: what was read, what was repaired, and what became of each column."""
 
+from dataclasses import replace
+
+from reportgen.language.messages import capitalised, tr, tr_in, tr_noop, tr_plural, worded
 from reportgen.language.numbers import COUNT, PERCENT, THREE_PLACES, TWO_PLACES
 from reportgen.report.document import Block, Fields, Paragraph, ReportTable, Row, Scalar, Section, Vector
 from reportgen.report.formula.functions import ratio
 from reportgen.report.parts.context import Context, shared
 from reportgen.report.parts.long_tables import long_table
 from reportgen.results import ColumnProfile
-from reportgen.utils.text import clip, count
+from reportgen.utils.text import clip
 from reportgen.wording.facts import LEFT_OUT, describe_column, describe_repeats, describe_split
 
+_KINDS = {
+    "number": tr_noop("Number"),
+    "category": tr_noop("Category"),
+    "date": tr_noop("Date"),
+    "text": tr_noop("Text"),
+}
 # By whether the rows are counts, and whether they were folded.
 _TESTED = {
-    (False, False): "Held back to judge it",
-    (True, False): "Cases were held back, not whole rows",
-    (False, True): "Each row was held out in turn instead",
-    (True, True): "Each case was held out in turn instead",
+    (False, False): tr_noop("Held back to test the model"),
+    (True, False): tr_noop("Cases were held back, not whole rows"),
+    (False, True): tr_noop("Each row was held out in turn instead"),
+    (True, True): tr_noop("Each case was held out in turn instead"),
 }
+
+
+def section(context: Context) -> Section:
+    """The summary says in sentences what the workbook counts in tables, and lists the columns only for a build."""
+    figures = context.figures
+    has_outcomes = bool(figures.data.events + figures.data.non_events)
+    remarks = _remarks(context)
+    blocks: list[Block] = [
+        Row([row_counts(context), *([_balance(context)] if has_outcomes else [])], only="workbook")
+    ]
+    if remarks:
+        blocks.append(Paragraph(" ".join(remarks), small=True, only="workbook"))
+    if sentences := [*_counts_in_words(context), *remarks]:
+        blocks.append(Paragraph(" ".join(sentences), only="summary"))
+    whole, short = long_table(_columns(context))
+    blocks += [whole, short] if context.built else [whole]
+    if context.run.repairs:
+        blocks += _repairs(context)
+    if context.built and len((correlations := context.built.model.correlations).names) > 2:
+        blocks.append(_heat_map(context, correlations.names, correlations.values))
+    if context.run.repairs:
+        guide = tr("The input itself was not changed. Every repair made while reading it is listed below.")
+    else:
+        guide = tr("Nothing in the input needed repair.")
+    return Section(
+        name=tr_in("sheet", "Data"),
+        about=tr("What was read, repaired and left out"),
+        finding=_finding(context),
+        guide=guide,
+        blocks=blocks,
+    )
+
+
+def _finding(context: Context) -> str:
+    rows = context.figures.rows
+    if rows.excluded:
+        used = tr(
+            "The report uses {used} of the {read} rows.",
+            used=COUNT.show(rows.read - rows.excluded),
+            read=COUNT.show(rows.read),
+        )
+    else:
+        used = tr_plural("The report uses the file's {n} row.", "The report uses all {n} rows.", rows.read)
+    if context.evaluated or context.followed:
+        return used
+    columns = context.figures.columns
+    in_model = tr_plural(
+        "The model draws on {used} of {n} column.",
+        "The model draws on {used} of the {n} columns.",
+        len(columns),
+        used=COUNT.show(sum(column.drop is None for column in columns)),
+    )
+    return f"{used} {in_model}"
 
 
 @shared
 def row_counts(context: Context) -> Fields:
     """The rows read, then the parts that add up to them."""
-    rows, job = context.figures.rows, context.figures.job
-    parts = {
-        "build": [
-            ("Training", rows.train, "The model learnt from these"),
-            ("Test", rows.test, _TESTED[context.figures.data.is_counted, context.figures.basis == "folds"]),
-        ],
-        "evaluate": [("Judged", rows.test, "With an outcome and a score")],
-        "score": [],
-        "follow-up": [],
-    }[job]
-    parts.append(
-        ("Scored", rows.new, "") if context.applied else ("New", rows.new, "No outcome yet; scored only")
-    )
-    parts.append(("Excluded", rows.excluded, "Neither used nor scored"))
-    return Fields(
-        "Rows", [Scalar(size, COUNT, name, note) for name, size, note in [("Read", rows.read, ""), *parts]]
-    )
-
-
-def section(context: Context) -> Section:
     figures = context.figures
-    balance = [_balance(context)] if figures.data.events + figures.data.non_events else []
-    blocks: list[Block] = [Row([row_counts(context), *balance])]
-    remarks = [f"{describe_repeats(figures.data.repeats)}."] if figures.data.repeats else []
-    if built := context.built:
-        remarks.append(f"The rows were split {describe_split(built.split, figures.data.repeats)}.")
-    remarks += [
-        f"Excluded because {why}: {count(rows, 'row')}." for why, rows in figures.data.exclusions.items()
-    ]
-    if remarks:
-        blocks.append(Paragraph(" ".join(remarks), small=True))
-    blocks += long_table(_columns(context))
-    blocks += _repairs(context) if context.run.repairs else [Paragraph("Nothing in the input needed repair.")]
-    if built and len(built.model.correlations.names) > 2:
-        blocks.append(_heat_map(context, built.model.correlations.names, built.model.correlations.values))
-    used, in_model = (
-        figures.rows.read - figures.rows.excluded,
-        sum(column.drop is None for column in figures.columns),
-    )
-    columns = (
-        ""
-        if context.evaluated or context.followed
-        else f", and the model {in_model:,} of {count(len(figures.columns), 'column')}"
-    )
-    return Section(
-        name="Data",
-        about="What was read, repaired and left out",
-        finding=f"The report uses {used:,} of {count(figures.rows.read, 'row')} read{columns}.",
-        guide="The input file was not changed. Every repair made in reading it is counted here.",
-        blocks=blocks,
-    )
+    rows = figures.rows
+    counts = [Scalar(rows.read, COUNT, tr_in("rows", "Read"))]
+    if context.built:
+        tested = tr(_TESTED[figures.data.is_counted, figures.basis == "folds"])
+        counts += [
+            Scalar(rows.train, COUNT, tr_in("rows", "Training"), tr("The model learnt from these")),
+            Scalar(rows.test, COUNT, tr_in("rows", "Test"), tested),
+        ]
+    elif context.evaluated:
+        counts.append(Scalar(rows.test, COUNT, tr_in("rows", "Judged"), tr("With an outcome and a score")))
+    if context.applied:
+        counts.append(Scalar(rows.new, COUNT, tr_in("rows", "Scored")))
+    else:
+        counts.append(Scalar(rows.new, COUNT, tr_in("rows", "New"), tr("Scored, but with no outcome yet")))
+    counts.append(Scalar(rows.excluded, COUNT, tr_in("rows", "Excluded"), tr("Neither used nor scored")))
+    return Fields(tr("Rows"), counts)
 
 
 def _balance(context: Context) -> Fields:
     data = context.figures.data
-    events, others = (
-        Scalar(data.events, COUNT, context.event),
-        Scalar(data.non_events, COUNT, context.non_event),
+    events = Scalar(data.events, COUNT, context.event, context.words.definition)
+    others = Scalar(data.non_events, COUNT, context.non_event)
+    rate = Scalar(
+        ratio(events, events + others),
+        PERCENT,
+        capitalised(context.words.rate),
+        tr("Among those with an outcome"),
     )
-    scalars = [
-        events,
-        others,
-        Scalar(ratio(events, events + others), PERCENT, "Rate", "Of those with an outcome"),
-    ]
+    scalars = [events, others, rate]
     if data.is_weighted:
-        scalars.append(Scalar(data.event_rate, PERCENT, "Weighted rate", "What the figures go by"))
+        scalars.append(
+            Scalar(data.event_rate, PERCENT, tr("Weighted rate"), tr("The report's figures use this"))
+        )
     if context.built and context.built.duplicates is not None:
         scalars.append(
-            Scalar(context.built.duplicates, COUNT, "Repeated rows", "Alike in every usable value; kept")
+            Scalar(
+                context.built.duplicates,
+                COUNT,
+                tr("Repeated rows"),
+                tr("Alike in every usable value, and kept"),
+            )
         )
-    return Fields("Outcomes of those not contacted" if context.followed else "Outcomes", scalars)
+    return Fields(tr("Outcomes of those not contacted") if context.followed else tr("Outcomes"), scalars)
 
 
-def _fate(context: Context, column: ColumnProfile) -> str:
+def _counts_in_words(context: Context) -> list[str]:
+    figures = context.figures
+    data = figures.data
+    rows = figures.rows
+    sentences = []
+    if known := data.events + data.non_events:
+        if context.followed:
+            message = tr_noop(
+                "The outcome is {definition}. Of the {cases} not contacted, {events} have it ({rate})."
+            )
+        else:
+            message = tr_noop(
+                "The outcome is {definition}. Of the {cases} for which it is known, {events} have it ({rate})."
+            )
+        sentences.append(
+            tr(
+                message,
+                definition=context.words.definition,
+                cases=context.words.count(known),
+                events=COUNT.show(data.events),
+                rate=PERCENT.show(data.events / known),
+            )
+        )
+        if data.is_weighted:
+            sentences.append(
+                tr("The weighted rate, which the report uses, is {rate}.", rate=PERCENT.show(data.event_rate))
+            )
+    if rows.new and not context.applied:
+        sentences.append(
+            tr_plural(
+                "{n} row has no outcome yet, and was only scored.",
+                "{n} rows have no outcome yet, and were only scored.",
+                rows.new,
+            )
+        )
+    if context.built and rows.test and not data.is_counted:
+        sentences.append(
+            tr(
+                "The model learnt from {train} rows and was tested on {test}.",
+                train=COUNT.show(rows.train),
+                test=COUNT.show(rows.test),
+            )
+        )
+    return sentences
+
+
+def _remarks(context: Context) -> list[str]:
+    data = context.figures.data
+    remarks = (
+        [f"The rows were split {describe_split(context.built.split, data.repeats)}."] if context.built else []
+    )
+    if data.repeats:
+        remarks.append(f"{describe_repeats(data.repeats)}.")
+    remarks += [
+        tr_plural(
+            "{n} row was excluded because {reason}.",
+            "{n} rows were excluded, each because {reason}.",
+            rows,
+            reason=reason,
+        )
+        for reason, rows in data.exclusions.items()
+    ]
+    return remarks
+
+
+def _use(context: Context, column: ColumnProfile) -> str:
     if column.drop is None:
-        return "In the model"
-    return LEFT_OUT[column.drop.reason] if context.built else describe_column(column)
+        return tr("In the model")
+    return tr(LEFT_OUT[column.drop.reason]) if context.built else describe_column(column)
+
+
+def _name(context: Context, column: ColumnProfile) -> str:
+    """The file's own, followed by the user's label."""
+    if label := context.figures.labels.get(column.name):
+        return f"{clip(column.name)} ({clip(label, 40)})"
+    return clip(column.name)
 
 
 def _columns(context: Context) -> ReportTable:
     found = context.figures.columns
-    labelled = {name: f" ({clip(label, 40)})" for name, label in context.figures.labels.items()}
     values = [column.information_value for column in found]
-    fates = [_fate(context, column) for column in found]
+    details = [describe_column(column) if context.built or not column.drop else "" for column in found]
     columns = [
-        Vector("Column", [clip(column.name) + labelled.get(column.name, "") for column in found]),
-        Vector("Kind", [column.kind.capitalize() for column in found]),
-        Vector("Blanks", [column.blanks for column in found], COUNT),
-        Vector("Outliers", [column.outliers for column in found], COUNT),
-        *([Vector("Information value", values, THREE_PLACES)] if any(values) else []),
-        Vector("Fate", fates),
-        Vector(
-            "Detail",
-            [
-                "" if detail == fate else detail
-                for detail, fate in zip(map(describe_column, found), fates, strict=True)
-            ],
-        ),
+        Vector(tr("Column"), [_name(context, column) for column in found]),
+        Vector(tr("Kind"), [tr(_KINDS[column.kind]) for column in found]),
+        Vector(tr("Blanks"), [column.blanks for column in found], COUNT),
+        Vector(tr("Outliers"), [column.outliers for column in found], COUNT),
+        *([Vector(tr("Information value"), values, THREE_PLACES)] if any(values) else []),
+        Vector(tr_in("of a column", "Use"), [_use(context, column) for column in found]),
+        Vector(tr("Detail"), details),
     ]
-    note = (
-        "An outlier lies more than three times the middle half's width beyond it. Outliers stay in the data."
+    note = tr(
+        "An outlier lies more than three interquartile ranges beyond a quartile. Outliers stay in the data."
     )
-    return ReportTable(
-        "Each column",
-        columns,
-        note,
-        {
-            at: "muted"
-            for at, column in enumerate(found)
-            if column.drop and column.drop.reason not in ("target", "role")
-        },
-    )
+    left_out = [
+        at for at, column in enumerate(found) if column.drop and column.drop.reason not in ("target", "role")
+    ]
+    return ReportTable(tr("Each column"), columns, note, styles=dict.fromkeys(left_out, "muted"))
 
 
 def _repairs(context: Context) -> list[ReportTable]:
     repairs = context.run.repairs
     columns = [
-        Vector("Column", [clip(repair.column or "(whole table)") for repair in repairs]),
-        Vector("Repair", [repair.what[0].upper() + repair.what[1:] for repair in repairs]),
-        Vector("Count", [repair.count for repair in repairs], COUNT),
-        Vector("First places", [clip(", ".join(repair.places), 120) for repair in repairs]),
+        Vector(
+            tr("Column"),
+            [clip(repair.column) if repair.column else tr("(whole table)") for repair in repairs],
+        ),
+        Vector(tr("Repair"), [capitalised(repair.what) for repair in repairs]),
+        Vector(tr("Count"), [repair.count for repair in repairs], COUNT),
+        Vector(
+            tr("First found at"), [clip(", ".join(map(worded, repair.places)), 120) for repair in repairs]
+        ),
     ]
-    _, in_summary = long_table(ReportTable("Repairs", columns))
+    whole, short = long_table(ReportTable(tr("Repairs"), columns))
     if not context.settings.no_rows and any(repair.examples for repair in repairs):
         quoted = [", ".join(f'"{clip(text, 24)}"' for text in repair.examples[:3]) for repair in repairs]
-        columns = [*columns, Vector("For example", quoted)]
-    return [ReportTable("Repairs", columns, only="workbook"), in_summary]
+        whole = replace(whole, columns=[*columns, Vector(tr("For example"), quoted)])
+    return [whole, short]
 
 
 def _heat_map(context: Context, names: list[str], values: list[list[float]]) -> ReportTable:
-    labels = [*(context.label(name) for name in names[:-1]), context.event]
-    columns = [Vector("Number", [f"{at}. {clip(label, 40)}" for at, label in enumerate(labels, 1)])]
+    labels = [*map(context.words.name, names[:-1]), context.event]
+    columns = [Vector(tr("Column"), [f"{at}. {clip(label, 40)}" for at, label in enumerate(labels, 1)])]
     columns += [Vector(str(at), line, TWO_PLACES) for at, line in enumerate(values, 1)]
-    note = "Near 1, two numbers rise together; near -1, one falls as the other rises; 0 is no link. Training rows."
-    return ReportTable("How the numbers move together (correlation)", columns, note, heat=True)
+    note = tr(
+        "Measured on the training rows. Near 1, two numbers rise together; near -1, one falls as the other rises."
+    )
+    return ReportTable(
+        tr("How the numbers move together (correlation)"), columns, note, heat=True, only="workbook"
+    )

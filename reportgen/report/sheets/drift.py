@@ -1,8 +1,18 @@
 """Drift: whether the new rows resemble the ones that the model learnt from."""
 
+from dataclasses import replace
+
 from reportgen.assessment.checks.monitoring import which_rows
-from reportgen.language.messages import listed
-from reportgen.language.numbers import COUNT, PERCENT, THREE_PLACES, TWO_PLACES, UNDEFINED, WHOLE_PERCENT
+from reportgen.language.messages import listed, tr, tr_in, tr_noop, tr_plural, worded
+from reportgen.language.numbers import (
+    COUNT,
+    PERCENT,
+    THREE_PLACES,
+    TWO_PLACES,
+    UNDEFINED,
+    WHOLE_PERCENT,
+    plain,
+)
 from reportgen.metrics.drift import SHIFTED_ABOVE, STABLE_BELOW
 from reportgen.report.document import (
     Axis,
@@ -17,135 +27,181 @@ from reportgen.report.document import (
     Vector,
 )
 from reportgen.report.parts.context import Context, shared
-from reportgen.report.sheets.quality import checks_table
-from reportgen.results import SCORE, Drift
-from reportgen.utils.text import clip, count
+from reportgen.report.parts.measures import band_start
+from reportgen.report.sheets.quality import check_blocks
+from reportgen.results import Drift, Scored
+from reportgen.utils.text import clip
 
 _MOST_BARS = 16
 _STATUSES: dict[str, tuple[str, Tone]] = {
-    "shifted": ("Shifted", "warn"),
-    "moved": ("Watch", "info"),
-    "stable": ("Stable", "good"),
-    "too few": ("Too few", "quiet"),
+    "shifted": (tr_noop("Shifted"), "warn"),
+    "moved": (tr_noop("Moved a little"), "info"),
+    "stable": (tr_noop("Stable"), "good"),
+    "too few": (tr_noop("Too few"), "quiet"),
+}
+# By the field of Drift that counts them.
+_ODDITIES = {
+    "unseen": tr_noop("Rare or new"),
+    "blanks": tr_noop("Blank"),
+    "unreadable": tr_noop("Not a number"),
+    "out_of_range": tr_noop("Out of range"),
+    "codes": tr_noop("A code, such as 999"),
 }
 
 
 def section(context: Context) -> Section | None:
-    if context.scored is None:
+    if (figures := context.scored) is None:
         return None
-    drifts = context.scored.drift
-    ordered = [drifts[0], *sorted(drifts[1:], key=lambda drift: -drift.psi)]
-    judgeable = drifts[0].status != "too few"
-    blocks: list[Block] = [_table(context, ordered, judgeable)]
+    score = figures.drift[0]
+    variables = sorted(figures.drift[1:], key=lambda drift: -drift.psi)
+    finding = _finding(context, figures, variables)
+    blocks: list[Block] = [_table(context, score, variables)]
     workings = [_score_shares(context)]
-    if judgeable:
-        top = ordered[:_MOST_BARS]
-        names = Vector("Variable", [clip(_name(context, drift), 40) for drift in top])
-        psi = Vector("Shift (PSI)", [drift.psi for drift in top], TWO_PLACES)
-        workings.append(ReportTable("Shift by variable", [names, psi]))
-        alt = f"The shift of each variable since training. {_finding(context, ordered, judgeable)}"
-        axis = Axis(
-            f"Shift (PSI): over {SHIFTED_ABOVE} is large",
-            TWO_PLACES,
-            0,
-            None if max(psi.values) > 0.3 else 0.3,
-        )
-        bars = BarChart(
-            "How far each has shifted", alt, Axis("Variable"), axis, (Series("Shift", names, psi, "bar"),)
-        )
-        blocks.insert(0, Row([bars, score_chart(context)]))
-        blocks += [_shares(context, drift) for drift in ordered[1:4] if drift.status != "stable"]
-    if context.figures.judged is None:
-        blocks.append(checks_table(context))
+    if score.status != "too few":
+        bars, table = _shift_chart(context, score, variables, finding)
+        workings.append(table)
+        blocks.insert(0, Row([bars, score_chart(context)], only="workbook"))
+        blocks += _what_moved(context, score, variables)
+    if figures.judged is None:
+        blocks += check_blocks(context)
+    guide = tr(
+        "The population stability index (PSI) compares the mix of values now with the mix in training. "
+        "Under {stable} is stable, and over {shifted} is a large shift, unless chance can explain it.",
+        stable=plain(STABLE_BELOW),
+        shifted=plain(SHIFTED_ABOVE),
+    )
     return Section(
-        name="Drift",
-        about=f"Whether the {context.cases} have changed",
-        finding=_finding(context, ordered, judgeable),
-        guide=(
-            "The population stability index (PSI) compares the mix of values now with the mix in training. "
-            f"Under {STABLE_BELOW} is stable; over {SHIFTED_ABOVE} has shifted, unless chance can explain it. "
-            f"{which_rows(context.scored)}"
-        ).strip(),
+        name=tr_in("sheet", "Drift"),
+        about=tr("Whether the {cases} have changed", cases=context.cases),
+        finding=finding,
+        guide=f"{guide} {which_rows(figures)}".strip(),
         blocks=blocks,
         workings=workings,
     )
 
 
-def _name(context: Context, drift: Drift) -> str:
-    return "The score" if drift.variable == SCORE else context.label(drift.variable)
-
-
-def _finding(context: Context, ordered: list[Drift], judgeable: bool) -> str:
-    assert context.scored
-    compared = context.scored.drift_rows
-    is_part = compared.rows < context.figures.rows.new
-    if not judgeable:
-        return f"With {count(compared.rows, 'new row' if is_part else 'row')}, there are too few to judge a shift by."
-    new = "new " if is_part else ""
-    for status, verb in (("shifted", "shifted"), ("moved", "moved a little")):
-        if names := [
-            _name(context, drift).replace("The score", "the score")
-            for drift in ordered
-            if drift.status == status
-        ]:
-            return f"The {new}{context.cases} have {verb} in {listed(names, 4)}."
+def _finding(context: Context, figures: Scored, variables: list[Drift]) -> str:
+    compared = figures.drift_rows
+    if figures.drift[0].status == "too few":
+        if compared.rows < figures.rows.new:
+            return tr_plural(
+                "With only {n} new row, it is too early to tell whether anything has changed.",
+                "With only {n} new rows, it is too early to tell whether anything has changed.",
+                compared.rows,
+            )
+        return tr_plural(
+            "With only {n} row, there is no telling whether anything has changed.",
+            "With only {n} rows, there is no telling whether anything has changed.",
+            compared.rows,
+        )
+    if changes := [*_changed_variables(context, variables), *_changed_scores(figures.drift[0])]:
+        return " ".join(changes)
     if compared.which == "built":
-        return f"None of these {context.cases} is new to the model."
+        return tr("None of these {cases} is new to the model.", cases=context.cases)
     if compared.which == "unknown":
-        return f"Taken together, these {context.cases} look like the ones that the model learnt from."
-    return f"The new {context.cases} look like the ones that the model learnt from."
+        return tr(
+            "Taken together, these {cases} resemble those that the model learnt from.", cases=context.cases
+        )
+    return tr("The new {cases} resemble those that the model learnt from.", cases=context.cases)
 
 
-def _table(context: Context, ordered: list[Drift], judgeable: bool) -> ReportTable:
-    statuses = [_STATUSES[drift.status] for drift in ordered]
-    counts = {
-        "Rare or new": "unseen",
-        "Blank": "blanks",
-        "Not a number": "unreadable",
-        "Out of range": "out_of_range",
-        "A code, such as 999": "codes",
+def _changed_variables(context: Context, variables: list[Drift]) -> list[str]:
+    messages = {
+        "shifted": tr_noop("Since the model was built, the {cases} have changed markedly in {variables}."),
+        "moved": tr_noop("Since the model was built, the {cases} have changed a little in {variables}."),
     }
-    columns = [
-        Vector("Status", [word for word, _ in statuses]),
-        Vector("Variable", [_name(context, drift) for drift in ordered]),
-        Vector("Shift (PSI)", [drift.psi if judgeable else UNDEFINED for drift in ordered], THREE_PLACES),
-        *(
-            Vector(h, [None, *(getattr(drift, key) for drift in ordered[1:])], COUNT)
-            for h, key in counts.items()
-        ),
-    ]
-    note = "The last five columns count rows. They are scored all the same."
-    return ReportTable(
-        "Each variable", columns, note, tones={at: tone for at, (_, tone) in enumerate(statuses)}
+    for status, message in messages.items():
+        if names := [context.words.within(drift.variable) for drift in variables if drift.status == status]:
+            return [tr(message, cases=context.cases, variables=listed(names, 4))]
+    return []
+
+
+def _changed_scores(score: Drift) -> list[str]:
+    if score.status == "shifted":
+        return [tr("The scores are spread very differently than in training.")]
+    return (
+        [tr("The scores are spread a little differently than in training.")]
+        if score.status == "moved"
+        else []
     )
 
 
-def _shares(context: Context, drift: Drift, labels: list[str] | None = None) -> ReportTable:
-    groups = [
-        group for group in zip(labels or drift.groups, drift.then, drift.now, strict=True) if any(group[1:])
-    ]
+def _names(context: Context, variables: list[Drift]) -> list[str]:
+    return [tr("The score"), *(context.label(drift.variable) for drift in variables)]
+
+
+def _table(context: Context, score: Drift, variables: list[Drift]) -> ReportTable:
+    drifts = [score, *variables]
+    indexes = [UNDEFINED if score.status == "too few" else drift.psi for drift in drifts]
     columns = [
-        Vector("Value", [clip(label) for label, _, _ in groups]),
-        Vector("In training", [then for _, then, _ in groups], PERCENT),
-        Vector("Now", [now for _, _, now in groups], PERCENT),
+        Vector(tr("Status"), [tr(_STATUSES[drift.status][0]) for drift in drifts]),
+        Vector(tr("Variable"), _names(context, variables)),
+        Vector(tr("Shift (PSI)"), indexes, THREE_PLACES),
     ]
-    return ReportTable(f"{_name(context, drift)}, then and now", columns)
+    oddities = [
+        Vector(tr(header), [None, *counts], COUNT)
+        for field, header in _ODDITIES.items()
+        if any(counts := [getattr(drift, field) for drift in variables])
+    ]
+    return ReportTable(
+        tr("The score and each variable"),
+        columns + oddities,
+        tr("The counts are of rows with such a value. Those rows are still scored.") if oddities else "",
+        tones={at: _STATUSES[drift.status][1] for at, drift in enumerate(drifts)},
+    )
+
+
+def _shift_chart(
+    context: Context, score: Drift, variables: list[Drift], finding: str
+) -> tuple[BarChart, ReportTable]:
+    largest = variables[: _MOST_BARS - 1]
+    names = Vector(tr("Variable"), [clip(name, 40) for name in _names(context, largest)])
+    psi = Vector(tr("Shift (PSI)"), [drift.psi for drift in (score, *largest)], TWO_PLACES)
+    alt = tr("How far the score and each variable have shifted since training.")
+    chart = BarChart(
+        tr("How far each has shifted"),
+        f"{alt} {finding}",
+        Axis(names.header),
+        Axis(psi.header, TWO_PLACES, 0, None if max(psi.values) > 0.3 else 0.3),
+        (Series(psi.header, names, psi, "bar"),),
+    )
+    return chart, ReportTable(tr("Shift by variable"), [names, psi])
+
+
+def _what_moved(context: Context, score: Drift, variables: list[Drift]) -> list[Block]:
+    """The workbook shows the three that moved most. The summary has room for one, and for the scores."""
+    tables = [
+        _shares(context.label(drift.variable), drift, drift.groups)
+        for drift in variables[:3]
+        if drift.status != "stable"
+    ]
+    printed: list[Block] = [*tables[:1], *([score_chart(context)] if score.status != "stable" else [])]
+    return [*(replace(table, only="workbook") for table in tables), Row(printed, only="summary")]
+
+
+def _shares(name: str, drift: Drift, labels: list[str]) -> ReportTable:
+    groups = [group for group in zip(labels, drift.then, drift.now, strict=True) if any(group[1:])]
+    columns = [
+        Vector(tr("Group"), [clip(worded(label)) for label, _, _ in groups]),
+        Vector(tr("In training"), [then for _, then, _ in groups], PERCENT),
+        Vector(tr("Now"), [now for _, _, now in groups], PERCENT),
+    ]
+    return ReportTable(tr("{variable}, then and now", variable=name), columns)
 
 
 @shared
 def _score_shares(context: Context) -> ReportTable:
     assert context.run.model and context.scored
-    starts = [f"{100 * edge:.3g}%" for edge in (0, *context.run.model.score_cuts)]
-    return _shares(context, context.scored.drift[0], starts)
+    starts = [band_start(edge) for edge in (0, *context.run.model.score_cuts)]
+    return _shares(tr("The score"), context.scored.drift[0], starts)
 
 
 def score_chart(context: Context) -> ColumnChart:
-    assert context.scored
     bands, then, now = _score_shares(context).columns
     return ColumnChart(
-        "How the scores are spread, in training and now",
-        f"The share in each band of score, in training and now. PSI is {context.scored.drift[0].psi:.2f}.",
-        Axis("Band of score, by where it starts"),
-        Axis(f"Share of {context.cases}", WHOLE_PERCENT, 0),
-        (Series("In training", bands, then, "bar", "context"), Series("Now", bands, now, "bar")),
+        tr("How the scores are spread, in training and now"),
+        tr("The share of {cases} in each band of score, in training and now.", cases=context.cases),
+        Axis(tr("Lowest score in the band")),
+        Axis(tr("Share of {cases}", cases=context.cases), WHOLE_PERCENT, 0),
+        (Series(then.header, bands, then, "bar", "context"), Series(now.header, bands, now, "bar")),
     )

@@ -1,12 +1,17 @@
 """Quality: how good the scores are, against what, and every check."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from reportgen.language.messages import capitalised, tr, tr_in, tr_noop, tr_plural, worded
 from reportgen.language.numbers import (
     COUNT,
+    GENERAL,
     P_VALUE,
     PERCENT,
     THREE_PLACES,
+    TWO_PLACES,
     UNDEFINED,
     WHOLE_PERCENT,
     Format,
@@ -28,11 +33,13 @@ from reportgen.report.document import (
     Vector,
     XYChart,
 )
+from reportgen.report.document.blocks import Audience
 from reportgen.report.parts import curves
-from reportgen.report.parts.codes import STATUSES
+from reportgen.report.parts.codes import STATUSES, status_name
 from reportgen.report.parts.context import Context
-from reportgen.report.parts.measures import benchmark_table, measures_table
+from reportgen.report.parts.measures import band_start, benchmark_table, measures_table
 from reportgen.report.parts.workings import points, through
+from reportgen.results import Finding
 from reportgen.utils.text import clip
 
 
@@ -46,127 +53,201 @@ def section(context: Context) -> Section | None:
         chart, tables = make(context)
         charts.append(chart)
         workings += tables
-    blocks: list[Block] = [Row(charts), measures_table(context), benchmark_table(context)]
+    # A follow-up is about the campaign, so its pages keep to the measures and the checks.
+    detail: Audience | None = "workbook" if context.followed else None
+    blocks: list[Block] = [
+        Row(charts, only=detail),
+        replace(measures_table(context), only="workbook"),
+        replace(measures_table(context, with_cutoff=bool(context.scored)), only="summary"),
+        replace(benchmark_table(context), only="workbook" if context.applied else None),
+    ]
     if context.evaluated and context.evaluated.comparisons:
-        blocks += [Paragraph(comparison_sentence(context)), _comparisons(context)]
+        blocks += [Paragraph(comparison_sentence(context), only="workbook"), _comparisons(context)]
     if figures.segments:
         blocks.append(segments_table(context))
     return Section(
-        name="Quality",
-        about="How good the scores are, and every check",
-        finding=(
-            f"Given one {context.case} with {context.event} and one without, the scores put them in the right order "
-            f"{percent(figures.main.auc)} of the time."
+        name=tr_in("sheet", "Quality"),
+        about=tr("How good the scores are, and the checks"),
+        finding=tr(
+            "Given two {cases} with different outcomes, the scores put them in the right order {share} of the time.",
+            cases=context.cases,
+            share=percent(figures.main.auc),
         ),
-        guide=f"That share is the AUC; a coin toss gets 50%. It was measured on {context.judged_cases}.",
-        blocks=[*blocks, checks_table(context)],
+        guide=tr(
+            "That share is the AUC, measured on {cases}. Tossing a coin would get 50%.",
+            cases=context.judged_cases,
+        ),
+        blocks=[*blocks, *check_blocks(context)],
         workings=workings,
     )
 
 
-def checks_table(context: Context, with_messages: bool = True) -> ReportTable:
-    findings = sorted(context.findings, key=lambda finding: list(STATUSES).index(finding.status))
+def check_blocks(context: Context) -> list[Block]:
+    """The workbook lists every check. The summary lists those that found something, and counts the rest."""
+    remarks = [finding for finding in context.findings if finding.status not in ("pass", "skipped")]
+    statuses = [finding.status for finding in context.findings]
+    count = _count_of_checks(
+        passed=statuses.count("pass"), skipped=statuses.count("skipped"), are_others=bool(remarks)
+    )
+    if remarks:
+        printed: Block = replace(_table_of(tr("What the checks found"), remarks), note=count)
+    else:
+        printed = Paragraph(count, small=True)
+    return [replace(checks_table(context), only="workbook"), replace(printed, only="summary")]
+
+
+def _count_of_checks(*, passed: int, skipped: int, are_others: bool) -> str:
+    sentences = []
+    if passed and are_others:
+        sentences.append(tr_plural("{n} other check passed.", "{n} other checks passed.", passed))
+    elif passed:
+        sentences.append(
+            tr_plural(
+                "{n} check passed, and none found a problem.",
+                "{n} checks passed, and none found a problem.",
+                passed,
+            )
+        )
+    if skipped:
+        sentences.append(
+            tr_plural("{n} could not be run on this file.", "{n} could not be run on this file.", skipped)
+        )
+    return " ".join([*sentences, tr("The workbook and results.json list every check.")])
+
+
+def checks_table(context: Context, *, with_messages: bool = True) -> ReportTable:
+    table = _table_of(tr("The checks"), context.findings)
+    return table if with_messages else replace(table, columns=table.columns[:2])
+
+
+def _table_of(title: str, findings: list[Finding]) -> ReportTable:
+    findings = sorted(findings, key=lambda finding: list(STATUSES).index(finding.status))
     columns = [
-        Vector("Status", [STATUSES[finding.status][0] for finding in findings]),
-        Vector("Check", [finding.title for finding in findings]),
-        Vector("What was found, and what to do", [finding.message for finding in findings]),
+        Vector(tr("Status"), [status_name(finding.status) for finding in findings]),
+        Vector(tr("Check"), [finding.title for finding in findings]),
+        Vector(tr("What was found, and what to do"), [finding.message for finding in findings]),
     ]
-    tones = {at: STATUSES[finding.status][1] for at, finding in enumerate(findings)}
-    return ReportTable("The checks", columns if with_messages else columns[:2], tones=tones)
+    return ReportTable(
+        title, columns, tones={at: STATUSES[finding.status][1] for at, finding in enumerate(findings)}
+    )
 
 
 def comparison_sentence(context: Context) -> str:
     assert context.evaluated
     closest = min(context.evaluated.comparisons, key=lambda comparison: comparison.auc_difference)
-    best, next_best = context.label(closest.first), context.label(closest.second)
-    areas = " against ".join(
-        f"{context.figures.performance[n].auc:.3f}" for n in (closest.first, closest.second)
+    name = context.words.name
+    if closest.p_value < 0.05:
+        message = tr_noop(
+            "{best} ranks best, and is clearly ahead of {second} (AUC {best_auc} against {second_auc}; p-value {p})."
+        )
+    else:
+        message = tr_noop(
+            "{best} ranks best, but its lead over {second} could be chance "
+            "(AUC {best_auc} against {second_auc}; p-value {p})."
+        )
+    lead = tr(
+        message,
+        best=name(closest.first),
+        second=name(closest.second),
+        best_auc=THREE_PLACES.show(context.figures.performance[closest.first].auc),
+        second_auc=THREE_PLACES.show(context.figures.performance[closest.second].auc),
+        p=P_VALUE.show(closest.p_value),
     )
-    lead = "is clearly ahead of" if closest.p_value < 0.05 else "could by chance alone be ahead of"
-    return (
-        f"{best} ranks best, and {lead} {next_best} (AUC {areas}; p-value {P_VALUE.show(closest.p_value)}). "
-        f"The key figures, plan and cutoffs are those of {context.label(context.judged)}, which was named first."
+    subject = tr(
+        "The rest of the report is about {score}, which was named first.", score=name(context.judged)
     )
+    return f"{lead} {subject}"
 
 
 def _comparisons(context: Context) -> ReportTable:
     assert context.evaluated
     found = context.evaluated.comparisons
     columns = [
-        Vector("Best score", [context.label(pair.first) for pair in found]),
-        Vector("Against", [context.label(pair.second) for pair in found]),
-        Vector("Lead in AUC", [pair.auc_difference for pair in found], THREE_PLACES),
-        Vector("p-value", [pair.p_value for pair in found], P_VALUE),
-        Vector("Reading", ["Really better" if pair.p_value < 0.05 else "Could be chance" for pair in found]),
+        Vector(tr("Best score"), [context.words.name(pair.first) for pair in found]),
+        Vector(tr("Against"), [context.words.name(pair.second) for pair in found]),
+        Vector(tr("Lead in AUC"), [pair.auc_difference for pair in found], THREE_PLACES),
+        Vector(tr("p-value"), [pair.p_value for pair in found], P_VALUE),
+        Vector(
+            tr("Conclusion"),
+            [tr("Clearly better") if pair.p_value < 0.05 else tr("Could be chance") for pair in found],
+        ),
     ]
-    return ReportTable("Is the best score really better?", columns, "By DeLong's test on the same rows.")
+    note = tr("The p-values come from DeLong's test on the same rows.")
+    return ReportTable(tr("Is the best score really better?"), columns, note)
 
 
 def segments_table(context: Context) -> ReportTable:
-    found = context.figures.segments
+    figures = context.figures
+    found = figures.segments
 
-    def figure(header: str, key: str, format: Format) -> Vector:
-        values: list[Value] = [getattr(segment, key) for segment in found]
+    def figure(header: str, field: str, format: Format) -> Vector:
+        values: list[Value] = [getattr(segment, field) for segment in found]
         return Vector(header, [UNDEFINED if value is None else value for value in values], format)
 
-    rows, events = (
-        figure(context.cases.capitalize(), "rows", COUNT),
-        figure(f"With {context.event}", "events", COUNT),
-    )
-    columns = [
-        Vector(
-            "Segment", [f"{context.label(segment.column)}: {clip(segment.level, 40)}" for segment in found]
-        ),
-        *(rows, events, figure("Actual rate", "event_rate", PERCENT)),
-        figure(
-            "Average score",
-            "mean_score",
-            PERCENT if context.is_probability else significant(found[0].mean_score),
-        ),
-        figure("AUC", "auc", THREE_PLACES),
-        figure("Share flagged", "flagged", PERCENT),
-        figure("Share caught", "sensitivity", PERCENT),
+    names = [
+        tr("{column}: {level}", column=context.label(segment.column), level=clip(worded(segment.level), 40))
+        for segment in found
     ]
-    note = f"Segments under ten {context.cases} are not shown. AUC needs five of each outcome."
-    if context.figures.strategy:
-        columns[-2:] = [
-            figure("Share declined", "flagged", PERCENT),
-            figure("Approval ratio", "ratio", PERCENT),
+    columns = [Vector(tr("Segment"), names), figure(capitalised(context.cases), "rows", COUNT)]
+    notes = [tr("Segments of fewer than ten {cases} are not shown.", cases=context.cases)]
+    if figures.judged:
+        columns += [figure(context.event, "events", COUNT), figure(tr("Actual rate"), "event_rate", PERCENT)]
+    score_format = PERCENT if context.is_probability else significant(found[0].mean_score)
+    columns.append(figure(tr("Average score"), "mean_score", score_format))
+    if figures.judged:
+        columns.append(figure(tr("AUC"), "auc", THREE_PLACES))
+        notes.append(tr("An AUC needs five of each outcome."))
+    if figures.strategy:
+        columns += [
+            figure(tr("Share declined"), "flagged", PERCENT),
+            figure(tr("Approval ratio"), "ratio", PERCENT),
         ]
-        note += " The ratio is a group's approval rate over the highest in its column; under 80% calls for a review."
-    if context.figures.judged is None:
-        columns = [*columns[:2], columns[4], *columns[-2:]]
-        note = note.replace(" AUC needs five of each outcome.", "")
-    return ReportTable(f"By segment, at cutoff {context.figures.cutoff.value:g}", columns, note)
+        notes.append(
+            tr(
+                "The ratio compares a group's approval rate with that of the most approved group; "
+                "under 80% calls for a review."
+            )
+        )
+    else:
+        columns += [
+            figure(tr("Share flagged"), "flagged", PERCENT),
+            figure(tr("Share caught"), "sensitivity", PERCENT),
+        ]
+    title = tr("By segment, at a cutoff of {cutoff}", cutoff=GENERAL.show(figures.cutoff.value))
+    return ReportTable(title, columns, " ".join(notes))
 
 
 def _roc_chart(context: Context) -> XYChart:
     samples = sorted(context.figures.performance, key=lambda sample: sample != context.judged)
     return XYChart(
-        "ROC: catches against false alarms",
-        f"ROC curve. The area under it is {context.figures.main.auc:.2f}; the diagonal of pure chance has 0.50.",
-        curves.share_axis(f"Share of {context.non_event} flagged"),
-        curves.share_axis(f"Share of {context.event} caught"),
+        tr("ROC: catches against false alarms"),
+        tr(
+            "The ROC curve. The area under it is {auc}; pure chance would give 0.50.",
+            auc=TWO_PLACES.show(context.figures.main.auc),
+        ),
+        curves.share_axis(tr("Share of the rest flagged")),
+        curves.share_axis(tr("Share of {events} caught", events=context.events)),
         (curves.at_random(context), *curves.sample_series(context, samples, "others")),
     )
 
 
 def _calibration_chart(context: Context) -> tuple[XYChart, list[ReportTable]]:
     deciles = [decile for decile in context.figures.main.deciles[::-1] if decile.rows]
-    predicted, actual = [decile.mean_score or 0 for decile in deciles], [d.events / d.rows for d in deciles]
+    predicted = [decile.mean_score or 0 for decile in deciles]
+    actual = [decile.events / decile.rows for decile in deciles]
     highest = max(*predicted, *actual)
     top = next(end for end in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1) if highest <= end or end == 1)
-    found = points("Calibration by decile", [*predicted], [*actual], ("Predicted", "Actual"))
-    ideal = points("Perfect calibration", [0, top], [0, top])
+    found = points(tr("Calibration by decile"), [*predicted], [*actual], (tr("Predicted"), tr("Actual")))
+    ideal = points(tr("Perfect calibration"), [0, top], [0, top])
     shares = WHOLE_PERCENT if top > 0.05 else PERCENT
     chart = XYChart(
-        "Calibration: predicted against actual",
-        "The actual rate of each decile against its predicted rate. On the diagonal, the two agree.",
-        Axis("Predicted rate", shares, 0, top),
-        Axis("Actual rate", shares, 0, top),
+        tr("Calibration: predicted against actual"),
+        tr("The actual rate of each decile against its predicted rate. On the diagonal, the two agree."),
+        Axis(tr("Predicted rate"), shares, 0, top),
+        Axis(tr("Actual rate"), shares, 0, top),
         (
-            through(ideal, "Perfect", "dashed", "context"),
-            through(found, "Each decile", "line-points", "main"),
+            through(ideal, tr("Perfect"), "dashed", "context"),
+            through(found, tr("Each decile"), "line-points", "main"),
         ),
     )
     return chart, [found, ideal]
@@ -181,15 +262,17 @@ def _spread_chart(context: Context) -> tuple[ColumnChart, list[ReportTable]]:
     )
     starts = starts if len(starts) else np.array([low])
     rows, events = (-np.diff(totals, append=0) for totals in ranking.flagged(np.append(-np.inf, starts[1:])))
-    labels = Vector("Score from", [f"{100 * s:.3g}%" if context.is_probability else plain(s) for s in starts])
+    labels = Vector(
+        tr("Lowest score in the band"), list(map(band_start if context.is_probability else plain, starts))
+    )
     of_events = Vector(context.event, (events / events.sum()).tolist(), PERCENT)
     of_others = Vector(context.non_event, ((rows - events) / (rows - events).sum()).tolist(), PERCENT)
     chart = ColumnChart(
-        "How each outcome scores",
-        "The share of each outcome in each band of score. The less they overlap, the better the scores.",
-        Axis("Band of score, by where it starts"),
+        tr("How the scores are spread, by outcome"),
+        tr("The share of each outcome in each band of score. The less they overlap, the better the scores."),
+        Axis(labels.header),
         Axis(
-            "Share of that outcome",
+            tr("Share of that outcome"),
             WHOLE_PERCENT,
             0,
             1 if max(*of_events.values, *of_others.values) > 0.8 else None,
@@ -199,4 +282,4 @@ def _spread_chart(context: Context) -> tuple[ColumnChart, list[ReportTable]]:
             Series(context.event, labels, of_events, "bar"),
         ),
     )
-    return chart, [ReportTable("Scores by outcome", [labels, of_events, of_others])]
+    return chart, [ReportTable(tr("Scores by outcome"), [labels, of_events, of_others])]

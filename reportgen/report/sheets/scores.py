@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from reportgen.language.messages import capitalised, tr, tr_in
 from reportgen.language.numbers import COUNT, GENERAL, ROW_NUMBER, THREE_PLACES, Format
 from reportgen.report.document import Expr, ReportTable, Section, Vector
 from reportgen.report.formula.functions import SUMPRODUCT
@@ -27,31 +28,50 @@ class ScoreTable:
 def score_table(context: Context) -> ScoreTable | None:
     if context.settings.no_rows or context.figures.judged is None:
         return None
-    judged, some = context.run.workings.scores[context.judged], slice(_MOST_ROWS)
-    sample, amounts = judged.sample, None
-    numbers = Vector("Row in the file", context.run.scored.numbers[sample.rows[some]].tolist(), ROW_NUMBER)
-    actual = Vector(f"{context.event} (1 if so)", sample.event[some].astype(int).tolist(), COUNT)
-    header, format = ("Probability", Format(6)) if context.is_probability else ("Score", GENERAL)
-    held_out = context.figures.basis == "folds"
-    scores = Vector("Held-out probability" if held_out else header, judged.values[some].tolist(), format)
-    if sample.amounts is not None:
-        header, format = (
-            ("Weight", THREE_PLACES) if sample.is_weighted else (context.cases.capitalize(), COUNT)
-        )
-        amounts = Vector(header, sample.amounts[some].tolist(), format)
+    judged = context.run.workings.scores[context.judged]
+    sample = judged.sample
+    some = slice(_MOST_ROWS)
+    numbers = Vector(
+        tr("Row in the file"), context.run.scored.numbers[sample.rows[some]].tolist(), ROW_NUMBER
+    )
+    actual = Vector(
+        tr("{event} (1 = yes)", event=context.event), sample.event[some].astype(int).tolist(), COUNT
+    )
+    if context.is_probability:
+        header = tr("Held-out probability") if context.figures.basis == "folds" else tr("Probability")
+        scores = Vector(header, judged.values[some].tolist(), Format(6))
+    else:
+        scores = Vector(tr("Score"), judged.values[some].tolist(), GENERAL)
+    if sample.amounts is None:
+        amounts = None
+    elif sample.is_weighted:
+        amounts = Vector(tr("Weight"), sample.amounts[some].tolist(), THREE_PLACES)
+    else:
+        amounts = Vector(capitalised(context.cases), sample.amounts[some].tolist(), COUNT)
     table = ReportTable("", [numbers, actual, scores, *([amounts] if amounts else [])], listing=True)
-    return ScoreTable(table, actual, scores, amounts, len(sample.rows) <= _MOST_ROWS)
+    return ScoreTable(table, actual, scores, amounts, is_complete=len(sample.rows) <= _MOST_ROWS)
 
 
 def section(context: Context) -> Section | None:
     if (found := score_table(context)) is None:
         return None
-    which = "the" if found.is_complete else f"the first {_MOST_ROWS:,} lines of the"
+    if found.is_complete:
+        finding = tr("These are the scores of the {cases}.", cases=context.judged_cases)
+        guide = tr("You can recount the deciles, cutoffs and measures from them. Every row is in scores.csv.")
+    else:
+        finding = tr(
+            "These are the first {n} scores of the {cases}.",
+            n=COUNT.show(_MOST_ROWS),
+            cases=context.judged_cases,
+        )
+        guide = tr(
+            "Every row is in scores.csv, from which you can recount the deciles, cutoffs and measures."
+        )
     return Section(
-        name="Scores",
-        about="The rows behind the figures",
-        finding=f"These are {which} {context.judged_cases}.",
-        guide="The deciles, cutoffs and quality figures can be recounted from them. scores.csv has every row.",
+        name=tr_in("sheet", "Scores"),
+        about=tr("The rows behind the figures"),
+        finding=finding,
+        guide=guide,
         blocks=[found.table],
         only="workbook",
     )

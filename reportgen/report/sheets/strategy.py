@@ -1,5 +1,8 @@
 """Strategy: how many to approve, and the bad rate and profit that follow."""
 
+from dataclasses import replace
+
+from reportgen.language.messages import capitalised, tr, tr_in, tr_noop
 from reportgen.language.numbers import (
     COUNT,
     GENERAL,
@@ -33,81 +36,97 @@ from reportgen.wording.facts import approved_among, describe_rule
 
 _RATES = [step / 50 for step in range(5, 51)]
 _IN_TABLE = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
+_SWAPS = {
+    "approved by both": tr_noop("Approved either way"),
+    "swapped in": tr_noop("Declined today, approved by score (swapped in)"),
+    "swapped out": tr_noop("Approved today, declined by score (swapped out)"),
+    "declined by both": tr_noop("Declined either way"),
+}
 
 
 def section(context: Context) -> Section | None:
-    if context.figures.strategy is None:
+    figures = context.figures
+    if figures.strategy is None:
         return None
     live = live_strategy(context)
-    priced = bool(value_of(live.costs.are_typed))
-    inputs = [live.typed, live.costs.alarm, live.costs.miss]
+    costs = [live.costs.alarm, live.costs.miss]
     found = [live.cutoff, *filter(None, [live.points]), live.bad_rate]
     money = [live.profit, live.errors, live.best]
     chart, workings = bad_rate_chart(context)
-    table = _by_rate(context, live)
-    blocks: list[Block] = [
-        Row(
-            [Stack([Fields("Your figures", inputs), Fields("What they give", found + money)]), chart],
-            only="workbook",
-        ),
-        Row(
-            [Fields("The strategy", inputs + found + money if priced else inputs[:1] + found), chart],
-            only="summary",
-        ),
-        ReportTable(table.title, table.columns, only="workbook"),
-        ReportTable(table.title, table.columns[: None if priced else -1], only="summary"),
-        *_swaps(context),
-        *([segments_table(context)] if context.figures.segments and not context.figures.judged else []),
-    ]
-    basis = (
-        f"Measured on {context.judged_cases}."
-        if context.figures.judged
-        else f"Expected from the scores of {approved_among(context.figures, context.words)}."
+    rates = _other_rates(context, live)
+
+    entries = Stack(
+        [Fields(tr("Your assumptions"), [live.typed, *costs]), Fields(tr("The result"), found + money)]
     )
-    if context.figures.basis == "folds":
-        basis += " The final model's own share at this cutoff can differ a little."
+    blocks: list[Block] = [Row([entries, chart], only="workbook"), rates]
+    if value_of(live.costs.are_typed):
+        assumed = Fields(tr("What it assumes"), costs)
+        result = Fields(tr("The result"), [live.bad_rate, live.errors, live.best])
+        blocks += [Row([assumed, result], only="summary"), replace(rates, only="summary")]
+    else:
+        blocks.append(replace(rates, columns=rates.columns[:-1], only="summary"))
+    blocks += _swaps(context)
+    if figures.segments and not figures.judged:
+        blocks.append(segments_table(context))
     return Section(
-        name="Strategy",
-        about="How many to approve, and what it earns",
+        name=tr_in("sheet", "Strategy"),
+        about=tr("How many to approve, and what it earns"),
         finding=context.unless_stopped(live.sentence),
-        guide=f"{basis} {PAST_APPROVALS}",
-        tip="Type in the marked cells.",
+        guide=f"{_basis(context)} {tr(PAST_APPROVALS)}",
+        tip=tr("Type in the marked cells."),
         blocks=blocks,
-        workings=[live.lookup.table, Fields("Steps of the strategy", live.steps), *workings],
+        workings=[live.lookup.table, Fields(tr("Steps of the strategy"), live.steps), *workings],
     )
+
+
+def _basis(context: Context) -> str:
+    if not context.figures.judged:
+        return tr(
+            "This is a forecast from the scores of {cases}.",
+            cases=approved_among(context.figures, context.words),
+        )
+    measured = tr("This was measured on {cases}.", cases=context.judged_cases)
+    if context.figures.basis == "folds":
+        return " ".join(
+            [measured, tr("The final model may approve a slightly different share at this cutoff.")]
+        )
+    return measured
 
 
 @shared
 def _curve(context: Context) -> tuple[ReportTable, ReportTable, ReportTable]:
-    live, rate = live_strategy(context), Vector("Approval rate", _RATES, PERCENT)
-    line = Vector("Line in the counts", live.line_at(rate), COUNT)
-    bad_rate = Vector("Bad rate", live.approving(rate, line).bad_rate, PERCENT)
-    marker = points("This strategy", [live.rate.reference], [IF(ISNUMBER(live.bad_rate), live.bad_rate, 0)])
-    overall = points("Approving at random", [0, 1], [live.all_bads / live.total] * 2)
-    return ReportTable("The strategy's chart", [rate, bad_rate, line]), marker, overall
+    live = live_strategy(context)
+    rate = Vector(tr("Approval rate"), _RATES, PERCENT)
+    line = Vector(tr("Line in the counts"), live.line_at(rate), COUNT)
+    bad_rate = Vector(live.bad_rate.label, live.approving(rate, line).bad_rate, PERCENT)
+    marker = points(
+        tr("This strategy"), [live.rate.reference], [IF(ISNUMBER(live.bad_rate), live.bad_rate, 0)]
+    )
+    overall = points(tr("Approving at random"), [0, 1], [live.all_bads / live.total] * 2)
+    return ReportTable(tr("The strategy's chart"), [rate, bad_rate, line]), marker, overall
 
 
 def bad_rate_chart(context: Context) -> tuple[XYChart, list[ReportTable]]:
-    curve, marker, overall = tables = _curve(context)
+    live = live_strategy(context)
+    curve, marker, overall = _curve(context)
+    alt = tr("The bad rate among those approved, for each approval rate.")
     chart = XYChart(
-        "The bad rate rises as more are approved",
-        f"The bad rate among the approved, by approval rate. {live_strategy(context).sentence.value}",
-        share_axis("Share approved, safest first"),
-        Axis(
-            "Bad rate among the approved", PERCENT if overall.columns[1].values[0] < 0.1 else WHOLE_PERCENT, 0
-        ),
+        tr("The bad rate as more are approved"),
+        f"{alt} {context.unless_stopped(live.sentence.value)}",
+        share_axis(tr("Share approved, safest first")),
+        Axis(live.bad_rate.label, PERCENT if overall.columns[1].values[0] < 0.1 else WHOLE_PERCENT, 0),
         (
-            through(overall, "At random", "dashed", "context"),
-            Series("By score", curve.columns[0], curve.columns[1]),
-            through(marker, "This strategy", "point", "accent"),
+            through(overall, tr("At random"), "dashed", "context"),
+            Series(tr("By score"), curve.columns[0], curve.columns[1]),
+            through(marker, marker.title, "point", "accent"),
         ),
     )
-    return chart, list(tables)
+    return chart, [curve, marker, overall]
 
 
-def _by_rate(context: Context, live: LiveStrategy) -> ReportTable:
+def _other_rates(context: Context, live: LiveStrategy) -> ReportTable:
     lines = _curve(context)[0].columns[2]
-    rate = Vector("Approval rate", list(_IN_TABLE), WHOLE_PERCENT)
+    rate = Vector(tr("Approval rate"), list(_IN_TABLE), WHOLE_PERCENT)
     found = [
         live.approving(rate.at(row), lines.at(_RATES.index(share))) for row, share in enumerate(_IN_TABLE)
     ]
@@ -115,39 +134,39 @@ def _by_rate(context: Context, live: LiveStrategy) -> ReportTable:
         pick(live.lookup.cutoffs, lines.at(_RATES.index(share))) if share < 1 else UNDEFINED
         for share in _IN_TABLE
     ]
-    cutoff = Vector("Cutoff", cutoffs, THREE_PLACES if context.is_probability else GENERAL)
+    cutoff = Vector(tr("Cutoff"), cutoffs, THREE_PLACES if context.is_probability else GENERAL)
     in_points = [
         live.points_at(cutoff.at(row)) if share < 1 else UNDEFINED for row, share in enumerate(_IN_TABLE)
     ]
+    bads = tr("Bad among them") if context.figures.judged else tr("Expected bad")
     columns = [
-        *(rate, cutoff, *([Vector("In points", in_points, COUNT)] if live.points else [])),
-        Vector("Approved", [each.cases for each in found], COUNT),
-        Vector(
-            "Bad among them",
-            [each.bads for each in found],
-            COUNT if value_of(live.all_bads) >= 100 else ONE_PLACE,
-        ),
-        Vector("Bad rate", [each.bad_rate for each in found], PERCENT),
-        Vector("Profit", [each.profit for each in found], context.money()),
+        rate,
+        cutoff,
+        *([Vector(tr("In points"), in_points, COUNT)] if live.points else []),
+        Vector(tr("Approved"), [each.cases for each in found], COUNT),
+        Vector(bads, [each.bads for each in found], COUNT if value_of(live.all_bads) >= 100 else ONE_PLACE),
+        Vector(live.bad_rate.label, [each.bad_rate for each in found], PERCENT),
+        Vector(live.profit.label, [each.profit for each in found], context.money()),
     ]
-    return ReportTable("Other approval rates", columns)
+    return ReportTable(tr("Other approval rates"), columns, only="workbook")
 
 
 def _swaps(context: Context) -> list[Block]:
     if (rule := context.figures.present_rule) is None:
         return []
-    meanings = ("", "Declined today, approved by score", "Approved today, declined by score", "")
-    rows = Vector(context.cases.capitalize(), [swap.rows for swap in rule.swaps], COUNT)
-    bads = Vector("Expected bad" if rule.is_expected else "Bad", [swap.events for swap in rule.swaps], COUNT)
-    groups = Vector("Group", [swap.group.capitalize() for swap in rule.swaps])
+    rows = Vector(capitalised(context.cases), [swap.rows for swap in rule.swaps], COUNT)
+    bads = Vector(
+        tr("Expected bad") if rule.is_expected else tr("Bad among them"),
+        [swap.events for swap in rule.swaps],
+        COUNT,
+    )
     columns = [
-        groups,
+        Vector(tr("Group"), [tr(_SWAPS[swap.group]) for swap in rule.swaps]),
         rows,
         bads,
-        Vector("Bad rate", ratio(bads, rows), PERCENT),
-        Vector("Meaning", meanings),
+        Vector(live_strategy(context).bad_rate.label, ratio(bads, rows), PERCENT),
     ]
     return [
-        ReportTable("Against today's policy, approving as many", columns),
+        ReportTable(tr("Against today's rule, at the same approval rate"), columns),
         Paragraph(describe_rule(context.figures, context.words, context.settings.currency), small=True),
     ]
