@@ -58,7 +58,7 @@ def test_new_rows_like_the_old_pass(card):
 def test_a_few_new_rows_are_too_few_however_long_the_file(card):
     report = reportgen.score(card, stacked(OLD, ALIKE[:20]))
     assert statuses(report)["score-drift"] == "skipped"
-    assert section(report, "Drift").finding.startswith("With 20 new rows")
+    assert section(report, "Drift").finding.startswith("With only 20 new rows")
 
 
 def test_the_builds_own_file_is_not_called_stable(card):

@@ -142,7 +142,7 @@ def test_a_month_that_awaits_its_outcomes_does_not_hide_the_one_before(broken, s
     report = judged(table.assign(Left=shuffled.mask(at == 5)), period="When")
     assert statuses(report)["periods"] == status
     columns = {column.header: column.values for column in section(report, "Periods").blocks[-1].columns}
-    assert columns["With Left = Yes"][-1] == "–"
+    assert columns["Departure"][-1] == "–"
 
 
 @pytest.mark.parametrize(
