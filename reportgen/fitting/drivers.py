@@ -90,17 +90,20 @@ def describe(
     """Most important first."""
     trial = selection.trial
     weights = spreads(trial.design, trial.slots, estimates.fit.beta)
-    view, placed = _View(selection, estimates), {slot.name: (slot, span) for slot, span in spans(trial.slots)}
+    view = _FittedRows(selection, estimates)
+    placed = {slot.name: (slot, span) for slot, span in spans(trial.slots)}
 
     def driver_of(term: StoredTerm) -> Driver:
         slot, span = placed[term.name]
         places = dict(zip(slot.estimated, range(span.start, span.stop), strict=True))
-        candidate, alone = selection.candidates.get(slot.name), selection.strengths.get(slot.name)
+        candidate = selection.candidates.get(slot.name)
+        alone = selection.strengths.get(slot.name)
         ranking = candidate.scale.ranking if candidate and candidate.scale else None
         step = effect = floor = ceiling = None
         if isinstance(term, Line) and ranking:
             step = _step(term, ranking, float(trial.design.scales[slot.start]))
-            floor, ceiling = term.floor, term.ceiling
+            floor = term.floor
+            ceiling = term.ceiling
             effect, groups = view.of_line(term, ranking, slot, places, step)
             raw = auc(ranking) - 0.5 if ranking.has_both_outcomes else 0
             flipped = abs(raw) > 0.02 and raw * effect.estimate < 0 and effect.is_clear
@@ -110,7 +113,8 @@ def describe(
         else:
             assert isinstance(term, Grouped)
             members = term.groups(view.rows.reader)
-            groups, effect = view.tallied(members, term.group_labels), view.effect(places[0], members == 1)
+            groups = view.tallied(members, term.group_labels)
+            effect = view.effect(places[0], members == 1)
             flipped = (groups[0].rate - groups[1].rate) * effect.estimate < 0
         return Driver(
             name=term.name,
@@ -143,11 +147,12 @@ def _step(line: Line, ranking: Ranking, spread: float) -> float:
     return max(readable_step(spread), 1.0 if line.whole else 0.0)
 
 
-class _View:
+class _FittedRows:
     """The training rows as the fitted model sees them."""
 
     def __init__(self, selection: Selection, estimates: Estimates) -> None:
-        self.rows, self.coefficients = selection.design.rows, estimates.coefficients
+        self.rows = selection.design.rows
+        self.coefficients = estimates.coefficients
         fit = estimates.fit
         self.log_odds: Floats = selection.design.log_odds(fit.columns, fit.beta) + np.log(
             self.rows.sample.prior_odds_ratio
@@ -158,15 +163,24 @@ class _View:
         coefficient: Coefficient = self.coefficients[place]
         some = np.flatnonzero(starting if starting.any() else ~starting)
         some = some[:: -(-len(some) // _ROWS_FOR_AVERAGES)]
-        change, log_odds = coefficient.estimate * step, self.log_odds[some]
+        change = coefficient.estimate * step
+        log_odds = self.log_odds[some]
         amounts = None if self.rows.sample.amounts is None else self.rows.sample.amounts[some]
         before, after = (
             float(np.average(scipy.special.expit(log_odds + shift), weights=amounts)) for shift in (0, change)
         )
-        return Effect(change, coefficient.low * step, coefficient.high * step, before, after, place)
+        return Effect(
+            change,
+            low=coefficient.low * step,
+            high=coefficient.high * step,
+            before=before,
+            after=after,
+            coefficient=place,
+        )
 
     def tallied(self, members: Ints, labels: list[str]) -> list[Group]:
-        sample, size = self.rows.sample, len(labels)
+        sample = self.rows.sample
+        size = len(labels)
         rows, events = (tally(members, size, sample.counts, only) for only in (None, sample.event))
         amounts, hits = (rows, events)
         if sample.is_weighted:
@@ -179,10 +193,11 @@ class _View:
     def by_level(self, term: Grouped) -> tuple[Ints, list[Group]]:
         """Each row's level, and the levels."""
         members = term.feature_numbers(self.rows.reader)
-        groups = self.tallied(members, list(map(str, term.levels)))
+        groups = self.tallied(members, [level or "" for level in term.levels])
         own = term.groups(self.rows.reader)
         for at in term.unanswered_groups:
-            label, host = term.group_labels[at], term.feature_of_group[at]
+            label = term.group_labels[at]
+            host = term.feature_of_group[at]
             if label not in term.levels and host >= 0 and (joins := own == at).any():
                 groups[host].joined[label] = self.rows.sample.take(joins).size
         return members, groups
@@ -213,7 +228,8 @@ class _View:
     def of_levels(self, term: Grouped, slot: Slot, places: dict[int, int]) -> list[Group]:
         members, groups = self.by_level(term)
         assert slot.reference is not None
-        of_reference, base = members == slot.reference, groups[slot.reference].rate
+        of_reference = members == slot.reference
+        base = groups[slot.reference].rate
         apart = term.apart if isinstance(term, Number) else []
         described = []
         for at, group in enumerate(groups):

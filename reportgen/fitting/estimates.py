@@ -17,7 +17,17 @@ from reportgen.model.equation import Equation
 from reportgen.utils.arrays import Floats, Mask
 
 INTERCEPT = "(Intercept)"
+LARGEST_LOG_ODDS = 700  # whose odds a float can hold
 _PROFILE_ALL_UP_TO = 500_000  # rows times coefficients squared
+
+
+@dataclass(frozen=True)
+class OddsRatio:
+    """With its 95% interval."""
+
+    odds_ratio: float
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)
@@ -31,9 +41,11 @@ class Coefficient:
     high: float
     profiled: bool = False  # the interval and p-value are by likelihood, not Wald's
     odds_ratio: float | None = field(init=False)
+    crude: OddsRatio | None = None  # with its variable alone
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "odds_ratio", math.exp(self.estimate) if self.estimate < 700 else None)
+        ratio = math.exp(self.estimate) if self.estimate < LARGEST_LOG_ODDS else None
+        object.__setattr__(self, "odds_ratio", ratio)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,23 +57,26 @@ class Estimates:
     separating: list[str]
 
 
-def settle(trial: Trial) -> tuple[Fit, Mask]:
+def _converged(trial: Trial) -> tuple[Fit, Mask]:
     """The maximum of the likelihood, and the coefficients that have none."""
     design = trial.design
     fit = design.fit(trial.fit.columns, trial.fit.beta, ridge=1e-12 * design.size, tolerance=1e-8)
-    return fit, _runaway(design, fit)
+    return fit, diverging(design, fit)
 
 
 def quick_equation(trial: Trial, force_firth: bool) -> Equation:
     """The estimates of `estimate` without their errors, for a model that only scores."""
-    fit, runaway = settle(trial)
-    return equation_of(trial, Firth(trial.design, fit.columns).fit() if force_firth or runaway.any() else fit)
+    fit, is_infinite = _converged(trial)
+    return equation_of(
+        trial, Firth(trial.design, fit.columns).fit() if force_firth or is_infinite.any() else fit
+    )
 
 
-def estimate(trial: Trial, force_firth: bool) -> Estimates:
-    design, columns = trial.design, trial.fit.columns
-    settled, runaway = settle(trial)
-    fit = None if force_firth or runaway.any() else maximum_likelihood(design, settled)
+def estimate(trial: Trial, *, force_firth: bool) -> Estimates:
+    design = trial.design
+    columns = trial.fit.columns
+    converged, is_infinite = _converged(trial)
+    fit = None if force_firth or is_infinite.any() else maximum_likelihood(design, converged)
     firth = None
     if fit is None:
         firth = Firth(design, columns)
@@ -69,26 +84,28 @@ def estimate(trial: Trial, force_firth: bool) -> Estimates:
     profile_all = design.size * len(columns) ** 2 <= _PROFILE_ALL_UP_TO
     beta, errors = _in_original_units(design, fit)
     coefficients = [_wald(INTERCEPT, None, beta[0], errors[0])]
-    p_values, separating = {}, []
+    p_values = {}
+    separating = []
     for slot, span in spans(trial.slots):
         places = list(range(span.start, span.stop))
-        if runaway[span].any():
+        if is_infinite[span].any():
             separating.append(slot.name)
         for at, feature in zip(places, slot.estimated, strict=True):
             coefficient = _wald(slot.name, slot.term.levels[feature], beta[at], errors[at])
-            if firth and (profile_all or runaway[at]):
+            if firth and (profile_all or is_infinite[at]):
                 low, high = (firth.limit(at, side) / float(design.scales[columns[at]]) for side in (-1, 1))
                 p_value = float(scipy.special.chdtrc(1, firth.ratio_statistic([at])))
                 coefficient = replace(coefficient, p_value=p_value, low=low, high=high, profiled=True)
             coefficients.append(coefficient)
-        by_ratio = profile_all or runaway[span].any()
+        by_ratio = profile_all or is_infinite[span].any()
         statistic = firth.ratio_statistic(places) if firth and by_ratio else wald_statistic(fit, span)
         p_values[slot.name] = float(scipy.special.chdtrc(len(places), max(0.0, statistic)))
     return Estimates("firth" if firth else "ml", fit, coefficients, p_values, separating)
 
 
 def equation_of(trial: Trial, fit: Fit) -> Equation:
-    design, terms = trial.design, []
+    design = trial.design
+    terms = []
     beta = _in_original_units(design, fit)[0]
     for slot, span in spans(trial.slots):
         effects = np.zeros(len(slot.term.levels))
@@ -97,7 +114,7 @@ def equation_of(trial: Trial, fit: Fit) -> Equation:
     return Equation(intercept=beta[0], variables=tuple(terms))  # type: ignore[arg-type]
 
 
-def _runaway(design: Design, fit: Fit) -> Mask:
+def diverging(design: Design, fit: Fit) -> Mask:
     """Coefficients with no finite maximum.
 
     Under separation the rows that inform a coefficient lose all their weight, so its variance ends up
@@ -111,8 +128,10 @@ def _in_original_units(design: Design, fit: Fit) -> tuple[list[float], list[floa
     scales = design.scales[fit.columns]
     to_intercept: Floats = -design.means[fit.columns] / scales
     to_intercept[0] = 1
-    beta, errors = fit.beta / scales, np.sqrt(np.abs(np.diag(fit.covariance))) / scales
-    beta[0], errors[0] = to_intercept @ fit.beta, np.sqrt(abs(to_intercept @ fit.covariance @ to_intercept))
+    beta = fit.beta / scales
+    errors = np.sqrt(np.abs(np.diag(fit.covariance))) / scales
+    beta[0] = to_intercept @ fit.beta
+    errors[0] = np.sqrt(abs(to_intercept @ fit.covariance @ to_intercept))
     beta[0] += math.log(design.rows.sample.prior_odds_ratio)
     return beta.tolist(), errors.tolist()
 
@@ -122,9 +141,9 @@ def _wald(variable: str, level: str | None, value: float, error: float) -> Coeff
     return Coefficient(
         variable,
         level,
-        value,
-        error,
-        two_sided_p(value / error) if error else 1.0,
-        value - reach,
-        value + reach,
+        estimate=value,
+        std_error=error,
+        p_value=two_sided_p(value / error) if error else 1.0,
+        low=value - reach,
+        high=value + reach,
     )

@@ -16,7 +16,9 @@ from reportgen.model.equation import Equation
 from reportgen.model.terms import Combination, Line, Number
 from reportgen.utils.arrays import Floats
 
-_ROWS_FOR_CURVE, _ROWS_FOR_RATES, _CURVE_POINTS = 2000, 200_000, 17
+_ROWS_FOR_CURVE = 2000
+_ROWS_FOR_RATES = 200_000
+_CURVE_POINTS = 17
 
 
 @dataclass(frozen=True)
@@ -37,11 +39,12 @@ class Picture:
 
 def shown_cuts(ranking: Ranking, parts: int, least: float) -> tuple[float, ...]:
     """About equal groups. A value that most cases share stands alone, and each side of it is divided."""
-    scores, pile = ranking.scores, int(ranking.rows.argmax())
-    if len(scores) <= 2 or ranking.rows[pile] <= ranking.size / 2:
+    scores = ranking.scores
+    mode = int(ranking.rows.argmax())
+    if len(scores) <= 2 or ranking.rows[mode] <= ranking.size / 2:
         return even_cuts(ranking, parts, least)
     cuts = []
-    for side, edge in ((slice(pile), pile), (slice(pile + 1, None), pile + 1)):
+    for side, edge in ((slice(mode), mode), (slice(mode + 1, None), mode + 1)):
         rest = Ranking(scores[side], ranking.rows[side], ranking.events[side])
         if rest.size >= least:
             cuts.append(roundest(float(scores[edge]), float(scores[edge - 1])))
@@ -72,7 +75,8 @@ def picture(term: Number, ranking: Ranking, equation: Equation, rows: Rows) -> P
 
 
 def _observed(term: Number, cuts: tuple[float, ...], sample: Sample, values: Floats) -> list[Observed]:
-    parts, size = cut(values, cuts), len(cuts) + 2
+    parts = cut(values, cuts)
+    size = len(cuts) + 2
     amounts, hits = (tally(parts, size, sample.amounts, only) for only in (None, sample.event))
     totals = tally(parts, size, sample.each * np.nan_to_num(values).clip(term.low, term.high))
     found = []
@@ -88,7 +92,7 @@ def _observed(term: Number, cuts: tuple[float, ...], sample: Sample, values: Flo
 def _curve(
     term: Number, equation: Equation, rows: Rows, start: float, end: float
 ) -> list[tuple[float, float]]:
-    sample, reader = rows.sample, rows.reader
+    reader = rows.reader
     moving = [other for other in equation.variables if any(field.name == term.name for field in other.fields)]
     rest = equation.log_odds(reader) - sum(other.contributions(reader) for other in moving)
     steps = [] if isinstance(term, Line) else list(term.cuts)
@@ -108,5 +112,5 @@ def _curve(
     for value in values:
         supposed = reader.supposing(term.name, value)
         log_odds = rest + sum(other.contributions(supposed) for other in moving)
-        curve.append((value, float(np.average(scipy.special.expit(log_odds), weights=sample.amounts))))
+        curve.append((value, float(np.average(scipy.special.expit(log_odds), weights=rows.sample.amounts))))
     return curve

@@ -8,6 +8,7 @@ import numpy as np
 import scipy
 
 from reportgen.config.settings import Settings
+from reportgen.fitting.crude import with_crude_ratios
 from reportgen.fitting.drivers import Driver, describe
 from reportgen.fitting.estimates import Coefficient, Estimates, equation_of, estimate
 from reportgen.fitting.leaks import one_sided_group
@@ -83,10 +84,11 @@ def train_model(
 ) -> Training:
     rows = selection.design.rows
     used = [selection.candidates[name] for name in selection.trial.names if name in selection.candidates]
-    estimates, vifs = estimate(selection.trial, settings.firth), selection.inflation()
+    estimates = estimate(selection.trial, force_firth=settings.firth)
+    vifs = selection.inflation()
     fitted = equation_of(selection.trial, estimates.fit)
-    lucky = _lucky(selection, estimates)
-    equation = _described(with_points(fitted, rows, settings), rows, lucky)
+    doubtful = _failing_holm(selection, estimates)
+    equation = _described(with_points(fitted, rows, settings), rows, doubtful)
     forms = {name: alone.term for name, alone in selection.strengths.items()} | {
         t.name: t for t in fitted.variables
     }
@@ -94,7 +96,7 @@ def train_model(
     record = FitRecord(
         **vars(goodness(rows, estimates.fit.log_likelihood, len(estimates.coefficients))),
         method=estimates.method,
-        coefficients=estimates.coefficients,
+        coefficients=with_crude_ratios(estimates.coefficients, selection.trial),
         drivers=describe(selection, estimates, equation, vifs),
         combinations=[
             Pairing(term.name, [field.name for field in term.fields])
@@ -125,12 +127,11 @@ def train_model(
 
 def goodness(rows: Rows, log_likelihood: float, coefficients: int) -> Goodness:
     """From the likelihood over independent cases. Nagelkerke's R² is that of his 1991 note."""
-    sample, cases = rows.sample, rows.size
+    sample = rows.sample
+    cases = rows.size
     rate = float(np.average(sample.event, weights=sample.mass))
-    null, fitted = (
-        -2 * cases * float(scipy.special.xlogy(rate, rate) + scipy.special.xlogy(1 - rate, 1 - rate)),
-        -2 * log_likelihood,
-    )
+    null = -2 * cases * float(scipy.special.xlogy(rate, rate) + scipy.special.xlogy(1 - rate, 1 - rate))
+    fitted = -2 * log_likelihood
     per_row = sample.size / cases  # the deviances are those of the rows, as R's glm prints them
     return Goodness(
         log_likelihood=log_likelihood * per_row,
@@ -146,7 +147,7 @@ def goodness(rows: Rows, log_likelihood: float, coefficients: int) -> Goodness:
     )
 
 
-def _lucky(selection: Selection, estimates: Estimates) -> set[str]:
+def _failing_holm(selection: Selection, estimates: Estimates) -> set[str]:
     """The variables that fail the test of Holm (1979) at 0.05, over all the columns tried.
 
     A combination passed a stricter test of its own, which also vouches for its two variables.
@@ -158,15 +159,16 @@ def _lucky(selection: Selection, estimates: Estimates) -> set[str]:
     return {name for _, name in ranked[passed:]} - combined
 
 
-def _described(equation: Equation, rows: Rows, lucky: set[str]) -> Equation:
+def _described(equation: Equation, rows: Rows, doubtful: set[str]) -> Equation:
     """With what reasons and drift need to know of the training rows."""
-    reader, amounts = rows.reader, rows.sample.amounts
+    reader = rows.reader
+    amounts = rows.sample.amounts
     terms = [
         replace(
             term,
             average=float(np.average(term.contributions(reader), weights=amounts)),
             shares=tuple(shares(term.groups(reader), len(term.group_labels), amounts)),
-            could_be_chance=term.name in lucky,
+            could_be_chance=term.name in doubtful,
         )
         for term in equation.variables
     ]
