@@ -1,12 +1,12 @@
 """Figures that a workbook could not hold as they come."""
 
 import pytest
-from reportgen.sections.sheets.model import _odds_format
 
 import reportgen
 from reportgen.errors import Refusal
 from reportgen.language.numbers import digits_of
 from reportgen.report.document import XYChart, leaves
+from reportgen.report.sheets.model import _odds_format
 from tests.support.samples import customers, quick, section
 
 

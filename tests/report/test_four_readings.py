@@ -18,6 +18,7 @@ def report(request):
     return report
 
 
+@pytest.mark.slow
 def test_the_calculator(report):
     names = [variable.name for variable in report.model.variables]
     rows = strangers()[names].astype(object)
@@ -27,6 +28,7 @@ def test_the_calculator(report):
     assert found == pytest.approx(report.model.predict(strangers()).tolist(), abs=1e-9)
 
 
+@pytest.mark.slow
 def test_the_calculator_gives_no_number_for_a_value_it_cannot_use(plain):
     cases = [{"Calculator_inputs": case} for case in ({"Months": "twelve"}, {"Plan": "Glod"}, {"Plan": "G*"})]
     messages = ["Type a number", "Pick from the list", "Pick from the list"]
@@ -45,6 +47,7 @@ def assert_calculator_agrees(report, rows):
     return found
 
 
+@pytest.mark.slow
 def test_the_calculator_knows_every_one_of_many_declared_blanks():
     table = customers()
     table.loc[:200, ["Spend", "Plan"]] = None
@@ -65,6 +68,7 @@ def test_the_calculator_knows_every_one_of_many_declared_blanks():
     assert found[0] == found[1] == found[2] and len(set(found)) == 4
 
 
+@pytest.mark.slow
 def test_the_calculator_takes_many_numbered_levels_and_very_long_ones():
     first, second = "A" * 9000 + "1", "A" * 9000 + "2"
     table = customers(4500).assign(Ward=[first, second, *map(str, range(148))] * 30)
@@ -77,6 +81,7 @@ def test_the_calculator_takes_many_numbered_levels_and_very_long_ones():
 
 
 @pytest.mark.parametrize("scorecard", [False, True])
+@pytest.mark.slow
 def test_the_calculators_inputs_are_two_columns_whatever_the_length_of_the_names(scorecard):
     table = customers(3000)[["Months", "Plan", "Spend"]]
     is_both = (table.Months < 30) & (table.Plan == "Gold")

@@ -45,6 +45,7 @@ REPORTS = {
 
 
 @pytest.mark.parametrize(("name", "locale"), [*((name, "de-DE") for name in REPORTS), ("build", "en-US")])
+@pytest.mark.slow
 def test_stored_results_survive_recalculation(name, locale):
     assert stale_formulas(REPORTS[name]().workbook(), locale) == []
 
@@ -67,6 +68,7 @@ def test_the_workbook_and_results_json_agree(name):
     assert results.count("Agree") == 6
 
 
+@pytest.mark.slow
 def test_typed_cutoffs_and_plans_give_what_python_gives(plain):
     cutoffs = [0, 0.137, 0.57, 1]
     plans = [
@@ -87,6 +89,7 @@ def test_typed_cutoffs_and_plans_give_what_python_gives(plain):
             assert named(book, name).value == pytest.approx(expected[name.lower()], rel=1e-4, abs=0.01)
 
 
+@pytest.mark.slow
 def test_no_entry_gives_an_error_cell():
     names = ["Cutoff", "List_size", "Contacts", "Budget", "Contact_cost", "Event_value", "Success_rate"]
     names += ["False_alarm_cost", "Miss_cost"]
@@ -97,12 +100,14 @@ def test_no_entry_gives_an_error_cell():
     assert [error_cells(book) for book in books] == [[]] * len(cases)
 
 
+@pytest.mark.slow
 def test_a_budget_in_money_sets_the_contacts_and_the_priority_list():
     report = reportgen.build(with_open_rows(customers()), "Left", **MONEY)
     (book,) = typed_into(report.workbook(), {"Budget": 1010})
     assert [cell.value for cell in filled_cells([book["Priority list"]])].count("Yes") == 50
 
 
+@pytest.mark.slow
 def test_an_edited_figure_shows_in_the_audit(plain):
     (book,) = typed_into(plain.workbook(), {"True_positives": 1})
     assert any("no longer agree" in str(cell.value) for cell in filled_cells([book["Audit"]]))

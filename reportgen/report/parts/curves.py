@@ -6,10 +6,12 @@ from typing import Literal
 
 import numpy as np
 
+from reportgen.language.messages import tr
 from reportgen.language.numbers import PERCENT, WHOLE_PERCENT, percent
 from reportgen.metrics.ranking import Ranking
 from reportgen.report.document import Axis, Ink, Mark, ReportTable, Series, Vector, XYChart
 from reportgen.report.parts.context import Context, shared
+from reportgen.report.parts.decile_table import top_part
 from reportgen.report.parts.workings import points, through
 
 _MOST_CURVES = 12  # more cannot be told apart, and Excel takes no more than 255
@@ -30,7 +32,11 @@ class Curve:
 
 
 def share_axis(title: str) -> Axis:
-    return Axis(title, WHOLE_PERCENT, 0, 1)
+    return Axis(title, WHOLE_PERCENT, low=0, high=1)
+
+
+def list_axis(context: Context) -> Axis:
+    return share_axis(tr("Share of {cases}, highest scores first", cases=context.words.cases))
 
 
 def _curve_of(context: Context, title: str, ranking: Ranking, extra_share: float) -> Curve:
@@ -38,15 +44,16 @@ def _curve_of(context: Context, title: str, ranking: Ranking, extra_share: float
     if len(rows) > 100:  # even steps of cases and of events, so that a rare event's steep start shows too
         by_events = np.interp(np.linspace(0, ranking.total_events, 26), ranking.events_above, rows)
         rows = np.unique(np.round([*ranking.edges(50), *by_events, extra_share * ranking.size]))
-    found, total = ranking.in_top(rows, ranking.events), ranking.total_events
+    found = ranking.in_top(rows, ranking.events)
+    total = ranking.total_events
     columns = [
-        Vector(f"Share of {context.cases}", (rows / ranking.size).tolist(), PERCENT),
-        Vector(f"Share of {context.event}", (found / (total or 1)).tolist(), PERCENT),
+        Vector(tr("Share of {cases}", cases=context.words.cases), (rows / ranking.size).tolist(), PERCENT),
         Vector(
-            f"Share of {context.non_event}", ((rows - found) / (ranking.size - total or 1)).tolist(), PERCENT
+            tr("Share of {events}", events=context.words.events), (found / (total or 1)).tolist(), PERCENT
         ),
+        Vector(tr("Share of the others"), ((rows - found) / (ranking.size - total or 1)).tolist(), PERCENT),
     ]
-    return Curve(ReportTable(f"Gain curve: {title}", columns), *columns)
+    return Curve(ReportTable(tr("Gain curve: {sample}", sample=title), columns), *columns)
 
 
 @shared
@@ -57,23 +64,23 @@ def curve(context: Context, sample: str) -> Curve:
 
 @shared
 def diagonal(context: Context) -> ReportTable:
-    return points("Picking at random", [0, 1], [0, 1])
+    return points(tr("Picking at random"), [0, 1], [0, 1])
 
 
 @shared
 def perfect(context: Context) -> ReportTable:
-    return points("A perfect ranking", [0, context.figures.main.event_rate, 1], [0, 1, 1])
+    return points(tr("A perfect ranking"), [0, context.figures.main.event_rate, 1], [0, 1, 1])
 
 
 def at_random(context: Context) -> Series:
-    return through(diagonal(context), "At random", "dashed", "context")
+    return through(diagonal(context), tr("At random"), "dashed", "context")
 
 
 def sample_series(context: Context, samples: list[str], across: Literal["cases", "others"]) -> list[Series]:
     """The first sample is drawn last, on top."""
     series = []
     for sample, (mark, ink) in zip(samples[:_MOST_CURVES], cycle(_LOOKS)):
-        name = "The model" if len(samples) == 1 and not context.evaluated else context.sample(sample)
+        name = tr("The model") if len(samples) == 1 and not context.evaluated else context.sample(sample)
         series.append(
             Series(name, getattr(curve(context, sample), across), curve(context, sample).events, mark, ink)
         )
@@ -85,13 +92,19 @@ def compared(context: Context) -> list[str]:
 
 
 def gain_chart(context: Context) -> XYChart:
-    gain = percent(context.figures.main.deciles[1].gain)
-    best = through(perfect(context), "Perfect", "dotted", "context")
+    line, share = top_part(context, 2)
+    gain = percent(context.figures.main.deciles[line].gain)
+    best = through(perfect(context), tr("Perfect"), "dotted", "context")
     return XYChart(
-        "Gain: how much is found by working down the list",
-        f"Gain chart. The top 20% by score hold {gain} of all {context.events}; at random, 20%.",
-        share_axis(f"Share of {context.cases}, highest scores first"),
-        share_axis(f"Share of {context.outcome} found"),
+        tr("Gain: the share found by working down the list"),
+        tr(
+            "The top {share} by score include {gain} of all {events}.",
+            share=share,
+            gain=gain,
+            events=context.words.events,
+        ),
+        list_axis(context),
+        share_axis(tr("Share of all {events}", events=context.words.events)),
         (best, at_random(context), *sample_series(context, compared(context), "cases")),
     )
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from reportgen.language.messages import capitalised, tr
 from reportgen.language.numbers import (
     COUNT,
     ONE_PLACE,
@@ -39,35 +40,35 @@ def top_part(context: Context, decile: int) -> tuple[int, str]:
 
 @shared
 def decile_table(context: Context, sample: str) -> DecileTable:
-    deciles, is_probability = (
-        context.figures.performance[sample].deciles,
-        context.ranking(sample).is_probability,
-    )
+    deciles = context.figures.performance[sample].deciles
+    is_probability = context.ranking(sample).is_probability
     tied = any(abs(decile.events - round(decile.events)) > 1e-9 for decile in deciles)
     means = [UNDEFINED if decile.mean_score is None else decile.mean_score for decile in deciles]
-    rows = Vector(context.cases.capitalize(), [decile.rows for decile in deciles], COUNT)
-    events = Vector(
-        f"With {context.event}", [decile.events for decile in deciles], ONE_PLACE if tied else COUNT
-    )
-    all_rows, all_events = SUM(rows.whole), SUM(events.whole)
-    rate = Vector("Actual rate", ratio(events, rows), PERCENT)
-    share = Vector(f"{context.cases.capitalize()} so far", SUM(rows.so_far) / all_rows, PERCENT)
-    gain = Vector("Found so far (gain)", SUM(events.so_far) / all_events, PERCENT)
+    rows = Vector(capitalised(context.words.cases), [decile.rows for decile in deciles], COUNT)
+    events = Vector(context.words.event, [decile.events for decile in deciles], ONE_PLACE if tied else COUNT)
+    all_rows = SUM(rows.whole)
+    all_events = SUM(events.whole)
+    rate = Vector(tr("Actual rate"), ratio(events, rows), PERCENT)
+    share = Vector(tr("Share of list so far"), SUM(rows.so_far) / all_rows, PERCENT)
+    gain = Vector(tr("Found so far (gain)"), SUM(events.so_far) / all_events, PERCENT)
     others = Vector(
-        "Others so far", (SUM(rows.so_far) - SUM(events.so_far)) / (all_rows - all_events), PERCENT
+        tr("Others so far"), (SUM(rows.so_far) - SUM(events.so_far)) / (all_rows - all_events), PERCENT
     )
-    lift = Vector("Lift", IF(rows > 0, rate / (all_events / all_rows), UNDEFINED), TWO_PLACES)
-    cumulative = Vector("Lift so far", ratio(gain, share), TWO_PLACES)
-    mean = Vector("Average score", means, PERCENT if is_probability else significant(deciles[-1].mean_score))
-    columns = [Vector("Decile", list(range(1, 11)), COUNT), rows, events, rate, mean, share, gain]
+    lift = Vector(tr("Lift"), IF(rows > 0, rate / (all_events / all_rows), UNDEFINED), TWO_PLACES)
+    cumulative = Vector(tr("Lift so far"), ratio(gain, share), TWO_PLACES)
+    mean = Vector(
+        tr("Average score"), means, PERCENT if is_probability else significant(deciles[-1].mean_score)
+    )
+    columns = [Vector(tr("Decile"), list(range(1, 11)), COUNT), rows, events, rate, mean, share, gain]
     if context.scored:
-        columns.append(Vector("Gain when built", list(context.scored.origin.baseline.gains), PERCENT))
-    columns += [others, Vector("Gap (KS)", gain - others, PERCENT), lift, cumulative]
-    why = (
-        "The rows are weighted"
+        columns.append(Vector(tr("Gain when built"), list(context.scored.origin.baseline.gains), PERCENT))
+    columns += [others, Vector(tr("Gap (KS)"), gain - others, PERCENT), lift, cumulative]
+    note = (
+        tr("The rows are weighted, so counts can be fractions.")
         if context.figures.data.is_weighted
-        else "Equal scores across an edge are shared"
+        else tr("Tied scores are shared between neighbouring deciles, so counts can be fractions.")
     )
-    note = f"{why}, so counts can be fractions."
-    table = ReportTable(f"{context.sample(sample)} by decile", columns, note if tied else "")
+    table = ReportTable(
+        tr("{sample}, by decile", sample=context.sample(sample)), columns, note if tied else ""
+    )
     return DecileTable(table, rows, events, rate, gain, lift, cumulative)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from reportgen.fitting.drivers import Driver
 from reportgen.fitting.pictures import Picture
+from reportgen.language.messages import tr
 from reportgen.language.numbers import GENERAL, PERCENT, WHOLE_PERCENT, percent, plain
 from reportgen.report.document import (
     Axis,
@@ -19,7 +20,8 @@ from reportgen.report.document import (
 from reportgen.report.parts.context import Context
 from reportgen.utils.text import clip
 
-_MOST_IN_WORKBOOK, _MOST_IN_SUMMARY = 18, 3
+_MOST_IN_WORKBOOK = 18
+_MOST_IN_SUMMARY = 3
 
 
 def effect_charts(context: Context, drivers: list[Driver]) -> tuple[list[Block], list[ReportTable]]:
@@ -27,43 +29,48 @@ def effect_charts(context: Context, drivers: list[Driver]) -> tuple[list[Block],
     if not drawn:
         return [], []
     charts = [chart for chart, _ in drawn]
-    guide = (
-        f"Each point is the share of a group of {context.cases} with {context.event}, with its 95% interval. The "
-        "line is their average chance, by the model, if only that number changed. They differ where other drivers "
-        "move with it."
+    guide = tr(
+        "Each point is the {rate} in one group, with its 95% interval. The line is what the model expects if only "
+        "that number changes. The two differ where other drivers change along with it.",
+        rate=context.words.rate,
     )
     blocks: list[Block] = [
-        Heading("How the chance changes with each number"),
+        Heading(tr("How the {rate} changes with each number", rate=context.words.rate)),
         Paragraph(guide, small=True),
         Row(charts, only="workbook"),
-        Row([replace(chart) for chart in charts[:_MOST_IN_SUMMARY]], only="summary"),
+        Row(charts[:_MOST_IN_SUMMARY] if charts[1:] else [replace(charts[0], small=False)], only="summary"),
     ]
     return blocks, [table for _, tables in drawn for table in tables]
 
 
 def _chart(context: Context, variable: str, picture: Picture) -> tuple[XYChart, list[ReportTable]]:
-    name, points = clip(context.label(variable), 36), picture.observed
-    values, rates = (
-        Vector("Value", [p.value for p in points], GENERAL),
-        Vector("Rate", [p.rate for p in points], PERCENT),
-    )
-    below = Vector("Whisker below", [max(0.0, point.rate - point.low) for point in points], PERCENT)
-    above = Vector("Whisker above", [max(0.0, point.high - point.rate) for point in points], PERCENT)
-    along = Vector("Value", [value for value, _ in picture.curve], GENERAL)
-    chances = Vector("Chance", [chance for _, chance in picture.curve], PERCENT)
-    ends = [f"{percent(point.rate)} near {plain(point.value)}" for point in (points[0], points[-1])]
+    name = clip(context.words.label(variable), 36)
+    points = picture.observed
+    values = Vector(tr("Value"), [point.value for point in points], GENERAL)
+    rates = Vector(tr("Rate"), [point.rate for point in points], PERCENT)
+    below = Vector(tr("Whisker below"), [max(0.0, point.rate - point.low) for point in points], PERCENT)
+    above = Vector(tr("Whisker above"), [max(0.0, point.high - point.rate) for point in points], PERCENT)
+    along = Vector(tr("Value"), [value for value, _ in picture.curve], GENERAL)
+    chances = Vector(tr("Chance"), [chance for _, chance in picture.curve], PERCENT)
     chart = XYChart(
         name,
-        f"The share with {context.event} by {name}: from {ends[0]} to {ends[1]}. A line shows the model.",
+        tr(
+            "The {rate} runs from {first_rate} at about {first} to {last_rate} at about {last}.",
+            rate=context.words.rate,
+            first_rate=percent(points[0].rate),
+            first=plain(points[0].value),
+            last_rate=percent(points[-1].rate),
+            last=plain(points[-1].value),
+        ),
         Axis(name, GENERAL),
-        Axis("Rate", WHOLE_PERCENT if max(rates.values) > 0.05 else PERCENT, 0),
+        Axis(tr("Rate"), WHOLE_PERCENT if max(rates.values) > 0.05 else PERCENT, low=0),
         (
-            Series("Observed", values, rates, "point", "main", interval=(below, above)),
-            Series("The model", along, chances, "line", "accent"),
+            Series(tr("Observed"), values, rates, "point", "main", interval=(below, above)),
+            Series(tr("The model"), along, chances, "line", "accent"),
         ),
         small=True,
     )
     return chart, [
-        ReportTable(f"{name}: observed", [values, rates, below, above]),
-        ReportTable(f"{name}: model", [along, chances]),
+        ReportTable(tr("{variable}: observed", variable=name), [values, rates, below, above]),
+        ReportTable(tr("{variable}: the model", variable=name), [along, chances]),
     ]

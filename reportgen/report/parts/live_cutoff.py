@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+from reportgen.language.messages import tr
 from reportgen.language.numbers import COUNT, GENERAL, PERCENT, THREE_PLACES, UNDEFINED, Format, digits_of
 from reportgen.report.document import Expr, Input, Matrix, Operand, Scalar
-from reportgen.report.formula.functions import IF, ISNUMBER, MAX, all_numbers, pick, ratio, shown, words
+from reportgen.report.formula.functions import IF, ISNUMBER, MAX, all_numbers, pick, ratio, shown, tr_live
 from reportgen.report.parts.context import Context, shared
 from reportgen.report.parts.inputs import AMOUNT
 from reportgen.report.parts.workings import lookup_table, three_digits
+
+_CELL_NAMES = ("True_positives", "False_positives", "False_negatives", "True_negatives")
 
 
 @dataclass(frozen=True)
@@ -27,33 +30,54 @@ class Counts:
     def total(self) -> Expr:
         return self.flagged + self.missed + self.cleared
 
-    def rates(self) -> dict[str, Expr]:
-        caught, alarms, missed, cleared = self.caught, self.false_alarms, self.missed, self.cleared
-        return {
-            "Sensitivity": caught / (caught + missed),
-            "Precision": ratio(caught, caught + alarms),
-            "Specificity": cleared / (cleared + alarms),
-            "False positive rate": alarms / (cleared + alarms),
-            "Negative predictive value": ratio(cleared, cleared + missed),
-            "Accuracy": (caught + cleared) / self.total,
-            "F1": 2 * caught / (2 * caught + alarms + missed),
-        }
+    @property
+    def sensitivity(self) -> Expr:
+        return self.caught / (self.caught + self.missed)
+
+    @property
+    def precision(self) -> Expr:
+        return ratio(self.caught, self.flagged)
+
+    @property
+    def specificity(self) -> Expr:
+        return self.cleared / (self.cleared + self.false_alarms)
+
+    @property
+    def false_positive_rate(self) -> Expr:
+        return self.false_alarms / (self.cleared + self.false_alarms)
+
+    @property
+    def negative_predictive_value(self) -> Expr:
+        return ratio(self.cleared, self.cleared + self.missed)
+
+    @property
+    def accuracy(self) -> Expr:
+        return (self.caught + self.cleared) / self.total
+
+    @property
+    def f1(self) -> Expr:
+        return 2 * self.caught / (2 * self.caught + self.false_alarms + self.missed)
 
 
 def matrix(
-    context: Context, title: Operand, counts: tuple[Operand, Operand, Operand, Operand], named: bool = False
+    context: Context,
+    title: Operand,
+    counts: tuple[Operand, Operand, Operand, Operand],
+    *,
+    named: bool = False,
 ) -> Matrix:
     """From counts in the order of Counts."""
-    labels = ("caught", "false alarms", "missed", "rightly passed over")
-    names = (
-        ("True_positives", "False_positives", "False_negatives", "True_negatives") if named else [None] * 4
-    )
+    labels = (tr("caught"), tr("false alarms"), tr("missed"), tr("rightly passed over"))
     caught, alarms, missed, cleared = (
-        Scalar(count, COUNT, label, name=name)
-        for count, label, name in zip(counts, labels, names, strict=True)
+        Scalar(count, COUNT, label, name=name if named else None)
+        for count, label, name in zip(counts, labels, _CELL_NAMES, strict=True)
     )
-    cells = ((caught, alarms), (missed, cleared))
-    return Matrix(title, ("Flagged", "Not flagged"), (context.event, context.non_event), cells)
+    return Matrix(
+        title,
+        row_headers=(tr("Flagged"), tr("Not flagged")),
+        column_headers=(context.words.event, context.words.non_event),
+        cells=((caught, alarms), (missed, cleared)),
+    )
 
 
 @dataclass(frozen=True)
@@ -67,59 +91,43 @@ class ErrorCosts:
 
 @shared
 def error_costs(context: Context) -> ErrorCosts:
-    settings, cents = context.prices, context.money(2)
-    labels = (
-        "Cost of a false alarm",
-        f"Flagged, but {context.non_event}",
-        "Cost of a miss",
-        f"Not flagged, but {context.event}",
-    )
     if context.figures.strategy:
-        labels = (
-            "Profit on a good one",
-            "Lost if it is declined",
-            "Loss on a bad one",
-            "Lost if it is approved",
-        )
-    alarm = Scalar(settings.false_alarm_cost, cents, labels[0], labels[1], "False_alarm_cost", AMOUNT)
-    miss = Scalar(settings.miss_cost, cents, labels[2], labels[3], "Miss_cost", AMOUNT)
+        of_alarm = (tr("Profit on a good one"), tr("Forgone if it is declined"))
+        of_miss = (tr("Loss on a bad one"), tr("Incurred if it is approved"))
+    else:
+        of_alarm = (tr("Cost of a false alarm"), tr("For each one that is flagged by mistake"))
+        of_miss = (tr("Cost of a miss"), tr("For each one that should have been flagged"))
+    cents = context.money(2)
+    alarm = Scalar(context.prices.false_alarm_cost, cents, *of_alarm, name="False_alarm_cost", input=AMOUNT)
+    miss = Scalar(context.prices.miss_cost, cents, *of_miss, name="Miss_cost", input=AMOUNT)
     typed = IF(all_numbers(alarm, miss), alarm + miss > 0, False)
     chance = Scalar(
-        IF(typed, three_digits(alarm / (alarm + miss)), 2), GENERAL, "Chance at which costs are equal"
+        IF(typed, three_digits(alarm / (alarm + miss)), 2), GENERAL, tr("Chance at which costs are equal")
     )
-    line = Scalar(MAX(1, lookup_table(context).lines_that_pay(chance)), COUNT, "Line of the least cost")
+    line = Scalar(MAX(1, lookup_table(context).lines_that_pay(chance)), COUNT, tr("Line of the least cost"))
     return ErrorCosts(alarm, miss, typed, line, [chance, line])
 
 
 class LiveCutoff:
     def __init__(self, context: Context) -> None:
-        self.context, chosen = context, context.figures.cutoff.value
+        self.context = context
         self.lookup = lookup = lookup_table(context)
-        accepted = (
-            Input("Type a probability from 0 to 1, such as 0.35.", 0, 1)
-            if context.is_probability
-            else Input("Type a score.", -1e300, 1e300)
-        )
-        self.typed = Scalar(
-            chosen,
-            GENERAL,
-            "Cutoff",
-            f"Flag every {context.case} that scores this or more",
-            "Cutoff",
-            accepted,
-        )
+        chosen = context.figures.cutoff.value
+        if context.is_probability:
+            accepted = Input(tr("Type a probability from 0 to 1."), low=0, high=1)
+            rounding = tr("Anything beyond three decimals is rounded up")
+        else:
+            accepted = Input(tr("Type a score."), low=-1e300, high=1e300)
+            rounding = tr("The nearest listed score at or above yours")
+        meaning = tr("A score this high or higher is flagged")
+        self.typed = Scalar(chosen, GENERAL, tr("Cutoff"), meaning, name="Cutoff", input=accepted)
         wanted = IF(ISNUMBER(self.typed), self.typed, chosen)
-        self.line = Scalar(lookup.line_of_cutoff(wanted), COUNT, "Line of the cutoff")
-        note = (
-            "Three decimals are exact; more are rounded up"
-            if context.is_probability
-            else "The next listed score"
-        )
-        self.in_effect = Scalar(pick(lookup.cutoffs, self.line), GENERAL, "Cutoff in effect", note)
+        self.line = Scalar(lookup.line_of_cutoff(wanted), COUNT, tr("Line of the cutoff"))
+        self.in_effect = Scalar(pick(lookup.cutoffs, self.line), GENERAL, tr("Cutoff in effect"), rounding)
         self.places: Format = digits_of(chosen, 3 if context.is_probability else 2)
         caught, alarms, missed = self._counts_at(self.line)
         cleared = lookup.rows.at(-1) - lookup.events.at(-1) - alarms
-        title = words("At a cutoff of ", shown(self.in_effect, self.places))
+        title = tr_live("At a cutoff of {cutoff}", cutoff=shown(self.in_effect, self.places))
         self.matrix = matrix(context, title, (caught, alarms, missed, cleared), named=True)
         self.counts = Counts(*self.matrix.cells[0], *self.matrix.cells[1])
 
@@ -128,59 +136,80 @@ class LiveCutoff:
         return caught, pick(self.lookup.rows, line) - caught, self.lookup.events.at(-1) - caught
 
     def rates(self) -> list[Scalar]:
-        event, non_event = self.context.event, self.context.non_event
-        meanings = {
-            "Sensitivity": f"Of {event}, the share caught (recall)",
-            "Precision": f"Of the flagged, the share with {event}",
-            "Specificity": f"Of {non_event}, the share passed over",
-            "False positive rate": f"Of {non_event}, the share flagged",
-            "Negative predictive value": f"Of the unflagged, the share with {non_event}",
-            "Accuracy": f"Of all {self.context.cases}, the share called right",
-            "F1": "Sensitivity and precision in one; 1 is best",
-        }
+        counts = self.counts
+        events = self.context.words.events
+        shares = [
+            (counts.sensitivity, tr("Sensitivity"), tr("Share of {events} caught (recall)", events=events)),
+            (counts.precision, tr("Precision"), tr("Share of flags that are right")),
+            (counts.specificity, tr("Specificity"), tr("Share of the others passed over")),
+            (counts.false_positive_rate, tr("False positive rate"), tr("Share of the others flagged")),
+            (
+                counts.negative_predictive_value,
+                tr("Negative predictive value"),
+                tr("How often it is right not to flag"),
+            ),
+            (counts.accuracy, tr("Accuracy"), tr("Share of all decisions that are right")),
+        ]
         return [
-            Scalar(formula, THREE_PLACES if name == "F1" else PERCENT, name, meanings[name])
-            for name, formula in self.counts.rates().items()
+            *(Scalar(formula, PERCENT, label, meaning) for formula, label, meaning in shares),
+            Scalar(counts.f1, THREE_PLACES, tr("F1"), tr("Sensitivity and precision combined; 1 is best")),
         ]
 
     def sentence(self) -> Expr:
         counts = self.counts
-        return words(
-            *("A cutoff of ", shown(self.in_effect, self.places), " flags ", shown(counts.flagged, COUNT)),
-            *(f" of {self.context.judged_cases}. It catches ", shown(counts.caught), " of the "),
-            *(shown(counts.caught + counts.missed, COUNT), f" with {self.context.event}, and raises "),
-            *(
-                shown(counts.false_alarms),
-                IF(counts.false_alarms.equals(1), " false alarm.", " false alarms."),
+        slots: dict[str, Expr | str] = {
+            "cutoff": shown(self.in_effect, self.places),
+            "caught": shown(counts.caught),
+            "total": shown(counts.caught + counts.missed, COUNT),
+            "events": self.context.words.events,
+        }
+        return IF(
+            counts.false_alarms.equals(1),
+            tr_live(
+                "A cutoff of {cutoff} catches {caught} of the {total} {events}, with one false alarm.",
+                **slots,
+            ),
+            tr_live(
+                "A cutoff of {cutoff} catches {caught} of the {total} {events}, with {alarms} false alarms.",
+                alarms=shown(counts.false_alarms),
+                **slots,
             ),
         )
 
     def costs(self) -> tuple[list[Scalar], list[Scalar]]:
         """The inputs and results, and the steps between them."""
-        lookup, money, costs = self.lookup, self.context.money, error_costs(self.context)
-        alarm, miss, typed, line = costs.alarm, costs.miss, costs.are_typed, costs.line
+        context = self.context
+        costs = error_costs(context)
 
-        def total(label: str, at: Expr, note: str, name: str | None = None) -> Scalar:
-            _, alarms, missed = self._counts_at(at)
-            return Scalar(IF(typed, alarms * alarm + missed * miss, UNDEFINED), money(), label, note, name)
+        def total(line: Expr) -> Expr:
+            _, alarms, missed = self._counts_at(line)
+            return IF(costs.are_typed, alarms * costs.alarm + missed * costs.miss, UNDEFINED)
 
-        least = IF(typed, pick(lookup.cutoffs, line), UNDEFINED)
         results = [
-            total(
-                "Total cost at your cutoff", self.line, f"Over the {self.context.judged_cases}", "Total_cost"
+            Scalar(
+                total(self.line),
+                context.money(),
+                tr("Total cost at your cutoff"),
+                tr("For the {cases}", cases=context.judged_cases),
+                name="Total_cost",
             ),
             Scalar(
-                least,
+                IF(costs.are_typed, pick(self.lookup.cutoffs, costs.line), UNDEFINED),
                 GENERAL,
-                "Least-cost cutoff",
-                f"Expected to cost least on new {self.context.cases}",
-                "Least_cost_cutoff",
+                tr("Least-cost cutoff"),
+                tr("Expected to cost least on new {cases}", cases=context.words.cases),
+                name="Least_cost_cutoff",
             ),
-            total("Total cost there", line, "A neighbour may cost a little less by luck"),
+            Scalar(
+                total(costs.line),
+                context.money(),
+                tr("Total cost at that cutoff"),
+                tr("A nearby cutoff may cost a little less, by chance"),
+            ),
         ]
-        if self.context.figures.strategy:  # its sheet holds the two costs
+        if context.figures.strategy:  # its sheet holds the two costs
             return results, [self.line]
-        return [alarm, miss, *results], [self.line, *costs.steps]
+        return [costs.alarm, costs.miss, *results], [self.line, *costs.steps]
 
 
 @shared

@@ -4,11 +4,14 @@ The model's labels and declared blanks stand in cells, so no formula grows with 
 """
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from reportgen.intake.columns.notation import ranges_among
+from reportgen.language.messages import tr, worded
 from reportgen.language.numbers import COUNT, GENERAL, TEXT, UNDEFINED, Format, plain
+from reportgen.metrics.rounding import to_digits
 from reportgen.model.expression import Blank, Both, Choice, Compare, Field, Not, Scaled, Spelt, Test
 from reportgen.model.terms import BLANK, OTHER, Levels, Number, Term
 from reportgen.report.document import Expr, Fields, Input, Operand, ReportTable, Scalar, Vector
@@ -54,24 +57,27 @@ class InputCell:
     message: Expr
     workings: list[ReportTable | Fields]
 
-    def __init__(self, field: Field, typed: Scalar) -> None:
-        self.typed, title = typed, clip(field.name, 40)
-        lowered = IF(ISLOGICAL(typed), IF(typed, "true", "false"), LOWER(TRIM(words(typed, ""))))
+    def __init__(self, field: Field, typed: Scalar, *, spellings: Sequence[str] = ()) -> None:
+        self.typed = typed
+        lowered = LOWER(TRIM(words(typed, "")))
+        if {"true", "false"} & set(map(fold, [*spellings, *field.notation.blanks])):
+            # A spreadsheet turns these two into logical values, which it spells in its own language.
+            lowered = IF(ISLOGICAL(typed), IF(typed, "true", "false"), lowered)
         if field.reads == "number":  # as text, its decimal mark would depend on the reader's country
-            lowered = IF(ISNUMBER(typed), "(a number)", lowered)
-        self.text = Scalar(lowered, TEXT, f"{title}, as read")
+            lowered = IF(ISNUMBER(typed), tr("(a number)"), lowered)
+        self.text = Scalar(lowered, TEXT, tr("{column}, as read", column=clip(field.name, 40)))
         self.workings = [Fields("", [self.text])]
         self.is_empty = self.reads("")
         if field.notation.blanks:
             self.is_empty = OR(self.is_empty, self._is_declared_blank(field))
 
     def _is_declared_blank(self, field: Field) -> Expr:
-        texts = Vector("Read as blank", field.notation.blanks)
+        texts = Vector(tr("Read as blank"), field.notation.blanks)
         self.workings.append(ReportTable(clip(field.name, 24), [texts]))
         if not (ranges := _blank_ranges(field)):
             return self.is_among(texts)
-        lows = Vector("Blank from", [low for low, _ in ranges], GENERAL)
-        highs = Vector("Blank to", [high for _, high in ranges], GENERAL)
+        lows = Vector(tr("Blank from"), [low for low, _ in ranges], GENERAL)
+        highs = Vector(tr("Blank to"), [high for _, high in ranges], GENERAL)
         self.workings.append(ReportTable(clip(field.name, 24), [lows, highs]))
         is_within = how_many((lows.whole <= self.typed) * (highs.whole >= self.typed)) > 0
         return OR(self.is_among(texts), IF(ISNUMBER(self.typed), is_within, False))
@@ -92,27 +98,34 @@ class InputCell:
 
 class NumberEntry(InputCell):
     def __init__(self, term: Number) -> None:
-        unit = f" {clip(term.notation.unit)}" if term.notation.unit else ""
-        span = f"{plain(term.low)} to {plain(term.high)}{unit}"
-        hint = Input(f"Type a plain number; training saw {span}.", -_FARTHEST, _FARTHEST)
-        super().__init__(term.field, typed := Scalar(float(f"{term.typical:.6g}"), GENERAL, input=hint))
+        unit = clip(term.notation.unit or "")
+        span = {"low": plain(term.low), "high": f"{plain(term.high)} {unit}".strip()}
+        hint = tr("Type a plain number. The training rows run from {low} to {high}.", **span)
+        accepted = Input(hint, low=-_FARTHEST, high=_FARTHEST)
+        typed = Scalar(to_digits(term.typical, 6), GENERAL, input=accepted)
+        super().__init__(term.field, typed)
         self._unknowns: dict[tuple[float, ...], Vector] = {}
         self.is_number = IF(ISNUMBER(typed), ABS(typed) <= _FARTHEST, False)
         self.is_usable = OR(self.is_empty, self.is_number)
-        outside = IF(OR(typed < term.low, typed > term.high), f"Training saw only {span}", "")
-        blank = "" if term.blank_listed else "Blank: taken as typical"
+        outside = IF(
+            OR(typed < term.low, typed > term.high),
+            tr("Outside the training range, {low} to {high}", **span),
+            "",
+        )
+        blank = "" if term.blank_listed else tr("A blank counts as a typical value")
         known = IF(
-            self.is_blank(term.measured), IF(self.is_blank(term.field), "A code: taken as blank", ""), outside
+            self.is_blank(term.measured),
+            IF(self.is_blank(term.field), tr("This is a code, and counts as a blank"), ""),
+            outside,
         )
-        self.message = IF(
-            self.is_empty, blank, IF(self.is_number, known, f"Type a number{f' of{unit}' if unit else ''}")
-        )
+        request = tr("Type a number, in {unit}", unit=unit) if unit else tr("Type a number")
+        self.message = IF(self.is_empty, blank, IF(self.is_number, known, request))
 
     def is_blank(self, field: Field) -> Expr:
         if not field.unknowns:
             return OR(self.is_empty, NOT(self.is_number))
         if field.unknowns not in self._unknowns:
-            codes = self._unknowns[field.unknowns] = Vector("Codes", list(field.unknowns), GENERAL)
+            codes = self._unknowns[field.unknowns] = Vector(tr("Codes"), list(field.unknowns), GENERAL)
             self.workings.append(ReportTable(clip(field.name, 24), [codes]))
         is_code = how_many(self._unknowns[field.unknowns].whole.equals(self.typed)) > 0
         return IF(self.is_number, OR(self.is_empty, is_code), True)
@@ -122,28 +135,31 @@ class LabelEntry(InputCell):
     def __init__(self, term: Levels) -> None:
         labels: list[Operand] = [float(label) if term.numeric else label for label in term.labels]
         own = {fold(label) for label in term.labels}
-        self._ours = [word for word in (BLANK, OTHER) if word not in own]
-        choices = Vector("Choices", [*labels, *self._ours], GENERAL if term.numeric else TEXT)
+        self._ours = [word for word in (BLANK, OTHER) if fold(worded(word)) not in own]
+        choices = Vector(
+            tr("Choices"), [*labels, *map(worded, self._ours)], GENERAL if term.numeric else TEXT
+        )
         commonest = int(np.argmax(term.shares[: len(labels) + 1]))
-        hint = Input("Pick a value from the list.", choices=choices)
-        super().__init__(term.field, Scalar([*labels, None][commonest], choices.format, input=hint))
+        hint = Input(tr("Pick a value from the list."), choices=choices)
+        typed = Scalar([*labels, None][commonest], choices.format, input=hint)
+        super().__init__(term.field, typed, spellings=[*term.labels, *term.aliases])
         self.workings.append(ReportTable(clip(term.name, 40), [choices]))
         self._cells = {label: choices.at(row) for row, label in enumerate(term.labels)}
         is_listed = self.is_among(choices)
         if term.aliases:
-            aliases = Vector("Also accepted", list(term.aliases))
+            aliases = Vector(tr("Also accepted"), list(term.aliases))
             self.workings.append(ReportTable(clip(term.name, 40), [aliases]))
             self._cells |= {alias: aliases.at(row) for row, alias in enumerate(aliases.values)}
             is_listed = OR(is_listed, self.is_among(aliases))
         # Training's own rare values are not listed, so only where there were none is an unlisted one surely wrong.
         pooled = term.shares[-1] > 0
         self.is_usable = OR(self.is_empty, is_listed, pooled)
-        unlisted = "Not listed: taken as rare or new" if pooled else "Pick from the list"
-        blank = "" if term.blank_listed else "Blank: taken as rare or new"
+        unlisted = tr("Not in the list, so it counts as rare or new") if pooled else tr("Pick from the list")
+        blank = "" if term.blank_listed else tr("A blank counts as rare or new")
         self.message = IF(self.is_empty, blank, IF(is_listed, "", unlisted))
 
     def is_blank(self, field: Field) -> Expr:
-        return OR(self.is_empty, self.reads(BLANK)) if BLANK in self._ours else self.is_empty
+        return OR(self.is_empty, self.reads(worded(BLANK))) if BLANK in self._ours else self.is_empty
 
     def is_spelt(self, test: Spelt) -> Expr:
         if test.field.reads == "code":
@@ -157,20 +173,26 @@ def entry_for(term: Term) -> InputCell:
 
 
 class LiveTerm:
-    """A table of the expression's branches. The first line that holds gives the push."""
+    """A table of the expression's branches. The first line that holds gives the effect."""
 
     def __init__(self, term: Term, entries: dict[str, InputCell], in_points: Choice | None) -> None:
-        self.name, self._entries, branches = term.name, entries, term.expression()
-        holds = Vector("Holds", [IF(self._test(b.test), 1, 0) if b.test else 1 for b in branches], COUNT)
-        pushes = Vector("Push", [self._value(branch.value) - term.average for branch in branches], _EFFECT)
+        self.name = term.name
+        self._entries = entries
+        branches = term.expression()
+        holds = Vector(
+            tr("Applies"), [IF(self._test(b.test), 1, 0) if b.test else 1 for b in branches], COUNT
+        )
+        effects = Vector(
+            tr("Effect"), [self._value(branch.value) - term.average for branch in branches], _EFFECT
+        )
         self.line = MATCH(1, holds.whole, 0)
         self.is_usable = AND(*(entries[field.name].is_usable for field in term.fields))
-        self.push = IF(self.is_usable, pick(pushes, self.line), UNDEFINED)
-        labels = Vector("Value", [clip(branch.label) for branch in branches])
-        points = Vector("Points", [self._value(branch.value) for branch in in_points or ()], COUNT)
+        self.effect = IF(self.is_usable, pick(effects, self.line), UNDEFINED)
+        labels = Vector(tr("Value"), [clip(worded(branch.label)) for branch in branches])
+        points = Vector(tr("Points"), [self._value(branch.value) for branch in in_points or ()], COUNT)
         self.points = IF(self.is_usable, pick(points, self.line), UNDEFINED)
         self.table = ReportTable(
-            clip(term.name, 40), [labels, holds, pushes, *([points] if in_points else [])]
+            clip(worded(term.name), 40), [labels, holds, effects, *([points] if in_points else [])]
         )
 
     def _value(self, value: float | Scaled) -> Expr | float:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.language.messages import tr
 from reportgen.language.numbers import COUNT, GENERAL, ONE_PLACE, THREE_PLACES
 from reportgen.report.document import (
     Block,
@@ -51,18 +52,27 @@ class LookupTable:
 
 @shared
 def lookup_table(context: Context) -> LookupTable:
-    lookup, observed = context.run.workings.lookup, context.figures.judged is not None
+    lookup = context.run.workings.lookup
+    observed = context.figures.judged is not None
     steps = np.diff(lookup.rows)
     rates = np.divide(np.diff(lookup.events), steps, out=np.zeros(len(steps)), where=steps > 0)
-    cutoffs = Vector("Cutoff", lookup.cutoffs.tolist(), GENERAL)
-    rows = Vector(f"{context.cases.capitalize()} at or above", lookup.rows.tolist(), COUNT)
-    header = f"Of them, {context.event}" if observed else f"Expected {context.event}"
+    cutoffs = Vector(tr("Cutoff"), lookup.cutoffs.tolist(), GENERAL)
+    rows = Vector(tr("At or above it"), lookup.rows.tolist(), COUNT)
+    header = (
+        tr("Of which {events}", events=context.words.events)
+        if observed
+        else tr("Expected {events}", events=context.words.events)
+    )
     events = Vector(header, lookup.events.tolist(), COUNT if observed else ONE_PLACE)
-    next_rate = Vector("Rate among the next", [*rates.tolist(), 0.0], THREE_PLACES)
+    next_rate = Vector(tr("Rate down to the next line"), [*rates.tolist(), 0.0], THREE_PLACES)
     columns = [cutoffs, rows, events, next_rate]
     if lookup.chances is not None:
-        columns.append(Vector("Smoothed rate here", lookup.chances.tolist(), THREE_PLACES))
-    title = f"Counts by cutoff: {context.judged_cases}" if observed else "Counts by cutoff: the list"
+        columns.append(Vector(tr("Smoothed rate here"), lookup.chances.tolist(), THREE_PLACES))
+    title = (
+        tr("Counts by cutoff: {cases}", cases=context.judged_cases)
+        if observed
+        else tr("Counts by cutoff: the list")
+    )
     chances = cutoffs if lookup.chances is None else columns[-1]
     return LookupTable(ReportTable(title, columns), cutoffs, rows, events, next_rate, chances)
 
@@ -72,10 +82,11 @@ def three_digits(value: Expr) -> Expr:
 
 
 def points(
-    title: str, x: list[Operand], y: list[Operand], headers: tuple[str, str] = ("Across", "Up")
+    title: str, x: list[Operand], y: list[Operand], headers: tuple[str, str] | None = None
 ) -> ReportTable:
     """A few points for a chart: a marker, or a line to compare with."""
-    return ReportTable(title, [Vector(headers[0], x, THREE_PLACES), Vector(headers[1], y, THREE_PLACES)])
+    across, up = headers or (tr("Across"), tr("Up"))
+    return ReportTable(title, [Vector(across, x, THREE_PLACES), Vector(up, y, THREE_PLACES)])
 
 
 def through(table: ReportTable, name: str, mark: Mark, ink: Ink) -> Series:
@@ -89,10 +100,10 @@ def workings(sections: list[Section]) -> Section:
     pairs = [table for table in tables if len(table.columns) == 2 and table.size <= 40]
     blocks: list[Block] = [*(table for table in tables if table not in pairs), Stack(pairs), Stack(fields)]
     return Section(
-        name="Workings",
-        about="The counts that the formulas and charts look up",
-        finding="These tables feed the live figures and the charts.",
-        guide="There is nothing to read or change here. Editing a cell would make other sheets wrong.",
+        name=tr("Workings"),
+        about=tr("The counts that the formulas and charts look up"),
+        finding=tr("These tables feed the live figures and the charts."),
+        guide=tr("There is nothing to read or change here. Editing a cell would make other sheets wrong."),
         blocks=[Row(blocks)],
         only="workbook",
     )

@@ -2,7 +2,16 @@
 
 import numpy as np
 
-from reportgen.language.numbers import COUNT, GENERAL, PERCENT, THREE_PLACES, digits_of, percent
+from reportgen.language.messages import tr
+from reportgen.language.numbers import (
+    COUNT,
+    GENERAL,
+    PERCENT,
+    THREE_PLACES,
+    WHOLE_PERCENT,
+    digits_of,
+    percent,
+)
 from reportgen.metrics.cutoffs import Cutoff, top_cutoffs
 from reportgen.metrics.performance import TENTHS
 from reportgen.metrics.rounding import outward
@@ -21,6 +30,7 @@ from reportgen.report.document import (
     XYChart,
     value_of,
 )
+from reportgen.report.document.blocks import Audience
 from reportgen.report.parts.codes import rule_name
 from reportgen.report.parts.context import Context
 from reportgen.report.parts.curves import share_axis
@@ -31,141 +41,159 @@ from reportgen.report.parts.workings import points, through
 def section(context: Context) -> Section | None:
     if context.figures.judged is None:
         return None
-    live, named = live_cutoff(context), context.figures.named_cutoffs
-    rates, (costs, steps) = live.rates(), live.costs()
+    live = live_cutoff(context)
+    named = context.figures.named_cutoffs
+    costs, steps = live.costs()
     charts, chart_workings = _trade_offs(context)
-    matrices = [_fixed_matrix(context, cutoff) for cutoff in named]
+    # Rules that agree are drawn once; the table has them all.
+    matrices: dict[float, Matrix] = {}
+    for cutoff in named:
+        matrices.setdefault(cutoff.value, _fixed_matrix(context, cutoff))
+    _, *others = matrices.values()  # the live matrix starts at the first
+    first_and_last = [matrices[value] for value in dict.fromkeys([named[0].value, named[-1].value])]
     typing = [
-        Fields("Try a cutoff", [live.typed, live.in_effect]),
+        Fields(tr("Try a cutoff"), [live.typed, live.in_effect]),
         live.matrix,
-        Fields("The rates there", rates),
+        Fields(tr("The rates at that cutoff"), live.rates()),
+        Fields(tr("What mistakes cost (optional)"), costs),
     ]
-    in_use = Fields(f"The rates at the cutoff in use, {named[0].value:g}", rates)
-    # The live matrix starts at the first. Rules that agree are drawn once; the table has them all.
-    values = [cutoff.value for cutoff in named]
-    rest = [matrices[values.index(value)] for value in dict.fromkeys(values)][1:]
-    priced = value_of(error_costs(context).are_typed) and not context.figures.strategy
+    is_priced = value_of(error_costs(context).are_typed) and not context.figures.strategy
     blocks: list[Block] = [
-        Row(
-            [Stack([*typing, Fields("What mistakes cost (optional)", costs)]), Stack(charts)], only="workbook"
-        ),
-        *([Heading("The other named cutoffs", only="workbook")] if rest else []),
-        *(Row(rest[at : at + 3], only="workbook") for at in range(0, len(rest), 3)),
-        Stack([Row([matrices[0], matrices[-1]]), in_use, Row(charts)], only="summary"),
-        *([Fields("What mistakes cost", costs, only="summary")] if priced else []),
+        Row([Stack(typing), Stack(charts)], only="workbook"),
+        *([Heading(tr("The cutoffs that other rules give"), only="workbook")] if others else []),
+        *(Row(others[at : at + 3], only="workbook") for at in range(0, len(others), 3)),
+        Stack([Row(first_and_last), Row(charts)], only="summary"),
+        *([Fields(tr("What mistakes cost"), costs, only="summary")] if is_priced else []),
         _table(
             context,
-            "The named cutoffs compared",
-            [(rule_name(c), c.value) for c in named],
-            _rules_note(context),
+            tr("Ways to choose the cutoff"),
+            [(rule_name(cutoff), cutoff.value) for cutoff in named],
+            note=_rules_note(context),
         ),
-        _table(context, "Other cutoffs", _other_cutoffs(context)),
+        _table(context, tr("Other cutoffs"), _other_cutoffs(context), only="workbook"),
     ]
     return Section(
-        name="Cutoffs",
-        about="What each cutoff catches and misses",
+        name=tr("Cutoffs"),
+        about=tr("What each cutoff catches and misses"),
         finding=live.sentence(),
-        guide=(
-            f"Each {context.case} is flagged when its score reaches the cutoff. "
-            "A lower one catches more, with more false alarms."
+        guide=tr(
+            "Of the {cases}, those that score at or above the cutoff are flagged. A lower cutoff catches more, but "
+            "raises more false alarms.",
+            cases=context.judged_cases,
         ),
-        tip="Type a cutoff or costs in the marked cells.",
+        tip=tr("Type a cutoff or costs in the marked cells."),
         blocks=blocks,
-        workings=[live.lookup.table, Fields("Steps of the cutoff", steps), *chart_workings],
+        workings=[live.lookup.table, Fields(tr("Steps of the cutoff"), steps), *chart_workings],
     )
 
 
 def _fixed_matrix(context: Context, cutoff: Cutoff) -> Matrix:
     counts = context.ranking().confusion(cutoff.value)
-    return matrix(
-        context, f"{rule_name(cutoff)}: {cutoff.value:g}", (counts.tp, counts.fp, counts.fn, counts.tn)
-    )
+    title = tr("{rule}: a cutoff of {cutoff}", rule=rule_name(cutoff), cutoff=GENERAL.show(cutoff.value))
+    return matrix(context, title, (counts.tp, counts.fp, counts.fn, counts.tn))
 
 
 def _rules_note(context: Context) -> str:
-    chosen = (
-        "the training scores, so on held-out ones they can miss their aim"
-        if context.figures.basis in ("test", "folds")
-        else "these same rows"
+    meanings = tr(
+        "The first is in use. Sensitivity is the share of {events} caught, precision the share of flags that are "
+        "right, and specificity the share of the others passed over. F1 combines the first two. The "
+        "balanced cutoff makes sensitivity and specificity about equal.",
+        events=context.words.events,
     )
-    return (
-        "The first is the one in use. Balanced is right equally often about both outcomes; the widest gap separates "
-        f"them most; best F1 weighs catching against false alarms. Rules were chosen on {chosen}."
-    )
+    if context.figures.basis in ("test", "folds"):
+        origin = tr("The cutoffs were chosen on the training scores, so here they may miss their targets.")
+    else:
+        origin = tr("The cutoffs that follow a rule were chosen on these same rows.")
+    return f"{meanings} {origin}"
 
 
 def _other_cutoffs(context: Context) -> list[tuple[str, float]]:
-    tops = top_cutoffs(context.ranking())
-    steps = [(f"{percent(value)} chance", value) for value in TENTHS if context.is_probability]
-    return [*steps, *((f"Top {100 * share:g}%", value) for share, value in reversed(tops.items()))]
+    tops = reversed(top_cutoffs(context.ranking()).items())
+    return [
+        *((tr("{share} chance", share=percent(value)), value) for value in TENTHS if context.is_probability),
+        *((tr("Top {share}", share=_share(share)), value) for share, value in tops),
+    ]
 
 
-def _table(context: Context, title: str, cutoffs: list[tuple[str, float]], note: str = "") -> ReportTable:
-    found = [context.ranking().confusion(value) for _, value in cutoffs]
-    headers = {"tp": "Caught", "fp": "False alarms", "fn": "Missed", "tn": "Rightly passed over"}
+def _share(share: float) -> str:
+    return (WHOLE_PERCENT if round(100 * share, 9).is_integer() else PERCENT).show(share)
+
+
+def _table(
+    context: Context,
+    title: str,
+    cutoffs: list[tuple[str, float]],
+    *,
+    note: str = "",
+    only: Audience | None = None,
+) -> ReportTable:
+    values = [value for _, value in cutoffs]
+    found = [context.ranking().confusion(value) for value in values]
     cells = [
-        Vector(header, [getattr(counts, key) for counts in found], COUNT) for key, header in headers.items()
+        Vector(tr("Caught"), [each.tp for each in found], COUNT),
+        Vector(tr("False alarms"), [each.fp for each in found], COUNT),
+        Vector(tr("Missed"), [each.fn for each in found], COUNT),
+        Vector(tr("Rightly passed over"), [each.tn for each in found], COUNT),
     ]
-    counts, values = Counts(*cells), [value for _, value in cutoffs]
-    rates = counts.rates()
+    counts = Counts(*cells)
+    formats = [digits_of(value, 3 if context.is_probability else 0) for value in values]
     columns = [
-        Vector("Rule", [name for name, _ in cutoffs]),
-        Vector(
-            "Cutoff",
-            values,
-            GENERAL,
-            [digits_of(value, 3 if context.is_probability else 0) for value in values],
-        ),
-        Vector("Share flagged", counts.flagged / counts.total, PERCENT),
+        Vector(tr("Rule"), [name for name, _ in cutoffs]),
+        Vector(tr("Cutoff"), values, GENERAL, formats),
+        Vector(tr("Share flagged"), counts.flagged / counts.total, PERCENT),
         *cells,
-        *(
-            Vector(name, rates[name], PERCENT)
-            for name in ("Sensitivity", "Precision", "Specificity", "Accuracy")
-        ),
-        Vector("F1", rates["F1"], THREE_PLACES),
+        Vector(tr("Sensitivity"), counts.sensitivity, PERCENT),
+        Vector(tr("Precision"), counts.precision, PERCENT),
+        Vector(tr("Specificity"), counts.specificity, PERCENT),
+        Vector(tr("Accuracy"), counts.accuracy, PERCENT),
+        Vector(tr("F1"), counts.f1, THREE_PLACES),
     ]
-    return ReportTable(title, columns, note)
+    return ReportTable(title, columns, note, only=only)
 
 
 def _trade_offs(context: Context) -> tuple[list[Block], list[ReportTable]]:
-    ranking, live = context.ranking(), live_cutoff(context)
+    ranking = context.ranking()
     # The lines stop where so few cases are flagged that precision would only jump about.
     top = ranking.scores[ranking.position(min(ranking.size, max(5, ranking.size / 200)))]
     low, high = outward(ranking.scores[-1], top)
     steps = np.linspace(0 if context.is_probability else low, high, 51).round(12)
     found = [ranking.confusion(step) for step in steps if step <= top]
-    cutoffs = Vector("Cutoff", [counts.cutoff for counts in found], THREE_PLACES)
+    cutoffs = Vector(tr("Cutoff"), [counts.cutoff for counts in found], THREE_PLACES)
     rates = [counts.rates() for counts in found]
-    sensitivity, specificity, accuracy, precision = (
-        Vector(name.capitalize(), [rate[name].value for rate in rates], PERCENT)
-        for name in ("sensitivity", "specificity", "accuracy", "precision")
-    )
-    marker = points("The cutoff in effect", [live.in_effect.reference] * 2, [0, 1])
-    mark = through(marker, "Cutoff", "dashed", "context")
-    across = (
-        Axis("Cutoff", GENERAL, 0, 1 if high > 0.5 else None) if context.is_probability else Axis("Cutoff")
-    )
-    caught = Series("Sensitivity (caught)", cutoffs, sensitivity)
+
+    def rate(key: str, header: str) -> Vector:
+        return Vector(header, [each[key].value for each in rates], PERCENT)
+
+    sensitivity = rate("sensitivity", tr("Sensitivity"))
+    specificity = rate("specificity", tr("Specificity"))
+    accuracy = rate("accuracy", tr("Accuracy"))
+    precision = rate("precision", tr("Precision"))
+    marker = points(tr("Cutoff in effect"), [live_cutoff(context).in_effect.reference] * 2, [0, 1])
+    mark = through(marker, tr("Cutoff"), "dashed", "context")
+    across = Axis(tr("Cutoff"))
+    if context.is_probability:
+        across = Axis(tr("Cutoff"), low=0, high=1 if high > 0.5 else None)
+    caught = Series(sensitivity.header, cutoffs, sensitivity)
     balance = XYChart(
-        "A higher cutoff catches fewer",
-        "Sensitivity falls and specificity rises as the cutoff rises. An upright line marks the cutoff in effect.",
+        tr("A higher cutoff catches fewer"),
+        tr(
+            "Sensitivity falls and specificity rises with the cutoff. An upright line marks the one in effect."
+        ),
         across,
-        share_axis("Rate"),
+        share_axis(tr("Rate")),
         (
             mark,
             caught,
-            Series("Specificity (cleared)", cutoffs, specificity, "dash-dot", "accent"),
-            Series("Accuracy", cutoffs, accuracy, "dotted", "second"),
+            Series(specificity.header, cutoffs, specificity, "dash-dot", "accent"),
+            Series(accuracy.header, cutoffs, accuracy, "dotted", "second"),
         ),
     )
-    purity = XYChart(
-        "Catches against correct flags",
-        "Sensitivity, or recall, and precision at each cutoff. An upright line marks the cutoff in effect.",
+    precision_and_recall = XYChart(
+        tr("Sensitivity against precision"),
+        tr("Sensitivity and precision at each cutoff. An upright line marks the one in effect."),
         across,
-        share_axis("Rate"),
-        (mark, caught, Series("Precision (right flags)", cutoffs, precision, "dash-dot", "third")),
+        share_axis(tr("Rate")),
+        (mark, caught, Series(precision.header, cutoffs, precision, "dash-dot", "third")),
     )
-    return [balance, purity], [
-        ReportTable("Rates by cutoff", [cutoffs, sensitivity, specificity, accuracy, precision]),
-        marker,
-    ]
+    table = ReportTable(tr("Rates by cutoff"), [cutoffs, sensitivity, specificity, accuracy, precision])
+    return [balance, precision_and_recall], [table, marker]

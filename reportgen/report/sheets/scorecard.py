@@ -1,9 +1,11 @@
 """Scorecard: the table that a credit officer signs."""
 
-import re
+from collections.abc import Callable
+from itertools import pairwise
 
 from reportgen.fitting.scorecard import CardLine
 from reportgen.intake.order import natural_order
+from reportgen.language.messages import capitalised, tr, tr_plural, worded
 from reportgen.language.numbers import (
     COUNT,
     GENERAL,
@@ -14,16 +16,16 @@ from reportgen.language.numbers import (
     UNDEFINED,
     WHOLE_PERCENT,
     Format,
+    plain,
 )
 from reportgen.model.points import Points
-from reportgen.model.terms import BLANK, OTHER
+from reportgen.model.terms import BLANK, OTHER, Levels, Number, Term
 from reportgen.report.document import (
     Axis,
     Block,
     ColumnChart,
     Fields,
     Heading,
-    Ink,
     Paragraph,
     ReportTable,
     Row,
@@ -39,156 +41,180 @@ from reportgen.report.formula.functions import LN, ratio
 from reportgen.report.parts.context import Context
 from reportgen.report.parts.live_strategy import live_strategy
 from reportgen.results import Built
-from reportgen.utils.text import clip, count
+from reportgen.utils.text import clip
 
-_MOST_BARS, _MOST_IN_SUMMARY = 12, 15
-_INKS: tuple[Ink, Ink] = ("main", "second")
-_UNSEEN = {BLANK: "Blank", OTHER: "Any other value"}
+_MOST_BARS = 12
+_MOST_IN_SUMMARY = 6
 
 
 def section(context: Context) -> Section | None:
-    figures, model = context.built, context.run.model
+    figures = context.built
+    model = context.run.model
     if not (figures and model and model.points):
         return None
-    by_variable = {
-        driver.name: _in_order(
-            [entry for entry in figures.scorecard if entry.variable == driver.name], driver.form
-        )
-        for driver in figures.model.drivers
-    }
+    by_name = {term.name: term for term in model.variables}
+    terms = [by_name[driver.name] for driver in figures.model.drivers]
+    card: dict[Term, list[CardLine]] = {term: _entries(figures, term) for term in terms}
     least, most = (sum(end(own) for own in model.points.table.values()) for end in (min, max))
-    drawn = [_charts(context, name, own) for name, own in by_variable.items()]
-    charts = [chart for pair, _ in drawn for chart in pair]
+    rate_charts, woe_charts, workings = zip(*(_charts(context, *each) for each in card.items()), strict=True)
     blocks: list[Block] = [
         Row([_scale(model.points), _bands(context, figures)]),
-        _card(context, figures, by_variable),
-        Heading("Each variable in a picture"),
-        Row(charts[::2] + charts[1::2], only="workbook"),
-        Row(charts[: 2 * _MOST_IN_SUMMARY : 2], only="summary"),
-        *([Paragraph(_policy(context))] if figures.strategy else []),
-        SignOff(["Scorecard approved by"]),
+        _card(context, figures, card),
+        Heading(tr("Each variable in a picture"), only="workbook"),
+        Row([*rate_charts, *woe_charts], only="workbook"),
+        Heading(tr("Bad rates for the strongest variables"), only="summary"),
+        Row(rate_charts[:_MOST_IN_SUMMARY], only="summary"),
+        *([Paragraph(_policy(context))] if figures.strategy and not context.stopped else []),
+        SignOff([tr("Scorecard approved by")]),
     ]
     return Section(
-        name="Scorecard",
-        about="The points for each answer",
-        finding=(
-            f"Add up one line for each of {count(len(by_variable), 'variable')}. Totals run from {least:,} to "
-            f"{most:,} points, and more points are safer."
+        name=tr("Scorecard"),
+        about=tr("The points for each answer"),
+        finding=tr_plural(
+            "The card has {n} variable, and gives from {least} to {most} points. More points mean less risk.",
+            "The card has {n} variables, and gives from {least} to {most} points. More points mean less risk.",
+            len(card),
+            least=COUNT.show(least),
+            most=COUNT.show(most),
         ),
-        guide=f"Bad means {context.event}. A blank or unknown answer never earns more than the variable's average.",
+        guide=tr(
+            "Take one line for each variable, and add up the points. A blank or unknown answer never earns more than "
+            "the variable's average. The {events} count as bad, and all others as good.",
+            events=context.words.events,
+        ),
         blocks=blocks,
-        workings=[table for _, table in drawn],
+        workings=workings,
     )
 
 
 def _policy(context: Context) -> str:
-    fewest = value_of(live_strategy(context).points)
-    return f"The cutoff that goes with this card: approve at {fewest:,} points or more, and decline the rest."
+    return tr(
+        "With this card, approve at {points} points or more, and decline the rest.",
+        points=COUNT.show(value_of(live_strategy(context).points)),
+    )
 
 
-def _in_order(entries: list[CardLine], form: str) -> list[CardLine]:
-    if form != "levels":
+def _entries(figures: Built, term: Term) -> list[CardLine]:
+    """Levels with no order of their own run from the fewest points up."""
+    entries = [entry for entry in figures.scorecard if entry.variable == term.name]
+    if not isinstance(term, Levels):
         return entries
-    named = [entry for entry in entries if entry.level not in _UNSEEN]
+    named = [entry for entry in entries if entry.level not in (BLANK, OTHER)]
     order = natural_order([entry.level for entry in named])
     named.sort(key=lambda entry: order.index(entry.level) if order else entry.points)
-    return named + [entry for entry in entries if entry.level in _UNSEEN]
+    return named + [entry for entry in entries if entry.level in (BLANK, OTHER)]
 
 
 def _scale(scale: Points) -> Fields:
-    base = Scalar(scale.base_points, GENERAL, "Base points", "At the base odds")
-    odds = Scalar(scale.base_odds, GENERAL, "Base odds", "Good for each bad")
-    double = Scalar(scale.points_to_double, GENERAL, "Points to double", "So many more double the odds")
-    factor = Scalar(double / LN(2), TWO_PLACES, "Factor", "Points for each unit of log-odds")
-    offset = Scalar(base - factor * LN(odds), TWO_PLACES, "Offset", "Points at even odds")
-    return Fields("The scale", [base, odds, double, factor, offset])
+    base = Scalar(scale.base_points, GENERAL, tr("Base points"), tr("The points at the base odds"))
+    odds = Scalar(scale.base_odds, GENERAL, tr("Base odds"), tr("Good cases for each bad one"))
+    double = Scalar(
+        scale.points_to_double, GENERAL, tr("Points to double"), tr("This many more points double the odds")
+    )
+    factor = Scalar(double / LN(2), TWO_PLACES, tr("Factor"), tr("Points for each unit of log-odds"))
+    offset = Scalar(base - factor * LN(odds), TWO_PLACES, tr("Offset"), tr("The points at even odds"))
+    return Fields(tr("The scale"), [base, odds, double, factor, offset])
 
 
 def _bands(context: Context, figures: Built) -> ReportTable:
     bands = figures.score_bands
-    rows = Vector(context.cases.capitalize(), [band.rows for band in bands], COUNT)
-    bads = Vector("Bad", [band.events for band in bands], COUNT)
+    rows = Vector(capitalised(context.words.cases), [band.rows for band in bands], COUNT)
+    bads = Vector(tr("Bad"), [band.events for band in bands], COUNT)
     columns = [
-        Vector("Points", [band.points for band in bands]),
+        Vector(tr("Points"), [worded(band.points) for band in bands]),
         rows,
         bads,
-        Vector("Bad rate", bads / rows, PERCENT),
-        Vector("Predicted", [band.mean_score for band in bands], PERCENT),
-        Vector("Good for each bad", ratio(rows - bads, bads), TWO_PLACES),
+        Vector(tr("Bad rate"), bads / rows, PERCENT),
+        Vector(tr("Predicted"), [band.mean_score for band in bands], PERCENT),
+        Vector(tr("Good to bad odds"), ratio(rows - bads, bads), TWO_PLACES),
     ]
-    return ReportTable("From points to bad rate", columns, f"Measured on {context.judged_cases}.")
+    note = tr("Measured on the {cases}.", cases=context.judged_cases)
+    return ReportTable(tr("From points to bad rate"), columns, note)
 
 
-def _card(context: Context, figures: Built, by_variable: dict[str, list[CardLine]]) -> ReportTable:
+def _card(context: Context, figures: Built, card: dict[Term, list[CardLine]]) -> ReportTable:
     values = {column.name: column.information_value for column in figures.columns}
+    unanswered = {BLANK: tr("Blank"), OTHER: tr("Any other value")}
     lines: list[tuple[str, CardLine | None, str]] = []
-    for name, own in by_variable.items():
-        value = values.get(name)
-        lines.append((context.title(name), None, "" if value is None else f"Information value {value:.3f}"))
-        lines += [(_UNSEEN.get(e.level, clip(e.level)), e, _remark(e, name, context)) for e in own]
+    for term, entries in card.items():
+        value = values.get(term.name)
+        strength = "" if value is None else tr("Information value {value}", value=THREE_PLACES.show(value))
+        lines.append((context.title(term.name), None, strength))
+        lines += [(unanswered.get(e.level, clip(worded(e.level))), e, _remark(e, term)) for e in entries]
 
-    def figure(header: str, key: str, format: Format) -> Vector:
-        found = [getattr(entry, key) if entry else None for _, entry, _ in lines]
-        return Vector(
-            header,
-            [UNDEFINED if e and v is None else v for v, (_, e, _) in zip(found, lines, strict=True)],
-            format,
-        )
+    def column(header: str, read: Callable[[CardLine], float | None], format: Format) -> Vector:
+        def cell(entry: CardLine) -> float | str:
+            return UNDEFINED if (figure := read(entry)) is None else figure
+
+        return Vector(header, [cell(entry) if entry else None for _, entry, _ in lines], format)
 
     columns = [
-        Vector("Variable and answer", [label for label, _, _ in lines]),
-        figure("Points", "points", COUNT),
-        figure(context.cases.capitalize(), "rows", COUNT),
-        figure("Bad", "events", COUNT),
-        figure("Bad rate", "rate", PERCENT),
-        figure("WoE", "woe", THREE_PLACES),
-        Vector("Note", [note for _, _, note in lines]),
+        Vector(tr("Variable and answer"), [label for label, _, _ in lines]),
+        column(tr("Points"), lambda entry: entry.points, COUNT),
+        column(capitalised(context.words.cases), lambda entry: entry.rows, COUNT),
+        column(tr("Bad"), lambda entry: entry.events, COUNT),
+        column(tr("Bad rate"), lambda entry: entry.rate, PERCENT),
+        column(tr("WoE"), lambda entry: entry.woe, THREE_PLACES),
+        Vector(tr("Note"), [note for _, _, note in lines]),
     ]
     styles: dict[int, RowStyle] = {
         at: "member" if entry else "group" for at, (_, entry, _) in enumerate(lines)
     }
-    note = (
-        "Training rows. Weight of evidence (WoE) is above 0 where an answer is safer than average, taken alone; points "
-        "also allow for the other variables. An information value under 0.1 is weak, and over 0.3 strong."
+    note = tr(
+        "The counts are of the training rows. Weight of evidence (WoE) is above 0 where an answer, taken alone, is "
+        "safer than average; the points also allow for the other variables. An information value is weak if it is "
+        "under {weak}, and strong if over {strong}.",
+        weak=plain(0.1),
+        strong=plain(0.3),
     )
-    return ReportTable("The points", columns, note, styles)
+    return ReportTable(tr("The points"), columns, note, styles)
+
+
+def _remark(entry: CardLine, term: Term) -> str:
+    if entry.level == BLANK and BLANK not in term.levels:
+        return tr("Too few to judge, so given the lowest points")
+    return tr("Capped at the variable's average") if entry.held else ""
 
 
 def _charts(
-    context: Context, variable: str, entries: list[CardLine]
-) -> tuple[list[ColumnChart], ReportTable]:
+    context: Context, term: Term, entries: list[CardLine]
+) -> tuple[ColumnChart, ColumnChart, ReportTable]:
     largest = sorted((entry for entry in entries if entry.rows), key=lambda entry: -entry.rows)[:_MOST_BARS]
-    shown, name = [entry for entry in entries if entry in largest], clip(context.title(variable), 26)
-    labels = Vector("Answer", [clip(_shortened(entry.level), 16) for entry in shown])
-    rates = Vector("Bad rate", [entry.rate for entry in shown], PERCENT)
-    evidence = Vector("WoE", [entry.woe for entry in shown], TWO_PLACES)
-    axes = (
-        Axis("Bad rate", WHOLE_PERCENT if max(rates.values) > 0.05 else PERCENT, 0),
-        Axis("Weight of evidence", ONE_PLACE),
+    shown = [entry for entry in entries if entry in largest]
+    name = clip(context.title(term.name), 26)
+    short = _short_labels(term)
+    labels = Vector(tr("Answer"), [clip(short.get(e.level, worded(e.level)), 16) for e in shown])
+    rates = Vector(tr("Bad rate"), [entry.rate for entry in shown], PERCENT)
+    evidence = Vector(tr("WoE"), [entry.woe for entry in shown], TWO_PLACES)
+
+    def ends(column: Vector) -> dict[str, str]:
+        return {"low": column.format.show(min(column.values)), "high": column.format.show(max(column.values))}
+
+    rate_chart = ColumnChart(
+        tr("{variable}: bad rate", variable=name),
+        tr("The bad rate runs from {low} to {high}, depending on the answer.", **ends(rates)),
+        Axis(labels.header),
+        Axis(rates.header, WHOLE_PERCENT if max(rates.values) > 0.05 else PERCENT, low=0),
+        (Series(rates.header, labels, rates, "bar", "main"),),
+        small=True,
     )
-    charts = [
-        ColumnChart(
-            f"{name}: {words}",
-            f"The {words} of each answer to {name}, from {column.format.show(min(column.values))} to "
-            f"{column.format.show(max(column.values))}.",
-            Axis("Answer"),
-            axis,
-            (Series(column.header, labels, column, "bar", ink),),
-            small=True,
-        )
-        for words, column, axis, ink in zip(("bad rate", "WoE"), (rates, evidence), axes, _INKS, strict=True)
-    ]
-    return charts, ReportTable(f"{name}: scorecard charts", [labels, rates, evidence])
+    woe_chart = ColumnChart(
+        tr("{variable}: WoE", variable=name),
+        tr("The weight of evidence runs from {low} to {high}, depending on the answer.", **ends(evidence)),
+        Axis(labels.header),
+        Axis(tr("Weight of evidence"), ONE_PLACE),
+        (Series(evidence.header, labels, evidence, "bar", "second"),),
+        small=True,
+    )
+    table = ReportTable(tr("{variable}: scorecard charts", variable=name), [labels, rates, evidence])
+    return rate_chart, woe_chart, table
 
 
-def _shortened(band: str) -> str:
-    between = re.sub(r"(?<=\d) to (under )?(?=\d)", "–", band)
-    return re.sub(r"^under (?=-?\d)", "<", between).replace(" or more", "+")
-
-
-def _remark(entry: CardLine, variable: str, context: Context) -> str:
-    assert context.run.model is not None
-    term = next(term for term in context.run.model.variables if term.name == variable)
-    if entry.level == BLANK and BLANK not in term.levels:
-        return "Too few to tell, so the fewest points"
-    return "Held down to the variable's average" if entry.held else ""
+def _short_labels(term: Term) -> dict[str, str]:
+    """For each band, a label that fits under a narrow bar: <5, 5–9, 10+."""
+    if not isinstance(term, Number) or term.is_flag or not term.cuts:
+        return {}
+    spans = [(start, end - 1 if term.whole else end) for start, end in pairwise(term.cuts)]
+    inner = [plain(start) if start == end else f"{plain(start)}–{plain(end)}" for start, end in spans]
+    labels = [f"<{plain(term.cuts[0])}", *inner, f"{plain(term.cuts[-1])}+"]
+    return dict(zip(term.group_labels, labels, strict=False))
