@@ -10,6 +10,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from reportgen.archive.folder import FILES, put_right
 from reportgen.config.settings import ABOUT, Settings
 from reportgen.config.sources import saved_values
@@ -114,8 +116,6 @@ def read_manifest(folder: Path) -> Manifest:
     if not any((folder / name).is_file() for name in FILES):
         raise Refusal(f"{folder} is not a report folder: it has no manifest.json.")
     content = path.read_bytes()
-    from pydantic import TypeAdapter
-
     version = TypeAdapter(dict[str, Any]).validate_json(content).get("format")
     if isinstance(version, int) and version > FORMAT:
         raise Refusal(

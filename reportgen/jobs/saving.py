@@ -8,6 +8,7 @@ from reportgen.archive import data_files, manifest
 from reportgen.archive.folder import require_room, write_folder
 from reportgen.archive.scores_file import scores_csv
 from reportgen.errors import OutputFailure
+from reportgen.render.excel import workbook_bytes
 from reportgen.render.html import render_html
 from reportgen.render.pdf.worker import PdfWorker
 from reportgen.report.compose import compose
@@ -45,8 +46,6 @@ def save(
         if "html" in formats:
             files["report.html"] = page.encode()
     if document and "xlsx" in formats:
-        from reportgen.render.excel import workbook_bytes
-
         files["report.xlsx"] = workbook_bytes(document)
     files["scores.csv"] = scores_csv(run.scored)
     if pdf_worker:

@@ -8,6 +8,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from pydantic import TypeAdapter, ValidationError
+
 from reportgen.config.settings import Aim, Decision, Dialect, Settings
 from reportgen.errors import GuessedValues, Refusal
 from reportgen.intake import read
@@ -71,6 +73,8 @@ class Baseline:
 
 @dataclass(frozen=True, kw_only=True)
 class Model(Equation):
+    """A fitted model. `predict` applies it; docs/files.md describes its fields, which are those of model.json."""
+
     target: Target
     id: str | None
     case: (
@@ -98,9 +102,16 @@ class Model(Equation):
     file: Path | None = field(default=None, compare=False)  # where it was loaded from; never stored
 
     def predict(self, data: "DataFrame | str | PathLike[str]") -> Floats:
-        """The probability of the event for each row of a data frame or file.
+        """The probability of the event for each row, in order.
 
-        One GuessedValues warning names any columns with values that training gave no effect of their own.
+        Args:
+            data: A data frame or the path of a file, with the model's columns in any order.
+
+        Raises:
+            Refusal: A column is missing, or cannot be read.
+
+        Warns:
+            GuessedValues: Once, naming any columns with values that training gave no effect of their own.
         """
         source = Path(data) if isinstance(data, str | PathLike) else data
         reader = Reader(read([source], Settings(), [field.name for field in self.fields]))
@@ -124,9 +135,14 @@ def model_file(path: Path) -> Path:
 
 
 def load_model(path: str | PathLike[str]) -> Model:
-    """Read a model from a report folder or a model.json."""
-    from pydantic import TypeAdapter
+    """Read a model, of this release or an earlier one.
 
+    Args:
+        path: A report folder, or a model.json.
+
+    Raises:
+        Refusal: There is none, it is damaged, or a later release wrote it.
+    """
     file = model_file(Path(path))
     try:
         stored = json.loads(file.read_bytes(), parse_float=_finite, parse_constant=_finite)
@@ -154,8 +170,6 @@ def _finite(text: str) -> float:
 
 
 def _fault(error: Exception) -> str:
-    from pydantic import ValidationError
-
     if isinstance(error, ValidationError):
         first = error.errors()[0]
         return f"{'.'.join(map(str, first['loc'][:2]))}: {first['msg'].lower()}"

@@ -100,7 +100,7 @@ def test_learnt_outcomes_are_not_called_missing(whole_card):
 
 
 def test_the_approval_rate_says_whom_it_is_of(card, whole_card):
-    among = "of the 150 open "
+    among = "the 150 loans"
     for model in (whole_card, card):
         report = reportgen.score(model, stacked(OLD, ALIKE))
         assert among in value_of(section(report, "Summary").finding)

@@ -69,3 +69,67 @@ def test_the_summary_gives_a_profit_beside_the_success_rate_that_it_assumes(plai
     blocks = section(reportgen.score(plain, OPEN, **BY_VALUE), "Summary").blocks
     said = [value_of(block.text) for block in blocks if isinstance(block, Paragraph) and block.only is None]
     assert any("success rate of 25.0%, and 2 × Spend" in text for text in said)
+
+
+def test_branches_that_are_held_out_together_leave_each_customer_on_the_list():
+    def in_branches(table):
+        return table.assign(Branch=[f"B{number % 45}" for number in range(len(table))])
+
+    model = quick(in_branches(customers(1200)), case="Branch")
+    assert reportgen.score(model, in_branches(OPEN)).results["plan"]["list_size"] == 300
+
+
+def test_that_branches_were_no_cases_does_not_let_a_customer_be_listed_twice():
+    assert len(listed(reportgen.score(quick(customers(600), case="none"), visits()))) == 300
+
+
+@pytest.mark.parametrize("name", ["Account number", "Phone"])
+def test_a_key_that_is_withheld_still_lists_each_case_once(plain, name):
+    numbers = np.repeat(np.random.RandomState(1).choice(9 * 10**8, 300, replace=False) + 10**9, 3)
+    assert (
+        len(listed(reportgen.score(plain, visits().drop(columns="Customer ID").assign(**{name: numbers}))))
+        == 300
+    )
+
+
+def test_a_month_written_as_a_number_says_which_row_is_the_latest(plain):
+    table = visits().assign(Month=np.tile([202601, 202603, 202602], 300))
+    assert listed(reportgen.score(plain, table)).index.tolist() == list(range(1, 900, 3))
+
+
+def test_a_date_that_would_decide_it_and_can_be_read_in_two_ways_is_refused(plain):
+    table = visits().assign(Seen=np.tile(["01/02/2026", "02/01/2026", "01/01/2026"], 300))
+    with pytest.raises(reportgen.Refusal, match="--day-first"):
+        reportgen.score(plain, table)
+    assert listed(reportgen.score(plain, table, day_first=True)).index.tolist() == list(range(0, 900, 3))
+
+
+def test_an_opt_out_on_an_earlier_row_holds_where_the_open_row_is_blank(plain):
+    earlier = OPEN.assign(Left="No", Refused=np.where(OPEN.index < 50, "Yes", "No"))
+    now = OPEN.assign(Spend=OPEN.Spend + 1, Refused=pd.Series("No", OPEN.index).where(OPEN.index < 10))
+    report = reportgen.score(plain, pd.concat([earlier, now]), skip="Refused = Yes")
+    assert set(OPEN["Customer ID"]) - set(listed(report).id) == set(OPEN["Customer ID"][10:50])
+
+
+@pytest.mark.parametrize(
+    ("answers", "unclear"),
+    [
+        (["No"] * 8 + ["Yes", "Yes - by email"], [(0, 30)]),
+        ([None], [(300, 0)]),
+        (["No", "Yes", None, "n/a"], []),
+    ],
+)
+def test_a_skip_that_cannot_be_checked_for_some_says_for_how_many(plain, answers, unclear):
+    plan = reportgen.score(
+        plain, OPEN.assign(Refused=answers * (300 // len(answers))), skip="Refused = Yes"
+    ).results["plan"]
+    assert [(each["blank"], each["similar"]) for each in plan["unclear_skips"]] == unclear
+
+
+def test_the_commonest_reasons_are_those_of_the_rows_to_contact(plain):
+    report = reportgen.score(plain, OPEN, contacts=100)
+    given = report.scores[report.scores.group == "contact"].filter(like="reason_").agg("|".join, axis=1)
+    shares = dict(report.run.priorities.commonest_reasons(str))
+    assert shares == {
+        reason: given.str.contains(reason).mean() for reason in ("Months: low", "Spend: high", "Plan: Bronze")
+    }

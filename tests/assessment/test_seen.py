@@ -73,3 +73,28 @@ def test_the_builds_test_rows_do_not_vouch_for_a_dead_model(columns):
     alone = roc_auc_score(dead.Left == "Yes", built.model.predict(dead))
     assert (results["performance"]["new"]["rows"], results["verdict"]) == (400, "stop")
     assert results["performance"]["new"]["auc"] == pytest.approx(alone)
+
+
+def later_export(change):
+    """The build's rows, changed as a later export might have them, and then the new ones."""
+    return pd.concat([change(OLD), NEW], ignore_index=True)
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        later_export(lambda old: old.assign(Months=old.Months + 1)),
+        later_export(lambda old: old.assign(Left=old.Left.mask(old.index % 15 == 0, "Yes"))),
+        later_export(lambda old: old[200:]).assign(
+            **{"Customer ID": lambda t: [f"C{n:06d}" for n in t.index]}
+        ),
+    ],
+    ids=["values brought up to date", "more have had the event since", "a rolling window, numbered afresh"],
+)
+def test_the_builds_cases_are_known_again_in_a_later_export(later):
+    assert reportgen.score(quick(OLD), later).results["performance"]["new"]["rows"] == 400
+
+
+def test_the_same_values_with_other_outcomes_are_said_to_be_a_later_period():
+    later = with_outcome(OLD, -0.03 * OLD.Months + 0.002 * OLD.Spend - 0.6, seed=9)
+    assert reportgen.score(quick(OLD), later).results["changed_outcomes"] == (later.Left != OLD.Left).sum()

@@ -98,10 +98,10 @@ def test_different_cases_that_tie_on_every_score_are_no_copies():
     assert reportgen.evaluate(table, "Left", ["A", "B", "C"]).results["data"]["repeats"] is None
 
 
-@pytest.mark.parametrize("name", ["Patient name", "Patient ID", "Name", "Kundennummer"])
+@pytest.mark.parametrize("name", ["Patient name", "Patient ID", "Name", "Paciente", "Kundennummer"])
 def test_a_few_people_are_cases_and_no_predictor(name):
     who = np.repeat(range(20), 30)
-    values = who + 4000 if "name" not in name.lower() else [f"Ann{chr(97 + n)} Lee" for n in who]
+    values = who + 4000 if name in ("Patient ID", "Kundennummer") else [f"Ann{chr(97 + n)} Lee" for n in who]
     report = quick(
         with_outcome(customers(600)[["Noise"]].assign(**{name: values}), np.linspace(-2, 2, 20)[who])
     )

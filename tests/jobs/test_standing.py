@@ -127,3 +127,33 @@ def test_a_join_that_mostly_fails_warns_until_it_is_confirmed(rows, keep, status
     built = quick(tables, join="Customer ID", keep=keep)
     assert statuses(built)["unmatched"] == status
     assert statuses(reportgen.score(built, tables, join="Customer ID"))["unmatched"] == status
+
+
+@pytest.mark.parametrize("every", [1000, 20], ids=["a stray", "a code"])
+def test_a_minus_one_in_training_does_not_open_the_best_band_to_other_negatives(every):
+    table = loans()
+    table["Term"] = (table.Term // 12).mask(table.index % every == 7, -1)
+    rows = pd.DataFrame({"Term": [-2, None, 0], "Debt": 20, "Home": "Owns"})
+    points = reportgen.score(quick(table, **CARD), rows).scores.points
+    assert points[0] == points[1] < points[2]
+
+
+def test_a_later_run_keeps_the_models_title_and_look_unless_it_is_given_others(tmp_path):
+    built = quick(customers(600), title="Spring", currency="£", colour="#336600").save(tmp_path / "model")
+    later = reportgen.score(built, OPEN, currency="", formats="none")
+    assert (later.run.settings.title, later.run.settings.currency, later.run.settings.colour) == (
+        "Spring",
+        "",
+        "#336600",
+    )
+    assert reportgen.verify(later.save(tmp_path / "later"), OPEN).differences == []
+
+
+def test_a_stored_look_is_checked_and_never_names_a_file(model, tmp_path):
+    (secret := tmp_path / "logo.png").write_bytes(b"not for the report")
+    stored = json.loads(model.model.to_json())
+    (tmp_path / "model.json").write_text(json.dumps(stored | {"look": {"logo": str(secret)}}), "utf-8")
+    assert reportgen.score(tmp_path, OPEN).run.settings.logo is None
+    (tmp_path / "model.json").write_text(json.dumps(stored | {"look": {"colour": "red;}"}}), "utf-8")
+    with pytest.raises(reportgen.Refusal, match="colour"):
+        reportgen.score(tmp_path, OPEN)

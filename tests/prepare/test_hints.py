@@ -56,6 +56,17 @@ def test_a_long_number_is_withheld_unless_its_name_says_that_it_is_the_id(name):
     assert "--id" in message(report, "identifier") and name in message(report, "identifier")
 
 
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [("Personal ID", "140{}"), ("ID number", "85010{}"), ("Caller ID", "44{}"), ("USt-IdNr", "DE1{}")],
+)
+def test_an_official_number_is_withheld_though_its_name_says_id(name, form):
+    report = quick(
+        customers(400).drop(columns="Customer ID").assign(**{name: [form.format(n) for n in DIGITS]})
+    )
+    assert (fates(report)[name], report.scores.id.count()) == ("identifier", 0)
+
+
 @pytest.mark.parametrize("name", ["id_cliente", "Número de cliente", "Kunden-Nr.", "Policy no", "Account ID"])
 def test_one_whose_name_says_so_is_written_out(name):
     report = quick(customers(400).drop(columns="Customer ID").assign(**{name: DIGITS}))
