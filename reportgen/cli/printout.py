@@ -1,15 +1,16 @@
-"""What a finished run prints: what was guessed, what was found, and where the files are."""
+"""What a finished run prints, always in English: what was guessed, what was found, and where the files are."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
-from reportgen.assessment.checks import VERDICTS, advice, problems
+from reportgen.assessment.checks import advice_sentence, problems, verdict_name
 from reportgen.assessment.checks.variables import proviso
 from reportgen.language.messages import listed
 from reportgen.language.numbers import PERCENT, money, percent
-from reportgen.language.options import flag
+from reportgen.language.options import Option, flag
+from reportgen.metrics.cutoffs import Cutoff
 from reportgen.model.sql import caveats
-from reportgen.results import Applied, Built, FollowedUp, Run, Scored
+from reportgen.results import Applied, Built, Figures, FollowedUp, Run, Scored
 from reportgen.utils.text import clip, count
 from reportgen.wording.facts import (
     EFFECTS,
@@ -17,10 +18,10 @@ from reportgen.wording.facts import (
     approved_among,
     describe_effect,
     describe_listing,
-    describe_repeats,
     describe_rule,
     describe_source,
-    describe_split,
+    repeats_sentence,
+    split_sentence,
 )
 from reportgen.wording.words import Words
 
@@ -32,6 +33,12 @@ _GUESSES = {
     *("periods", "weights", "leaks", "identifier", "cutoff-moved", "skips-lifted"),
 }
 _MOST_REPAIRS = 3
+_MEASURED_ON = {
+    "test": "on the test rows",
+    "folds": "on held-out rows",
+    "train": "on the training rows",
+    "new": "on the new outcomes",
+}
 
 
 def lines(run: Run, folder: Path) -> list[str]:
@@ -57,7 +64,8 @@ def _input(run: Run) -> Facts:
         yield "Read", f"{source.file}: {describe_source(source)}"
         if source.sample_words:
             shown = ", ".join(clip(word, 30) for word in source.sample_words)
-            yield "Encoding", f"{source.encoding} is a guess. If these look wrong, give --encoding: {shown}"
+            remedy = f"If these words look wrong, use {Option('encoding')}: {shown}"
+            yield "Encoding", f"{source.encoding} is a guess. {remedy}"
     if run.repairs:
         repairs = [
             f"{r.what} ({r.count:,}{f' in {clip(r.column, 30)}' if r.column else ''})" for r in run.repairs
@@ -71,7 +79,7 @@ def _input(run: Run) -> Facts:
 
 def _rows(run: Run, words: Words) -> Facts:
     figures = run.figures
-    data, rows = figures.data, figures.rows
+    data = figures.data
     if (known := data.events + data.non_events) and not isinstance(figures, FollowedUp):
         weighted = f"; {percent(data.event_rate or 0)} once weighted" if data.is_weighted else ""
         found = f"{data.events:,} of {known:,} {'cases' if data.is_counted else 'rows'}"
@@ -80,20 +88,36 @@ def _rows(run: Run, words: Words) -> Facts:
         if column:
             yield role.capitalize(), clip(column)
     if data.repeats:
-        override = "" if data.cases_stated else "; if that is wrong, give --case COLUMN or --case none"
-        yield "Repeats", describe_repeats(data.repeats) + override
-    sizes = {"train": rows.train, "test": rows.test, "new": rows.new, "excluded": rows.excluded}
-    if data.is_counted and figures.basis == "test":
-        sizes |= {name: found.rows for name, found in figures.performance.items()}
-        sizes = {
-            f"{name} {'cases' if name in figures.performance else 'rows'}": n for name, n in sizes.items()
-        }
+        override = f" If that is wrong, use {Option('case', 'COLUMN')} or {Option('case', 'none')}."
+        yield "Repeats", repeats_sentence(data.repeats) + ("" if data.cases_stated else override)
+    yield "Rows", ", ".join(f"{size:,} {name}" for name, size in _sizes(figures).items() if size)
+    if isinstance(figures, Built):
+        yield "Split", split_sentence(figures.split, data.repeats)
+    yield (
+        "Identifier",
+        clip(run.settings.id) if run.settings.id else "none, so rows are known by their number",
+    )
+
+
+def _sizes(figures: Figures) -> dict[str, float]:
+    """How many rows played each part."""
+    rows = figures.rows
     if isinstance(figures, Scored) and figures.drift_rows.which in ("new", "built"):
         new = figures.drift_rows.rows if figures.drift_rows.which == "new" else 0
-        sizes = {"new": new, "from the model's build": rows.new - new}
-    split = f"; split {describe_split(figures.split, data.repeats)}" if isinstance(figures, Built) else ""
-    yield "Rows", ", ".join(f"{size:,} {name}" for name, size in sizes.items() if size) + split
-    yield "Identifier", clip(run.settings.id) if run.settings.id else "none; rows go by their number"
+        return {"new": new, "from the model's build": rows.new - new}
+    if figures.data.is_counted and figures.basis == "test":
+        return {
+            "cases for training": figures.performance["train"].rows,
+            "cases for testing": figures.performance["test"].rows,
+            "rows with no outcome yet": rows.new,
+            "rows excluded": rows.excluded,
+        }
+    return {
+        "for training": rows.train,
+        "for testing": rows.test,
+        "with no outcome yet" if isinstance(figures, Built) else "scored": rows.new,
+        "excluded": rows.excluded,
+    }
 
 
 def _model(run: Run) -> Facts:
@@ -110,7 +134,7 @@ def _model(run: Run) -> Facts:
     size = count(len(names), "variable")
     if record.combinations:
         size += f" and {count(len(record.combinations), 'combination')}"
-    method = ", by Firth's method" if record.method == "firth" else ""
+    method = ", fitted by Firth's method" if record.method == "firth" else ""
     yield "Model", f"{size}{method}: {listed(names)}".removesuffix(": ")
 
 
@@ -118,25 +142,31 @@ def _results(run: Run, words: Words) -> Facts:
     figures = run.figures
     for name, found in figures.performance.items():
         if name == figures.judged or figures.basis == "outside":
+            measured = clip(name) if figures.basis == "outside" else _MEASURED_ON[figures.basis]
             area = (
                 f"AUC {found.auc:.3f} ({found.auc_low:.3f} to {found.auc_high:.3f}), KS {percent(found.ks)}"
             )
-            gain = f"the top 20% hold {percent(found.deciles[1].gain)} of the events"
-            yield "Result", f"{'held out' if figures.basis == 'folds' else clip(name)}: {area}; {gain}"
+            gain = f"the top 20% hold {percent(found.deciles[1].gain)} of the {words.events}"
+            yield "Result", f"{measured}: {area}; {gain}"
     if isinstance(figures, FollowedUp):
         yield from _effect(figures, words, run.settings.currency)
     else:
-        yield "Cutoff", f"{figures.cutoff.value:g} ({figures.cutoff.rule})"
-        yield from _decision(run, words)
+        yield "Cutoff", _cutoff(figures.cutoff)
+        yield from _list(run, words)
+        if run.verdict != "stop":
+            yield from _decision(run, words)
     if isinstance(figures, Applied) and figures.judged:
-        todo = advice(run.findings, not isinstance(figures, Scored) or figures.seen is not None)
-        yield (
-            "Advice",
-            "follow up the campaign before judging the model" if todo == "follow up" else f"{todo} the model",
-        )
+        yield "Advice", advice_sentence(figures, run.findings, words)
     condition = proviso(figures, words) if isinstance(figures, Built) and run.verdict != "stop" else None
-    verdict = EFFECTS[figures.effect.verdict] if isinstance(figures, FollowedUp) else VERDICTS[run.verdict]
+    verdict = (
+        EFFECTS[figures.effect.verdict] if isinstance(figures, FollowedUp) else verdict_name(run.verdict)
+    )
     yield "Verdict", f"{verdict}, {condition}" if condition else verdict
+
+
+def _cutoff(cutoff: Cutoff) -> str:
+    origins = {"fixed": "as given", "model": "the model's own"}
+    return f"{cutoff.value:g} ({origins.get(cutoff.rule, f'chosen by the {cutoff.rule} rule')})"
 
 
 def _effect(figures: FollowedUp, words: Words, currency: str) -> Facts:
@@ -152,35 +182,34 @@ def _effect(figures: FollowedUp, words: Words, currency: str) -> Facts:
         yield "Profit", money(currency).show(effect.profit)
 
 
-def _decision(run: Run, words: Words) -> Facts:
-    figures, plan = run.figures, run.figures.plan
-    if figures.present_rule:
-        yield "Rule", describe_rule(figures, words, run.settings.currency)
+def _list(run: Run, words: Words) -> Facts:
+    plan = run.figures.plan
+    if run.figures.present_rule:
+        yield "Rule", describe_rule(run.figures, words, run.settings.currency)
     if plan.key:
         yield "List", describe_listing(plan, words)
     if run.settings.skips:
         yield "Skipped", f"{words.count(plan.skipped)}, where {' or '.join(run.settings.skips)}"
-    if run.verdict == "stop":
-        return
+
+
+def _decision(run: Run, words: Words) -> Facts:
+    figures = run.figures
+    settings = run.settings
+    plan = figures.plan
     if strategy := figures.strategy:
-        have = "have" if figures.judged else "should have"
-        rate = strategy.bad_rate
-        bad = "" if rate is None else f"; {PERCENT.show(rate)} of those {have} {words.event}"
-        among = f" of {approved_among(figures, words)}" if isinstance(figures, Scored) else ""
-        yield "Strategy", f"approve {PERCENT.show(strategy.approval_rate)}{among}{bad}"
+        text = f"approve {PERCENT.show(strategy.approval_rate)} of {approved_among(figures, words)}"
+        if strategy.bad_rate is not None:
+            verb = "is" if figures.judged else "is expected to be"
+            text += f"; among those approved, the {words.rate} {verb} {PERCENT.show(strategy.bad_rate)}"
+        yield "Strategy", text
     elif plan.size_is != "example" or plan.control:
-        profit = (
-            ""
-            if plan.profit is None
-            else f", for an expected profit of {money(run.settings.currency).show(plan.profit)}"
-        )
-        control = f"; hold back {plan.control:,} more" if plan.control else ""
-        contacts = min(plan.contacts, plan.list_size)
-        yield "Plan", f"{run.settings.action} {contacts:,} of {words.count(plan.list_size)}{profit}{control}"
-    needed = [name for name in _MONEY if not (name == "event_value" and run.settings.value_column)]
-    if (
-        0
-        < len(missing := [flag(name) for name in needed if getattr(run.settings, name) is None])
-        < len(_MONEY)
-    ):
-        yield "Profit", f"not stated: it also needs {listed(missing)}"
+        text = f"{settings.action} {min(plan.contacts, plan.list_size):,} of {words.count(plan.list_size)}"
+        if plan.profit is not None:
+            text += f", for an expected profit of {money(settings.currency).show(plan.profit)}"
+        if plan.control:
+            text += f"; hold back {plan.control:,} more as a control group"
+        yield "Plan", text
+    needed = [name for name in _MONEY if not (name == "event_value" and settings.value_column)]
+    missing = [Option(name) for name in needed if getattr(settings, name) is None]
+    if 0 < len(missing) < len(_MONEY):
+        yield "Profit", f"cannot be worked out without {listed(missing)}"

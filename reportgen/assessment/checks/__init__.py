@@ -1,8 +1,18 @@
-"""Figures in; findings and the verdict out. A message says what was found, what follows, and what to do."""
+"""Figures in; findings and the verdict out. A message says what was found, and then what to do."""
 
 from typing import Any
 
-from reportgen.assessment.checks import columns, decisions, monitoring, performance, rows, standing, variables
+from reportgen.assessment.checks import (
+    columns,
+    decisions,
+    drift,
+    monitoring,
+    performance,
+    periods,
+    rows,
+    standing,
+    variables,
+)
 from reportgen.assessment.checks.advice import advice, advice_sentence
 from reportgen.assessment.checks.check import Check, first_sentence
 from reportgen.assessment.checks.verdict import VERDICTS, problems, reason, verdict, verdict_name
@@ -37,7 +47,7 @@ _CHECKS: dict[Job, tuple[Check[Any], ...]] = {
         variables.events_per_coefficient,
         performance.overfit,
         performance.calibrated,
-        monitoring.samples_alike,
+        drift.samples_alike,
         columns.odd_values,
         columns.leaks,
         columns.dated_driver,
@@ -49,7 +59,7 @@ _CHECKS: dict[Job, tuple[Check[Any], ...]] = {
         variables.sensitive,
         decisions.event_is_bad,
         decisions.four_fifths,
-        decisions.periods_hold,
+        periods.periods_hold,
         rows.shared_rows,
         rows.withheld_id,
     ),
@@ -68,7 +78,7 @@ _CHECKS: dict[Job, tuple[Check[Any], ...]] = {
         performance.ks_rule,
         decisions.event_is_bad,
         decisions.four_fifths,
-        decisions.periods_hold,
+        periods.periods_hold,
         rows.withheld_id,
     ),
     "score": (
@@ -76,9 +86,9 @@ _CHECKS: dict[Job, tuple[Check[Any], ...]] = {
         standing.cutoff_moved,
         standing.skips_lifted,
         rows.unmatched,
-        monitoring.score_drift,
-        monitoring.variable_drift,
-        monitoring.unfamiliar_values,
+        drift.score_drift,
+        drift.variable_drift,
+        drift.unfamiliar_values,
         monitoring.outcomes_read,
         rows.balanced_file,
         rows.unstated_weight,
@@ -87,7 +97,7 @@ _CHECKS: dict[Job, tuple[Check[Any], ...]] = {
         monitoring.still_ranks,
         performance.calibrated,
         decisions.four_fifths,
-        decisions.periods_hold,
+        periods.periods_hold,
         rows.withheld_id,
     ),
     "follow-up": (

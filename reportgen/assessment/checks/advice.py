@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Literal
 
 from reportgen.assessment.checks.check import lacks_deciles
-from reportgen.assessment.checks.decisions import worst_period
-from reportgen.assessment.checks.monitoring import shifted_variables, unfamiliar, unreadable_variables
+from reportgen.assessment.checks.drift import shifted_variables, unfamiliar, unreadable_variables
+from reportgen.assessment.checks.periods import period_of_concern, period_slots
 from reportgen.language.messages import listed, tr, tr_plural
 from reportgen.language.numbers import COUNT, ONE_PLACE, PERCENT, TWO_PLACES, percent
 from reportgen.results import Applied, Finding, FollowedUp, Scored, Status
@@ -88,7 +88,7 @@ def _miscalibrated(figures: Applied, words: Words) -> str:
             gap=ONE_PLACE.show(100 * fit.mean_gap),
         )
     return tr(
-        "Refit the model: the {rate} was {actual}, and it predicted {predicted}.",
+        "Refit the model: the {rate} was {actual}, against {predicted} predicted.",
         rate=words.rate,
         actual=PERCENT.show(figures.main.event_rate),
         predicted=PERCENT.show(fit.predicted_rate),
@@ -154,28 +154,17 @@ def _unfamiliar_values(figures: Applied, words: Words) -> str:
 
 
 def _period_is_off(figures: Applied, words: Words) -> str:
-    worst = worst_period(figures)
-    assert worst is not None
-    if {"more events than predicted", "fewer events than predicted"} & set(worst.problems):
+    period = period_of_concern(figures)
+    assert period is not None
+    slots = period_slots(period, words)
+    if period.problems == ["shifted"]:
+        return tr("Watch the model: the scores shifted markedly in {period} (PSI {psi}).", **slots)
+    if "ranks worse" in period.problems:
         return tr(
-            "Watch the model: for {period}, the {rate} was {actual}, and it predicted {predicted}.",
-            period=worst.period,
-            rate=words.rate,
-            actual=PERCENT.show(worst.event_rate),
-            predicted=PERCENT.show(worst.mean_score),
-        )
-    if "ranks worse" in worst.problems:
-        return tr(
-            "Watch the model: it ranked {cases} clearly worse in {period} (AUC {auc}, against {overall} overall).",
-            cases=words.cases,
-            period=worst.period,
-            auc=TWO_PLACES.show(worst.auc),
-            overall=TWO_PLACES.show(figures.main.auc),
+            "Watch the model: it ranked {cases} clearly worse in {period} than overall (AUC {auc}).", **slots
         )
     return tr(
-        "Watch the model: the scores shifted markedly in {period} (PSI {psi}).",
-        period=worst.period,
-        psi=TWO_PLACES.show(worst.psi),
+        "Watch the model: for {period}, the {rate} was {actual}, against {predicted} predicted.", **slots
     )
 
 

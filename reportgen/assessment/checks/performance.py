@@ -4,160 +4,289 @@ import math
 
 from reportgen.assessment.checks.check import LEAST_TEST_EVENTS, Result, check, lacks_deciles
 from reportgen.fitting.leaks import CERTAIN_AUC, LEAK_AUC
-from reportgen.language.numbers import PERCENT, percent
+from reportgen.language.messages import tr, tr_noop, tr_plural
+from reportgen.language.numbers import COUNT, ONE_PLACE, PERCENT, THREE_PLACES, TWO_PLACES, percent
+from reportgen.language.options import Option
 from reportgen.results import Applied, Built, Evaluated, Figures, Scored
 from reportgen.wording.words import Words
 
 _CLEAR_FALL = 0.05  # of AUC
+_WEAK_BELOW = 0.6
 
 
-@check("chance", "Comparison with chance")
+@check("chance", tr_noop("Comparison with chance"))
 def better_than_chance(figures: Figures, words: Words) -> Result:
-    main = figures.main
-    area = (
-        f"AUC {main.auc:.2f}, likely between {main.auc_low:.2f} and {main.auc_high:.2f}; 0.50 is a coin toss"
-    )
     if isinstance(figures, Built) and not figures.model.drivers:
-        remedy = "Look for other columns, or collect more rows."
-        if leaks := [drop.column for drop in figures.model.drops if drop.reason == "leak"]:
-            remedy = f"Left out as revealing the outcome: {words.named(leaks)}. If it is known beforehand, --keep it."
-        return "fail", (
-            f"No column helps to pick out {words.events}, so every {words.case} gets the same score. {remedy}"
-        )
+        return _nothing_predicts(figures, words)
+    main = figures.main
+    area = tr(
+        "AUC is {auc}, and likely between {low} and {high}; a coin toss gives {even}.",
+        auc=TWO_PLACES.show(main.auc),
+        low=TWO_PLACES.show(main.auc_low),
+        high=TWO_PLACES.show(main.auc_high),
+        even=TWO_PLACES.show(0.5),
+    )
     if main.auc_high < 0.5 and figures.basis != "folds":
-        cause = (
-            "The link in the training rows is reversed in the test rows; check how they were split."
-            if isinstance(figures, Built)
-            else "Probably a high score means the opposite outcome: check --event, or reverse the score."
+        backwards = tr(
+            "The scores rank {cases} backwards: the higher the score, the lower the {rate}.",
+            cases=words.cases,
+            rate=words.rate,
         )
-        return "fail", f"The scores rank {words.cases} backwards ({area}). {cause}"
+        if isinstance(figures, Built):
+            cause = tr(
+                "The pattern in the training rows is reversed in the test rows, so check how they were split."
+            )
+        else:
+            cause = tr(
+                "A high score probably stands for the opposite outcome: check {event}, or reverse the score.",
+                event=Option("event"),
+            )
+        return "fail", backwards, area, cause
     if main.auc_low <= 0.5:
-        return "fail", (
-            f"The scores may be no better than picking at random ({area}). Collect more rows or better columns."
+        return (
+            "fail",
+            tr("The scores may be no better than picking {cases} at random.", cases=words.cases),
+            area,
+            tr("Collect more rows, or look for columns that say more about the outcome."),
         )
-    return "pass", f"The scores rank {words.cases} clearly better than chance ({area})."
+    return "pass", tr("The scores rank {cases} clearly better than chance.", cases=words.cases), area
 
 
-@check("too-good", "Too good to be true")
+def _nothing_predicts(figures: Built, words: Words) -> Result:
+    found = tr(
+        "None of the usable columns helps to predict {outcome}, so every {case} gets the same score.",
+        outcome=words.outcome,
+        case=words.case,
+    )
+    if not (leaks := [drop.column for drop in figures.model.drops if drop.reason == "leak"]):
+        return "fail", found, tr("Collect more rows, or look for columns that say more about the outcome.")
+    remedy = tr_plural(
+        "{columns} was left out for revealing the outcome; if it is known beforehand, bring it back with {keep}.",
+        "{columns} were left out for revealing the outcome; bring back any that are known beforehand with {keep}.",
+        len(leaks),
+        columns=words.named(leaks),
+        keep=Option("keep"),
+    )
+    return "fail", found, remedy
+
+
+@check("too-good", tr_noop("Too good to be true"))
 def too_good(figures: Evaluated, words: Words) -> Result:
     area = figures.main.auc
     if area < LEAK_AUC:
-        return "pass", "The scores are not suspiciously perfect."
-    return "fail" if area >= CERTAIN_AUC else "warn", (
-        f"The scores are almost perfect (AUC {area:.3f}). That usually means they were made with the outcome "
-        "already known, and will not repeat. Find out when and how they were made."
+        return "pass", tr("The scores are not suspiciously good.")
+    return (
+        "fail" if area >= CERTAIN_AUC else "warn",
+        tr(
+            "The scores are almost perfect, which usually means they were made with the outcome already known."
+        ),
+        tr("If so, their AUC of {auc} will not be repeated.", auc=THREE_PLACES.show(area)),
+        tr("Find out when and how they were made."),
     )
 
 
-@check("weak", "Strength of the ranking")
+@check("weak", tr_noop("Strength of the ranking"))
 def strong_enough(figures: Figures, words: Words) -> Result:
-    if (area := figures.main.auc) >= 0.6:
-        return "pass", f"AUC is {area:.2f}; under 0.60 would be weak."
-    if figures.main.auc_low <= 0.5:
-        return (
-            "skipped",
-            "The scores are not clearly better than chance, so their strength is beside the point.",
+    main = figures.main
+    area = tr(
+        "AUC is {auc}; anything under {least} counts as weak.",
+        auc=TWO_PLACES.show(main.auc),
+        least=TWO_PLACES.show(_WEAK_BELOW),
+    )
+    if main.auc >= _WEAK_BELOW:
+        return "pass", area
+    if main.auc_low <= 0.5:
+        return "skipped", tr(
+            "The scores are not clearly better than chance, so their strength is beside the point."
         )
-    return "warn", (
-        f"The ranking is weak (AUC {area:.2f}, under 0.60), so it gains little over picking at random. "
-        "Use it only where mistakes are cheap, and look for better columns."
+    return (
+        "warn",
+        tr("The scores are only a little better than picking {cases} at random.", cases=words.cases),
+        area,
+        tr("Use them only where mistakes are cheap, and look for columns that say more about the outcome."),
     )
 
 
-@check("few-test-events", "Size of the test")
+@check("few-test-events", tr_noop("Size of the test"))
 def enough_test_events(figures: Figures, words: Words) -> Result:
     if figures.basis == "train":
-        return "warn", (
-            "No rows were held back, so every figure is in-sample: measured on the rows that the model learnt "
-            "from, and likely too good. Test it on other rows before relying on it."
+        return (
+            "warn",
+            tr(
+                "The model was not tested on new {cases}, so its results probably look better than they are.",
+                cases=words.cases,
+            ),
+            tr("Every figure is in-sample: it was measured on the rows that the model learnt from."),
+            tr("Test the model on other rows before relying on it."),
         )
-    found = f"{words.count(figures.main.rarer_cases)} with the rarer outcome"
+    rarer = words.count(figures.main.rarer_cases)
+    least = COUNT.show(LEAST_TEST_EVENTS)
     if figures.main.rarer_cases >= LEAST_TEST_EVENTS:
-        return "pass", f"The test rests on {found}; {LEAST_TEST_EVENTS} is the least to judge by."
-    remedy = (
-        "collect more rows, or test on them all with --folds 5"
-        if figures.basis == "test"
-        else "collect more rows"
-    )
-    return "warn", (
-        f"The test rests on only {found} (under {LEAST_TEST_EVENTS}), so its figures could be well off. "
-        f"Treat them as rough, and {remedy}."
+        return "pass", tr(
+            "The test includes {cases} with the rarer outcome; at least {least} are needed.",
+            cases=rarer,
+            least=least,
+        )
+    if figures.basis == "test":
+        remedy = tr("Collect more rows, or test on all of them with {folds}.", folds=Option("folds", "5"))
+    else:
+        remedy = tr("Collect more rows if you can.")
+    return (
+        "warn",
+        tr(
+            "The results are rough, because the test includes only {cases} with the rarer outcome.",
+            cases=rarer,
+        ),
+        tr("A reliable test needs at least {least}.", least=least),
+        remedy,
     )
 
 
-@check("overfit", "Results on unseen rows")
+@check("overfit", tr_noop("Results on unseen rows"))
 def overfit(figures: Built, words: Words) -> Result:
     if figures.basis == "train":
-        return "skipped", "There are no test rows."
-    train, test = figures.performance["train"], figures.main
-    areas = f"AUC {train.auc:.2f} in training, {test.auc:.2f} in the test"
+        return "skipped", tr("There are no test rows.")
+    train = figures.performance["train"]
+    test = figures.main
+    areas = tr(
+        "AUC is {train} in training and {test} in the test.",
+        train=TWO_PLACES.show(train.auc),
+        test=TWO_PLACES.show(test.auc),
+    )
     # Every model does a little better on its own rows, and the more so the fewer they are.
     luck = math.hypot(train.auc - train.auc_low, test.auc_high - test.auc)
-    if train.auc - test.auc > _CLEAR_FALL + luck:
-        return "warn" if test.rarer_cases >= LEAST_TEST_EVENTS else "note", (
-            f"The model does clearly worse on rows that it has not seen ({areas}), so part of what it learnt "
-            "was chance or has changed. Go by the test figures, and try a model with fewer variables."
+    if train.auc - test.auc <= _CLEAR_FALL + luck:
+        return (
+            "pass",
+            tr("The model shows no clear drop on {cases} it has not seen.", cases=words.cases),
+            areas,
         )
-    return "pass", f"The model does not do clearly worse on rows that it has not seen ({areas})."
+    return (
+        "warn" if test.rarer_cases >= LEAST_TEST_EVENTS else "note",
+        tr(
+            "The model does clearly worse on {cases} it has not seen, so part of what it learnt was chance or no "
+            "longer holds.",
+            cases=words.cases,
+        ),
+        areas,
+        tr("Go by the test figures, and try a model with fewer variables."),
+    )
 
 
-@check("over-time", "Results on later rows")
+@check("over-time", tr_noop("Results on later rows"))
 def lasts(figures: Built, words: Words) -> Result:
     if figures.split.method == "date":
-        return "skipped", "The test rows are the latest ones, so every figure already shows this."
-    if (later := figures.over_time) is None:
-        return "skipped", "No date spans enough of the rows to test the model on the later ones."
-    column, overall = words.name(later.column), figures.main.auc
-    found = f"rows with {column} from {later.start} on (AUC {later.auc:.2f}, against {overall:.2f} overall)"
-    if (
-        usual := min(overall, later.expected_auc)
-    ) - later.auc > _CLEAR_FALL and later.auc_high + 0.02 < usual:
-        return "warn", (
-            f"The links fade with time: fitted to the earlier rows, the model ranks clearly worse on {found}. "
-            f'Expect that of future rows too. To judge it so, build again with --date "{later.column}".'
+        return "skipped", tr(
+            "The model was tested on the latest rows, so the main results already show this."
         )
-    return "pass", f"Fitted to the earlier rows, the model does not fall clearly short on {found}."
+    if (later := figures.over_time) is None:
+        return "skipped", tr("No date column covers enough of the rows to test the model on the later ones.")
+    areas = tr(
+        "Fitted to the earlier rows, it has AUC {later} on those with {column} from {start} on, against {overall} "
+        "overall.",
+        later=TWO_PLACES.show(later.auc),
+        column=words.name(later.column),
+        start=later.start,
+        overall=TWO_PLACES.show(figures.main.auc),
+    )
+    usual = min(figures.main.auc, later.expected_auc)
+    if usual - later.auc > _CLEAR_FALL and later.auc_high + 0.02 < usual:
+        return (
+            "warn",
+            tr("The model weakens over time, so expect it to do worse in future than this report shows."),
+            areas,
+            tr("For more realistic figures, build again with {date}.", date=Option("date", later.column)),
+        )
+    return "pass", tr("The model shows no clear sign of weakening over time."), areas
 
 
-@check("calibration", "Probabilities against outcomes")
+@check("calibration", tr_noop("Probabilities against outcomes"))
 def calibrated(figures: Figures, words: Words) -> Result:
     if isinstance(figures, Applied) and lacks_deciles(figures):
         return _overall_count(figures, words)
     if (fit := figures.main.calibration) is None:
-        return "skipped", "The scores are not probabilities, so only their order is judged."
-    gap = f"Predicted and actual rates differ by {100 * fit.mean_gap:.1f} points on average"
+        return "skipped", tr("The scores are not probabilities, so only their order is judged.")
+    gap = ONE_PLACE.show(100 * fit.mean_gap)
+    if not fit.gap_matters:
+        return "pass", tr(
+            "Predicted and actual rates differ by {gap} percentage points on average, which is too little "
+            "to matter.",
+            gap=gap,
+        )
+    if not fit.is_off and figures.main.rows < 200:
+        return "skipped", tr(
+            "Predicted and actual rates differ by {gap} percentage points on average, but there are too few "
+            "{cases} "
+            "to judge by.",
+            gap=gap,
+            cases=words.cases,
+        )
     if not fit.is_off:
-        if fit.gap_matters and figures.main.rows < 200:
-            return "skipped", f"{gap}: too few {words.cases} to judge by."
-        return "pass", f"{gap}, {'which chance can explain' if fit.gap_matters else 'too little to matter'}."
+        return "pass", tr(
+            "Predicted and actual rates differ by {gap} percentage points on average, which chance can explain.",
+            gap=gap,
+        )
     if isinstance(figures, Scored) and fit.is_like_a_campaign and not figures.strategy:
-        return "note", f"{gap}, nearly all of it among the highest scores."
-    return "warn", (
-        f"{gap} (overall {PERCENT.show(fit.predicted_rate)} predicted, {PERCENT.show(figures.main.event_rate)} "
-        f"actual). Use the scores to rank {words.cases}, but do not read them as probabilities until the model is "
-        "refitted on rows like these."
+        return "note", tr(
+            "Predicted and actual rates differ by {gap} percentage points on average, mostly among the "
+            "highest scores.",
+            gap=gap,
+        )
+    return (
+        "warn",
+        tr(
+            "The predicted chances are unreliable: they miss the actual rates by {gap} percentage points on "
+            "average.",
+            gap=gap,
+        ),
+        tr(
+            "Overall, the {rate} was {actual}, against {predicted} predicted.",
+            rate=words.rate,
+            actual=PERCENT.show(figures.main.event_rate),
+            predicted=PERCENT.show(fit.predicted_rate),
+        ),
+        tr(
+            "Use the scores only to rank {cases} until the model has been refitted on rows like these.",
+            cases=words.cases,
+        ),
     )
 
 
 def _overall_count(figures: Applied, words: Words) -> Result:
     """Too few of one outcome for deciles can itself be the finding."""
-    data, expected = figures.data, figures.expected_events
-    rows = data.events + data.non_events
-    if rows and abs(data.events - expected) > 2 + 4 * math.sqrt(max(0, expected * (1 - expected / rows))):
-        return "warn", (
-            f"Of {words.count(rows)} with an outcome, {data.events:,} had {words.event}, where the model expects "
-            f"about {expected:,.0f}. If the outcomes are not all in yet, leave them blank; if they are, refit."
+    actual = figures.data.events
+    expected = figures.expected_events
+    rows = actual + figures.data.non_events
+    if rows and abs(actual - expected) > 2 + 4 * math.sqrt(max(0, expected * (1 - expected / rows))):
+        return (
+            "warn",
+            tr(
+                "The model expected about {expected} {events} among the {cases} with an outcome, but the file has "
+                "{actual}.",
+                expected=COUNT.show(expected),
+                events=words.events,
+                cases=words.count(rows),
+                actual=COUNT.show(actual),
+            ),
+            tr("If some outcomes are not yet known, leave them blank; otherwise, refit the model."),
         )
-    return "skipped", "There are too few new outcomes to compare the probabilities with."
+    return "skipped", tr("There are too few new outcomes to compare with the predictions.")
 
 
-@check("ks-rule", "KS rule of thumb")
+@check("ks-rule", tr_noop("KS rule of thumb"))
 def ks_rule(figures: Figures, words: Words) -> Result:
     main = figures.main
-    found = (
-        f"The gap between the outcomes (KS) peaks at {percent(main.ks)}, {percent(main.ks_share)} of the way down "
-        "the list. The usual wish is 40% or more, within the top 40%."
+    found = tr(
+        "The separation between the two outcomes (KS) peaks at {ks}, in the top {depth} of the list.",
+        ks=percent(main.ks),
+        depth=percent(main.ks_share),
     )
+    custom = tr("The rule of thumb asks for at least {least}, within the top {least}.", least=percent(0.4))
     if main.ks >= 0.4 and main.ks_share <= 0.4:
-        return "pass", found
-    return "note", f"{found} That is a custom, not a test: judge by what the plan reaches."
+        return "pass", found, custom
+    return (
+        "note",
+        found,
+        custom,
+        tr("That is only a convention: gain and lift say more about the scores' worth."),
+    )

@@ -1,32 +1,40 @@
-"""Checks that a scoring run keeps what was decided with its model. Each appears only where something changed."""
+"""Checks that a run keeps to what was decided: the cutoff, and who may not be listed."""
 
 from reportgen.assessment.checks.check import Result, check
-from reportgen.language.messages import listed
+from reportgen.language.messages import listed, tr, tr_noop
+from reportgen.language.numbers import plain
+from reportgen.language.options import Option
 from reportgen.results import Scored
 from reportgen.utils.text import clip
 from reportgen.wording.words import Words
 
 
-@check("cutoff-moved", "A different cutoff")
+@check("cutoff-moved", tr_noop("A different cutoff"))
 def cutoff_moved(figures: Scored, words: Words) -> Result | None:
     cutoff = figures.cutoff
     if cutoff.value == figures.model_cutoff:
         return None
-    moved = f"The analyst moved the cutoff from the model's {figures.model_cutoff:g} to {cutoff.value:g}."
+    values = {"old": plain(figures.model_cutoff), "new": plain(cutoff.value)}
     if cutoff.rule == "fixed" or figures.judged is None:
-        return "note", moved
-    return "warn", (
-        f"{moved} It was chosen with these outcomes in view, so the results at that cutoff are better than anyone "
-        "could have planned for. Leave --cutoff out to see how the model's own cutoff did."
+        return "note", tr("The analyst moved the cutoff from the model's {old} to {new}.", **values)
+    return (
+        "warn",
+        tr(
+            "The cutoff was moved from the model's {old} to {new} with these outcomes already known, so the "
+            "results look better than anyone could have planned for.",
+            **values,
+        ),
+        tr("To see how the model's own cutoff did, score again without {cutoff}.", cutoff=Option("cutoff")),
     )
 
 
-@check("skips-lifted", "Who may be listed")
+@check("skips-lifted", tr_noop("Who may be listed"))
 def skips_lifted(figures: Scored, words: Words) -> Result | None:
     if not figures.lifted_skips:
         return None
-    conditions = listed([f'"{clip(text)}"' for text in figures.lifted_skips])
-    return (
-        "note",
-        f"The model keeps {words.cases} with {conditions} off its lists. The analyst lifted that for this one.",
+    return "note", tr(
+        "The model normally keeps {cases} with {conditions} off its lists, but the analyst allowed them on "
+        "this one.",
+        cases=words.cases,
+        conditions=listed([tr("“{name}”", name=clip(text)) for text in figures.lifted_skips]),
     )

@@ -4,39 +4,78 @@ from reportgen.assessment.checks.check import Result, check
 from reportgen.fitting.drivers import Driver
 from reportgen.fitting.leaks import CERTAIN_AUC, SUSPECT_AUC
 from reportgen.fitting.questions import LEANS_ON
-from reportgen.language.messages import listed
+from reportgen.language.messages import listed, tr, tr_noop, tr_plural, worded
+from reportgen.language.numbers import THREE_PLACES, TWO_PLACES
+from reportgen.language.options import Option
 from reportgen.prepare import hints
 from reportgen.results import Built, Status
-from reportgen.utils.text import clip, count
+from reportgen.utils.text import clip
 from reportgen.wording.words import Words
 
-_ASK = (
-    "Is it known before the outcome? If not, these results will not repeat. "
-    "The analyst can leave it out (--exclude) or confirm it (--keep)."
-)
-_CONFIRMED = "The analyst confirmed that it is known before the outcome."
+
+def _settle(columns: int) -> str:
+    return tr_plural(
+        "If it is known beforehand, confirm that with {keep}; if not, leave it out with {exclude}.",
+        "Confirm each one that is known beforehand with {keep}, and leave out the others with {exclude}.",
+        columns,
+        keep=Option("keep"),
+        exclude=Option("exclude"),
+    )
 
 
-@check("too-good", "Too good to be true")
+def _confirmed(columns: int) -> str:
+    return tr_plural(
+        "The analyst confirmed that this column is known before the outcome.",
+        "The analyst confirmed that these columns are known before the outcome.",
+        columns,
+    )
+
+
+@check("too-good", tr_noop("Too good to be true"))
 def gives_the_outcome_away(figures: Built, words: Words) -> Result:
-    record, train = figures.model, figures.performance["train"]
+    record = figures.model
+    train = figures.performance["train"]
     if names := [driver.name for driver in record.drivers if (driver.auc_alone or 0) >= CERTAIN_AUC]:
-        return "fail", (
-            f"The outcome can be read almost perfectly from {words.named(names)} alone. Such a column is "
-            "nearly always filled in afterwards, and will not be there in time. Leave it out with --exclude."
+        return (
+            "fail",
+            tr_plural(
+                "{columns} gives the outcome away, so it is almost certainly filled in afterwards.",
+                "{columns} each give the outcome away, so they are almost certainly filled in afterwards.",
+                len(names),
+                columns=words.named(names),
+            ),
+            tr(
+                "Such a column is not there when a prediction is needed, so leave it out with {exclude}.",
+                exclude=Option("exclude"),
+            ),
         )
     if min(train.auc, figures.main.auc) < CERTAIN_AUC:
-        return "pass", "Neither one variable nor the whole model is almost perfect."
-    found = f"Together, the variables give the outcome almost perfectly (AUC {figures.main.auc:.3f})."
+        return "pass", tr("Neither the model nor any one variable is suspiciously good.")
+    area = tr("AUC is {auc}.", auc=THREE_PLACES.show(figures.main.auc))
     concerned = [
-        d.name for d in record.drivers if d.auc_alone and d.importance >= 0.05 and not d.could_be_chance
+        driver.name
+        for driver in record.drivers
+        if driver.auc_alone and driver.importance >= 0.05 and not driver.could_be_chance
     ]
-    if not (doubted := [name for name in concerned if name not in record.confirmed]) and record.confirmed:
-        return "note", f"{found} The analyst confirmed that they are known before the outcome."
-    exact = train.auc >= 0.9999 and train.rarer_cases >= 100
-    return "fail" if exact else "warn", (
-        f"{found} Usually it was worked out from them, or one was changed afterwards. Find out; then leave that "
-        f"one out (--exclude), or confirm each of {words.named(doubted) or 'them'} (--keep)."
+    doubted = [name for name in concerned if name not in record.confirmed]
+    if record.confirmed and not doubted:
+        found = tr("Together, the variables predict the outcome almost perfectly.")
+        return "note", found, area, _confirmed(len(record.confirmed))
+    is_exact = train.auc >= 0.9999 and train.rarer_cases >= 100
+    return (
+        "fail" if is_exact else "warn",
+        tr(
+            "The model is almost perfect, which usually means that the outcome was worked out from its columns, or "
+            "that one of them was changed afterwards."
+        ),
+        area,
+        tr(
+            "Check when and how each column is filled in, starting with {columns}.",
+            columns=words.named(doubted),
+        )
+        if doubted
+        else tr("Check when and how each column is filled in."),
+        _settle(len(doubted or record.drivers)),
     )
 
 
@@ -69,130 +108,210 @@ def _is_missed(figures: Built, driver: Driver) -> bool:
 
 
 def proviso(figures: Built, words: Words) -> str | None:
-    """What the verdict takes for granted, since data cannot show when a column was filled in."""
+    """What the verdict takes for granted, since data cannot show when a column was filled in. It follows its name."""
     if (found := figures.proviso) is None:
         return None
-    names = words.named(found.columns, len(found.columns))
-    if len(found.columns) == 1:
-        return f"provided that {names} is known beforehand; without it, AUC is {found.auc_without:.2f}"
-    return f"provided that {names} are known beforehand; without them, AUC is {found.auc_without:.2f}"
+    return tr_plural(
+        "provided that {columns} is known beforehand; without it, AUC is {auc}",
+        "provided that {columns} are known beforehand; without them, AUC is {auc}",
+        len(found.columns),
+        columns=words.named(found.columns, len(found.columns)),
+        auc=TWO_PLACES.show(found.auc_without),
+    )
 
 
-@check("dominant", "Reliance on one variable")
+@check("dominant", tr_noop("Reliance on one variable"))
 def dominant(figures: Built, words: Words) -> Result:
-    strong, confirmed = leaned_on(figures), figures.model.confirmed
-    lengths = [
-        d for d in figures.model.drivers if _is_follow_up(d) and d.name not in confirmed and d not in strong
-    ]
-    if lengths:
-        named = words.name(lengths[0].name)
-        return "warn", f"Going by its name, {named} is how long each {words.case} was followed. {_ASK}"
+    strong = leaned_on(figures)
+    confirmed = figures.model.confirmed
+    for driver in figures.model.drivers:
+        if _is_follow_up(driver) and driver.name not in confirmed and driver not in strong:
+            found = tr(
+                "{column} seems to be how long each {case} was followed, which is not known until the outcome is.",
+                column=words.name(driver.name),
+                case=words.case,
+            )
+            return "warn", found, tr("Only its name suggests this."), _settle(1)
     if not strong:
-        return "pass", "The model does not hang on any one variable."
-    doubted = [driver for driver in strong if driver.name not in figures.model.confirmed]
+        return "pass", tr("The model does not depend heavily on any one variable.")
+    doubted = [driver for driver in strong if driver.name not in confirmed]
     status: Status = "warn" if any(map(_is_suspect, doubted)) else "note"
-    area = figures.main.auc
-    if figures.proviso and len(figures.proviso.columns) > 1:
-        names = words.named(figures.proviso.columns, len(figures.proviso.columns))
-        return status, (
-            f"The model's ranking quality (AUC {area:.2f}) leans on {names}: without them it is "
-            f"{figures.proviso.auc_without:.2f}. Is each known before the outcome? If not, these results will not "
-            "repeat. The analyst can leave each out (--exclude) or confirm it (--keep)."
+    if (together := figures.proviso) and len(together.columns) > 1:
+        return (
+            status,
+            _depends_on(together.columns, words),
+            tr(
+                "Without them, AUC is {without} instead of {auc}.",
+                without=TWO_PLACES.show(together.auc_without),
+                auc=TWO_PLACES.show(figures.main.auc),
+            ),
+            _settle(len(together.columns)),
         )
     first = (doubted or strong)[0]
-    name, alone, without = words.name(first.name), first.auc_alone or 0, first.auc_without
+    column = words.name(first.name)
     if not _is_missed(figures, first):
-        found = (
-            f"Alone, {name} almost settles the outcome (AUC {alone:.2f}), though without it the model still has "
-            f"{without:.2f}."
+        found = tr(
+            "{column} almost settles the outcome by itself, as if it were filled in afterwards.",
+            column=column,
         )
-    elif alone >= SUSPECT_AUC:
-        found = (
-            f"The model's ranking quality (AUC {area:.2f}) leans on {name}: alone it reaches {alone:.2f}, and "
-            f"without it the model has {without:.2f}."
-        )
+    elif doubted:
+        found = _depends_on([first.name], words)
     else:
-        found = f"The model's ranking quality (AUC {area:.2f}) leans on {name}: without it the model has {without:.2f}."
-    return status, f"{found} {_ASK if doubted else _CONFIRMED}"
+        found = tr("The results depend heavily on {column}.", column=column)
+    return status, found, _strength(figures, first), _settle(1) if doubted else _confirmed(1)
 
 
-@check("one-sided", "Values that settle the outcome")
+def _depends_on(columns: list[str], words: Words) -> str:
+    return tr_plural(
+        "The results depend heavily on {columns}, and hold only if it is known before the outcome.",
+        "The results depend heavily on {columns}, and hold only if they are known before the outcome.",
+        len(columns),
+        columns=words.named(columns, len(columns)),
+    )
+
+
+def _strength(figures: Built, driver: Driver) -> str:
+    areas = {"auc": TWO_PLACES.show(figures.main.auc), "without": TWO_PLACES.show(driver.auc_without)}
+    if (driver.auc_alone or 0) < SUSPECT_AUC:
+        return tr("The model's AUC is {auc} with it, and {without} without it.", **areas)
+    return tr(
+        "Alone it has AUC {alone}; the model has {auc} with it, and {without} without it.",
+        alone=TWO_PLACES.show(driver.auc_alone),
+        **areas,
+    )
+
+
+@check("one-sided", tr_noop("Values that settle the outcome"))
 def one_sided(figures: Built, words: Words) -> Result:
     record = figures.model
     if not record.one_sided:
-        return "pass", f"No large group of {words.cases} has only one outcome."
+        return "pass", tr("No large group of {cases} has only one outcome.", cases=words.cases)
     doubted = [name for name in record.one_sided if name not in record.confirmed]
-    groups = [f"{words.name(name)}: {clip(record.one_sided[name])}" for name in doubted or record.one_sided]
-    found = (
-        f"The outcome is almost always the same for {listed(groups, 3)}, as when a column is filled in later."
+    groups = [
+        tr("{column} ({value})", column=words.name(name), value=clip(worded(record.one_sided[name])))
+        for name in doubted or record.one_sided
+    ]
+    found = tr_plural(
+        "The outcome is almost always the same for one group in {groups}, as if the column were filled in "
+        "afterwards.",
+        "The outcome is almost always the same for one group in each of {groups}, as if the columns were filled in "
+        "afterwards.",
+        len(groups),
+        groups=listed(groups, 3),
     )
-    return ("warn", f"{found} {_ASK}") if doubted else ("note", f"{found} {_CONFIRMED}")
+    return ("warn", found, _settle(len(groups))) if doubted else ("note", found, _confirmed(len(groups)))
 
 
-@check("few-events", "Rows for the model's size")
+@check("few-events", tr_noop("Enough data for the model's size"))
 def events_per_coefficient(figures: Built, words: Words) -> Result:
     if not (terms := len(figures.model.coefficients) - 1):
-        return "skipped", "The model has no variables."
-    fewer = figures.performance["train"].rarer_cases
-    found = f"{words.count(fewer)} with the rarer outcome to learn {count(terms, 'effect')} from"
-    if fewer >= 10 * terms:
-        return "pass", f"There are {found}; ten for each is the usual least."
-    return "warn", (
-        f"There are only {found}, under ten for each, so the size of each effect is unsure. "
-        f"Collect more rows, or use fewer variables ({'--max-variables' if figures.model.selected else '--feature'})."
+        return "skipped", tr("The model has no variables.")
+    rarer = figures.performance["train"].rarer_cases
+    found = tr_plural(
+        "The model estimates {n} effect from {cases} with the rarer outcome; the usual minimum is ten per effect.",
+        "The model estimates {n} effects from {cases} with the rarer outcome; the usual minimum is ten per effect.",
+        terms,
+        cases=words.count(rarer),
+    )
+    if rarer >= 10 * terms:
+        return "pass", found
+    return (
+        "warn",
+        tr("There is too little data for a model of this size, so the size of each effect is uncertain."),
+        found,
+        tr(
+            "Collect more rows, or choose fewer variables with {option}.",
+            option=Option("max_variables" if figures.model.selected else "feature"),
+        ),
     )
 
 
-@check("firth", "Method of fitting")
+@check("firth", tr_noop("Method of fitting"))
 def separation(figures: Built, words: Words) -> Result:
     record = figures.model
     if record.method == "ml":
-        return "pass", "The usual method, maximum likelihood, converged."
-    advice = "It keeps every effect finite; read very large ones by their interval."
+        return "pass", tr("The usual method, maximum likelihood, converged.")
     if not record.separating:
-        return "note", f"Firth's method was used. {advice}"
-    if any(pairing.name in record.separating for pairing in record.combinations):
-        return (
-            "note",
-            f"Some combination of values has only one outcome, so Firth's method was used. {advice}",
+        found = tr("The model was fitted by Firth's method.")
+    elif any(pairing.name in record.separating for pairing in record.combinations):
+        found = tr("A combination of values has only one outcome, so the model was fitted by Firth's method.")
+    else:
+        found = tr(
+            "Some values of {columns} have only one outcome, so the model was fitted by Firth's method.",
+            columns=words.named(record.separating),
         )
-    names = words.named(record.separating)
-    return "note", f"Some values of {names} have only one outcome, so Firth's method was used. {advice}"
+    return "note", found, tr("That keeps every effect finite, but judge very large ones by their intervals.")
 
 
-@check("collinearity", "Variables that overlap")
+@check("collinearity", tr_noop("Variables that overlap"))
 def collinearity(figures: Built, words: Words) -> Result:
-    if names := figures.model.collinear:
-        return "note", (
-            f"Kept although they overlap with others: {words.named(names)}. "
-            "The scores are sound, but read these effects together, not one by one."
-        )
-    return "pass", "No variable largely repeats the others."
+    if not (names := figures.model.collinear):
+        return "pass", tr("No variable largely repeats the others.")
+    return (
+        "note",
+        tr_plural(
+            "{columns} was kept although it overlaps with other variables.",
+            "{columns} were kept although they overlap with other variables.",
+            len(names),
+            columns=words.named(names),
+        ),
+        tr("That does not harm the scores, but read the overlapping effects together, not one by one."),
+    )
 
 
-@check("sign-flip", "Direction of the effects")
+@check("sign-flip", tr_noop("Direction of the effects"))
 def sign_flips(figures: Built, words: Words) -> Result:
-    if names := [
+    names = [
         driver.name
         for driver in figures.model.drivers
         if driver.against_raw_rates and driver.form != "combination"
-    ]:
-        return "note", (
-            f"For {words.named(names)}, an effect points the other way from the plain rates. That happens when other "
-            f"variables explain the plain difference. Read it as a comparison of otherwise alike {words.cases}."
-        )
-    return "pass", "No effect clearly contradicts the plain rates."
+    ]
+    if not names:
+        return "pass", tr("No effect clearly contradicts the plain rates.")
+    return (
+        "note",
+        tr(
+            "For {columns}, the model points the opposite way from the plain rates.",
+            columns=words.named(names),
+        ),
+        tr(
+            "That happens when other variables account for the plain difference: the model compares {cases} "
+            "that are "
+            "otherwise alike.",
+            cases=words.cases,
+        ),
+    )
 
 
-@check("sensitive", "Personal characteristics")
+@check("sensitive", tr_noop("Personal characteristics"))
 def sensitive(figures: Built, words: Words) -> Result:
     variables = [driver.name for driver in figures.model.drivers if driver.form != "combination"]
     if names := [name for name in variables if hints.says_personal_characteristic(name)]:
-        return "note", (
-            f"Going by the name, {words.named(names)} may describe a person's sex, age, origin or the like. "
-            "Check that you may decide on that; if not, the analyst can exclude it."
+        return (
+            "note",
+            tr_plural(
+                "{columns} may be a protected characteristic.",
+                "{columns} may be protected characteristics.",
+                len(names),
+                columns=words.named(names),
+            ),
+            tr_plural(
+                "If decisions may not be based on it, leave it out with {exclude}.",
+                "If decisions may not be based on them, leave them out with {exclude}.",
+                len(names),
+                exclude=Option("exclude"),
+            ),
         )
-    return "skipped", (
-        "Only English names for sex, age, origin, religion, disability and marriage were looked for, and none was "
-        "found. Read the list of drivers yourself; --segment compares the results of any groups."
+    return (
+        "skipped",
+        tr(
+            "No variable has an English name that suggests sex, age, origin, religion, disability or "
+            "marital status."
+        ),
+        tr(
+            "Other names are not recognised, so read through the drivers yourself; {segment} compares the "
+            "results of "
+            "any groups.",
+            segment=Option("segment"),
+        ),
     )

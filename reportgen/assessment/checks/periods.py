@@ -1,0 +1,130 @@
+"""Whether the results hold from period to period. The check appears only where periods were asked for."""
+
+from reportgen.assessment.checks.check import Result, check
+from reportgen.language.messages import tr, tr_noop
+from reportgen.language.numbers import COUNT, PERCENT, TWO_PLACES
+from reportgen.metrics.drift import LEAST_ROWS
+from reportgen.prepare.periods import NO_DATE
+from reportgen.results import DriftedStretch, Figures, Period
+from reportgen.wording.words import Words
+
+_OFF_RATE = tr_noop("In {period}, the {rate} was {actual}, against {predicted} predicted.")
+# The plainest come first.
+_PROBLEMS = {
+    "more events than predicted": _OFF_RATE,
+    "fewer events than predicted": _OFF_RATE,
+    "ranks worse": tr_noop("In {period}, the scores ranked {cases} clearly worse than overall (AUC {auc})."),
+    "shifted": tr_noop("In {period}, the scores shifted markedly (PSI {psi})."),
+}
+
+
+@check("periods", tr_noop("Results by period"))
+def periods_hold(figures: Figures, words: Words) -> Result | None:
+    if not figures.periods:
+        return None
+    if (worst := _worst_period(figures)) is None:
+        return "skipped", tr(
+            "Every period is too small to judge, with fewer than {cases}.", cases=words.count(LEAST_ROWS)
+        )
+    if not worst.problems:
+        return "pass", tr("No period stands out by more than chance could explain."), _weakest(worst)
+    if isinstance(worst, DriftedStretch):
+        found = tr(
+            "For {period} taken together, the {rate} was {actual}, against {predicted} predicted.",
+            **period_slots(worst, words),
+        )
+        return ("warn", found, tr("Find out what has changed.")) if worst.is_lasting else ("note", found)
+    if latest := _latest_with_problems(figures):
+        first, *rest = _problems(latest, words)
+        earlier = [] if latest is worst else _problems(worst, words)
+        return "warn", first, *rest, _still_off(latest, figures), _how_many(worst, figures), *earlier
+    first, *rest = _problems(worst, words)
+    return "note", first, *rest, _how_many(worst, figures), _back_in_line(figures)
+
+
+def period_of_concern(figures: Figures) -> Period | None:
+    """The period, or run of periods, that a warning is about."""
+    return _latest_with_problems(figures) or _worst_period(figures)
+
+
+def period_slots(period: Period, words: Words) -> dict[str, str]:
+    """All that a sentence may say of a period."""
+    return {
+        "period": period.period,
+        "cases": words.cases,
+        "rate": words.rate,
+        "actual": PERCENT.show(period.event_rate),
+        "predicted": PERCENT.show(period.mean_score),
+        "auc": TWO_PLACES.show(period.auc),
+        "psi": TWO_PLACES.show(period.psi),
+    }
+
+
+def _worst_period(figures: Figures) -> Period | None:
+    """The one with the most problems; of equals, the one that ranks worst, or else has moved most."""
+    judged = [period for period in figures.periods if period.is_judgeable]
+    worst = max(judged, key=lambda p: (len(p.problems), -(p.auc or 1), p.psi), default=None)
+    return worst if worst and worst.problems else figures.stretch or worst
+
+
+def _dated(figures: Figures) -> list[Period]:
+    return [period for period in figures.periods if period.period != NO_DATE]
+
+
+def _latest(figures: Figures) -> list[Period]:
+    """The best guides to the next period: the latest that can be judged, then the latest whose outcomes are in."""
+    judged = [period for period in _dated(figures) if period.is_judgeable]
+    settled = [period for period in judged if period.outcomes >= LEAST_ROWS]
+    return judged[-1:] + settled[-1:]
+
+
+def _latest_with_problems(figures: Figures) -> Period | None:
+    return next((period for period in _latest(figures) if period.problems), None)
+
+
+def _problems(period: Period, words: Words) -> list[str]:
+    slots = period_slots(period, words)
+    return [tr(message, **slots) for problem, message in _PROBLEMS.items() if problem in period.problems]
+
+
+def _weakest(period: Period) -> str:
+    if period.auc:
+        return tr(
+            "Of those large enough to judge, the weakest is {period} (AUC {auc}).",
+            period=period.period,
+            auc=TWO_PLACES.show(period.auc),
+        )
+    return tr(
+        "The scores moved most in {period} (PSI {psi}).",
+        period=period.period,
+        psi=TWO_PLACES.show(period.psi),
+    )
+
+
+def _how_many(worst: Period, figures: Figures) -> str:
+    if (number := sum(bool(period.problems) for period in figures.periods)) == 1:
+        return ""
+    return tr(
+        "Of the {n} periods that stand out, the worst is {period}.", n=COUNT.show(number), period=worst.period
+    )
+
+
+def _still_off(period: Period, figures: Figures) -> str:
+    if period is _dated(figures)[-1]:
+        return tr("That is the latest period, so find out what has changed.")
+    if period is _latest(figures)[0]:
+        return tr("That is the latest period that is large enough to judge, so find out what has changed.")
+    return tr("That is the latest period with enough outcomes, so find out what has changed.")
+
+
+def _back_in_line(figures: Figures) -> str:
+    if not (latest := _latest(figures)):
+        return tr("The other periods are too small to judge.")
+    period = latest[-1]
+    if period is _dated(figures)[-1]:
+        return tr("The latest period, {period}, is in line.", period=period.period)
+    if period is latest[0]:
+        return tr(
+            "The latest period that is large enough to judge, {period}, is in line.", period=period.period
+        )
+    return tr("The latest period with enough outcomes, {period}, is in line.", period=period.period)
