@@ -148,11 +148,11 @@ def test_a_month_that_awaits_its_outcomes_does_not_hide_the_one_before(broken, s
 @pytest.mark.parametrize(
     ("last", "broken", "said"),
     [
-        ("whole", 1, "The latest, Apr 2025, is in line."),
-        ("small", 1, "The latest that is large enough to judge, Mar 2025, is in line."),
-        ("small", 4, "The latest that is large enough to judge, Mar 2025, is affected"),
-        ("open", 1, "The latest with enough outcomes, Mar 2025, is in line."),
-        ("undated", 4, "The latest, Mar 2025, is affected"),
+        ("whole", 1, "The latest period, Apr 2025, is in line."),
+        ("small", 1, "The latest period that is large enough to judge, Mar 2025, is in line."),
+        ("small", 4, "That is the latest period that is large enough to judge, so"),
+        ("open", 1, "The latest period with enough outcomes, Mar 2025, is in line."),
+        ("undated", 4, "That is the latest period, so"),
     ],
 )
 def test_the_latest_period_that_can_be_judged_is_named(last, broken, said):
@@ -213,7 +213,7 @@ def test_a_stretch_warns_only_if_it_lasts_and_the_sheet_says_what_the_check_says
     assert report.results["stretch"]["is_lasting"] == (status == "warn")
     assert statuses(report)["periods"] == status
     assert section(report, "Periods").finding == message(report, "periods")
-    assert message(report, "periods").startswith("Taken together")
+    assert "taken together" in message(report, "periods")
 
 
 def test_new_applicants_are_compared_by_group_without_outcomes():

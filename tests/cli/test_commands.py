@@ -146,7 +146,7 @@ def test_an_interruption_that_a_library_swallowed_still_stops_the_run(command, t
 
 
 def test_the_terminal_names_what_a_profit_still_needs(command):
-    assert "also needs --success-rate" in command(*BUILD, "--contact-cost", 5, "--event-value", 90)[1]
+    assert "without --success-rate" in command(*BUILD, "--contact-cost", 5, "--event-value", 90)[1]
 
 
 def test_an_unquoted_file_name_gets_its_quotes(command, tmp_path):
