@@ -54,9 +54,7 @@ def _inputs(context: Context) -> Inputs:
     whole = Input(tr("Type a whole number, 0 or more."), 0, 1e12, whole=True)
     cents = context.money(2)
     if settings.value_column:
-        note = tr(
-            "A success is worth {column} times this", column=context.words.within(settings.value_column)
-        )
+        note = tr("A success is worth “{column}” × this", column=context.label(settings.value_column))
         value = Scalar(settings.value_times, GENERAL, tr("Value multiplier"), note, "Value_times", AMOUNT)
     else:
         note = tr("Gained or saved each time it works")

@@ -134,7 +134,7 @@ class LiveStrategy:
                 cutoff=shown(self.cutoff, digits_of(chosen, 3 if context.is_probability else 2)),
             )
         earnings = tr_live(
-            tr_noop("On the {cases} tested, that would have earned {profit}.")
+            tr_noop("On these {cases}, that would have earned {profit}.")
             if context.figures.judged
             else tr_noop("On these {cases}, that is expected to earn {profit}."),
             cases=context.words.count(context.run.workings.lookup.rows[-1]),

@@ -137,11 +137,11 @@ def _counts_in_words(context: Context) -> list[str]:
     if known := data.events + data.non_events:
         if context.followed:
             message = tr_noop(
-                "The outcome is {definition}. Of the {cases} not contacted, {events} have it ({rate})."
+                "The outcome is {definition}, which applies to {events} of the {cases} not contacted ({rate})."
             )
         else:
             message = tr_noop(
-                "The outcome is {definition}. Of the {cases} for which it is known, {events} have it ({rate})."
+                "The outcome is {definition}, which applies to {events} of the {cases} with a known result ({rate})."
             )
         sentences.append(
             tr(

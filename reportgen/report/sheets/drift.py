@@ -118,12 +118,8 @@ def _changed_variables(context: Context, variables: list[Drift]) -> list[str]:
 
 def _changed_scores(score: Drift) -> list[str]:
     if score.status == "shifted":
-        return [tr("The scores are spread very differently than in training.")]
-    return (
-        [tr("The scores are spread a little differently than in training.")]
-        if score.status == "moved"
-        else []
-    )
+        return [tr("The spread of scores has shifted markedly.")]
+    return [tr("The spread of scores has moved a little.")] if score.status == "moved" else []
 
 
 def _names(context: Context, variables: list[Drift]) -> list[str]:

@@ -28,10 +28,10 @@ from reportgen.report.parts.context import Context
 from reportgen.results import Period
 
 _PROBLEMS = {
-    "shifted": tr_noop("Scores shifted"),
-    "ranks worse": tr_noop("Ranks worse"),
-    "more events than predicted": tr_noop("Rate above the prediction"),
-    "fewer events than predicted": tr_noop("Rate below the prediction"),
+    "shifted": tr_noop("scores shifted"),
+    "ranks worse": tr_noop("weaker ranking"),
+    "more events than predicted": tr_noop("rate above the prediction"),
+    "fewer events than predicted": tr_noop("rate below the prediction"),
 }
 
 _Drawn = tuple[ColumnChart, ReportTable]
@@ -75,7 +75,7 @@ def _measures(context: Context) -> str:
 
 def _status(period: Period) -> tuple[str, Tone]:
     if period.problems:
-        return "; ".join(tr(_PROBLEMS[problem]) for problem in period.problems), "warn"
+        return capitalised(", ".join(tr(_PROBLEMS[problem]) for problem in period.problems)), "warn"
     return (tr("In line"), "good") if period.is_judgeable else (tr("Too small to judge"), "quiet")
 
 

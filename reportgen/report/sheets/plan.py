@@ -197,7 +197,12 @@ def _assumptions(context: Context, *, about_money: bool) -> str:
             )
         )
     if column := context.settings.value_column:
-        sentences.append(tr("The list is ranked by chance times {column}.", column=words.within(column)))
+        sentences.append(
+            tr(
+                "The list is ranked by what is at stake: the chance multiplied by “{column}”.",
+                column=words.label(column),
+            )
+        )
     if plan.blank_values:
         sentences.append(
             tr_plural(

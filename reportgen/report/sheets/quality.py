@@ -99,18 +99,18 @@ def check_blocks(context: Context) -> list[Block]:
 def _count_of_checks(*, passed: int, skipped: int, are_others: bool) -> str:
     sentences = []
     if passed and are_others:
-        sentences.append(tr_plural("{n} other check passed.", "{n} other checks passed.", passed))
+        sentences.append(tr_plural("Another check passed.", "Another {n} checks passed.", passed))
     elif passed:
         sentences.append(
-            tr_plural(
-                "{n} check passed, and none found a problem.",
-                "{n} checks passed, and none found a problem.",
-                passed,
-            )
+            tr_plural("The one check that was run passed.", "All {n} checks that were run passed.", passed)
         )
     if skipped:
         sentences.append(
-            tr_plural("{n} could not be run on this file.", "{n} could not be run on this file.", skipped)
+            tr_plural(
+                "One more could not be run on this file.",
+                "A further {n} could not be run on this file.",
+                skipped,
+            )
         )
     return " ".join([*sentences, tr("The workbook and results.json list every check.")])
 
