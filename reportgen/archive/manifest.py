@@ -69,7 +69,8 @@ def now() -> datetime:
 def command_line(job: Job, files: list[str], settings: Settings) -> str:
     """The command that these settings amount to, with no folders."""
     leading = {"build": [], "evaluate": [], "score": ["MODEL"]}.get(job, ["REPORT_DIR"])
-    words, needs_file = ["reportgen", job, *leading, *files], False
+    words = ["reportgen", job, *leading, *files]
+    needs_file = False
     defaults = saved_values(Settings(), job)
     for name, value in saved_values(settings, job).items():
         if value == defaults[name]:

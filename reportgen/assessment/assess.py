@@ -46,7 +46,8 @@ class Correction:
         """None where the scores can be believed, or where a campaign, not the model, seems to be the cause."""
         if judged is None:
             return None
-        fit, role = judged.calibration, judged.sample.role
+        fit = judged.calibration
+        role = judged.sample.role
         if fit and (role == "train" or not fit.is_off or (role == "new" and fit.is_like_a_campaign)):
             return None
         return cls(judged.ranking.scores, cutoffs.observed_chances(judged.ranking))
@@ -151,7 +152,8 @@ def _with_cases(labelled: Labelled, listed: Ints) -> Ints:
 
 def _standing_in(labelled: Labelled, rows: ScoredRows, listed: Ints) -> Scores:
     """Where nothing can be judged, these rows stand in, with their chances for outcomes."""
-    listed, counts = _with_cases(labelled, listed), labelled.amounts.counts
+    listed = _with_cases(labelled, listed)
+    counts = labelled.amounts.counts
     sample = Sample(
         "new",
         listed,
@@ -180,7 +182,9 @@ def _joins(table: Table, confirmed: tuple[str, ...]) -> list[JoinFigures]:
 
 
 def _data(labelled: Labelled, settings: Settings, model: Model | None) -> DataFigures:
-    sample, repeats, table = labelled.sample, labelled.cases.repeats, labelled.table
+    sample = labelled.sample
+    repeats = labelled.cases.repeats
+    table = labelled.table
     is_even = sample.size >= _FEWEST_TO_DOUBT and abs(2 * sample.events - sample.size) <= 1
     is_padded = repeats is not None and repeats.rate_without_copies is not None
     is_stated = settings.population_rate is not None or sample.is_weighted

@@ -43,7 +43,9 @@ class Tested:
         return Spread.of(self.scores["train"].values, self.samples.train.amounts)
 
     def rows(self) -> ScoredRows:
-        labelled, train, test = self.labelled, self.samples.train, self.samples.test
+        labelled = self.labelled
+        train = self.samples.train
+        test = self.samples.test
         is_scored = ~labelled.outcome.known
         members = {
             "test": test.rows if test else train.rows[:0],

@@ -52,10 +52,14 @@ def _cases(labelled: Labelled, rows: ScoredRows, judged: Scores | None, settings
     offered = eligible(labelled, settings, pool, rows.scores[pool])
     size = int(counts[pool][offered.listed].sum())
     if is_fresh and judged:
-        chosen, scores, amounts = judged.sample.rows, judged.values, judged.sample.each
+        chosen = judged.sample.rows
+        scores = judged.values
+        amounts = judged.sample.each
         kept = eligible(labelled, settings, chosen, scores).listed
     else:
-        chosen, scores, amounts = pool, rows.scores[pool], counts[pool]
+        chosen = pool
+        scores = rows.scores[pool]
+        amounts = counts[pool]
         kept = offered.listed & ~np.isnan(scores) & (amounts > 0)
     if not (kept.any() and size):
         raise Refusal(

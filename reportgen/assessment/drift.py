@@ -15,7 +15,8 @@ from reportgen.utils.arrays import Floats, Ints, Mask
 def rows_to_compare(labelled: Labelled, in_build: Mask | None) -> tuple[Mask, DriftRows]:
     """The build's own rows would hide a shift in the others. Where they cannot be told, the open rows are safe."""
     size = labelled.table.size
-    everyone, somebody = np.ones(size, dtype=bool), ~labelled.amounts.none_of(size)
+    everyone = np.ones(size, dtype=bool)
+    somebody = ~labelled.amounts.none_of(size)
     if in_build is None:
         waiting = ~labelled.outcome.known & somebody
         if _cases(labelled, waiting) >= LEAST_ROWS:
@@ -35,7 +36,8 @@ def _cases(labelled: Labelled, rows: Mask) -> float:
 
 def drifts(model: Model, reader: Reader, scores: Floats, labelled: Labelled, compared: Mask) -> list[Drift]:
     """The score's comes first. A combination has none: its two variables have."""
-    amounts, cases = labelled.row_amounts(), _cases(labelled, compared)
+    amounts = labelled.row_amounts()
+    cases = _cases(labelled, compared)
     weights = None if amounts is None else amounts[compared]
 
     def drift(name: str, labels: list[str], then: tuple[float, ...], groups: Ints, **odd: int) -> Drift:

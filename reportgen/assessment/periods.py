@@ -45,7 +45,10 @@ def periods(
 ) -> list[Period]:
     """Of the judged rows and the `waiting` ones. With no spread from training, each is set against them all."""
     own = np.ones(len(waiting)) if counts is None else counts[waiting]
-    rows, values, amounts, cases = waiting, scores[waiting], own, own
+    rows = waiting
+    values = scores[waiting]
+    amounts = own
+    cases = own
     if judged:
         sample = judged.sample
         plain = np.ones(len(sample.rows)) if sample.counts is None else sample.counts
@@ -55,7 +58,8 @@ def periods(
         )
     then = then or Spread.of(values, amounts)
     groups, labels = periods_of(column, rows, cases, MOST_PERIODS)
-    found, bands = [], cut(values, then.cuts)
+    found = []
+    bands = cut(values, then.cuts)
     for group, label in enumerate(labels):
         if (size := cases[members := groups == group].sum()) < FEWEST_NAMED:
             continue
@@ -72,8 +76,10 @@ def periods(
 
 
 def _with_outcomes(period: Period, own: Scores, everyone: Scores) -> Period:
-    sample, problems = own.sample, list(period.problems)
-    rate, area = float(np.average(sample.event, weights=sample.amounts)), None
+    sample = own.sample
+    problems = list(period.problems)
+    rate = float(np.average(sample.event, weights=sample.amounts))
+    area = None
     if min(sample.events, sample.size - sample.events) >= _FEWEST_OF_EACH:
         area, overall = auc(own.ranking), auc(everyone.ranking)
         error = (own.auc_interval[1] - own.auc_interval[0]) / 2 / 1.96
@@ -103,8 +109,10 @@ def drifted_stretch(column: Column, judged: Scores) -> DriftedStretch | None:
         for values in (1, sample.event, judged.values, judged.values * (1 - judged.values))
     )
     starts, ends = np.triu_indices(len(labels), 2)
-    own, surplus = spread[ends] - spread[starts], (hits - expected)[ends] - (hits - expected)[starts]
-    share, precision = own / max(spread[-1], 1e-9), sample.effective_size(sample.event) / sample.each.sum()
+    own = spread[ends] - spread[starts]
+    surplus = (hits - expected)[ends] - (hits - expected)[starts]
+    share = own / max(spread[-1], 1e-9)
+    precision = sample.effective_size(sample.event) / sample.each.sum()
     errors = np.sqrt(own * (1 - share) / precision + 1)
     beyond = (surplus - share * (hits - expected)[-1]) / errors
     # Of a run and the rest, which differ alike, the one that is further from its scores is named.
@@ -112,15 +120,18 @@ def drifted_stretch(column: Column, judged: Scores) -> DriftedStretch | None:
         (beyond * surplus < 0)
         | (np.abs(surplus) / own.clip(1e-9) < abs((hits - expected)[-1]) / max(spread[-1], 1e-9))
     ] = 0
-    start, end = starts[best := int(np.abs(beyond).argmax())], ends[best]
-    size, predicted = cases[end] - cases[start], expected[end] - expected[start]
+    start = starts[best := int(np.abs(beyond).argmax())]
+    end = ends[best]
+    size = cases[end] - cases[start]
+    predicted = expected[end] - expected[start]
     if abs(beyond[best]) < _BEYOND_CHANCE + 0.5 or abs(surplus[best]) < 0.15 * min(
         predicted, size - predicted
     ):
         return None
     members = judged.take((groups >= start) & (groups < end)).sample
     dated = len(labels) - 1  # the last label is that of the blanks
-    first, last = labels[start].partition(" to ")[0], labels[end - 1].rpartition(" to ")[2]
+    first = labels[start].partition(" to ")[0]
+    last = labels[end - 1].rpartition(" to ")[2]
     return DriftedStretch(
         period=f"{first} onward" if end == dated else f"{first} to {last}",
         rows=members.size,

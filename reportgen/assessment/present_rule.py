@@ -32,7 +32,8 @@ def compare_with_rule(
         may := eligible(labelled, settings, judged.sample.rows, judged.values).listed
     ).any() and not may.all():
         judged = judged.take(may)
-    sample, amounts = judged.sample, judged.sample.each
+    sample = judged.sample
+    amounts = judged.sample.each
     conditions = [parse(labelled.table, "--rule", text) for text in settings.rule]
     chosen = np.all([rows_meeting(labelled.table, "--rule", each) for each in conditions], axis=0)[
         sample.rows

@@ -39,7 +39,8 @@ def oddity_notes(equation: Equation, reader: Reader, scored: Mask) -> Notes:
 def scored_rows(labelled: Labelled, samples: dict[str, Ints], scores: Floats, notes: Notes) -> ScoredRows:
     """Rows in none of the `samples` are the excluded ones. A row of counts that is in two goes by the last."""
     table, outcome, amounts = labelled.table, labelled.outcome, labelled.amounts
-    codes, deciles = np.full(table.size, SAMPLES.index("excluded"), np.int8), np.zeros(table.size, np.int8)
+    codes = np.full(table.size, SAMPLES.index("excluded"), np.int8)
+    deciles = np.zeros(table.size, np.int8)
     weights = labelled.row_amounts()
     for name, rows in samples.items():
         if len(rows):

@@ -124,7 +124,8 @@ def _combined(first: tuple[Ints, Ints], second: tuple[Ints, Ints]) -> tuple[Ints
 def _paired(then: Ints, now: Ints) -> Ints:
     """For each item now, where an equal one stood then. Each is used once, in order."""
     old_order, new_order = np.argsort(then, kind="stable"), np.argsort(now, kind="stable")
-    old, new = then[old_order], now[new_order]
+    old = then[old_order]
+    new = now[new_order]
     at = np.searchsorted(old, new) + np.arange(len(new)) - np.searchsorted(new, new)
     has_equal = at < np.searchsorted(old, new, "right")
     partners = np.full(len(now), _NOWHERE)
@@ -154,7 +155,8 @@ def _is_the_same_period(then: Outcomes, now: Outcomes, partners: Ints) -> bool:
 def _keeps_its_events(then: Outcomes, now: Outcomes, partners: Ints) -> bool:
     """A loan that defaulted stays so, and a few more follow. A later period's outcomes are drawn afresh."""
     found = partners != _NOWHERE
-    had, has = then.actual[partners[found]] > 0, now.actual[found] > 0
+    had = then.actual[partners[found]] > 0
+    has = now.actual[found] > 0
     if min(had.sum(), (~had).sum()) < _FEWEST_EVENTS:
         return False
     return bool(has[had].mean() >= 0.95 and has[~had].mean() <= 0.2)

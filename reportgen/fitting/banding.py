@@ -56,7 +56,8 @@ class Scale:
     """A number's training values with their outcomes, and the cuts that bands could have."""
 
     def __init__(self, ranking: Ranking, least_rows: float) -> None:
-        self.ranking, self.least_rows = ranking, least_rows
+        self.ranking = ranking
+        self.least_rows = least_rows
         self.can_bend = len(ranking.scores) > 2 and ranking.has_both_outcomes
         self.cuts = round_cuts(ranking, list(pairwise(_FINE_EDGES))) if self.can_bend else ()
 
@@ -97,7 +98,8 @@ class Scale:
         width = (ends[-1] - ends[0]) or 1.0
 
         def totals(some: slice) -> Floats:
-            bins, scaled = cut(values[some], self.cuts).astype(np.intp), (values[some] - centre) / width
+            bins = cut(values[some], self.cuts).astype(np.intp)
+            scaled = (values[some] - centre) / width
             weight, response = weights[some], responses[some]
             parts = weight, weight * scaled, weight * scaled**2, response, response * scaled
             return np.array([np.bincount(bins, part, len(ends) - 1) for part in parts])
@@ -169,14 +171,17 @@ class Scale:
 
 def _segment(cuts: Cuts, fits: Floats, charges: list[float]) -> tuple[Cuts, float]:
     """By dynamic programming, the cuts whose bands have the greatest total fit less their charge, and that."""
-    best, steps = fits[0], []
-    chosen, score = 0, -np.inf
+    best = fits[0]
+    steps = []
+    chosen = 0
+    score = -np.inf
     for bands in range(2, MOST_BANDS + 1):
         totals = best[:, None] + fits
         best = totals.max(axis=0)
         steps.append(totals.argmax(axis=0))
         if best[-1] - charges[bands] > score:
-            chosen, score = len(steps), float(best[-1] - charges[bands])
+            chosen = len(steps)
+            score = float(best[-1] - charges[bands])
     edges = [len(cuts) + 1]
     for step in reversed(steps[:chosen]):
         edges.append(int(step[edges[-1]]))

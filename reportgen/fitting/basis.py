@@ -12,7 +12,8 @@ class Basis:
     """Columns must be taken in rising order."""
 
     def __init__(self, correlation: Floats) -> None:
-        self._correlation, self._factor = correlation, np.zeros(correlation.shape)
+        self._correlation = correlation
+        self._factor = np.zeros(correlation.shape)
         self._unexplained = correlation.diagonal().copy()
         self.taken: list[int] = []
 

@@ -55,7 +55,8 @@ class Candidate:
         """Whole numbers that repeat, lie far apart and are not round, as the numbers of courses or industries do."""
         if not (self.line and self.line.whole and self.scale) or self.line.notation.unit:
             return False
-        values, rows = self.scale.ranking.scores[::-1], self.scale.ranking.rows
+        values = self.scale.ranking.scores[::-1]
+        rows = self.scale.ranking.rows
         if not 5 <= len(values) <= np.ptp(values) / 10 or values[0] < 0 or np.median(values) < 100:
             return False
         is_round = np.mean((values % 5 == 0) | (values % 10 == 9)) > 0.6
@@ -88,11 +89,13 @@ def _category(column: Column, rows: Rows, roles: Roles, numeric: bool) -> Candid
 
 
 def _number(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Candidate | Drop:
-    name, sample = column.name, rows.sample
+    name = column.name
+    sample = rows.sample
     values = rows.reader.numbers(Field(name, "number", column.notation))
     there = ~np.isnan(values)
     counted = _ranked(values, sample.event, sample.counts, there)
-    distinct, cases = counted.scores[::-1], counted.rows[::-1]
+    distinct = counted.scores[::-1]
+    cases = counted.rows[::-1]
     if sample.cases is not None:
         cases = sample.take(there).cases_by(np.searchsorted(distinct, values[there]), max(1, len(distinct)))
     small = small_below(sample.headcount())
@@ -106,10 +109,10 @@ def _number(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Can
     codes = [] if roles.exact else find_sentinels(distinct, cases)
     if settings.is_lending and not roles.exact:
         codes = sorted({*codes, *stray_negatives(distinct, cases)})
-    heaps = [code for code in codes if cases[distinct == code] >= FEWEST_NAMED]
+    sentinels = [code for code in codes if cases[distinct == code] >= FEWEST_NAMED]
     measured = distinct[~np.isin(distinct, codes)]
-    blank_codes = {*unknowns(measured[0], measured[-1], heaps), *(set(codes) - set(heaps))}
-    is_blank = ~there | np.isin(values, list(set(codes) - set(heaps)))
+    blank_codes = {*unknowns(measured[0], measured[-1], sentinels), *(set(codes) - set(sentinels))}
+    is_blank = ~there | np.isin(values, list(set(codes) - set(sentinels)))
     there &= ~np.isin(values, codes)
     is_same = not codes and sample.mass is sample.counts
     ranking = counted if is_same else _ranked(values, sample.event, sample.mass, there)
@@ -126,7 +129,7 @@ def _number(column: Column, rows: Rows, roles: Roles, settings: Settings) -> Can
         high=high,
         whole=bool((ranking.scores == ranking.scores.round()).all()),
         typical=_median(ranking),
-        heaps=tuple(heaps),
+        heaps=tuple(sentinels),
         unknowns=tuple(sorted(blank_codes)),
         refuses_negatives=settings.is_lending and bool(measured[0] >= 0),
         floor=floor,
@@ -154,7 +157,8 @@ def scale_of(term: Term, rows: Rows) -> Scale | None:
     """The training values of a number that is already a term, as they were before it was levelled off."""
     if not isinstance(term, Number):
         return None
-    values, sample = rows.reader.numbers(term.measured), rows.sample
+    values = rows.reader.numbers(term.measured)
+    sample = rows.sample
     there = ~np.isnan(values)
     ranking = _ranked(values, sample.event, sample.mass, there)
     is_held = not isinstance(term, Line) or (term.floor, term.ceiling) != (None, None)

@@ -43,11 +43,13 @@ def tally_levels(reader: Reader, field: Field, sample: Sample) -> dict[str, Leve
 
 
 def levels_of(column: Column, rows: Rows, roles: Roles, numeric: bool) -> Levels | Drop:
-    name, total = column.name, rows.sample.headcount()
+    name = column.name
+    total = rows.sample.headcount()
     field = Field(name, "code" if numeric else "label", column.notation)
     found = tally_levels(rows.reader, field, rows.sample)
     wanted = reference_key(name, roles.references.get(name), found, rows.is_final)
-    keys, small = list(found), small_below(total)
+    keys = list(found)
+    small = small_below(total)
     if not roles.exact and len(keys) > 2:
         keys = [
             key

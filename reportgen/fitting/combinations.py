@@ -16,8 +16,12 @@ from reportgen.metrics.sample import small_below, tally
 from reportgen.model.terms import Bands, Clause, Combination, Levels, Number, Term
 from reportgen.utils.arrays import Floats, Mask
 
-_MOST_ROWS, _MOST_LEVELS, _PARTS, _PAIRS_TESTED = 50_000, 8, 8, 30
-_FEWEST_IN_CELL, _MOST_REFITS = 20, 3
+_MOST_ROWS = 50_000
+_MOST_LEVELS = 8
+_PARTS = 8
+_PAIRS_TESTED = 30
+_FEWEST_IN_CELL = 20
+_MOST_REFITS = 3
 _CHANCE = 0.01  # of adding one where none is real, over all the pairs tried
 
 _Side = tuple[Clause, Mask]  # with the rows that meet it
@@ -59,7 +63,7 @@ def _of_number(term: Number, candidate: Candidate, rows: Rows) -> Iterator[tuple
         elif not term.apart:
             above = replace(under, negated=True, wording=above.wording)
         yield under, above
-    apart = [Clause(field=term.field, asks="equal", value=heap) for heap in term.heaps]
+    apart = [Clause(field=term.field, asks="equal", value=sentinel) for sentinel in term.heaps]
     for condition in [Clause(field=term.field, asks="blank"), *apart][not term.blank_listed :]:
         yield condition, replace(condition, negated=True)
 
@@ -77,7 +81,8 @@ class _Search:
 
     def __init__(self, trial: Trial, questions: list[_Question]) -> None:
         design = trial.design
-        self.questions, self.some = questions, slice(None, None, -(-len(design.event) // _MOST_ROWS))
+        self.questions = questions
+        self.some = slice(None, None, -(-len(design.event) // _MOST_ROWS))
         self.reader = design.rows.whole.at(design.rows.sample.rows[self.some])
         self.event = design.event[self.some]
         self.mass = np.ones(len(self.event)) if design.mass is None else design.mass[self.some]
@@ -103,7 +108,8 @@ class _Search:
         return self._known_sides[at]
 
     def _shortlist(self, test: ScoreTest) -> list[tuple[int, int]]:
-        sums, information = self._cells(test.residuals), self._cells(test.weights).clip(1e-3)
+        sums = self._cells(test.residuals)
+        information = self._cells(test.weights).clip(1e-3)
         means = sums / information
         contrast = (means[0] - means[1] - means[2] + means[3]) ** 2 / (1 / information).sum(axis=0)
         best = np.argsort(-contrast[self.allowed].round(4), kind="stable")[:_PAIRS_TESTED]
@@ -129,7 +135,8 @@ class _Search:
         excess = (self.event - np.average(self.event, weights=self.mass)) * self.mass
         amounts = np.array([test.residuals, excess, self.mass, np.ones(len(excess))])
         residuals, surplus, masses, sizes = totals(inside, amounts)
-        scores, lowers = test.each(inside), residuals < 0
+        scores = test.each(inside)
+        lowers = residuals < 0
         # Of corners that say nearly the same, the plainest is taken: one that moves the odds the way that its
         # own rate lies, whose rate stands out most of its pair's four, with no "not".
         gaps = np.abs(surplus / masses.clip(1)).reshape(-1, 4)

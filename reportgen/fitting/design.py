@@ -68,19 +68,25 @@ class Design:
         self, rows: Rows, terms: Sequence[Term], references: Mapping[str, str], spare: int = 0
     ) -> None:
         """`spare` lines are for terms added later. They take no memory until then."""
-        self.rows, self.event, self.mass, self.size = rows, rows.sample.event, rows.sample.mass, rows.size
+        self.rows = rows
+        self.event = rows.sample.event
+        self.mass = rows.sample.mass
+        self.size = rows.size
         self._references = references
         room = 1 + sum(len(term.levels) for term in terms) + spare
         self.matrix = np.empty((room, len(self.event)))
         self.matrix[0] = 1
-        self.means, self.scales, self.reach = np.zeros(room), np.ones(room), np.ones(room)
+        self.means = np.zeros(room)
+        self.scales = np.ones(room)
+        self.reach = np.ones(room)
         self.correlation: Floats = np.eye(room)
         self.starts: dict[Term, int] = {}
         self._filled = 1
         self.add(terms)
 
     def add(self, terms: Sequence[Term]) -> None:
-        first, unseen = self._filled, [term for term in dict.fromkeys(terms) if term not in self.starts]
+        first = self._filled
+        unseen = [term for term in dict.fromkeys(terms) if term not in self.starts]
         for term in unseen:
             self._make_room(len(term.levels))
             self.starts[term] = self._filled
@@ -122,7 +128,9 @@ class Design:
             spread = np.sqrt(mean * self.mean(np.logical_not(feature))) or 1.0
             np.subtract(feature, mean, out=line)
             line /= spread
-            self.means[at], self.scales[at], self.reach[at] = mean, spread, 1 / spread
+            self.means[at] = mean
+            self.scales[at] = spread
+            self.reach[at] = 1 / spread
             return
         line[:] = feature
         width = (line.max() - line.min()) or np.inf
@@ -131,7 +139,8 @@ class Design:
         line /= width  # first, so that squaring cannot overflow
         spread = np.sqrt(line @ (line if self.mass is None else line * self.mass) / self.size) or 1.0
         line /= spread
-        self.scales[at], self.reach[at] = spread * width, 1 / spread
+        self.scales[at] = spread * width
+        self.reach[at] = 1 / spread
 
     def mean(self, values: Feature) -> float:
         if self.mass is not None:
@@ -203,7 +212,8 @@ class Design:
 
     def _reference_order(self, term: Term) -> list[int]:
         """The level that the analyst asked for, then the commonest."""
-        start, wanted = self.starts[term], self._references.get(term.name)
+        start = self.starts[term]
+        wanted = self._references.get(term.name)
         asked = [wanted is not None and fold(str(level)).strip("“”") == fold(wanted) for level in term.levels]
         sizes = self.means[start : start + len(asked)].round(12).tolist()
         return sorted(range(len(asked)), key=lambda at: (not asked[at], -sizes[at]))
@@ -211,16 +221,21 @@ class Design:
     def resolve(self, terms: Sequence[Term]) -> list[Slot]:
         """In order, give each term the features that add something to those before it."""
         lines = [self.starts[term] + at for term in terms for at in range(len(term.levels))]
-        basis, owners = Basis(self.among(lines)), [term.name for term in terms for _ in term.levels]
-        slots, first = [], 0
+        basis = Basis(self.among(lines))
+        owners = [term.name for term in terms for _ in term.levels]
+        slots = []
+        first = 0
         for term in terms:
-            features, reference = list(range(len(term.levels))), None
+            features = list(range(len(term.levels)))
+            reference = None
             if term.has_reference:
                 # The reference must be a level of this variable's own, not one that repeats another's.
                 order = self._reference_order(term)
                 reference = next((at for at in order if basis.is_new(first + at)), order[0])
                 features.remove(reference)
-            estimated, repeats, before = [], {}, len(basis.taken)
+            estimated = []
+            repeats = {}
+            before = len(basis.taken)
             for feature in features:
                 if basis.is_new(first + feature):
                     basis.take(first + feature)

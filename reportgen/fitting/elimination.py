@@ -13,7 +13,8 @@ class _Shrinking:
     """A fit that loses variables with no pass over the rows: the rest take over what they can of each."""
 
     def __init__(self, design: Design, slots: list[Slot], columns: Ints, beta: Floats) -> None:
-        self.beta, self.slots = beta.copy(), list(slots)
+        self.beta = beta.copy()
+        self.slots = list(slots)
         self._correlation = design.among(columns)
         self._inverse = np.linalg.inv(design.rough_information(columns, _RIDGE))
         self._owners = np.repeat(np.arange(len(slots) + 1), [1, *(len(slot.estimated) for slot in slots)])
@@ -45,7 +46,8 @@ def eliminate(
 
     Each fit serves for half of the drops still to come, so the closest calls have the freshest one.
     """
-    limit, drops = max(limit, sum(slot.name in kept for slot in slots)), []
+    limit = max(limit, sum(slot.name in kept for slot in slots))
+    drops = []
     beta = design.start(columns := columns_of(slots))
     while (excess := len(slots) - limit) > 0:
         fit = _Shrinking(design, slots, columns, design.rough_fit(columns, beta, _RIDGE))
@@ -57,5 +59,6 @@ def eliminate(
             if frees := any(name in sources for slot in fit.slots for sources in slot.repeats.values()):
                 break
         slots = design.resolve([slot.term for slot in fit.slots]) if frees else fit.slots
-        beta, columns = design.nearest(columns_of(slots), columns, fit.beta), columns_of(slots)
+        beta = design.nearest(columns_of(slots), columns, fit.beta)
+        columns = columns_of(slots)
     return slots, beta, drops

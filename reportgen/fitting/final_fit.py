@@ -37,7 +37,8 @@ def maximum_likelihood(design: Design, near: Fit) -> Fit | None:
 
 
 def _fitted(design: Design, near: Fit) -> Any:
-    outcome, features = design.event.astype(float), design.matrix[near.columns].T
+    outcome = design.event.astype(float)
+    features = design.matrix[near.columns].T
     if design.mass is None:
         model = Logit(outcome, features, check_rank=False, hasconst=True)
         return model.fit(near.beta, method="newton", tol=1e-6, maxiter=5, disp=False)

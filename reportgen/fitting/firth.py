@@ -17,7 +17,8 @@ from reportgen.utils.arrays import Floats, Ints
 _CONVERGED = 1e-10
 _NEAR_ENOUGH = 1e-5  # of deviance, where only the height is wanted
 _SMALL = 20_000  # rows times coefficients squared
-_MOST_STEPS, _MOST_HALVINGS = 500, 40
+_MOST_STEPS = 500
+_MOST_HALVINGS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,8 @@ class _Point:
 
 class Firth:
     def __init__(self, design: Design, columns: Ints) -> None:
-        self.design, self.columns = design, columns
+        self.design = design
+        self.columns = columns
         self._flat = self._at(design.start(columns))
         self.maximum = self._climb(self._flat, [], _CONVERGED)
         self.covariance: Floats = np.linalg.pinv(self.maximum.information, 1e-15, hermitian=True).astype(
@@ -41,8 +43,10 @@ class Firth:
     def fit(self) -> Fit:
         """The penalty pulls probabilities towards a half, so the intercept is then set to match the events."""
         beta = self.maximum.beta.copy()
-        log_odds, rate = self.design.log_odds(self.columns, beta), self.design.mean(self.design.event)
-        low, high = -50.0, 50.0
+        log_odds = self.design.log_odds(self.columns, beta)
+        rate = self.design.mean(self.design.event)
+        low = -50.0
+        high = 50.0
         for _ in range(60):
             shift = (low + high) / 2
             low, high = (
@@ -62,8 +66,12 @@ class Firth:
 
     def limit(self, at: int, side: int) -> float:
         """One end of a coefficient's 95% profile-likelihood interval, by Newton's method within a bracket."""
-        centre, error = self.maximum.beta[at], math.sqrt(self.covariance[at, at])
-        inside, outside, distance, point = 0.0, math.inf, Z_95 * error, self.maximum
+        centre = self.maximum.beta[at]
+        error = math.sqrt(self.covariance[at, at])
+        inside = 0.0
+        outside = math.inf
+        distance = Z_95 * error
+        point = self.maximum
         for _ in range(60):
             wanted = centre + side * distance
             along = scipy.linalg.cho_solve((point.factor, True), np.eye(len(self.columns))[at])
@@ -117,7 +125,8 @@ class Firth:
 
         Every step rises, so it always ends, at the highest point that it found.
         """
-        free, inverse = np.setdiff1d(np.arange(len(point.beta)), held), None
+        free = np.setdiff1d(np.arange(len(point.beta)), held)
+        inverse = None
         for _ in range(_MOST_STEPS if point.height > -math.inf else 0):
             is_learnt = inverse is not None
             if inverse is None:

@@ -71,10 +71,8 @@ def held_out(reader: Reader, whole: Sample, pairs: Sequence[Pair], learn: Learne
     order = np.argsort(rows, kind="stable")
     if whole.counts is None:
         return Scores(replace(whole, role="test"), scores[order])
-    counts, event = (
-        np.concatenate([t.each if t.counts is None else t.counts for t in tests]),
-        [t.event for t in tests],
-    )
+    counts = np.concatenate([t.each if t.counts is None else t.counts for t in tests])
+    event = [t.event for t in tests]
     pooled = replace(whole, role="test", rows=rows, event=np.concatenate(event), counts=counts)
     return Scores(pooled.take(order), scores[order])
 

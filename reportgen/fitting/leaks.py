@@ -20,7 +20,9 @@ from reportgen.prepare import hints
 from reportgen.prepare.drops import Drop
 from reportgen.utils.arrays import Ints, Mask
 
-CERTAIN_AUC, LEAK_AUC, SUSPECT_AUC = 0.995, 0.97, 0.90
+CERTAIN_AUC = 0.995
+LEAK_AUC = 0.97
+SUSPECT_AUC = 0.90
 _NEARLY_NEVER = 50  # times rarer than usual
 _LEAST_OF_AN_OUTCOME = 0.1  # what a leak's filled rows cover; fewer may be a rare good or bad history
 
@@ -33,7 +35,9 @@ class Strength:
 
 
 def strength(candidate: Candidate, rows: Rows) -> Strength:
-    forms, line, scale = [candidate.shaped or candidate.plain], candidate.line, candidate.scale
+    forms = [candidate.shaped or candidate.plain]
+    line = candidate.line
+    scale = candidate.scale
     options = []
     if line and scale:
         options.append(_of_line(line, scale.ranking, rows))
@@ -51,7 +55,8 @@ def strength(candidate: Candidate, rows: Rows) -> Strength:
 def _of_line(line: Line, ranking: Ranking, rows: Rows) -> Strength:
     if abs(ranking.size - rows.size) > 1e-6:
         ranking = Ranking.of(line.filled(rows.reader), rows.sample.event, rows.sample.mass)
-    area, events = auc(ranking), ranking.total_events
+    area = auc(ranking)
+    events = ranking.total_events
     by_chance = math.sqrt((rows.size + 1) / (12 * events * (rows.size - events)))  # Mann and Whitney's
     return Strength(max(area, 1 - area), two_sided_p((area - 0.5) / by_chance), line)
 
@@ -126,7 +131,8 @@ def _one_outcome(part: Mask, sample: Sample, rarity: float, chance: float) -> tu
 
 def one_sided_group(candidate: Candidate, rows: Rows) -> str | None:
     """The largest level that all but settles the outcome. A number has its blanks, codes, and 0 against the rest."""
-    term, sample = candidate.plain, rows.sample
+    term = candidate.plain
+    sample = rows.sample
     groups = {
         level: feature > 0
         for level, feature in zip(term.levels, term.features(rows.reader), strict=True)

@@ -14,7 +14,10 @@ _LEAST_SLOPING = 0.25  # of the rows; a shorter slope is a step, which bands say
 
 def promising_limits(line: Line, scale: Scale, working: Working) -> Line | None:
     """With the best floor, ceiling or both, if that comes near enough to the plain line to deserve a refit."""
-    ends, weights, responses, size = working.ends, working.weights, working.responses, scale.ranking.size
+    ends = working.ends
+    weights = working.weights
+    responses = working.responses
+    size = scale.ranking.size
 
     def total(amounts: list[Floats], power: int) -> Floats:
         """Of amount times a power of the held value, for each floor and each ceiling."""
@@ -25,7 +28,8 @@ def promising_limits(line: Line, scale: Scale, working: Working) -> Line | None:
     mean = total(weights, 1) / weights[0].sum()
     spread = total(weights, 2) - mean**2 * weights[0].sum()
     fits = (total(responses, 1) - mean * responses[0].sum()) ** 2 / spread.clip(1e-12)
-    places, above = np.arange(len(ends)), scale.ranking.flagged(np.array([-np.inf, *scale.cuts, np.inf]))[0]
+    places = np.arange(len(ends))
+    above = scale.ranking.flagged(np.array([-np.inf, *scale.cuts, np.inf]))[0]
     limits = (places > 0)[:, None] * 1 + (places < places[-1])[None, :]
     allowed = (above[:, None] - above[None, :] >= _LEAST_SLOPING * size) & (limits > 0)
     allowed &= places[None, :] - places[:, None] >= 2

@@ -19,7 +19,9 @@ from reportgen.prepare.samples import LEAST_TO_TRAIN, folds_apart
 from reportgen.prepare.steadiness import Grouping
 from reportgen.utils.arrays import Ints
 
-_MOST_ROWS, _MOST_COLUMNS, _FOLDS = 10_000, 2, 4
+_MOST_ROWS = 10_000
+_MOST_COLUMNS = 2
+_FOLDS = 4
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ def on_new_cases(
     for column in _suspects(labelled, equation)[:_MOST_COLUMNS]:
         if (apart := _held_apart(reader, some, numbered(key_hashes(column, some.rows)), learn)) is None:
             continue
-        area, highest = auc(apart.ranking), apart.auc_interval[1]
+        area = auc(apart.ranking)
+        highest = apart.auc_interval[1]
         is_worse = tested_auc - area > LEANS_ON and highest < tested_auc
         # A part of the rows, or a test on the training rows, would also make the figure fall.
         if is_worse and (mixed := _held_apart(reader, some, np.arange(len(some.rows)), learn)):

@@ -20,7 +20,8 @@ from reportgen.model.terms import Term
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.roles import Roles
 
-_FEW_COLUMNS, _FEW_CASES = 10, 60
+_FEW_COLUMNS = 10
+_FEW_CASES = 60
 
 
 def choose_terms(rows: Rows, roles: Roles, target: str, settings: Settings) -> Selection:
@@ -52,7 +53,8 @@ def choose_terms(rows: Rows, roles: Roles, target: str, settings: Settings) -> S
 
 def _constrain(selection: Selection, steady: set[str], is_scorecard: bool) -> None:
     """Keeping one promise can break the other, so both are kept in turn until nothing moves."""
-    names, before = selection.trial.names, None
+    names = selection.trial.names
+    before = None
     while selection.trial is not before:
         before = selection.trial
         selection.trial = made_monotone(without_gaining_blanks(before) if is_scorecard else before, steady)

@@ -24,9 +24,12 @@ from reportgen.prepare.samples import Pair, latest_start
 from reportgen.utils.arrays import Floats
 
 LEANS_ON = 0.05  # of AUC
-_STRONG_AUC, _STRONG_SPREAD = 0.8, 1.0
-_MOST_ROWS, _MOST_DATES = 100_000, 3
-_LATER_SHARE, _FEWEST_EVENTS = 0.3, 20
+_STRONG_AUC = 0.8
+_STRONG_SPREAD = 1.0
+_MOST_ROWS = 100_000
+_MOST_DATES = 3
+_LATER_SHARE = 0.3
+_FEWEST_EVENTS = 20
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,8 @@ def benchmark(training: Training, reader: Reader, whole: Sample, pairs: list[Pai
 
 
 def reliance(training: Training, reader: Reader, whole: Sample, pairs: list[Pair]) -> Reliance:
-    terms, some = training.equation.variables, whole.thinned(_MOST_ROWS)
+    terms = training.equation.variables
+    some = whole.thinned(_MOST_ROWS)
     if not some.has_both_outcomes:
         return Reliance({}, [], 0.0)
     if len(pairs) == 1:
@@ -86,7 +90,8 @@ def reliance(training: Training, reader: Reader, whole: Sample, pairs: list[Pair
         kept = [term for term in terms if term not in using(*names)]
         return auc(held_out(reader, whole, pairs, refitting(kept, designs)).ranking)
 
-    losses, doubted = {}, []
+    losses = {}
+    doubted = []
     for driver in training.record.drivers:
         if driver.auc_alone is None:  # a combination
             continue
@@ -119,11 +124,13 @@ def _days(column: Column, sample: Sample) -> "np.typing.NDArray[np.datetime64] |
 
 def over_time(equation: Equation, reader: Reader, known: Sample, dates: list[Column]) -> OverTime | None:
     """By whichever date that spans the rows shows the model at its worst. None where none can judge it."""
-    found, known = [], known.thinned(_MOST_ROWS)
+    found = []
+    known = known.thinned(_MOST_ROWS)
     for column in dates[:_MOST_DATES] if equation.variables else []:
         if (days := _days(column, known)) is None or np.isnat(days).mean() > 0.2:
             continue
-        dated, days = known.take(~np.isnat(days)), days[~np.isnat(days)]
+        dated = known.take(~np.isnat(days))
+        days = days[~np.isnat(days)]
         if (start := latest_start(days, dated, _LATER_SHARE)) is None:
             continue
         pair = dated.take(days < start), dated.take(days >= start, "test")
@@ -136,7 +143,8 @@ def over_time(equation: Equation, reader: Reader, known: Sample, dates: list[Col
 
 def dated_drivers(train: Sample, dates: list[Column]) -> dict[str, float]:
     """The dates that tell the outcomes apart, by their fifths and their blanks, with that AUC."""
-    found, train = {}, train.thinned(_MOST_ROWS)
+    found = {}
+    train = train.thinned(_MOST_ROWS)
     for column in dates if train.has_both_outcomes else []:
         if (days := _days(column, train)) is None:
             continue

@@ -15,14 +15,18 @@ def totals(flags: Mask, amounts: Floats) -> Floats:
 
 class ScoreTest:
     def __init__(self, features: Floats, residuals: Floats, weights: Floats) -> None:
-        self.residuals, self.weights, self._weighted = residuals, weights, features * weights
+        self.residuals = residuals
+        self.weights = weights
+        self._weighted = features * weights
         self._inverse = np.linalg.pinv(self._weighted @ features.T, 1e-10, hermitian=True)
         self._step = self._inverse @ (features @ residuals)
 
     def each(self, flags: Mask) -> Floats:
         """Of each line of flags, added alone."""
         found = totals(flags, np.vstack([self.weights, self.residuals, self._weighted]))
-        own, residuals, shared = found[0], found[1], found[2:].T
+        own = found[0]
+        residuals = found[1]
+        shared = found[2:].T
         spread = own - ((shared @ self._inverse) * shared).sum(axis=1)
         scores = (residuals - shared @ self._step) ** 2 / spread.clip(1e-9)
         return np.where(spread > 1e-3 * own, scores, 0)

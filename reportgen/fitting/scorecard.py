@@ -28,7 +28,8 @@ class CardLine:
 
 def _cases(term: Term, rows: Rows, weights: Floats | None) -> tuple[Floats, Floats]:
     """In each group, and those of them with the event."""
-    groups, size = term.groups(rows.reader), len(term.group_labels)
+    groups = term.groups(rows.reader)
+    size = len(term.group_labels)
     return tally(groups, size, weights), tally(groups, size, weights, rows.sample.event)
 
 
@@ -40,7 +41,8 @@ def weights_of_evidence(term: Term, rows: Rows) -> tuple[Floats, float]:
     cases, bads = _cases(term, rows, rows.sample.amounts)
     goods = cases - bads
     half = np.where(cases == 0, np.nan, np.where(np.minimum(goods, bads) < 1e-9, 0.5, 0))
-    of_goods, of_bads = (goods + half) / goods.sum(), (bads + half) / bads.sum()
+    of_goods = (goods + half) / goods.sum()
+    of_bads = (bads + half) / bads.sum()
     evidence = np.log(of_goods / of_bads)
     return evidence, float(np.nansum((of_goods - of_bads) * evidence))
 
@@ -60,9 +62,11 @@ def with_points(equation: Equation, rows: Rows, settings: Settings) -> Equation:
     }
     averages = {term.name: float(shares[term.name] @ term.group_effects) for term in terms}
     each = (scale.offset - scale.factor * (equation.intercept + sum(averages.values()))) / len(terms)
-    table, held = {}, []
+    table = {}
+    held = []
     for term in terms:
-        start, effects = each + scale.factor * averages[term.name], np.array(term.group_effects)
+        start = each + scale.factor * averages[term.name]
+        effects = np.array(term.group_effects)
         points = np.round(start - scale.factor * effects)
         if term.unanswered_groups and BLANK not in term.levels:
             points[term.unanswered_groups[0]] = points.min()

@@ -14,7 +14,8 @@ from reportgen.prepare.drops import Drop
 from reportgen.prepare.roles import Roles
 from reportgen.utils import cores
 
-_MOST_TERMS, _LEAST_ROOM = 1000, 10
+_MOST_TERMS = 1000
+_LEAST_ROOM = 10
 _MOST_CELLS = 20_000_000  # of a design, beyond which a part of the rows makes the shortlist
 _CLEAR = 0.01  # the chance that the best of all the columns looks so strong by luck
 
@@ -61,7 +62,8 @@ def _crowded_out(
         candidates,
         key=lambda c: (c.name not in kept, strengths[c.name].p_value, -strengths[c.name].auc, c.name),
     ):
-        alone, terms = strengths[candidate.name], len(candidate.plain.levels) - candidate.plain.has_reference
+        alone = strengths[candidate.name]
+        terms = len(candidate.plain.levels) - candidate.plain.has_reference
         may_overflow = room > 0 and alone.p_value * len(candidates) < _CLEAR
         if terms <= room or may_overflow or candidate.name in kept:
             room -= terms

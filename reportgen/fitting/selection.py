@@ -28,7 +28,9 @@ class Selection:
     def __init__(
         self, design: Design, candidates: list[Candidate], strengths: dict[str, Strength], kept: set[str]
     ) -> None:
-        self.design, self.strengths, self.kept = design, strengths, kept
+        self.design = design
+        self.strengths = strengths
+        self.kept = kept
         self.candidates = {candidate.name: candidate for candidate in candidates}
         self.drops: list[Drop] = []
         self.correlated: list[tuple[str, str]] = []  # pairs whose difference carries the signal
@@ -64,7 +66,8 @@ class Selection:
         overlapping = [d for d in self.drops if d.reason in ("correlation", "vif", "duplicate")]
         overlapping.sort(key=lambda drop: self._merit(drop.column), reverse=True)
         for drop in sorted(overlapping, key=lambda d: self.strengths[d.column].p_value)[:_MOST_READMITTED]:
-            names, candidate = self.trial.names, self.candidates[drop.column]
+            names = self.trial.names
+            candidate = self.candidates[drop.column]
             if len(names) >= settings.max_variables or (drop.others and set(drop.others) <= set(names)):
                 continue
             vifs = self.inflation([*names, drop.column])
@@ -121,7 +124,8 @@ class Selection:
     def _eliminate(self, limit: int) -> None:
         slots, start, drops = eliminate(self.design, self.trial.slots, limit, self.kept)
         if drops:
-            self.trial, self.drops = Trial(self.design, slots, start), self.drops + drops
+            self.trial = Trial(self.design, slots, start)
+            self.drops = self.drops + drops
 
     def _drop_inflated(self, limit: float) -> None:
         while any(
@@ -139,7 +143,8 @@ class Selection:
 
     def _least_significant(self, limit: float, searched: Collection[str]) -> tuple[str, float] | None:
         """By Wald's test. Where that is too high, as under separation, the likelihood ratio replaces it."""
-        p_values, doubtful = self.trial.p_values(), self.trial.unstable()
+        p_values = self.trial.p_values()
+        doubtful = self.trial.unstable()
         for slot in self.trial.slots:
             if slot.name in searched and isinstance(slot.term, Bands):
                 statistic = scipy.special.chdtri(freedom := len(slot.estimated), p_values[slot.name])

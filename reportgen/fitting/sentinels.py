@@ -16,19 +16,22 @@ def _is_nines(value: float) -> bool:
 
 def find_sentinels(values: Floats, cases: Floats) -> list[float]:
     """From the distinct values, rising, and the cases at each: those repeated far outside the rest."""
-    heaps: list[float] = []
+    sentinels: list[float] = []
     for side in (1, -1, 1):  # a code at one end can hide one at the other
-        kept = ~np.isin(values, heaps)
-        heaps += [side * heap for heap in _at_the_top((side * values[kept])[::side], cases[kept][::side])]
-    kept = ~np.isin(values, heaps)
+        kept = ~np.isin(values, sentinels)
+        sentinels += [
+            side * sentinel for sentinel in _at_the_top((side * values[kept])[::side], cases[kept][::side])
+        ]
+    kept = ~np.isin(values, sentinels)
     rest = values[kept], cases[kept]
-    return sorted(heaps + (_survey_codes(*rest) or _at_the_bottom(*rest)))
+    return sorted(sentinels + (_survey_codes(*rest) or _at_the_bottom(*rest)))
 
 
 def _at_the_top(values: Floats, cases: Floats) -> list[float]:
     for outside in range(1, min(_MOST_TOGETHER, len(values) - 2) + 1):
         rest, top = values[:-outside], values[-outside:]
-        span, gap = rest[-1] - rest[0], top[0] - rest[-1]
+        span = rest[-1] - rest[0]
+        gap = top[0] - rest[-1]
         # Among a few values, such as terms of 1, 3, 6 and 24 months, only nines are telling.
         is_far = (
             gap >= span * (0.5 if len(rest) > 2 else 2)
@@ -77,10 +80,10 @@ def stray_negatives(values: Floats, cases: Floats) -> list[float]:
     )
 
 
-def unknowns(low: float, high: float, heaps: list[float]) -> tuple[float, ...]:
+def unknowns(low: float, high: float, sentinels: list[float]) -> tuple[float, ...]:
     """The usual codes that could not be a measurement, given the least and greatest that training saw."""
     span = high - low
     nines = [side * nines for nines in _NINES for side in (-1, 1)]
     found = [code for code in nines if code > high + span or code < low - span or code < 0 <= low]
     found += [code for code in _OTHER_CODES if code > high + 3 * span]
-    return tuple(sorted(set(found) - set(heaps)))
+    return tuple(sorted(set(found) - set(sentinels)))

@@ -20,10 +20,8 @@ def reshape(trial: Trial, candidates: dict[str, Candidate]) -> Trial:
         if candidate.line and candidate.scale and not candidate.is_fixed:
             line, scale = candidate.line, candidate.scale
             working = _working(trial, line, scale) if scale.can_bend else None
-            before, trial = (
-                trial,
-                _best_form(trial, line, scale.promising_bands(working) if working else None),
-            )
+            before = trial
+            trial = _best_form(trial, line, scale.promising_bands(working) if working else None)
             if line in trial.terms and working:
                 trial = _levelled(trial, line, scale, working if trial is before else None)
     return trial
@@ -80,10 +78,12 @@ def _if_worth(trial: Trial, form: Term, charge: float) -> Trial:
 
 def _working(trial: Trial, line: Line, scale: Scale) -> Working:
     """A number's measured values, with the fit's weights and the weighted responses left for it to explain."""
-    design, reader = trial.design, trial.design.rows.reader
+    design = trial.design
+    reader = trial.design.rows.reader
     slot, span = next(pair for pair in spans(trial.slots) if pair[0].name == line.name)
     own = design.log_odds(np.array(slot.columns), trial.fit.beta[span])
-    (weights, residuals), values = trial.working, reader.numbers(line.measured)
+    weights, residuals = trial.working
+    values = reader.numbers(line.measured)
     there = ~blank if (blank := np.isnan(values)).any() else slice(None)
     responses = weights * own + residuals
     return scale.working(line.held(values[there]), weights[there], responses[there], line.typical)
@@ -96,7 +96,8 @@ def made_monotone(trial: Trial, names: set[str]) -> Trial:
         for term, unfitted in zip(equation_of(trial, trial.fit).variables, trial.terms, strict=True):
             if isinstance(term, Bands) and isinstance(unfitted, Bands) and term.name in names:
                 start = trial.design.starts[unfitted]
-                sizes, effects = trial.design.means[start : start + len(term.effects)], np.array(term.effects)
+                sizes = trial.design.means[start : start + len(term.effects)]
+                effects = np.array(term.effects)
                 trend = np.cov(np.cumsum(sizes) - sizes / 2, effects, aweights=sizes, ddof=0)[0, 1]
                 steps = np.diff(effects) * np.sign(trend)
                 if len(steps) > 1 and steps.min() < 0:

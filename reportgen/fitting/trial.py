@@ -37,7 +37,8 @@ class Trial:
     @cached_property
     def working(self) -> tuple[Floats, Floats]:
         """Each row's weight in the fit, and its residual."""
-        fitted, mass = scipy.special.expit(self.log_odds), 1 if self.design.mass is None else self.design.mass
+        fitted = scipy.special.expit(self.log_odds)
+        mass = 1 if self.design.mass is None else self.design.mass
         return (fitted * (1 - fitted) + 1e-12) * mass, (self.design.event - fitted) * mass
 
     @cached_property
@@ -108,7 +109,8 @@ class Trial:
 
 
 def wald_statistic(fit: Fit, span: slice) -> float:
-    beta, covariance = fit.beta[span], fit.covariance[span, span]
+    beta = fit.beta[span]
+    covariance = fit.covariance[span, span]
     if len(beta) == 1 and covariance[0, 0] > 0:  # most are, and a solver would take far longer
         return float(beta[0] ** 2 / covariance[0, 0])
     return float(beta @ np.linalg.lstsq(covariance, beta, 1e-15)[0])

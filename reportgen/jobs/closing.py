@@ -95,7 +95,8 @@ def with_list(
         more["decision"] = pa.array(["", "approve", "decline"]).take(decisions)
     elif len(listed.rows):
         ranks, groups = np.zeros(size, np.int64), np.zeros(size, np.int8)
-        ranks[listed.rows], groups[listed.rows] = np.arange(1, len(listed.rows) + 1), listed.groups * is_sound
+        ranks[listed.rows] = np.arange(1, len(listed.rows) + 1)
+        groups[listed.rows] = listed.groups * is_sound
         more |= {"rank": pa.array(ranks, mask=ranks == 0), "group": pa.array(CallList.GROUPS).take(groups)}
     for column in map(table.column, opened.settings.show):
         more[f"{column.name} (shown)" if fold(column.name) in OWN_COLUMNS else column.name] = ids_of(

@@ -67,7 +67,8 @@ def as_recorded(folder: Path) -> Earlier:
     """For `verify`: the report that this folder's run started from may be gone."""
 
     def recognise(now: Outcomes) -> Recognised | None:
-        rows, stored = read_scores(folder / "scores.csv"), read_results(folder)
+        rows = read_scores(folder / "scores.csv")
+        stored = read_results(folder)
 
         def marked(name: str) -> Mask:
             marks = np.asarray(rows.more[name]) == "1" if name in rows.more else np.zeros(1, dtype=bool)
@@ -105,7 +106,8 @@ def _by_its_folder(model: Model, now: Outcomes) -> Recognised | None:
         manifest = read_manifest(folder)
         if (manifest.job, manifest.run_id) != ("build", model.run_id):
             return None
-        rows, stored = read_scores(folder / "scores.csv"), read_results(folder)
+        rows = read_scores(folder / "scores.csv")
+        stored = read_results(folder)
     except (OSError, ValueError, Refusal):
         return None
     return _among(rows, stored.data, now)

@@ -30,7 +30,9 @@ def run_evaluate(request: Request) -> Run:
     request.progress("Reading")
     name = require_target(request.inputs, request.settings)
     opened = open_inputs(request.inputs, request.settings, [name, *request.settings.score])
-    table, settings, replay = opened.table, opened.settings, request.replay
+    table = opened.table
+    settings = opened.settings
+    replay = request.replay
     target = table.column(name)
     columns = [table.column(name) for name in settings.score]
     outcome = stated_outcome(table, target, settings, replay)

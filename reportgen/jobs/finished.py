@@ -30,7 +30,9 @@ class Report:
     """What a job found. Its tables are data frames, which are empty where the job has none."""
 
     def __init__(self, run: Run, inputs: Sequence[Path] = (), model_path: Path | None = None) -> None:
-        self.run, self._inputs, self._model_path = run, inputs, model_path
+        self.run = run
+        self._inputs = inputs
+        self._model_path = model_path
 
     @property
     def verdict(self) -> Verdict:

@@ -36,8 +36,10 @@ def save(
     """Write the folder, and give any warnings. If only the PDF cannot be made, the rest is written first."""
     to.require_room()
     progress("Writing the report")
-    formats, files = run.settings.formats, data_files.small_files(run)
-    pdf, failure = None, None
+    formats = run.settings.formats
+    files = data_files.small_files(run)
+    pdf = None
+    failure = None
     document = compose(run) if formats else None
     if document and {"html", "pdf"} & set(formats):
         page = render_html(document, run.settings.templates)

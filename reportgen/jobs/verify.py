@@ -111,7 +111,8 @@ def run_verify(folder: Path, inputs: Sequence[Input], progress: Progress) -> Ver
 
 def _changed_files(folder: Path, manifest: Manifest) -> Iterator[tuple[str, str]]:
     for name in FILES[:-1]:
-        path, recorded = folder / name, manifest.outputs.get(name)
+        path = folder / name
+        recorded = manifest.outputs.get(name)
         if not path.is_file():
             if recorded:
                 yield name, "is missing"
@@ -151,7 +152,8 @@ def _rerun_differences(folder: Path, report: Report, same_release: bool) -> dict
         if name.endswith(".json"):
             found[name] = list(comparer.json(json.loads((folder / name).read_bytes()), json.loads(fresh)))
     if report.model:  # from the stored model, whose last digits a rerun need not repeat
-        model, sql = load_model(folder), (folder / "model.sql").read_bytes().decode()
+        model = load_model(folder)
+        sql = (folder / "model.sql").read_bytes().decode()
         dialect = report.run.settings.sql_dialect or model.sql_dialect
         if not (sql == to_sql(model, dialect) if same_release else comparison.has_the_effects(sql, model)):
             found["model.sql"] = ["it is not the SQL of model.json"]
@@ -160,7 +162,8 @@ def _rerun_differences(folder: Path, report: Report, same_release: bool) -> dict
 
 def _first(differences: Iterable[str]) -> list[str]:
     rest = iter(differences)
-    shown, more = list(islice(rest, _MOST_SHOWN)), sum(1 for _ in rest)
+    shown = list(islice(rest, _MOST_SHOWN))
+    more = sum(1 for _ in rest)
     return [*shown, f"{more:,} more differ"] if more else shown
 
 

@@ -74,7 +74,8 @@ def calibration(
 def _surplus(groups: list[tuple[int, float, float]], precision: float, least: float = 0.12) -> float:
     """The events in these deciles beyond those predicted, as a share of those; 0 unless it is clear."""
     rows, observed, predicted = np.array(groups).T
-    gap, expected = (observed - rows * predicted).sum(), rows @ predicted
+    gap = (observed - rows * predicted).sum()
+    expected = rows @ predicted
     error = np.sqrt(max(1, rows @ (predicted * (1 - predicted))) / precision)
     return float(gap / max(expected, 1e-9)) if abs(gap) > max(3.5 * error, least * expected) else 0.0
 

@@ -32,7 +32,8 @@ def even_cuts(ranking: Ranking, parts: int, least_rows: float) -> tuple[float, .
     else:
         wanted = round_cuts(ranking, [((k - 0.3) / parts, (k + 0.3) / parts) for k in range(1, parts)])
         wanted = wanted or round_cuts(ranking, list(pairwise(np.linspace(0, 1, parts + 1))))
-    cuts, above = [], float(ranking.size)
+    cuts = []
+    above = float(ranking.size)
     for edge, rows in zip(wanted, ranking.flagged(np.array(wanted))[0].tolist(), strict=True):
         if min(rows, above - rows) >= least_rows:
             cuts.append(edge)

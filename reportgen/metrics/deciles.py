@@ -23,7 +23,8 @@ def deciles(ranking: Ranking) -> list[Decile]:
     edges = ranking.edges(10)
     found = ranking.in_top(edges, ranking.events)
     scored = np.diff(ranking.in_top(edges, ranking.scores * ranking.rows))
-    events, rate = ranking.total_events, ranking.total_events / ranking.size
+    events = ranking.total_events
+    rate = ranking.total_events / ranking.size
     table = zip(
         *(part.tolist() for part in (np.diff(edges), np.diff(found), scored, edges[1:], found[1:])),
         strict=True,

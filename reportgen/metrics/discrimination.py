@@ -37,7 +37,8 @@ def auc(ranking: Ranking) -> float:
 
 def auc_interval(ranking: Ranking) -> tuple[float, float]:
     """The 95% interval of DeLong and others (1988); 0 to 1 where an outcome has only one row."""
-    area, variance = auc(ranking), 0.0
+    area = auc(ranking)
+    variance = 0.0
     for placed, counts in zip(
         _placements(ranking), (ranking.events, ranking.rows - ranking.events), strict=True
     ):
@@ -87,7 +88,8 @@ def sample_auc_interval(sample: Sample, scores: Floats, ranking: Ranking) -> tup
     if sample.is_simple:
         return auc_interval(ranking)
     area, error = _mean_and_error(sample, _entry_placements(sample, scores))
-    low, high = max(0.0, area - Z_95 * error), min(1.0, area + Z_95 * error)
+    low = max(0.0, area - Z_95 * error)
+    high = min(1.0, area + Z_95 * error)
     if sample.is_weighted:
         return low, high
     by_rows = auc_interval(ranking)  # repeats never make a figure surer

@@ -9,7 +9,8 @@ import scipy
 
 from reportgen.utils.arrays import Floats, Ints
 
-STABLE_BELOW, SHIFTED_ABOVE = 0.1, 0.25
+STABLE_BELOW = 0.1
+SHIFTED_ABOVE = 0.25
 # With ten bins, chance alone gives a PSI near 9 / rows.
 LEAST_ROWS = 100
 
@@ -22,7 +23,9 @@ class Shift:
 
 def shift(then: Sequence[float], now: Sequence[float], rows_then: float, rows_now: float) -> Shift:
     """The customary limits of PSI, but only where Pearson's test shows more than chance."""
-    index, before, after = psi(then, now), np.array(then), np.array(now)
+    index = psi(then, now)
+    before = np.array(then)
+    after = np.array(now)
     if rows_now < LEAST_ROWS:
         return Shift(index, "too few")
     pooled = (before * rows_then + after * rows_now) / (rows_then + rows_now)

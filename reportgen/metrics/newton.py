@@ -22,9 +22,11 @@ class Maximum:
 def evaluate(log_odds: Floats, event: Floats | Mask, mass: Floats | None) -> tuple[float, Floats, Floats]:
     """The log-likelihood, the probabilities and the weights of X'WX, with no overflow at any log-odds."""
     tail = np.exp(-np.abs(log_odds))
-    likelier, above = 1 / (1 + tail), (log_odds >= 0).astype(float)
+    likelier = 1 / (1 + tail)
+    above = (log_odds >= 0).astype(float)
     each = np.log(likelier) + log_odds * (event - above)
-    fitted, weights = np.maximum(tail, above) * likelier, tail * likelier**2
+    fitted = np.maximum(tail, above) * likelier
+    weights = tail * likelier**2
     return (
         (float(each.sum()), fitted, weights) if mass is None else (float(each @ mass), fitted, weights * mass)
     )
@@ -32,7 +34,8 @@ def evaluate(log_odds: Floats, event: Floats | Mask, mass: Floats | None) -> tup
 
 def slopes(blocks: Iterable[Block], beta: Floats) -> tuple[float, Floats]:
     """The log-likelihood and its gradient."""
-    likelihood, gradient = 0.0, np.zeros(len(beta))
+    likelihood = 0.0
+    gradient = np.zeros(len(beta))
     for block, event, mass in blocks:
         part, fitted, _ = evaluate(beta @ block, event, mass)
         likelihood += part
@@ -48,7 +51,9 @@ def derivatives(
     blocks: Iterable[Block], beta: Floats, offset: Floats | float = 0.0
 ) -> tuple[float, Floats, Floats]:
     """The log-likelihood, its gradient, and X'WX. It overwrites the blocks."""
-    likelihood, gradient, information = 0.0, np.zeros(len(beta)), np.zeros((len(beta), len(beta)))
+    likelihood = 0.0
+    gradient = np.zeros(len(beta))
+    information = np.zeros((len(beta), len(beta)))
     for block, event, mass in blocks:
         part, fitted, weights = evaluate(beta @ block + offset, event, mass)
         likelihood += part
@@ -76,7 +81,9 @@ def maximise(
     tolerance: float,
 ) -> Maximum:
     """Maximise a likelihood, less a ridge that keeps estimates finite. A step that loses is halved."""
-    beta, step, best = start, np.zeros(len(start)), -np.inf
+    beta = start
+    step = np.zeros(len(start))
+    best = -np.inf
     for _ in range(200):
         ahead = beta + step
         likelihood, gradient, information = slopes_at(ahead)
@@ -84,7 +91,8 @@ def maximise(
         if penalised < best - 1e-12 * abs(best):
             step /= 2
             continue
-        beta, best = ahead, penalised
+        beta = ahead
+        best = penalised
         covariance = np.linalg.inv(information + np.diag(ridge)).astype(float)
         step = covariance @ (gradient - ridge * beta)
         gain = float(step @ (gradient - ridge * beta))
@@ -99,7 +107,8 @@ def fit_groups(
     features: Floats, rows: Floats, events: Floats, offset: Floats | float = 0.0, tolerance: float = 1e-10
 ) -> Maximum:
     """A regression on a few features of grouped rows. The first feature is the constant."""
-    rates, start = events / rows, np.zeros(len(features))
+    rates = events / rows
+    start = np.zeros(len(features))
     offsets = np.broadcast_to(offset, len(rows))
     return maximise(
         lambda beta: summed(

@@ -104,10 +104,12 @@ def _cases_with(sample: Sample, outcome: bool) -> int:
 
 def _rates(scores: Scores, cutoff: float) -> dict[str, Rate]:
     """Wilson's intervals, on the independent cases behind each rate (Kott and Carr 1997)."""
-    sample, rates = scores.sample, scores.ranking.confusion(cutoff).rates()
+    sample = scores.sample
+    rates = scores.ranking.confusion(cutoff).rates()
     if sample.is_simple:
         return rates
-    event, flagged = sample.event, scores.values >= cutoff
+    event = sample.event
+    flagged = scores.values >= cutoff
     among = {
         "accuracy": None,
         "sensitivity": event,

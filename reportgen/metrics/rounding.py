@@ -24,7 +24,8 @@ def to_digits(value: float, digits: int = 3) -> float:
 
 def floors(values: Floats, digits: int) -> Floats:
     """The distinct results of rounding each value down to so many significant digits, highest first."""
-    ordered, found = np.sort(values), []
+    ordered = np.sort(values)
+    found = []
     end = len(ordered)
     while end:
         value = ordered[end - 1]
@@ -38,7 +39,8 @@ def roundest(above: float, at_most: float) -> float:
     """The roundest number in (above, at_most], and of those the nearest to the middle."""
     if above < 0 <= at_most:
         return 0.0
-    top, end = _power(max(abs(above), abs(at_most))), Decimal(repr(float(at_most)))
+    top = _power(max(abs(above), abs(at_most)))
+    end = Decimal(repr(float(at_most)))
     for power in range(top, top - 15, -1):
         for step in (Decimal(1).scaleb(power), Decimal(5).scaleb(power - 1)):
             if above < (highest := float((end / step).to_integral_value(ROUND_FLOOR) * step) + 0.0):

@@ -148,5 +148,6 @@ class Sample:
 def tally(groups: Ints, size: int, weights: Floats | None = None, only: Mask | None = None) -> Floats:
     """The weight of each group, or of `only` some of its entries."""
     if only is not None:
-        groups, weights = groups.compress(only), None if weights is None else weights.compress(only)
+        groups = groups.compress(only)
+        weights = None if weights is None else weights.compress(only)
     return np.bincount(groups, weights, size).astype(float)

@@ -126,7 +126,8 @@ def _copies(columns: list[Hashes], event: Mask) -> Hashes | None:
     """People who are merely alike differ in their outcomes, have near twins, and are as alike once shuffled."""
     if len(columns) < 2:
         return None
-    whole, random = row_hashes(columns, len(event)), np.random.RandomState(0)
+    whole = row_hashes(columns, len(event))
+    random = np.random.RandomState(0)
     for side in (event, ~event):
         alike = count_repeats(whole.compress(side))
         if alike < max(10, _LEAST_COPIED * side.sum()) or _outcomes_differ(whole, event):

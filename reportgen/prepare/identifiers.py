@@ -13,7 +13,8 @@ from reportgen.utils.arrays import Floats
 _CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d])[\w#/:-]+")
 _LONG_NUMBER = re.compile(r"(\d[ ./-]?){9}$")
 _MASK = re.compile(r"[Xx*•#\s.,-]+")
-MANY_VALUES, SEVERAL_VALUES = 30, 10
+MANY_VALUES = 30
+SEVERAL_VALUES = 10
 _LEAST_DISTINCT = 0.02  # of the rows; fewer values are branches or products
 
 

@@ -45,10 +45,12 @@ class Labelled:
 
     def row_amounts(self) -> Floats | None:
         """What each row of the table counts for, at the stated rate. None means one each."""
-        amounts, prior_odds_ratio = self.amounts.of(np.arange(self.table.size)), self.sample.prior_odds_ratio
+        amounts = self.amounts.of(np.arange(self.table.size))
+        prior_odds_ratio = self.sample.prior_odds_ratio
         if prior_odds_ratio == 1:
             return amounts
-        each, successes = 1.0 if amounts is None else amounts, self.outcome.successes
+        each = 1.0 if amounts is None else amounts
+        successes = self.outcome.successes
         events = each * self.outcome.event if successes is None else np.nan_to_num(successes)
         return np.asarray(each + (prior_odds_ratio - 1) * events)
 
@@ -124,7 +126,8 @@ def gather(
     if sample.weights is not None and sample.has_both_outcomes:
         _require_some_weight_for_each(sample, table.column(settings.weight or ""))
     if settings.population_rate is not None and sample.has_both_outcomes:
-        found, wanted = float(np.average(sample.event, weights=sample.amounts)), settings.population_rate
+        found = float(np.average(sample.event, weights=sample.amounts))
+        wanted = settings.population_rate
         sample = replace(sample, prior_odds_ratio=wanted / (1 - wanted) * (1 - found) / found)
     return Labelled(
         table=table,
@@ -204,7 +207,8 @@ def sample_of(outcome: Outcome, amounts: Amounts, usable: Mask) -> Sample:
 
 
 def require_enough(labelled: Labelled, which: str) -> None:
-    events, others = labelled.sample.events, labelled.sample.size - labelled.sample.events
+    events = labelled.sample.events
+    others = labelled.sample.size - labelled.sample.events
     if min(events, others) < LEAST_OF_EACH:
         raise Refusal(
             f"Of {which}, {events:,} had the event and {others:,} did not. At least {LEAST_OF_EACH} of each are needed."

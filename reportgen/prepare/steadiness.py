@@ -12,7 +12,9 @@ from reportgen.utils.arrays import Ints, Mask
 
 _STEADY = 0.9  # agreement beyond chance, as Cohen's kappa
 _COMMONEST = 0.1  # the most of the rows that one case may hold
-_ROWS_SEARCHED, _PAIRS_COMPARED, _COLUMNS_COMPARED = 20_000, 1000, 30
+_ROWS_SEARCHED = 20_000
+_PAIRS_COMPARED = 1000
+_COLUMNS_COMPARED = 30
 _CELLS_SEARCHED = 1_500_000
 
 

@@ -77,7 +77,8 @@ class Levels(Grouped):
         return {alias: label for alias, label in found.items() if alias not in labels}
 
     def tests(self) -> list[Spelt]:
-        aliases, field = self.aliases.items(), self.field
+        aliases = self.aliases.items()
+        field = self.field
         return [
             Spelt(field, label, seen, tuple(alias for alias, meant in aliases if meant == fold(label)))
             for label, seen in zip(self.labels, self.spellings, strict=True)

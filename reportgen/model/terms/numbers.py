@@ -23,7 +23,7 @@ _VALUE = "\0"  # which no name or message holds
 
 @dataclass(frozen=True, kw_only=True)
 class Number(Term):
-    """Its groups lie between the cuts; then come the blanks, and then each heap."""
+    """Its groups lie between the cuts; then come the blanks, and then each sentinel."""
 
     notation: Notation
     blank_listed: bool  # training had enough blanks to give them an effect of their own
@@ -44,7 +44,7 @@ class Number(Term):
 
     @property
     def measured(self) -> Field:
-        """The field without its heaps."""
+        """The field without its sentinels."""
         return replace(self.field, unknowns=self.unknowns + self.heaps)
 
     @property
@@ -53,7 +53,7 @@ class Number(Term):
 
     @property
     def heap_labels(self) -> list[str]:
-        return [Label("{value} (a code)", value=heap) for heap in self.heaps]
+        return [Label("{value} (a code)", value=sentinel) for sentinel in self.heaps]
 
     @property
     def group_labels(self) -> list[str]:
@@ -77,23 +77,27 @@ class Number(Term):
         groups = cut(values, self.cuts)
         if self.refuses_negatives:
             groups[values < 0] = self.blank_group
-        for at, heap in enumerate(self.heaps, self.blank_group + 1):
-            groups[values == heap] = at
+        for at, sentinel in enumerate(self.heaps, self.blank_group + 1):
+            groups[values == sentinel] = at
         return groups
 
     def _branches_apart(self, start: float) -> list[Branch]:
         effects = self.heap_effects or [0.0] * len(self.heaps)
-        heaps = zip(self.heap_labels, self.heaps, effects, strict=True)
+        sentinels = zip(self.heap_labels, self.heaps, effects, strict=True)
         branches = [
             Branch(BLANK, Blank(self.field), start + self.blank_effect),
-            *(Branch(label, Compare(self.field, "=", heap), start + effect) for label, heap, effect in heaps),
+            *(
+                Branch(label, Compare(self.field, "=", sentinel), start + effect)
+                for label, sentinel, effect in sentinels
+            ),
         ]
         if self.refuses_negatives:
             branches.append(Branch(BLANK, Compare(self.field, "<", 0.0), start + self.blank_effect))
         return branches
 
     def oddities(self, reader: Reader) -> Iterator[tuple[Oddity, Mask]]:
-        written, unreadable = reader.written_numbers(self.field), reader.unreadable(self.field)
+        written = reader.written_numbers(self.field)
+        unreadable = reader.unreadable(self.field)
         values = reader.numbers(self.measured)
         yield "unreadable", unreadable
         impossible = (values < 0) & self.refuses_negatives
@@ -176,7 +180,7 @@ class Line(Number):
             return [self.filled(reader)]
         values = reader.numbers(self.field)
         blanks = [np.isnan(values)] if self.blank_listed else []
-        return [self.filled(reader), *blanks, *(values == heap for heap in self.heaps)]
+        return [self.filled(reader), *blanks, *(values == sentinel for sentinel in self.heaps)]
 
     def fitted(self, effects: Floats, sizes: Floats) -> Self:
         slope, *apart = effects.tolist()
@@ -238,8 +242,8 @@ class Bands(Number, Grouped):
         return [*self.effects, self.blank_effect, *self.heap_effects]
 
     def with_effects(self, by_group: list[float]) -> Self:
-        bands, (blank, *heaps) = by_group[: self.blank_group], by_group[self.blank_group :]
-        return replace(self, effects=tuple(bands), blank_effect=blank, heap_effects=tuple(heaps))
+        bands, (blank, *sentinels) = by_group[: self.blank_group], by_group[self.blank_group :]
+        return replace(self, effects=tuple(bands), blank_effect=blank, heap_effects=tuple(sentinels))
 
     @property
     def unanswered_groups(self) -> list[int]:
