@@ -53,7 +53,7 @@ def eligible(labelled: Labelled, settings: Settings, rows: Ints, scores: Floats)
     cases = np.arange(table.size) if key is None else numbered(key_hashes(key, np.arange(table.size)))
     may = np.ones(len(rows), dtype=bool)
     for text in settings.skips:
-        may &= ~_skipped(table, parse(table, "--skip", text), cases, rows)
+        may &= ~_skipped(table, parse(table, "skip", text), cases, rows)
     if key is None:
         return Eligible(np.ones(len(rows), dtype=bool), may)
     date, days = _changing_date(labelled, settings, rows, cases[rows])
@@ -65,7 +65,7 @@ def eligible(labelled: Labelled, settings: Settings, rows: Ints, scores: Floats)
 
 def _skipped(table: Table, condition: Condition, cases: Ints, rows: Ints) -> Mask:
     """One row keeps its whole case off. Where the offered rows are blank, the case's earlier rows count."""
-    meets = rows_meeting(table, "--skip", condition)
+    meets = rows_meeting(table, "skip", condition)
     is_filled = table.column(condition.column).codes >= 0
 
     def in_any(marked: Mask, among: Ints | slice) -> Mask:
@@ -78,7 +78,7 @@ def unclear_skips(table: Table, settings: Settings, listed: Ints) -> list[Unclea
     """An opt-out that is spelt in a new way, or that an export has emptied, would skip nobody."""
     found = []
     for text in settings.skips:
-        condition = parse(table, "--skip", text)
+        condition = parse(table, "skip", text)
         column = table.column(condition.column)
         if not len(column.spellings) and condition.value:
             found.append(UnclearSkip(text, blank=len(listed), similar=0))

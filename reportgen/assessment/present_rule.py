@@ -34,10 +34,8 @@ def compare_with_rule(
         judged = judged.take(may)
     sample = judged.sample
     amounts = judged.sample.each
-    conditions = [parse(labelled.table, "--rule", text) for text in settings.rule]
-    chosen = np.all([rows_meeting(labelled.table, "--rule", each) for each in conditions], axis=0)[
-        sample.rows
-    ]
+    conditions = [parse(labelled.table, "rule", text) for text in settings.rule]
+    chosen = np.all([rows_meeting(labelled.table, "rule", each) for each in conditions], axis=0)[sample.rows]
     stakes = stakes_of(labelled, settings, sample.rows, judged.values, correct)
     outcome = judged.values if is_expected else sample.event.astype(float)
     worth = outcome if stakes.values is None else outcome * stakes.values

@@ -14,6 +14,7 @@ from reportgen.fitting.rows import Rows
 from reportgen.fitting.sentinels import find_sentinels, stray_negatives, unknowns
 from reportgen.intake import Column
 from reportgen.language.numbers import plain
+from reportgen.language.options import Option
 from reportgen.metrics.cuts import even_cuts
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.rounding import outward
@@ -198,7 +199,12 @@ def _as_cut(line: Line, cuts: tuple[float, ...], rows: Rows) -> Bands:
     cases = tally(bands.groups(rows.reader), len(bands.group_labels))
     if rows.is_final and not cases[: len(cuts) + 1].all():
         raise Refusal(
-            f'--cuts leaves no training row of "{clip(line.name)}" in the band "{bands.group_labels[cases.argmin()]}". '
-            f"Its values run from about {plain(line.low)} to {plain(line.high)}. Remove a cut there."
+            '{cuts} leaves no training row of "{column}" in the band "{band}". Its values run from about {low} to '
+            "{high}. Remove a cut there.",
+            cuts=Option("cuts"),
+            column=clip(line.name),
+            band=bands.group_labels[cases.argmin()],
+            low=plain(line.low),
+            high=plain(line.high),
         )
     return bands

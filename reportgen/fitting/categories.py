@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.errors import Refusal, nearest
 from reportgen.fitting.rows import Rows
 from reportgen.intake import Column
+from reportgen.language.options import Option
 from reportgen.metrics.sample import FEWEST_NAMED, Sample, small_below, tally
 from reportgen.model.expression import Field
 from reportgen.model.reader import UNREADABLE, Reader
@@ -58,8 +59,12 @@ def levels_of(column: Column, rows: Rows, roles: Roles, numeric: bool) -> Levels
         ]
     elif len(keys) > min(MOST_EXACT_LEVELS, max(2, total / 2)) and rows.is_final:
         raise Refusal(
-            f'--feature "{clip(name)}" has {len(keys):,} different values, too many to give each an effect. '
-            "Leave it out, turn it into a number, or use --keep, which pools the rare ones."
+            '"{column}" has {values} different values, too many for {feature} to give each an effect. Leave it '
+            "out, turn it into a number, or use {keep}, which pools the rare ones.",
+            column=clip(name),
+            values=f"{len(keys):,}",
+            feature=Option("feature"),
+            keep=Option("keep"),
         )
     elif len(keys) == 2 and found[keys[1]].cases < FEWEST_NAMED and name not in roles.kept:
         return Drop(name, "nearly-same")
@@ -95,5 +100,11 @@ def reference_key(name: str, reference: str | None, found: dict[str, Level], mus
     key = "" if fold(reference) == BLANK and BLANK not in found else fold(reference)
     if key not in found and must_exist:
         options = nearest(reference, (level.spellings[0] or BLANK for level in found.values()))
-        raise Refusal(f'--reference: no training row of "{clip(name)}" is "{clip(reference)}". {options}')
+        raise Refusal(
+            '{reference} names "{level}", but no training row of "{column}" has that value. {options}',
+            reference=Option("reference"),
+            level=clip(reference),
+            column=clip(name),
+            options=options,
+        )
     return key if key in found else None

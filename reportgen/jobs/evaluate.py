@@ -19,6 +19,7 @@ from reportgen.metrics.performance import Scores
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.identifiers import guessed_ids
 from reportgen.prepare.labelled import gather, require_enough, stated_outcome
+from reportgen.prepare.named_columns import column_for
 from reportgen.prepare.roles import amount_columns, unused_columns
 from reportgen.prepare.yes_and_no import NO, YES
 from reportgen.results import Evaluated, Run
@@ -44,7 +45,7 @@ def run_evaluate(request: Request) -> Run:
     values = {column.name: _scores(column, target) for column in columns}
     first = columns[0].name
     taken = {target.name, *values, *amount_columns(table, settings)}
-    ids = guessed_ids(table, taken, None if settings.id is None else table.column(settings.id))
+    ids = guessed_ids(table, taken, None if settings.id is None else column_for(table, "id", settings.id))
 
     request.progress("Measuring")
     # Scores are compared on the same rows, so a row with an outcome needs them all.

@@ -13,6 +13,7 @@ from reportgen.language.messages import listed
 from reportgen.language.options import Option
 from reportgen.prepare import hints
 from reportgen.prepare.conditions import parse, rows_meeting
+from reportgen.prepare.named_columns import columns_for
 from reportgen.prepare.yes_and_no import NO, YES
 from reportgen.utils.text import clip, fold
 
@@ -46,13 +47,14 @@ def open_inputs(
         ),
         "join": (bool(table.joins), "there is no second table to join"),
     }
-    unused = {name: why for name, (applies, why) in rules.items() if not applies}
-    for name in (*settings.show, *settings.segment, *filter(None, (settings.value_column, settings.period))):
-        table.column(name)  # a misspelt name should not wait for the fit
-    for flag, conditions in (("--skip", settings.skips), ("--rule", settings.rule)):
+    unused: Ignored = {name: why for name, (applies, why) in rules.items() if not applies}
+    opened = Opened(table, settings, {}).ignoring(overruled(settings) | unused)
+    # A misspelt name should not wait for the fit.
+    columns_for(table, opened.settings, "show", "segment", "value_column", "period")
+    for setting, conditions in (("skip", opened.settings.skips), ("rule", opened.settings.rule)):
         for text in conditions:
-            rows_meeting(table, flag, parse(table, flag, text))
-    return Opened(table, settings, {}).ignoring(overruled(settings) | unused)
+            rows_meeting(table, setting, parse(table, setting, text))
+    return opened
 
 
 def require_target(inputs: Sequence[Input], settings: Settings) -> str:

@@ -25,6 +25,7 @@ from reportgen.model.stored import Model
 from reportgen.prepare.amounts import read_amounts
 from reportgen.prepare.identifiers import guessed_ids
 from reportgen.prepare.labelled import Labelled, gather, refuse_face_value, sample_of
+from reportgen.prepare.named_columns import column_for
 from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, later_outcome, read_successes
 from reportgen.prepare.roles import amount_columns, unused_columns
 from reportgen.results import Provenance, Run, Scored, ScoredRows
@@ -94,7 +95,7 @@ def _outcome(model: Model, table: Table, settings: Settings) -> tuple[Outcome, l
     if settings.target is None and not table.find(model.target.column):
         nothing = np.zeros(table.size, dtype=bool)
         return Outcome(model.target, nothing, nothing), []
-    column = table.column(settings.target or model.target.column)
+    column = column_for(table, "target", settings.target or model.target.column)
     if settings.trials is not None:
         return read_successes(column, table.column(settings.trials)), []
     return later_outcome(column, model.target, settings.event, settings.non_event)
@@ -106,8 +107,7 @@ def _new_cases(
     """The cases that the model may be judged on; and the build's rows, if they can be told."""
     table, settings = opened.table, opened.settings
     taken = {column.name for column in scoring.used} | set(amount_columns(table, settings))
-    named_id = table.column(settings.id) if settings.id else table.find(scoring.model.id or "")
-    ids = guessed_ids(table, taken, named_id if settings.id or scoring.model.id else None)
+    ids = guessed_ids(table, taken, _named_id(scoring.model, table, settings))
     amounts = read_amounts(table, settings, scoring.outcome.known)
     counts_someone = ~amounts.none_of(table.size)
     has_outcome = scoring.outcome.known & counts_someone
@@ -133,6 +133,12 @@ def _new_cases(
         table, scoring.outcome, settings, ids=ids, taken=taken, unusable=unusable, replay=request.replay
     )
     return replace(labelled, exclusions={}), old  # every row is scored
+
+
+def _named_id(model: Model, table: Table, settings: Settings) -> Column | None:
+    if settings.id is not None:
+        return column_for(table, "id", settings.id)
+    return table.find(model.id) if model.id else None
 
 
 def _can_be_judged(labelled: Labelled) -> bool:

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from reportgen.config.ignored import Ignored
 from reportgen.config.settings import NONE, Settings
 from reportgen.config.sources import settings_for
 from reportgen.errors import Refusal
 from reportgen.intake import Table
 from reportgen.jobs.opening import Opened
-from reportgen.language.options import Option
+from reportgen.language.options import LazyText, Option
 from reportgen.metrics.cutoffs import named_rule
 from reportgen.model.stored import LOOK, Model
 from reportgen.prepare.conditions import concerns, parse, rows_meeting
@@ -32,14 +33,16 @@ def with_the_models_look(settings: Settings, model: Model) -> Settings:
 def with_the_models_choices(opened: Opened, model: Model) -> Opened:
     """The build's settings file may name columns that this file lacks; its rows count as the model's did."""
     table, settings = opened.table, opened.settings
-    absent = {
+    absent: Ignored = {
         name: f'the file has no column "{column}"'
         for name in ("target", "id", "case", "count", "trials", "weight")
         if name not in settings.typed
         and (column := getattr(settings, name))
         and not _has(table, name, column)
     }
-    opened = opened.ignoring(absent | ({} if settings.control else {"seed": "only --control draws anything"}))
+    if not settings.control:
+        absent["seed"] = LazyText("only {control} draws anything", control=Option("control"))
+    opened = opened.ignoring(absent)
     if opened.settings.target is None and not table.find(model.target.column):
         opened = opened.ignoring(
             dict.fromkeys(("event", "non_event", "population_rate"), "the file has no outcomes")
@@ -77,7 +80,7 @@ def with_the_models_skips(opened: Opened, model: Model, has_list: bool) -> Opene
     kept = [text for text in model.skip if has_list or concerns(table, text)]
     for text in kept:
         try:
-            rows_meeting(table, "--skip", parse(table, "--skip", text))
+            rows_meeting(table, "skip", parse(table, "skip", text))
         except Refusal as refusal:
             raise Refusal(
                 'The model keeps everyone with "{condition}" off its lists, and that cannot be checked here.\n'

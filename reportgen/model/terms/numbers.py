@@ -33,7 +33,7 @@ class Number(Term):
     high: float
     whole: bool
     typical: float  # the training median, which stands in for a blank
-    heaps: tuple[float, ...] = ()  # codes such as 999 that training met, each with an effect of its own
+    heaps: tuple[float, ...] = ()  # sentinel values such as 999 that training met; model.json has this name
     heap_effects: tuple[float, ...] = ()
     unknowns: tuple[float, ...] = ()  # codes that count as a blank
     refuses_negatives: bool = False  # training had none, and an impossible answer must not win an approval
@@ -52,17 +52,17 @@ class Number(Term):
         return (self.field,)
 
     @property
-    def heap_labels(self) -> list[str]:
+    def sentinel_labels(self) -> list[str]:
         return [Label("{value} (a code)", value=sentinel) for sentinel in self.heaps]
 
     @property
     def group_labels(self) -> list[str]:
-        return [*band_labels(self.cuts, self.whole, self.is_flag), BLANK, *self.heap_labels]
+        return [*band_labels(self.cuts, self.whole, self.is_flag), BLANK, *self.sentinel_labels]
 
     @property
     def apart(self) -> list[str]:
         """The levels that lie outside the scale."""
-        return [BLANK, *self.heap_labels] if self.blank_listed else self.heap_labels
+        return [BLANK, *self.sentinel_labels] if self.blank_listed else self.sentinel_labels
 
     @property
     def blank_group(self) -> int:
@@ -83,7 +83,7 @@ class Number(Term):
 
     def _branches_apart(self, start: float) -> list[Branch]:
         effects = self.heap_effects or [0.0] * len(self.heaps)
-        sentinels = zip(self.heap_labels, self.heaps, effects, strict=True)
+        sentinels = zip(self.sentinel_labels, self.heaps, effects, strict=True)
         branches = [
             Branch(BLANK, Blank(self.field), start + self.blank_effect),
             *(
