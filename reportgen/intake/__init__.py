@@ -7,7 +7,8 @@ tables, and `columns` reads each column as numbers, dates or text. `reading` cal
 from reportgen.intake.columns.column import Column
 from reportgen.intake.columns.notation import Notation
 from reportgen.intake.columns.placeholders import is_placeholder
-from reportgen.intake.reading import Input, fingerprint, read
+from reportgen.intake.files import Input, fingerprint
+from reportgen.intake.reading import read
 from reportgen.intake.records import Join, Source
 from reportgen.intake.repairs import Repair
 from reportgen.intake.table import Table

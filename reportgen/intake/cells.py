@@ -15,10 +15,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from python_calamine import CellError
 
+from reportgen.utils.arrays import Floats, Mask
 from reportgen.utils.cores import cached_property
 
-Mask = NDArray[np.bool_]
-Floats = NDArray[np.float64]
 Codes = NDArray[np.int32]
 Indexes = NDArray[np.int64]
 
@@ -26,12 +25,12 @@ EXACT = 2**53  # whole numbers beyond this lose digits in a float
 _PADDING = " \t\r\n\v\f\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"
 
 
-def flags(array: pa.Array) -> Mask:
+def to_mask(array: pa.Array) -> Mask:
     return np.asarray(array.to_numpy(zero_copy_only=False), dtype=np.bool_)
 
 
 def matches(texts: pa.Array, pattern: str) -> Mask:
-    return flags(pc.match_substring_regex(texts, pattern)) if len(texts) else np.zeros(0, np.bool_)
+    return to_mask(pc.match_substring_regex(texts, pattern)) if len(texts) else np.zeros(0, np.bool_)
 
 
 def codes_of(indices: pa.Array) -> Codes:
@@ -113,7 +112,9 @@ def concatenate(parts: Sequence[Cells]) -> Cells:
     texts = pc.utf8_trim(pa.concat_arrays([part.texts for part in parts]), _PADDING)
     distinct = pc.if_else(pc.equal(texts, ""), None, texts).dictionary_encode()
     text_codes = codes_of(distinct.indices)
-    codes, next_text, next_number = [], 0, len(distinct.dictionary)
+    codes = []
+    next_text = 0
+    next_number = len(distinct.dictionary)
     for part in parts:
         own_texts = text_codes[next_text : next_text + len(part.texts)]
         own_numbers = np.arange(next_number, next_number + len(part.numbers), dtype=np.int32)

@@ -12,7 +12,7 @@ _folded = lru_cache(maxsize=8192)(fold)
 
 
 @lru_cache(maxsize=8192)
-def squeezed(name: str) -> str:
+def loose_key(name: str) -> str:
     return re.sub("[_ -]", "", fold(name)) or fold(name)
 
 
@@ -20,7 +20,7 @@ def position(name: str, names: Sequence[str]) -> int | None:
     """Whatever its case; failing that, whatever its spaces, hyphens and underscores."""
     if found := _matching(name, names, _folded):
         return found[0]
-    found = _matching(name, names, squeezed)
+    found = _matching(name, names, loose_key)
     return found[0] if len(found) == 1 else None
 
 

@@ -65,7 +65,7 @@ def _as_dates(labels: list[str]) -> Places:
     if not all(any(map(str.isdigit, label)) for label in labels):
         return None
     readings = read_dates(pa.array(labels, pa.string()))
-    seconds = readings.values(readings.shown_first() is not False)
+    seconds = readings.values(first=readings.shown_first() is not False)
     return None if np.isnan(seconds).any() else seconds.tolist()
 
 

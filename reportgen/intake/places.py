@@ -64,8 +64,8 @@ def at_start(where: str) -> str:
 
 
 @dataclass(frozen=True)
-class Stretch:
-    """A run of a column's rows that comes from one column of one source."""
+class SourceRange:
+    """The part of a column that comes from one column of one source."""
 
     prefix: str  # the file or sheet, where there are several
     column: int | None  # None where columns have no letters
@@ -76,15 +76,17 @@ class Stretch:
 class Origin:
     """Where each cell of a column stands in its file."""
 
-    stretches: tuple[Stretch, ...]
+    ranges: tuple[SourceRange, ...]
     order: NDArray[np.int64] | None = None  # after a join, each row's index in them, or -1
 
     def place(self, index: int) -> str:
         index = index if self.order is None else int(self.order[index])
-        for stretch in self.stretches:
-            if 0 <= index < len(stretch.rows):
-                row = int(stretch.rows[index])
-                place = row_place(row) if stretch.column is None else address(row - 1, stretch.column)
-                return prefixed(stretch.prefix, place)
-            index -= len(stretch.rows)
-        return prefixed(self.stretches[0].prefix, Label("(no matching row)"))
+        for source_range in self.ranges:
+            if 0 <= index < len(source_range.rows):
+                row = int(source_range.rows[index])
+                place = (
+                    row_place(row) if source_range.column is None else address(row - 1, source_range.column)
+                )
+                return prefixed(source_range.prefix, place)
+            index -= len(source_range.rows)
+        return prefixed(self.ranges[0].prefix, Label("(no matching row)"))

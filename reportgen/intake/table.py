@@ -60,9 +60,11 @@ def make_columns(
     """Columns that settle each other's ambiguities, from the name, cells and origin of each."""
     contents = [Contents(cells) for _, cells, _ in parts]
     point_is_usual = all(source.delimiter == "," or source.header_row is None for source in sources)
-    conventions = Conventions(settings, contents, point_is_usual, is_stacked=len(sources) > 1)
+    conventions = Conventions(
+        settings=settings, columns=contents, point_is_usual=point_is_usual, is_stacked=len(sources) > 1
+    )
     stores_numbers = all(source.encoding is None or source.header_row is None for source in sources)
     return tuple(
-        Column(name, held, origin, conventions, stores_numbers)
+        Column(name=name, raw=held, origin=origin, conventions=conventions, stores_numbers=stores_numbers)
         for (name, _, origin), held in zip(parts, contents, strict=True)
     )

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from reportgen.config.settings import Settings
 from reportgen.errors import Refusal
 from reportgen.intake.columns.contents import FEW_VALUES
-from reportgen.intake.combine import only_in, partners_in, stackable
 from reportgen.intake.grid import Grid
+from reportgen.intake.keys import partners_in
 from reportgen.intake.layout.cut import cut_table
 from reportgen.intake.layout.header import find_header
 from reportgen.intake.phrases import joined
 from reportgen.intake.places import describe
 from reportgen.intake.repairs import Repair
+from reportgen.intake.stack import only_in, stackable
 from reportgen.intake.table import Table
 from reportgen.language.options import Option
 from reportgen.utils.text import clip

@@ -13,7 +13,7 @@ from reportgen.model.expression import Both, Choice, Compare, Field, Not, Scaled
 from reportgen.utils.arrays import Floats, Ints, Mask
 from reportgen.utils.text import fold
 
-Kept = TypeVar("Kept")
+Cached = TypeVar("Cached")
 _SIGNS = {"<": operator.lt, "=": operator.eq, ">": operator.gt, ">=": operator.ge}
 UNREADABLE = "\0"  # the spelling of a code that is no number, which no label has
 
@@ -21,33 +21,37 @@ UNREADABLE = "\0"  # the spelling of a code that is no number, which no label ha
 class Reader:
     """Nothing is learnt from the rows, so each gives the same alone. A column is parsed once for all subsets."""
 
-    def __init__(self, table: Table, as_written: bool = False) -> None:
+    def __init__(self, table: Table, *, as_written: bool = False) -> None:
         """`as_written` is for the table that a model learns its notations from."""
-        self._table, self._as_written = table, as_written
+        self._table = table
+        self._as_written = as_written
         self._rows: Ints | None = None
-        self._whole: dict[Hashable, Any] = {}
-        self._own: dict[Hashable, Any] = {}
+        self._shared_cache: dict[Hashable, Any] = {}  # about all rows, so subsets share it
+        self._own_cache: dict[Hashable, Any] = {}
         self._supposed: dict[str, float] = {}
         self.size = table.size
 
     def at(self, rows: Ints) -> "Reader":
         """These rows of the whole table."""
-        subset = Reader(self._table, self._as_written)
-        subset._rows, subset._whole, subset.size = rows, self._whole, len(rows)
+        subset = Reader(self._table, as_written=self._as_written)
+        subset._rows = rows
+        subset._shared_cache = self._shared_cache
+        subset.size = len(rows)
         return subset
 
     def supposing(self, name: str, value: float) -> "Reader":
         """The same rows, if all had this number in that column. NaN leaves it blank, for a label too."""
         changed = copy(self)
-        changed._own, changed._supposed = {}, {name: value}
+        changed._own_cache = {}
+        changed._supposed = {name: value}
         return changed
 
     @staticmethod
-    def _once(cache: dict[Hashable, Any], key: Hashable, make: Callable[[], Kept]) -> Kept:
+    def _cached(cache: dict[Hashable, Any], key: Hashable, make: Callable[[], Cached]) -> Cached:
         if key not in cache:
             cache[key] = make()
-        kept: Kept = cache[key]
-        return kept
+        value: Cached = cache[key]
+        return value
 
     def _at_rows(self, values: NDArray[Any]) -> NDArray[Any]:
         return values if self._rows is None else values.take(self._rows)
@@ -57,9 +61,9 @@ class Reader:
 
         def read() -> Column:
             column = self._table.column(field.name)
-            return column if self._as_written else column.read_as(field.notation, as_text)
+            return column if self._as_written else column.read_as(field.notation, as_text=as_text)
 
-        return self._once(self._whole, (field.name, field.notation, as_text), read)
+        return self._cached(self._shared_cache, (field.name, field.notation, as_text), read)
 
     def written_numbers(self, field: Field) -> Floats:
         """With the unknowns still in them."""
@@ -73,7 +77,7 @@ class Reader:
         if not field.unknowns:
             return values
         key = ("range", field.name, field.notation)
-        low, high = self._once(self._whole, key, lambda: _range(self.column(field).numbers()))
+        low, high = self._cached(self._shared_cache, key, lambda: _range(self.column(field).numbers()))
         possible = [unknown for unknown in field.unknowns if low <= unknown <= high]
         return np.where(np.isin(values, possible), np.nan, values) if possible else values
 
@@ -83,7 +87,7 @@ class Reader:
     def spellings(self, field: Field) -> tuple[Ints, list[str]]:
         """Each row's index into the distinct spellings, -1 for a blank. As codes, 1.0 and 01 are both "1"."""
         key = ("spellings", field.name, field.notation, field.reads)
-        codes, texts = self._once(self._whole, key, lambda: _spellings(self.column(field), field))
+        codes, texts = self._cached(self._shared_cache, key, lambda: _spellings(self.column(field), field))
         return self._at_rows(codes), texts
 
     def levels(self, field: Field) -> tuple[Ints, dict[str, int]]:
@@ -95,7 +99,7 @@ class Reader:
             return np.array([*(known.setdefault(key, len(known)) for key in keys), 0], np.int32), known
 
         key = ("levels", field.name, field.notation, field.reads)
-        of_spelling, known = self._once(self._whole, key, number)
+        of_spelling, known = self._cached(self._shared_cache, key, number)
         if field.name in self._supposed:
             return np.zeros(self.size, np.int32), known
         return of_spelling.take(self.spellings(field)[0]), known
@@ -111,10 +115,10 @@ class Reader:
             return self._holds(test.first, read) & self._holds(test.second, read)
         field = test.field
         if field.reads == "number":
-            values = self._once(read, field, lambda: self.numbers(field))
+            values = self._cached(read, field, lambda: self.numbers(field))
             found = _SIGNS[test.sign](values, test.value) if isinstance(test, Compare) else np.isnan(values)
         else:
-            levels, known = self._once(read, field, lambda: self.levels(field))
+            levels, known = self._cached(read, field, lambda: self.levels(field))
             found = levels == (known.get(fold(test.label), -1) if isinstance(test, Spelt) else 0)
             for alias in known.keys() & (test.aliases if isinstance(test, Spelt) else ()):
                 found |= levels == known[alias]
@@ -125,14 +129,15 @@ class Reader:
         tests = tuple(branch.test for branch in choice if branch.test)
 
         def first() -> Ints:
-            taken, undecided = np.zeros(self.size, np.int16), np.ones(self.size, dtype=bool)
+            taken = np.zeros(self.size, np.int16)
+            undecided = np.ones(self.size, dtype=bool)
             read: dict[Hashable, Any] = {}
             for test in tests:
                 undecided &= ~self._holds(test, read)
                 taken += undecided
             return taken
 
-        return self._once(self._own, tests, first)
+        return self._cached(self._own_cache, tests, first)
 
     def values(self, choice: Choice) -> Floats:
         taken = self.branches(choice)

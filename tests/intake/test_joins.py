@@ -25,8 +25,8 @@ def scores(column):
 def test_each_join_is_recorded(files):
     table = load(*files(TICKETS, OUTCOMES, DETAILS), **JOINING)
     assert table.joins == (
-        Join("0.csv", "Customer", ("Tickets",), unmatched=30, rows=40),
-        Join("2.csv", "Customer", ("Tenure", "Charge", "Plan"), unmatched=0, rows=40),
+        Join(other="0.csv", key="Customer", columns=("Tickets",), unmatched=30, rows=40),
+        Join(other="2.csv", key="Customer", columns=("Tenure", "Charge", "Plan"), unmatched=0, rows=40),
     )
 
 

@@ -83,6 +83,7 @@ def test_other_sheets_go_unmentioned(book, other):
     assert load(book(Data=CLEAN, Other=other), target="Churn").repairs == ()
 
 
+@pytest.mark.slow
 def test_a_run_that_mentions_a_sheet_can_be_repeated(book, tmp_path):
     path = book(Status=STATUS, Usage=USAGE)
     folder = reportgen.build(path, "Churn", formats="none").save(tmp_path / "report")

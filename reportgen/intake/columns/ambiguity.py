@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.intake.cells import Floats, Mask
+from reportgen.utils.arrays import Floats, Mask
 from reportgen.utils.cores import cached_property
 
 
@@ -43,6 +43,6 @@ class Readings:
             return shown
         return told_first
 
-    def values(self, first: bool) -> Floats:
+    def values(self, *, first: bool) -> Floats:
         preferred, other = (self.first, self.second) if first else (self.second, self.first)
         return np.where(np.isnan(preferred), other, preferred)

@@ -8,17 +8,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.errors import Refusal, nearest
-from reportgen.intake.cells import Mask, matches
+from reportgen.intake.cells import matches
 from reportgen.intake.columns.contents import Contents
 from reportgen.intake.columns.notation import ranges_among
 from reportgen.intake.columns.numbers import read_numbers
 from reportgen.intake.names import position
 from reportgen.intake.places import at_start
 from reportgen.language.options import Option
+from reportgen.utils.arrays import Mask
 from reportgen.utils.text import clip, tidy
 
 
-def by_column(entries: Sequence[str], names: Sequence[str], where: str, may_lack: bool) -> list[list[str]]:
+def by_column(entries: Sequence[str], names: Sequence[str], where: str, *, may_lack: bool) -> list[list[str]]:
     """Each column's values, from entries of the form [COLUMN=]VALUE."""
     values: list[list[str]] = [[] for _ in names]
     for entry in entries:
@@ -59,18 +60,21 @@ def _parsed(entry: str, names: Sequence[str]) -> tuple[Sequence[int], str]:
 
 def entries_among(contents: Contents, values: Sequence[str], decimal_point: bool | None) -> Mask:
     """The entries that are one of the values: in any case and spacing, or as a number."""
-    cells, declared = contents.written, pa.array(values, pa.string())
+    cells = contents.written
+    declared = pa.array(values, pa.string())
     spelt = (
         r"[\s\pZ]+".join(map(re.escape, value.split()))
         for value in pc.utf8_normalize(declared, "NFKD").to_pylist()
     )
     found = cells.entries(matches(pc.utf8_normalize(cells.texts, "NFKD"), f"(?i)^({'|'.join(spelt)})$"))
-    sought, ranges = read_numbers(declared).readings, ranges_among(values)
+    sought = read_numbers(declared).readings
+    ranges = ranges_among(values)
     if sought.readable.any() or ranges:
-        readings, point = contents.as_numbers.readings, decimal_point is not False
+        readings = contents.as_numbers.readings
+        point = decimal_point is not False
         unsettled = readings.ambiguous & (decimal_point is None)
-        held = np.append(np.where(unsettled, np.nan, readings.values(point)), cells.numbers)
-        found |= np.isin(held, sought.values(point))
+        held = np.append(np.where(unsettled, np.nan, readings.values(first=point)), cells.numbers)
+        found |= np.isin(held, sought.values(first=point))
         for low, high in ranges:
             found |= (held >= low) & (held <= high)
     return found

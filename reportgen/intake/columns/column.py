@@ -9,16 +9,17 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from reportgen.errors import Refusal
-from reportgen.intake.cells import Cells, Codes, Floats, Mask, concatenate, look_up, matches, spell_numbers
+from reportgen.intake.cells import Cells, Codes, concatenate, look_up, matches, spell_numbers
 from reportgen.intake.columns import blanks, dates, value_labels
 from reportgen.intake.columns.contents import MOSTLY_DATES, Contents, Kind
 from reportgen.intake.columns.conventions import Conventions
-from reportgen.intake.columns.notation import Labels, Notation, bare_codes
+from reportgen.intake.columns.notation import Notation, ValueLabels, bare_codes
 from reportgen.intake.columns.scales import UnitScale, find_scale, has_lost_its_point
 from reportgen.intake.places import Origin
 from reportgen.intake.repairs import SHOWN, Repair, RepairCode
 from reportgen.language.messages import Label, Slot
 from reportgen.language.options import Option
+from reportgen.utils.arrays import Floats, Mask
 from reportgen.utils.cores import cached_property
 from reportgen.utils.text import clip, fold
 
@@ -30,7 +31,7 @@ class Citation(NamedTuple):
     examples: tuple[str, ...]  # their different texts
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Column:
     name: str
     raw: Contents  # before codes are labelled, declared blanks are emptied, and units and limits are read
@@ -38,12 +39,12 @@ class Column:
     conventions: Conventions
     stores_numbers: bool  # the source can tell a number from a text, as a CSV file cannot
     blanks: tuple[str, ...] = ()  # declared by the settings or by the file
-    labels: Labels = ()  # the file's value labels
+    labels: ValueLabels = ()  # the file's value labels
     stored: Cells | None = None  # the file's own numbers, where `raw` holds what they stand for
     imposed: Notation | None = None  # a model's, in place of what the cells would show
     as_text: bool = False  # that model looks for words in it
 
-    def read_as(self, notation: Notation, as_text: bool = False) -> "Column":
+    def read_as(self, notation: Notation, *, as_text: bool = False) -> "Column":
         """The same cells read as a model says. What is declared blank for this file stays blank too."""
         takes_stored = not (notation.decoded or notation.duration or as_text)
         raw = Contents(self.stored) if takes_stored and self.stored else self.raw
@@ -74,15 +75,15 @@ class Column:
         return value_labels.labelled(self.raw, self._labels_read) if self._labels_read else self.raw
 
     @cached_property
-    def _labels_read(self) -> Labels:
+    def _labels_read(self) -> ValueLabels:
         if self.imposed is not None and (self.labels or self.imposed.labels):
-            return value_labels.as_learnt(self.raw, self.labels, self.imposed.labels, self.as_text)
+            return value_labels.as_learnt(self.raw, self.labels, self.imposed.labels, as_text=self.as_text)
         return value_labels.worth_using(self.raw, self.labels) if self.labels else ()
 
     @property
     def _is_flag(self) -> bool:
         held = (
-            self.contents.as_numbers.readings.values(self._point is not False),
+            self.contents.as_numbers.readings.values(first=self._point is not False),
             self.contents.written.numbers,
         )
         parts = (*(values[:50] for values in held), *held)  # the first few rule most columns out
@@ -94,7 +95,7 @@ class Column:
         """Why its numbers are not one quantity, as words to follow its name; None if they are."""
         if self._scale.mixture or self.kind != "number":
             return self._scale.mixture
-        if has_lost_its_point(self.contents, self._point is not False):
+        if has_lost_its_point(self.contents, decimal_point=self._point is not False):
             return Label("seems to have lost its decimal point in some rows")
         return None
 
@@ -132,8 +133,8 @@ class Column:
     def unreadable(self) -> Mask:
         """The rows that hold something other than a placeholder, but no finite number."""
         cells = self.contents.written
-        readable = np.isfinite(self.contents.as_numbers.readings.values(True))
-        entries = np.append(self.contents.meant & ~readable, np.isinf(cells.numbers))
+        readable = np.isfinite(self.contents.as_numbers.readings.values(first=True))
+        entries = np.append(self.contents.is_value & ~readable, np.isinf(cells.numbers))
         return look_up(entries, cells.codes, False) if entries.any() else np.zeros(len(cells), np.bool_)
 
     def dates(self) -> NDArray[np.datetime64]:
@@ -141,7 +142,7 @@ class Column:
         seconds = self._seconds()
         unread = np.isnan(seconds)
         if unread.all() or (~unread).sum() < MOSTLY_DATES * self.contents.filled:
-            wrong = unread & (self.codes >= 0) & ~self.contents.written.where(self.contents.stand_ins)
+            wrong = unread & (self.codes >= 0) & ~self.contents.written.where(self.contents.is_placeholder)
             found = self._quote(wrong) if wrong.any() else "It is empty"
             raise Refusal(
                 f'Column "{clip(self.name)}" does not hold dates. {found}.\n'
@@ -156,7 +157,9 @@ class Column:
 
     def repair_at(self, code: RepairCode, rows: Mask, **slots: Slot) -> Repair:
         cited = self.cite(rows)
-        return Repair(code, self.name, int(rows.sum()), cited.places, cited.examples, slots)
+        return Repair(
+            code, self.name, int(rows.sum()), places=cited.places, examples=cited.examples, slots=slots
+        )
 
     def cite(self, rows: Mask) -> Citation:
         first = np.flatnonzero(rows)[:SHOWN]
@@ -187,7 +190,9 @@ class Column:
     @property
     def _found(self) -> Notation:
         scale = self._scale
-        return Notation(None, scale.unit, scale.duration, limits=True, short_durations=scale.short_durations)
+        return Notation(
+            unit=scale.unit, duration=scale.duration, limits=True, short_durations=scale.short_durations
+        )
 
     @cached_property
     def _point(self) -> bool | None:
@@ -196,7 +201,7 @@ class Column:
     @cached_property
     def _spelled(self) -> Cells:
         cells = self.contents.written
-        cells = cells.keeping(~cells.entries(self.contents.errors))
+        cells = cells.keeping(~cells.entries(self.contents.is_error))
         if not len(cells.numbers):
             return cells
         distinct = pa.array(cells.numbers).dictionary_encode()
@@ -221,7 +226,7 @@ class Column:
                 point=Option("decimal", "."),
                 comma=Option("decimal", ","),
             )
-        numbers = self.contents.numbers(point)
+        numbers = self.contents.numbers(decimal_point=point)
         self._refuse_mixed_percentages(numbers)
         numbers.flags.writeable = False  # every caller gets the same array
         return numbers
@@ -230,7 +235,8 @@ class Column:
         """Beside 12%, 0.15 is a fraction, but 15 is probably a percentage that has lost its sign."""
         if (signs := self.contents.as_numbers.repairs.get("percentages")) is None:
             return
-        signed, sizes = self.contents.written.where(signs), np.abs(np.nan_to_num(numbers))
+        signed = self.contents.written.where(signs)
+        sizes = np.abs(np.nan_to_num(numbers))
         if not (usual := sizes[signed]).any():
             return
         if (suspect := ~signed & (sizes > max(1, 2 * usual.max()))).any():
@@ -240,7 +246,8 @@ class Column:
             )
 
     def _seconds(self) -> Floats:
-        cells, readings = self.contents.written, self.contents.as_dates
+        cells = self.contents.written
+        readings = self.contents.as_dates
         if self.kind == "number":
             return dates.from_numbers(self.numbers())
         if self.stores_numbers and dates.half_converted(cells.texts, readings):
@@ -259,7 +266,9 @@ class Column:
                 day_first=Option("day_first"),
                 month_first=Option("month_first"),
             )
-        seconds, unsettled = dates.in_their_century(cells.texts, readings.values(day_first), day_first)
+        seconds, unsettled = dates.in_their_century(
+            cells.texts, readings.values(first=day_first), day_first=day_first
+        )
         if unsettled.any():
             raise Refusal(
                 f'Column "{clip(self.name)}" can be read in two ways. {self._quote(cells.where(unsettled))}, '
@@ -272,23 +281,25 @@ class Column:
         return f'The cell at {first.places[0]} holds "{first.examples[0]}"'
 
     def _repaired(self) -> Iterator[tuple[RepairCode, Mask]]:
-        contents, cells = self.contents, self.contents.written
+        contents = self.contents
+        cells = self.contents.written
         if self.blanks:
             yield "declared-blanks", look_up(self._declared, self.labelled.written.codes, False)
-        yield "error-cells", cells.where(contents.errors)
+        yield "error-cells", cells.where(contents.is_error)
         if self.kind != "text":
-            yield "placeholders", cells.where(contents.stand_ins)
+            yield "placeholders", cells.where(contents.is_placeholder)
         if self.kind == "number":
             yield "not-numbers", self.unreadable()
             yield from ((code, cells.where(texts)) for code, texts in self._number_repairs())
         if self.kind == "date":
             entries = np.append(
-                contents.meant & ~contents.as_dates.readable, np.isnan(dates.from_serials(cells.numbers))
+                contents.is_value & ~contents.as_dates.readable, np.isnan(dates.from_serials(cells.numbers))
             )
             yield "not-dates", look_up(entries, cells.codes, False)
 
     def _number_repairs(self) -> Iterator[tuple[RepairCode, Mask]]:
-        texts, numbers = self.contents.written.texts, self.contents.as_numbers
+        texts = self.contents.written.texts
+        numbers = self.contents.as_numbers
         readings = numbers.readings
         if self.notation.duration:
             yield from numbers.repairs.items()

@@ -5,19 +5,21 @@ from typing import Literal
 import numpy as np
 import pyarrow.compute as pc
 
-from reportgen.intake.cells import Cells, Floats, Mask, flags, look_up, matches
+from reportgen.intake.cells import Cells, look_up, matches, to_mask
 from reportgen.intake.columns import placeholders
 from reportgen.intake.columns.ambiguity import Readings
 from reportgen.intake.columns.dates import from_serials, read_dates
 from reportgen.intake.columns.notation import Notation
 from reportgen.intake.columns.numbers import Numbers, read_numbers
 from reportgen.intake.columns.quantities import Quantities, may_hold_quantities
+from reportgen.utils.arrays import Floats, Mask
 from reportgen.utils.cores import cached_property
 
 Kind = Literal["number", "text", "date"]
 
 MOSTLY_DATES = 0.8
-_SAMPLE, _FIRST_CELLS = 1000, 200
+_SAMPLE = 1000  # rows
+_FIRST_CELLS = 200
 STRAY_SHARE = 0.05
 FEW_VALUES = 30  # up to here a column would serve as a category
 FEW_MEASURES = 12  # up to here, values with a unit or beside a limit are labels
@@ -43,17 +45,17 @@ class Contents:
         return self if numbers is self.as_numbers else Contents(self.written, numbers)
 
     @cached_property
-    def errors(self) -> Mask:
-        return placeholders.errors(self.written.texts)
+    def is_error(self) -> Mask:
+        return placeholders.error_mask(self.written.texts)
 
     @cached_property
-    def stand_ins(self) -> Mask:
-        return placeholders.stand_ins(self.written.texts)
+    def is_placeholder(self) -> Mask:
+        return placeholders.placeholder_mask(self.written.texts)
 
     @cached_property
-    def meant(self) -> Mask:
+    def is_value(self) -> Mask:
         """The texts that were meant as a value."""
-        return ~self.errors & ~self.stand_ins
+        return ~self.is_error & ~self.is_placeholder
 
     @cached_property
     def as_numbers(self) -> Numbers:
@@ -87,14 +89,14 @@ class Contents:
 
     @cached_property
     def filled(self) -> int:
-        return self.rows(self.meant) + self._stored
+        return self.rows(self.is_value) + self._stored
 
-    def numbers(self, decimal_point: bool) -> Floats:
+    def numbers(self, *, decimal_point: bool) -> Floats:
         """By row."""
-        return look_up(self.entry_numbers(decimal_point), self.written.codes, np.nan)
+        return look_up(self.entry_numbers(decimal_point=decimal_point), self.written.codes, np.nan)
 
-    def entry_numbers(self, decimal_point: bool) -> Floats:
-        values = np.append(self.as_numbers.readings.values(decimal_point), self.written.numbers)
+    def entry_numbers(self, *, decimal_point: bool) -> Floats:
+        values = np.append(self.as_numbers.readings.values(first=decimal_point), self.written.numbers)
         return np.where(np.isfinite(values), values, np.nan)
 
     @cached_property
@@ -133,25 +135,25 @@ class Contents:
                 readable = readable & ~limits  # among so few numbers, <2 is a label
         if 2 * (self.rows(readable) + self._stored) <= self.filled:
             return False
-        strays = self.meant & ~readable
-        strays[strays] = ~matches(self.written.texts.filter(strays), _INFINITE)
-        if not strays.any():
+        non_numbers = self.is_value & ~readable
+        non_numbers[non_numbers] = ~matches(self.written.texts.filter(non_numbers), _INFINITE)
+        if not non_numbers.any():
             return True
-        labels = strays.copy()
-        labels[strays] = matches(self.written.texts.filter(strays), _LABEL)
+        labels = non_numbers.copy()
+        labels[non_numbers] = matches(self.written.texts.filter(non_numbers), _LABEL)
         many_values = readable.sum() + len(np.unique(self.written.numbers)) > FEW_VALUES
         typos = 1 if self.filled >= 20 else 0
         if self.rows(labels) > max(typos, 0.01 * self.filled if many_values else 0):
             return False
         # Among many different numbers, a recurring word ("refused") is one more way to say blank.
-        if many_values and strays.sum() <= 3:
+        if many_values and non_numbers.sum() <= 3:
             return True
-        return self.rows(strays) <= max(STRAY_SHARE * self.filled, min(2, self.filled // 5))
+        return self.rows(non_numbers) <= max(STRAY_SHARE * self.filled, min(2, self.filled // 5))
 
     def _holds_codes(self) -> bool:
         """Postcodes and account numbers: digits that are padded with zeros, or too many for a float."""
         texts = self.written.texts
-        digits = flags(pc.ascii_is_decimal(texts))
+        digits = to_mask(pc.ascii_is_decimal(texts))
         padded_or_long = digits.copy()
         padded_or_long[digits] = matches(texts.filter(digits), r"^0..|.{16}")
         marked = self.rows(padded_or_long)

@@ -12,7 +12,7 @@ from reportgen.intake.columns.contents import Contents
 from reportgen.intake.columns.numbers import point_may_group
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Conventions:
     settings: Settings
     columns: Sequence[Contents]

@@ -6,8 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.intake.cells import Floats, Indexes, Mask, codes_of, look_up, matches
+from reportgen.intake.cells import Indexes, codes_of, look_up, matches
 from reportgen.intake.columns.ambiguity import Readings
+from reportgen.utils.arrays import Floats, Mask
 
 _DAY = 86_400
 _SERIAL_OF_1970 = 25_569
@@ -99,9 +100,11 @@ def _fields(found: pa.StructArray) -> tuple[Floats, Floats, Floats, Floats]:
         codes_of(pc.index_in(found.field("month"), pa.array(list(_MONTHS)))),
         np.nan,
     )
-    half, hour = found.field("half"), number("hour", 0)
+    half = found.field("half")
+    hour = number("hour", 0)
     hour = np.where(matches(half, "m"), hour % 12 + 12 * matches(half, "p"), hour)
-    minute, second = number("minute", 0), number("second", 0)
+    minute = number("minute", 0)
+    second = number("second", 0)
     on_clock = (hour <= 24) & (minute < 60) & (second <= 60)
     return year, month, number("day", 1), np.where(on_clock, 3600 * hour + 60 * minute + second, np.nan)
 
@@ -114,24 +117,25 @@ def _seconds(year: Floats, month: Floats, day: Floats) -> Floats:
     return np.where(valid & (start + day <= following), (start + day - 1) * _DAY, np.nan)
 
 
-def in_their_century(texts: pa.Array, seconds: Floats, day_first: bool) -> tuple[Floats, Mask]:
+def in_their_century(texts: pa.Array, seconds: Floats, *, day_first: bool) -> tuple[Floats, Mask]:
     """The dates, with no run of two-digit years torn between 2049 and 1950; and those whose century stays open.
 
     Years from 31 through 99 to 08 can only be 1931 to 2008. Years from 40 to 55 fit either century.
     """
     years = 1970 + np.nan_to_num(seconds).astype("datetime64[s]").astype("datetime64[Y]").astype(np.int64)
-    end, settled = _USUAL_START + 100, np.zeros(len(years), np.bool_)
+    end = _USUAL_START + 100
+    settled = np.zeros(len(years), np.bool_)
     near = (years > end - _CLEAR_GAP) & (years < end)
     if not near.any():
         return seconds, settled
-    short = np.isfinite(seconds) & (seconds != read_dates(texts, _USUAL_START - 100).values(day_first))
+    short = np.isfinite(seconds) & (seconds != read_dates(texts, _USUAL_START - 100).values(first=day_first))
     runs = _runs(1900 + np.unique(years[short] % 100))
     torn = next((run for run in runs if run[0] < _USUAL_START <= run[-1] or run[-1] >= end), None)
     if torn is None:
         return seconds, settled
     if torn[0] + 100 - torn[-1] < _CLEAR_GAP or torn[-1] + 100 <= _LATEST:
         return seconds, near & short
-    return read_dates(texts, int(torn[0])).values(day_first), settled
+    return read_dates(texts, int(torn[0])).values(first=day_first), settled
 
 
 def _runs(years: Indexes) -> list[Indexes]:

@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.intake.cells import Floats, matches
+from reportgen.intake.cells import matches
+from reportgen.utils.arrays import Floats
 
 # Models store these two.
 MINUTES = "minutes"

@@ -8,7 +8,7 @@ from typing import Literal
 from reportgen.intake.columns import durations
 from reportgen.language.messages import Label
 
-Labels = tuple[tuple[str, str], ...]  # each code, with the label that is read in its place
+ValueLabels = tuple[tuple[str, str], ...]  # each code, with the label that is read in its place
 
 _FARTHEST = 1e100
 _END = r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)"
@@ -26,7 +26,7 @@ class Notation:
     blanks: tuple[str, ...] = ()  # values and ranges declared blank, whether or not they occurred
     short_durations: bool = False  # 12:30 is read too, as 12.5 of the unit
     flag: bool = False  # it held only 0 and 1, so false and true are read as those
-    labels: Labels | None = None  # None if its file gave no value labels; empty if the codes were read
+    labels: ValueLabels | None = None  # None if its file gave no value labels; empty if the codes were read
     decoded: bool = False  # early models took a Stata 0.7 as 0.69999999, and some dates as counts
 
     @property
@@ -37,7 +37,7 @@ class Notation:
         return Label("minutes") if self.unit == durations.MINUTES else Label("hours or minutes")
 
 
-def bare_codes(labels: Labels | None) -> dict[str, str]:
+def bare_codes(labels: ValueLabels | None) -> dict[str, str]:
     """What each code means in a file without labels. Nothing, if a cell could be either a code or a label."""
     meant = {code: label for code, label in labels or () if code != label}
     return meant if meant.keys().isdisjoint(meant.values()) else {}

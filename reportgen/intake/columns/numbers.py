@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.intake.cells import Floats, Mask, matches
+from reportgen.intake.cells import matches
 from reportgen.intake.columns.ambiguity import Readings
 from reportgen.intake.repairs import RepairCode
+from reportgen.utils.arrays import Floats, Mask
 
 _EXPONENT = r"([eE][+-]?\d+)?"
 _PLAIN = rf"^[+-]?(\d+\.?\d*|\.\d+){_EXPONENT}$"
@@ -59,7 +60,8 @@ def read_numbers(texts: pa.Array) -> Numbers:
 
 
 def _read_plain(texts: pa.Array) -> tuple[Floats, Floats]:
-    with_point, point = _parsed(texts), pc.find_substring(texts, ".").to_numpy()
+    with_point = _parsed(texts)
+    point = pc.find_substring(texts, ".").to_numpy()
     with_comma = np.where(point >= 0, np.nan, with_point)
     grouped = (point > 0) & (pc.binary_length(texts).to_numpy() - point == 4) & (np.abs(with_point) >= 1)
     grouped[grouped] = matches(texts.filter(grouped), _POINT_OR_THOUSANDS)
@@ -100,7 +102,7 @@ def _standardised(texts: pa.Array) -> pa.Array:
     return pc.utf8_trim(texts, "'\"=")  # '12 and ="12" keep Excel from converting a value
 
 
-def _with_mark(digits: pa.Array, valid: Mask, percent: Mask, mark: str, separator: str) -> Floats:
+def _with_mark(digits: pa.Array, valid: Mask, percent: Mask, *, mark: str, separator: str) -> Floats:
     fits = valid & matches(digits, _written_with(mark, separator))
     bare = digits.filter(fits)
     for old, new in ((separator, ""), (" ", ""), ("'", ""), (mark, ".")):

@@ -5,7 +5,8 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.intake.cells import Mask, flags, matches
+from reportgen.intake.cells import matches, to_mask
+from reportgen.utils.arrays import Mask
 from reportgen.utils.text import fold
 
 _SPELLINGS = (
@@ -30,12 +31,12 @@ def is_placeholder(text: str) -> bool:
     return fold(text) in _PLACEHOLDERS
 
 
-def stand_ins(texts: pa.Array) -> Mask:
+def placeholder_mask(texts: pa.Array) -> Mask:
     """The texts that mean "no value" among numbers or dates."""
-    return flags(pc.is_in(pc.utf8_lower(texts), pa.array([*_PLACEHOLDERS, *_WORDS])))
+    return to_mask(pc.is_in(pc.utf8_lower(texts), pa.array([*_PLACEHOLDERS, *_WORDS])))
 
 
-def errors(texts: pa.Array) -> Mask:
-    found = flags(pc.starts_with(texts, "#")) | flags(pc.starts_with(texts, "Err:"))
+def error_mask(texts: pa.Array) -> Mask:
+    found = to_mask(pc.starts_with(texts, "#")) | to_mask(pc.starts_with(texts, "Err:"))
     found[found] = matches(texts.filter(found), _ERROR)
     return found

@@ -1,4 +1,4 @@
-"""Numbers in disguise (<0.3, 12 kg, $5, 1:02:03): takes the texts apart, and reads them by a Notation."""
+"""Numbers with a prefix or suffix (<0.3, 12 kg, $5, 1:02:03): takes the texts apart, and reads them by a Notation."""
 
 from dataclasses import replace
 
@@ -6,16 +6,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.intake.cells import Codes, Mask, codes_of, look_up, matches
+from reportgen.intake.cells import Codes, codes_of, look_up, matches
 from reportgen.intake.columns import durations, units
 from reportgen.intake.columns.ambiguity import Readings
 from reportgen.intake.columns.notation import Notation
 from reportgen.intake.columns.numbers import CURRENCY, Numbers, read_numbers
 from reportgen.intake.repairs import RepairCode
+from reportgen.utils.arrays import Mask
 from reportgen.utils.cores import cached_property
 
 _UNIT = r"[\pL°℃℉][\pL°/²³.]*[23]?(?: (?:ft|m)\.?)?"
-_DRESSED = (
+_AFFIXED = (
     rf"^(?P<limit>[<>＜＞]=?|=[<>]|[≤≥≦≧⩽⩾])?\pZ*(?P<number>[-+−]?\p{{Sc}}?[.,]?\d(?:[\d.,'’\pZ]*\d)?(?:\pZ?[%\p{{Sc}}])?)"
     rf"(?P<gap>\pZ*)(?P<unit>{_UNIT})?$"
 )
@@ -25,39 +26,42 @@ _MOST_UNITS = 50  # with more different words than this, they are not units
 
 def may_hold_quantities(texts: pa.Array) -> bool:
     with_digits = texts.filter(matches(texts, r"\d"))  # most labels have none, and the patterns are costly
-    return bool(matches(with_digits, rf"{_DRESSED}|{durations.ANY}").any())
+    return bool(matches(with_digits, rf"{_AFFIXED}|{durations.ANY}").any())
 
 
 class Quantities:
     """Arrays are over a column's distinct texts."""
 
     def __init__(self, texts: pa.Array, plain: Numbers) -> None:
-        self._texts, self._plain = texts, plain
+        self._texts = texts
+        self._plain = plain
         self._unread = np.flatnonzero(~plain.readings.readable)
         rest = texts.take(self._unread)
-        fits = matches(rest, _DRESSED)
-        self._dressed = self._unread[fits]
-        self._parts = pc.extract_regex(rest.filter(fits), _DRESSED if fits.any() else _NOTHING)
+        fits = matches(rest, _AFFIXED)
+        self._affixed = self._unread[fits]
+        self._parts = pc.extract_regex(rest.filter(fits), _AFFIXED if fits.any() else _NOTHING)
 
     @cached_property
     def bare(self) -> Numbers:
         """Each text's number, whatever its limit and unit."""
-        if not len(self._dressed):
+        if not len(self._affixed):
             return self._plain
         inner = read_numbers(self._parts.field("number"))
-        first, second = self._plain.readings.first.copy(), self._plain.readings.second.copy()
-        first[self._dressed], second[self._dressed] = inner.readings.first, inner.readings.second
+        first = self._plain.readings.first.copy()
+        second = self._plain.readings.second.copy()
+        first[self._affixed] = inner.readings.first
+        second[self._affixed] = inner.readings.second
         repairs = {code: found.copy() for code, found in self._plain.repairs.items()}
         for code, found in inner.repairs.items():
-            repairs.setdefault(code, np.zeros(len(first), np.bool_))[self._dressed] = found
+            repairs.setdefault(code, np.zeros(len(first), np.bool_))[self._affixed] = found
         return Numbers(Readings(first, second), repairs)
 
     @cached_property
-    def limited(self) -> Mask:
+    def has_limit(self) -> Mask:
         return self._where(matches(self._parts.field("limit"), "."))
 
     @cached_property
-    def worded(self) -> Mask:
+    def has_word(self) -> Mask:
         """A word follows the number, be it a unit or not."""
         return self._where(matches(self._parts.field("unit"), "."))
 
@@ -68,16 +72,17 @@ class Quantities:
         spellings: list[str] = []
         has_sign = np.any([np.zeros(len(codes), np.bool_), *self.bare.repairs.values()], axis=0)
         if has_sign.any():
-            signed = np.flatnonzero(has_sign & ~self.worded)
+            signed = np.flatnonzero(has_sign & ~self.has_word)
             signs = pc.extract_regex(self._texts.take(signed), rf"(?P<sign>[%％]|{CURRENCY})").flatten()[0]
             encoded = signs.dictionary_encode()
-            codes[signed], spellings = codes_of(encoded.indices), encoded.dictionary.to_pylist()
+            codes[signed] = codes_of(encoded.indices)
+            spellings = encoded.dictionary.to_pylist()
         gaps = pc.if_else(pc.equal(self._parts.field("gap"), ""), "", " ")
         words = pc.binary_join_element_wise(gaps, self._parts.field("unit"), "").dictionary_encode()
         if len(words.dictionary) <= _MOST_UNITS:
             for index, written in enumerate(words.dictionary.to_pylist()):
                 if (word := written.strip()) and units.is_unit(word, is_attached=word == written):
-                    found = self._dressed[codes_of(words.indices) == index]
+                    found = self._affixed[codes_of(words.indices) == index]
                     codes[found[~has_sign[found]]] = len(spellings)  # $12k is in neither $ nor k
                     spellings.append(word)
         return np.where(self.bare.readings.readable, codes, -1).astype(np.int32), spellings
@@ -86,7 +91,8 @@ class Quantities:
     def durations(self) -> durations.Durations:
         found = durations.read_durations(self._texts.take(self._unread))
         long, short = np.full((2, len(self._texts)), np.nan)
-        long[self._unread], short[self._unread] = found.long, found.short
+        long[self._unread] = found.long
+        short[self._unread] = found.short
         return durations.Durations(long, short)
 
     def in_unit(self, unit: str) -> Mask:
@@ -99,22 +105,27 @@ class Quantities:
         """Each text by itself, so that a row reads the same alone as among others."""
         if notation.flag:
             return self._with_truths(self.read(replace(notation, flag=False)))
-        if notation.unit is None and not (notation.limits and self.limited.any()):
+        if notation.unit is None and not (notation.limits and self.has_limit.any()):
             return self._plain
-        accepted = ~self.worded
+        accepted = ~self.has_word
         if notation.unit is not None:
             accepted = (accepted & (self.marks[0] < 0)) | self.in_unit(notation.unit)
         if not notation.limits:
-            accepted &= ~self.limited
+            accepted &= ~self.has_limit
         first, second = (
             np.where(accepted, x, np.nan) for x in (self.bare.readings.first, self.bare.readings.second)
         )
-        repairs: dict[RepairCode, Mask] = {**self.bare.repairs, "limits": self.limited, "units": self.worded}
+        repairs: dict[RepairCode, Mask] = {
+            **self.bare.repairs,
+            "limits": self.has_limit,
+            "units": self.has_word,
+        }
         if notation.duration:
             nothing = np.full(len(first), np.nan)
             long = self.durations.long if notation.unit == durations.MINUTES else nothing
             lengths = np.fmin(long, self.durations.short if notation.short_durations else nothing)
-            first, second = np.fmin(first, lengths), np.fmin(second, lengths)
+            first = np.fmin(first, lengths)
+            second = np.fmin(second, lengths)
             repairs["minutes" if notation.unit == durations.MINUTES else "hours-or-minutes"] = ~np.isnan(
                 lengths
             )
@@ -131,7 +142,7 @@ class Quantities:
         )
         return Numbers(Readings(first, second), {**numbers.repairs, "booleans": found})
 
-    def _where(self, among_dressed: Mask) -> Mask:
+    def _where(self, among_affixed: Mask) -> Mask:
         found = np.zeros(len(self._texts), np.bool_)
-        found[self._dressed] = among_dressed
+        found[self._affixed] = among_affixed
         return found

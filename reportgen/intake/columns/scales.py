@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.intake.cells import Floats, Mask, matches
+from reportgen.intake.cells import matches
 from reportgen.intake.columns import durations, units
 from reportgen.intake.columns.contents import FEW_MEASURES, FEW_VALUES, STRAY_SHARE, Contents
 from reportgen.intake.phrases import list_label
 from reportgen.language.messages import Label
+from reportgen.utils.arrays import Floats, Mask
 
 _TYPOS = 0.01  # a share of rows in another unit that is read as blank, rather than cost the column its use
 
@@ -33,7 +34,8 @@ def find_scale(contents: Contents) -> UnitScale:
 
 def _of_durations(contents: Contents) -> UnitScale | None:
     found = contents.quantities.durations
-    long, short = ~np.isnan(found.long), ~np.isnan(found.short)
+    long = ~np.isnan(found.long)
+    short = ~np.isnan(found.short)
     timed = contents.rows(long | short)
     if matches(contents.written.texts.filter(long | short), "^1900-").all():
         return None  # with no shorter time beside them, these are dates that stand for "never"
@@ -61,12 +63,12 @@ def _of_units(contents: Contents) -> UnitScale:
     marked = codes >= 0
     if not marked.any():
         return UnitScale()
-    plain = _plain_sizes(contents, marked | quantities.worded)
+    plain = _plain_sizes(contents, marked | quantities.has_word)
     if 2 * (contents.rows(marked) + len(plain)) <= contents.filled:
         return UnitScale()
     rows = _rows_by_unit(contents)
     common = [unit for unit, count in rows.most_common() if count > max(_TYPOS * contents.filled, 1)]
-    signs = {spellings[code] for code in np.unique(codes[marked & ~quantities.worded])}
+    signs = {spellings[code] for code in np.unique(codes[marked & ~quantities.has_word])}
     if len(common) > 1:
         if signs.issuperset(common):
             if any(units.key(unit) == "%" for unit in common):
@@ -95,7 +97,7 @@ def _mixed_units(names: list[str]) -> UnitScale:
 def _of_one_word(contents: Contents, unit: str, plain: Floats) -> UnitScale:
     """Numbers that lack the word are taken to be in its unit, unless their size says otherwise."""
     own = contents.quantities.in_unit(unit)
-    sizes = np.abs(contents.quantities.bare.readings.values(_point(contents))[own])
+    sizes = np.abs(contents.quantities.bare.readings.values(first=_point(contents))[own])
     is_padded = matches(contents.written.texts.filter(own), r"^0\d\d").any()
     if len(np.unique(sizes)) <= FEW_MEASURES or is_padded:
         return UnitScale()
@@ -119,9 +121,9 @@ def _point(contents: Contents) -> bool:
     return contents.quantities.bare.readings.shown_first() is not False
 
 
-def _plain_sizes(contents: Contents, dressed: Mask) -> Floats:
+def _plain_sizes(contents: Contents, marked: Mask) -> Floats:
     """Of the rows that hold a number, other than the marked texts."""
-    values = np.where(dressed, np.nan, contents.quantities.bare.readings.values(_point(contents)))
+    values = np.where(marked, np.nan, contents.quantities.bare.readings.values(first=_point(contents)))
     values = np.append(values, contents.written.numbers)
     there = np.isfinite(values)
     return np.repeat(np.abs(values[there]), contents.written.counts[there])
@@ -138,10 +140,12 @@ def _rows_by_unit(contents: Contents) -> Counter[str]:
     return rows
 
 
-def has_lost_its_point(contents: Contents, decimal_point: bool) -> bool:
+def has_lost_its_point(contents: Contents, *, decimal_point: bool) -> bool:
     """Opened where the point groups thousands, 4.857 becomes 4857, while 4.86 and 0.869 stay."""
-    sizes, rows = np.abs(contents.entry_numbers(decimal_point)), contents.written.counts
-    is_large, is_small = (rows > 0) & (sizes >= 1000), (sizes > 0) & (sizes < 1000)
+    sizes = np.abs(contents.entry_numbers(decimal_point=decimal_point))
+    rows = contents.written.counts
+    is_large = (rows > 0) & (sizes >= 1000)
+    is_small = (sizes > 0) & (sizes < 1000)
     if not is_large.any() or (sizes[is_large] % 1).any():
         return False
     large, small = (np.repeat(sizes[some], rows[some]) for some in (is_large, is_small))

@@ -44,7 +44,7 @@ def may_be_multiple(unit: str) -> bool:
     return fold(unit).rstrip(".") in _MULTIPLES
 
 
-def is_unit(word: str, is_attached: bool) -> bool:
+def is_unit(word: str, *, is_attached: bool) -> bool:
     """Not the xx of a masked postcode, the th of 4th or the A of 12A."""
     if _MASK_OR_ORDINAL.fullmatch(word):
         return word == "st" and not is_attached

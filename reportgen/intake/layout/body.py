@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.errors import Refusal
-from reportgen.intake.cells import Cells, Indexes, Mask, flags, look_up, matches
+from reportgen.intake.cells import Cells, Indexes, look_up, matches, to_mask
 from reportgen.intake.columns import placeholders
 from reportgen.intake.layout.header import Header
 from reportgen.intake.layout.labels import SAMPLE_ROWS, holds_labels
@@ -19,6 +19,7 @@ from reportgen.intake.names import position
 from reportgen.intake.places import describe
 from reportgen.intake.repairs import RepairCode
 from reportgen.utils import cores
+from reportgen.utils.arrays import Mask
 
 _PHRASE = r"\pL.*[ :]|[ :].*\pL|^(```|---|===|\*\*\*)"
 _MOST_FOOTER_ROWS = 30
@@ -52,7 +53,7 @@ def table_rows(header: Header, kept: Sequence[int]) -> tuple[Indexes, dict[Repai
     columns = [header.grid.columns[index] for index in kept]
     filled = np.zeros(header.grid.height, np.int64)
     for cells in columns:
-        filled += (cells.codes >= 0) & ~cells.where(placeholders.errors(cells.texts))
+        filled += (cells.codes >= 0) & ~cells.where(placeholders.error_mask(cells.texts))
     start = header.row + 1 + header.extra_rows
     rows = start + np.flatnonzero(filled[start:])
     if not len(rows):
@@ -78,7 +79,8 @@ def _repeated_headers(header: Header, kept: Sequence[int], filled: Indexes) -> M
     """Files pasted one under another repeat the header, and the units under it."""
     repeats = np.zeros(len(filled), np.bool_)
     for row in range(header.row, header.row + 1 + header.extra_rows):
-        agreeing, columns = np.zeros(len(filled), np.int16), (header.grid.columns[index] for index in kept)
+        agreeing = np.zeros(len(filled), np.int16)
+        columns = (header.grid.columns[index] for index in kept)
         for same in cores.each(partial(_same_as, row=row), columns, len(filled), cores.LONG_TEXT):
             agreeing += same
         # Sheets of ticks repeat a column's name as its value, but not in every filled cell of a row.
@@ -92,7 +94,7 @@ def _refuse_reordered_header(header: Header, kept: Sequence[int], rows: Indexes)
     for cells in (header.grid.columns[index] for index in kept if header.names[index]):
         if not len(rows):
             return
-        rows = rows[cells.where(flags(pc.is_in(pc.utf8_lower(cells.texts), pa.array(names))))[rows]]
+        rows = rows[cells.where(to_mask(pc.is_in(pc.utf8_lower(cells.texts), pa.array(names))))[rows]]
     for row, cells_there in zip(rows, header.grid.rows_at(rows[:SAMPLE_ROWS]), strict=False):
         if len(names) > 2 and names <= {cells_there[index].lower() for index in kept}:
             raise Refusal(
@@ -104,14 +106,15 @@ def _refuse_reordered_header(header: Header, kept: Sequence[int], rows: Indexes)
 
 def _same_as(cells: Cells, row: int) -> Mask:
     """The rows that hold what this one does, whatever its case."""
-    code, split = int(cells.codes[row]), len(cells.texts)
+    code = int(cells.codes[row])
+    split = len(cells.texts)
     if code < 0:
         return np.zeros(len(cells), np.bool_)
     if code >= split:
         same = np.append(np.zeros(split, np.bool_), cells.numbers == cells.numbers[code - split])
         return look_up(same, cells.codes, False)
     lowered = pc.utf8_lower(cells.texts)
-    same = flags(pc.equal(lowered, lowered[code]))
+    same = to_mask(pc.equal(lowered, lowered[code]))
     return cells.where(same) if np.count_nonzero(same) > 1 else np.asarray(cells.codes == code)
 
 

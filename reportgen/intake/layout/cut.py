@@ -15,7 +15,7 @@ from reportgen.intake.layout.header import Header
 from reportgen.intake.names import position, unique
 from reportgen.intake.places import (
     Origin,
-    Stretch,
+    SourceRange,
     address,
     column_place,
     describe,
@@ -61,10 +61,11 @@ def cut_table(header: Header, settings: Settings, prefix: str) -> Table:
         *(_row_repair(grid, code, found, prefix) for code, found in noted.items() if len(found)),
         *_column_repairs(header, names, beside, prefix),
     ]
-    numbers, parts = rows + 1, []
+    numbers = rows + 1
+    parts = []
     taken = cores.each(lambda index: _unmerged(grid, index, rows), names, len(rows), cores.LONG_TEXT)
     for (index, name), (cells, merged) in zip(names.items(), taken, strict=True):
-        parts.append((name, cells, Origin((Stretch(prefix, index, numbers),))))
+        parts.append((name, cells, Origin((SourceRange(prefix, index, numbers),))))
         if len(merged):
             places = tuple(prefixed(prefix, address(row, index)) for row in merged[:SHOWN])
             repairs.append(Repair("merged-cells", name, len(merged), places))
@@ -123,11 +124,13 @@ def _unmerged(grid: Grid, column: int, rows: Indexes) -> tuple[Cells, Indexes]:
 
 def _short_rows(header: Header, rows: Indexes) -> Indexes:
     """Refuses the rows of a text file whose values cannot be matched to columns."""
-    grid, file = header.grid, header.grid.source.file
+    grid = header.grid
+    file = header.grid.source.file
     if grid.fields is None:
         return rows[:0]
     named = max(index for index, name in enumerate(header.names) if name) + 1
-    expected, fields = int(grid.fields[header.row]), grid.fields[rows]
+    expected = int(grid.fields[header.row])
+    fields = grid.fields[rows]
     long = rows[fields > expected]
     spilling = (
         long[np.any([cells.codes[long] >= 0 for cells in grid.columns[named:]], axis=0)]
@@ -184,11 +187,14 @@ def _check_formulas(
 
 
 def _check_target(header: Header, rows: Indexes, target: str | None) -> None:
-    twins = [index for index, name in enumerate(header.names) if target and fold(name) == fold(target)]
-    if len(twins) > 1 and len({tuple(header.grid.columns[index].spelled(rows)) for index in twins}) > 1:
+    duplicates = [index for index, name in enumerate(header.names) if target and fold(name) == fold(target)]
+    if (
+        len(duplicates) > 1
+        and len({tuple(header.grid.columns[index].spelled(rows)) for index in duplicates}) > 1
+    ):
         raise Refusal(
-            f"{describe(header.grid.source)} has {len(twins)} different columns named "
+            f"{describe(header.grid.source)} has {len(duplicates)} different columns named "
             f'"{clip(target or "")}", at '
-            f"{listed([address(header.row, index) for index in twins])}. "
+            f"{listed([address(header.row, index) for index in duplicates])}. "
             "Rename the ones that are not the outcome."
         ).about("target")

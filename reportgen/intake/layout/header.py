@@ -10,7 +10,7 @@ from reportgen.intake.columns.placeholders import is_placeholder
 from reportgen.intake.grid import Grid, Row
 from reportgen.intake.layout.labels import SAMPLE_ROWS, filled, holds_labels, is_figure
 from reportgen.intake.limits import SEARCHED_ROWS
-from reportgen.intake.names import no_such_column, position, squeezed, unique
+from reportgen.intake.names import loose_key, no_such_column, position, unique
 from reportgen.intake.phrases import in_lines
 from reportgen.intake.places import describe
 from reportgen.language.numbers import COUNT
@@ -21,7 +21,7 @@ _MOST_CANDIDATES = 8
 _MOST_EXTRA_ROWS = 3
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Header:
     grid: Grid
     row: int  # from 0
@@ -41,19 +41,23 @@ def find_header(grid: Grid, wanted: Sequence[str], header_row: int | None) -> He
     rows = grid.rows(start, start + SEARCHED_ROWS + SAMPLE_ROWS)
     if header_row is not None:
         index = header_row - 1 - start
-        return _header(grid, rows, start, index, wanted) if index < len(rows) and any(rows[index]) else None
+        return (
+            _header(grid, rows, index, wanted, start=start)
+            if index < len(rows) and any(rows[index])
+            else None
+        )
     used = [index for index, row in enumerate(rows[:SEARCHED_ROWS]) if any(row)]
     if not used:
         return None
-    keys = set(map(squeezed, wanted))
+    keys = set(map(loose_key, wanted))
     naming = [index for index in used if any(_key(cell) in keys for cell in rows[index])]
-    headers = [_header(grid, rows, 0, index, wanted) for index in (naming or used)[:_MOST_CANDIDATES]]
+    headers = [_header(grid, rows, index, wanted) for index in (naming or used)[:_MOST_CANDIDATES]]
     headers = [header for header in headers if header.found and not _is_entry(header, rows)]
     if not headers:
-        first = _header(grid, rows, 0, _first_full_row(rows, used), wanted)
+        first = _header(grid, rows, _first_full_row(rows, used), wanted)
         lower = rows[first.row + 1] if first.extra_rows else []
         is_fuller = filled(lower) > filled(rows[first.row]) and len(set(lower)) == len(lower)
-        return _header(grid, rows, 0, first.row + 1, wanted) if is_fuller else first
+        return _header(grid, rows, first.row + 1, wanted) if is_fuller else first
     most = max(len(header.found) for header in headers)
     headers = [header for header in headers if len(header.found) == most]
     # A title can hold the name too, but it is narrower; a row of data can, but it comes later.
@@ -114,7 +118,7 @@ def no_names(header: Header, wanted: Sequence[str]) -> Refusal:
 def _key(cell: str) -> str:
     """Most cells are plain numbers, which need no folding."""
     bare = cell.removeprefix("-")
-    return bare if bare.replace(".", "").isdigit() else squeezed(cell)
+    return bare if bare.replace(".", "").isdigit() else loose_key(cell)
 
 
 def _first_full_row(rows: list[Row], used: list[int]) -> int:
@@ -132,12 +136,14 @@ def _is_entry(header: Header, rows: list[Row]) -> bool:
     return bool(above[column]) and filled(above) >= min(3, max(2, filled(rows[header.row])))
 
 
-def _header(grid: Grid, rows: list[Row], start: int, index: int, wanted: Sequence[str]) -> Header:
+def _header(grid: Grid, rows: list[Row], index: int, wanted: Sequence[str], *, start: int = 0) -> Header:
+    """With `rows[index]` as its names. `start` is the row of the grid at which `rows` begin."""
     names = [tidy(cell) for cell in rows[index]]
     below = rows[index + 1 : index + 1 + SAMPLE_ROWS]
     extra = 0
     if below and _completes(names, below):
-        names, extra = _with_lower_row(names, below[0]), 1
+        names = _with_lower_row(names, below[0])
+        extra = 1
     elif index and filled(rows[index - 1]) > 1:
         names = _with_upper_row(names, rows[index - 1])
     while extra < min(_MOST_EXTRA_ROWS, len(below)) and holds_labels(below[extra], below[extra + 1 :]):
@@ -146,7 +152,9 @@ def _header(grid: Grid, rows: list[Row], start: int, index: int, wanted: Sequenc
     columns = {name: position(name, distinct) for name in wanted}
     found = {name: column for name, column in columns.items() if column is not None}
     is_listing = len(found) == 1 and _lists(below[extra:], *found.values())
-    return Header(grid, start + index, names, extra, tuple(found), is_listing)
+    return Header(
+        grid=grid, row=start + index, names=names, extra_rows=extra, found=tuple(found), is_listing=is_listing
+    )
 
 
 def _lists(below: list[Row], column: int) -> bool:
@@ -168,7 +176,8 @@ def _groups(names: Row, lower: Row) -> list[bool]:
 
 def _completes(names: Row, below: list[Row]) -> bool:
     """Whether the next row names the columns that this one only groups."""
-    lower, data = below[0], below[1:]
+    lower = below[0]
+    data = below[1:]
     groups = _groups(names, lower)
     if not data or not any(grouped and name for grouped, name in zip(groups, names, strict=True)):
         return False

@@ -6,9 +6,10 @@ from decimal import Decimal
 
 import numpy as np
 
-from reportgen.intake.cells import Cells, Floats, Indexes, Mask
+from reportgen.intake.cells import Cells, Indexes
 from reportgen.intake.columns.contents import Contents
 from reportgen.intake.layout.totals import numbers_of, with_a_label
+from reportgen.utils.arrays import Floats, Mask
 
 _MOST_ROWS = 12
 _FEWEST_CASES = 10
@@ -28,7 +29,8 @@ class _Tail:
     """Rows go by their position in `rows`, and those before `start` are the cases."""
 
     def __init__(self, columns: Sequence[Cells], rows: Indexes) -> None:
-        self._columns, self._rows = columns, rows
+        self._columns = columns
+        self._rows = rows
         self._numbers: dict[int, Floats | None] = {}
 
     def candidates(self) -> range:
@@ -90,7 +92,8 @@ class _Tail:
 
     def _chance(self, row: int, start: int) -> float:
         """Roughly, that a case would look like this row. It is 1 where one does, as a row of zeros often will."""
-        alike, shares = np.ones(start, np.bool_), []
+        alike = np.ones(start, np.bool_)
+        shares = []
         for value, cases in self._figures(row, start):
             alike &= cases == value
             shares.append(max(1, int(np.count_nonzero(cases == value))) / start)
@@ -113,7 +116,7 @@ class _Tail:
 
 
 def _words(held: Contents) -> Mask:
-    return held.meant & ~held.as_numbers.readings.readable & ~held.as_dates.readable
+    return held.is_value & ~held.as_numbers.readings.readable & ~held.as_dates.readable
 
 
 def _statistics_equal_to(value: float, cases: Floats) -> set[str]:
@@ -123,7 +126,8 @@ def _statistics_equal_to(value: float, cases: Floats) -> set[str]:
     low, high = cases.min(), cases.max()
     exact = {"minimum": low, "maximum": high, "count": size}
     with np.errstate(all="ignore"):
-        total, variance = cases.sum(), cases.var(ddof=1)
+        total = cases.sum()
+        variance = cases.var(ddof=1)
         rounded = {
             "sum": total,
             "mean": total / size,
@@ -134,7 +138,8 @@ def _statistics_equal_to(value: float, cases: Floats) -> set[str]:
         }
     decimals = -int(Decimal(repr(value)).normalize().as_tuple().exponent)
     slack = 0.5 * 10.0 ** -max(0, decimals) + 1e-9 * abs(value)
-    under, up_to = np.count_nonzero(cases < value), np.count_nonzero(cases <= value)
+    under = np.count_nonzero(cases < value)
+    up_to = np.count_nonzero(cases <= value)
     return {
         *(name for name, figure in exact.items() if figure == value),
         *(name for name, figure in rounded.items() if abs(figure - value) <= slack),

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow.compute as pc
 
-from reportgen.intake.cells import Cells, Floats, Indexes, Mask, flags, matches
+from reportgen.intake.cells import Cells, Indexes, matches, to_mask
 from reportgen.intake.columns.contents import Contents
 from reportgen.utils import cores
+from reportgen.utils.arrays import Floats, Mask
 
 _TOTAL = (
     r"(grand |sub[- ]?|sous-)?tota(ls?|le|al|ux|les)( g[ée]n[ée]ral| geral)?|(zwischen|gesamt)?summe|gesamt"
@@ -44,12 +45,12 @@ def totals_rows(columns: Sequence[Cells], rows: Indexes) -> Mask:
 
 def numbers_of(column: Contents) -> Floats:
     """By the decimal mark that the column itself shows, or else a point."""
-    return column.numbers(column.as_numbers.readings.shown_first() is not False)
+    return column.numbers(decimal_point=column.as_numbers.readings.shown_first() is not False)
 
 
 def with_a_label(cells: Cells) -> Mask:
     """The texts with a word like "total". Figures, and codes with one letter, are quicker to rule out first."""
-    found = flags(pc.greater(pc.binary_length(pc.ascii_trim(cells.texts, "0123456789.,:- ")), 1))
+    found = to_mask(pc.greater(pc.binary_length(pc.ascii_trim(cells.texts, "0123456789.,:- ")), 1))
     found[found] = matches(cells.texts.filter(found), _WITHIN_LABEL)
     return found
 
@@ -60,7 +61,7 @@ def _last_row_stands_out(columns: Sequence[Cells], rows: Indexes) -> bool:
     if sum(bool(re.search(r"[^\W\d]{4}", cells.spelled(rows[-1:])[0])) for cells in filled) > 1:
         return False
     samples = (Contents(cells.take(rows[-200:])) for cells in filled[:12])
-    sizes = (np.abs(np.nan_to_num(sample.numbers(True))) for sample in samples)
+    sizes = (np.abs(np.nan_to_num(sample.numbers(decimal_point=True))) for sample in samples)
     return any(size[-1] / 1.5 > size[:-1].max() for size in sizes)
 
 
@@ -68,13 +69,14 @@ def _words(columns: Sequence[Contents], rows: Indexes) -> Indexes:
     """How many cells of each row hold text that is not a number."""
     count = np.zeros(len(rows), np.int64)
     for column in columns:
-        count += column.written.where(column.meant & ~column.as_numbers.readings.readable)[rows]
+        count += column.written.where(column.is_value & ~column.as_numbers.readings.readable)[rows]
     return count
 
 
 def _labelled_totals(columns: Sequence[Contents], index: int, rows: Indexes) -> Indexes:
     """Those of `rows`, which have a word like "total" in one column, whose other cells bear it out."""
-    cells, others = columns[index].written, [*columns[:index], *columns[index + 1 :]]
+    cells = columns[index].written
+    others = [*columns[:index], *columns[index + 1 :]]
     bare = _words(others, rows) == 0
     exact = cells.where(matches(cells.texts, _LABEL))[rows]
     in_tail = (rows >= len(cells) - _TAIL) & (rows >= _FEWEST_ROWS)
@@ -97,8 +99,9 @@ def _unlike_the_rest(columns: Sequence[Contents], rows: Indexes) -> Mask:
         if column.kind != "number":
             unlike |= 2 * column.filled > len(column.written)  # only rows without words are asked about
             continue
-        values = column.numbers(True)
-        own, usual = values[rows], np.delete(values, rows)
+        values = column.numbers(decimal_point=True)
+        own = values[rows]
+        usual = np.delete(values, rows)
         filled = usual[~np.isnan(usual)]
         unlike |= np.isnan(own) & (len(filled) == len(usual))
         if len(pair := np.unique(filled)) == 2:
@@ -106,7 +109,7 @@ def _unlike_the_rest(columns: Sequence[Contents], rows: Indexes) -> Mask:
     return unlike
 
 
-def _adds_up(columns: Sequence[Contents], rows: Indexes, grand_only: bool = False) -> Mask:
+def _adds_up(columns: Sequence[Contents], rows: Indexes, *, grand_only: bool = False) -> Mask:
     """Whether at least half of a row's figures are the sum of all other rows, or of its own group."""
     figures, agreeing = np.zeros((2, len(rows)))
     beyond_chance = np.zeros(len(rows), np.bool_)
@@ -114,17 +117,19 @@ def _adds_up(columns: Sequence[Contents], rows: Indexes, grand_only: bool = Fals
         if column.kind == "number":
             values = np.nan_to_num(numbers_of(column))
             figures += values[rows] != 0
-            agrees = _is_sum(values, rows, grand_only)
+            agrees = _is_sum(values, rows, grand_only=grand_only)
             agreeing += agrees
             beyond_chance |= agrees & ((np.abs(values[rows]) >= _SMALL_SUM) | (values[rows] % 1 != 0))
     return np.asarray(beyond_chance & (2 * agreeing >= figures))
 
 
-def _is_sum(values: Floats, rows: Indexes, grand_only: bool) -> Mask:
+def _is_sum(values: Floats, rows: Indexes, *, grand_only: bool) -> Mask:
     """A sum has two terms at least, and may have been rounded."""
-    stated, terms = values[rows], np.clip(values, -1e290, 1e290)
+    stated = values[rows]
+    terms = np.clip(values, -1e290, 1e290)
     terms[rows] = 0
-    running, counted = np.cumsum(terms), np.cumsum(terms != 0)
+    running = np.cumsum(terms)
+    counted = np.cumsum(terms != 0)
     options = [(running[-1], counted[-1])]
     if not grand_only:
         options.append((np.diff(running[rows], prepend=0), np.diff(counted[rows], prepend=0)))

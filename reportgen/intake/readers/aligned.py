@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.intake.cells import Cells, Mask, concatenate, from_texts, matches
+from reportgen.intake.cells import Cells, concatenate, from_texts, matches
+from reportgen.utils.arrays import Mask
 
 _BATCH_CHARACTERS = 1 << 22
 _MOST_FOOTER_LINES = 5
@@ -30,7 +31,8 @@ def aligned_columns(lines: Sequence[str], header: int) -> list[Cells] | None:
     if len(table) < 2 or not any("  " in line for line in table[:100]):
         return None
     width = max(map(len, table))
-    named, filled = _occupied(table[:1], width), _occupied(table[1:], width)
+    named = _occupied(table[:1], width)
+    filled = _occupied(table[1:], width)
     edges = np.flatnonzero(np.diff(named | filled, prepend=False, append=False)).reshape(-1, 2).tolist()
     strips = [_Strip(a, b, bool(named[a:b].any() and filled[a:b].any())) for a, b in edges]
     texts = pa.array(table, pa.string())
@@ -58,7 +60,8 @@ def _footer_start(lines: Sequence[str], header: int) -> int:
 
 def _occupied(lines: Sequence[str], width: int) -> Mask:
     """The positions at which any line has something other than a space."""
-    found, step = np.zeros(width, np.bool_), max(1, _BATCH_CHARACTERS // width)
+    found = np.zeros(width, np.bool_)
+    step = max(1, _BATCH_CHARACTERS // width)
     for start in range(0, len(lines), step):
         characters = np.array(lines[start : start + step], f"U{width}").view(np.uint32)
         found |= (characters.reshape(-1, width) > ord(" ")).any(axis=0)
@@ -78,7 +81,8 @@ def _rejoined(strips: list[_Strip], texts: pa.Array) -> list[_Strip]:
     waiting: _Strip | None = None
     for index, strip in enumerate(strips):
         if waiting:
-            strip, waiting = _Strip(waiting.start, strip.stop, strip.is_whole), None
+            strip = _Strip(waiting.start, strip.stop, strip.is_whole)
+            waiting = None
         following = strips[index + 1] if index + 1 < len(strips) else None
         touches_left = bool(result) and strip.start - result[-1].stop == 1
         touches_right = following is not None and following.start - strip.stop == 1

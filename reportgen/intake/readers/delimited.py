@@ -48,7 +48,8 @@ def ends_mid_value(grid: Grid, rows: Indexes) -> bool:
     if not grid.ends_mid_line or rows[-1] != grid.height - 1:
         return False
     cells = grid.columns[-1 if grid.fields is None else grid.fields[-1] - 1]
-    (last,), above = cells.spelled(rows[-1:]), cells.codes[rows[-_LAST_ROWS:-1]]
+    (last,) = cells.spelled(rows[-1:])
+    above = cells.codes[rows[-_LAST_ROWS:-1]]
     others = cells.texts.take(above[above >= 0]).to_pylist()
     if last in others or (not last and len(others) < len(above)):
         return False
@@ -145,7 +146,8 @@ def _split(data: bytes, delimiter: str, width: int) -> tuple[pa.Table, dict[int,
     with suppress(pa.ArrowInvalid):
         return pyarrow.csv.read_csv(pa.BufferReader(data), reading, parsing, converting), odd
     # Only a single thread can tell the numbers of the rows that it sets aside.
-    reading.use_threads, parsing.invalid_row_handler = False, set_aside
+    reading.use_threads = False
+    parsing.invalid_row_handler = set_aside
     return pyarrow.csv.read_csv(pa.BufferReader(data), reading, parsing, converting), odd
 
 
@@ -177,7 +179,8 @@ def _part(texts: pa.ChunkedArray) -> Cells:
 
 def _interleaved(parts: list[Cells], extra: list[Cells], odd: list[int], height: int) -> list[Cells]:
     """Puts the rows that had another number of fields back in their places."""
-    regular, pairs = height - len(odd), dict(enumerate(zip_longest(parts, extra)))
+    regular = height - len(odd)
+    pairs = dict(enumerate(zip_longest(parts, extra)))
     parts.clear()  # the memory is needed for the next column
     places = np.array(odd, np.int64) - np.arange(len(odd))
 
@@ -199,7 +202,8 @@ def _check_quotes(data: bytes, file: str, delimiter: str, width: int) -> None:
     for value in quoted.finditer(data):
         if line_end not in value[0]:
             continue
-        start, stop = data.rfind(line_end, 0, value.start()) + 1, data.find(line_end, value.end())
+        start = data.rfind(line_end, 0, value.start()) + 1
+        stop = data.find(line_end, value.end())
         is_prose = mark + b" " in value[0]
         if not value[1] or value[2] is None or (not is_prose and _are_rows(data[start:stop], mark, width)):
             raise Refusal(

@@ -10,7 +10,7 @@ from itertools import islice, pairwise
 
 from reportgen.intake import limits
 from reportgen.intake.grid import Row
-from reportgen.intake.names import position, squeezed
+from reportgen.intake.names import loose_key, position
 
 NO_DELIMITER = "\x1f"  # for a file of one column, whose commas are part of its values
 LINE_END = re.compile(r"\r\n?|\n")
@@ -63,7 +63,7 @@ def spaced_header(head: str, names: Sequence[str], header_row: int | None) -> in
     parted = [bool(re.search(r"[;\t|]|\D,|,\D", re.sub(r'"[^"]*"', "0", line))) for line in lines]
     words = {index: len(line.split()) for index, line in enumerate(lines) if not parted[index]}
     spaced = [index for index, count in words.items() if count > 1 and header_row in (None, index + 1)]
-    naming = [index for index in spaced if any(squeezed(name) in squeezed(lines[index]) for name in names)]
+    naming = [index for index in spaced if any(loose_key(name) in loose_key(lines[index]) for name in names)]
     if 2 * sum(parted) > len(lines) and not any("  " in lines[index] for index in naming):
         return None
     # A title is shorter than the rows, and has fewer words than they do.
@@ -94,7 +94,8 @@ def short_header(head: str, delimiter: str, width: int, names: Sequence[str]) ->
     if len(rows) == _SAMPLE_ROWS or not head.endswith(("\n", "\r")):
         rows.pop()  # it may be cut short
     first = next((index for index, row in enumerate(rows) if len(row) == width), 0)
-    header, data = rows[first - 1] if first else [], [row for row in rows[first:] if row]
+    header = rows[first - 1] if first else []
+    data = [row for row in rows[first:] if row]
     if width < 3 or len(header) != width - 1 or not all(header) or any(len(row) != width for row in data):
         return None
     if any(position(name, data[0]) is not None for name in names):

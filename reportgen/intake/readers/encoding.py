@@ -58,12 +58,15 @@ def _guess(data: bytes) -> str:
     if data.isascii():
         return "utf-8"
     found = chardet.detect(
-        _telling_words(data), include_encodings=_CANDIDATES, empty_input_encoding="cp1252", compat_names=False
+        _distinct_words(data),
+        include_encodings=_CANDIDATES,
+        empty_input_encoding="cp1252",
+        compat_names=False,
     )
     return found["encoding"] or "utf-8"  # none if it is not text, which decoding then reports
 
 
-def _telling_words(data: bytes) -> bytes:
+def _distinct_words(data: bytes) -> bytes:
     """Each word beyond ASCII, once. chardet knows prose, and is misled by numbers, codes and repeats.
 
     A sign by itself, as in £12, is no word, and would pass for a Polish or Thai letter.
@@ -74,7 +77,8 @@ def _telling_words(data: bytes) -> bytes:
 
 def _beyond_ascii(data: bytes) -> bytes:
     """The first lines that say anything of the encoding, however late they come."""
-    found, start = b"", 0
+    found = b""
+    start = 0
     while start < len(data) and len(found) < _SAMPLE_BYTES:
         stop = data.find(b"\n", start + _SAMPLE_BYTES) + 1 or len(data)
         if not (block := data[start:stop]).isascii():

@@ -23,12 +23,12 @@ from reportgen.intake.cells import (
     from_values,
     look_up,
 )
-from reportgen.intake.columns.notation import Labels
+from reportgen.intake.columns.notation import ValueLabels
 from reportgen.intake.names import unique
 from reportgen.intake.places import (
     THE_DATA_FRAME,
     Origin,
-    Stretch,
+    SourceRange,
     at_start,
     column_place,
     describe,
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 
 PARQUET = b"PAR1\x15"  # with the byte that follows, since a CSV header could start with PAR1
 
-Named = list[tuple[str, Cells]]
+NamedColumns = list[tuple[str, Cells]]
 
 
 @dataclass(frozen=True)
@@ -52,14 +52,14 @@ class Frame:
     """A source that comes with its names and rows."""
 
     source: Source
-    columns: Named
+    columns: NamedColumns
     blanks: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by column, what the file declares
     repairs: tuple[Repair, ...] = ()
-    labels: dict[int, Labels] = field(default_factory=dict)  # by column
+    labels: dict[int, ValueLabels] = field(default_factory=dict)  # by column
     stored: dict[int, Cells] = field(default_factory=dict)  # by column, the numbers that were decoded
 
 
-def frame_columns(frame: "pd.DataFrame") -> Named:
+def frame_columns(frame: "pd.DataFrame") -> NamedColumns:
     limits.check_size(THE_DATA_FRAME, *frame.shape)
     named = [
         (_label(name), from_pandas(frame.index.get_level_values(level)))
@@ -69,7 +69,7 @@ def frame_columns(frame: "pd.DataFrame") -> Named:
     return named + [(_label(name), from_pandas(values)) for name, values in frame.items()]
 
 
-def content_hash(columns: Named) -> str:
+def content_hash(columns: NamedColumns) -> str:
     digest = hashlib.sha256()
     for name, cells in columns:
         lengths = pc.binary_length(cells.texts).to_numpy()
@@ -81,7 +81,7 @@ def content_hash(columns: Named) -> str:
     return digest.hexdigest()
 
 
-def parquet_columns(path: Path, file: str) -> Named:
+def parquet_columns(path: Path, file: str) -> NamedColumns:
     import pyarrow.parquet
 
     try:
@@ -109,7 +109,8 @@ def parquet_columns(path: Path, file: str) -> Named:
 
 
 def as_table(frame: Frame, settings: Settings, prefix: str) -> Table:
-    columns, source = frame.columns, frame.source
+    columns = frame.columns
+    source = frame.source
     size = len(columns[0][1]) if columns else 0
     if not size:
         raise Refusal(f"{at_start(describe(source))} has no rows. Give a table with a row for each case.")
@@ -120,7 +121,7 @@ def as_table(frame: Frame, settings: Settings, prefix: str) -> Table:
     renamed = [index for index, name in enumerate(names) if name != written[index]]
     places = tuple(prefixed(prefix, column_place(str(index + 1))) for index in renamed[:SHOWN])
     repairs = [Repair("renamed-columns", None, len(renamed), places)] if renamed else []
-    origin = Origin((Stretch(prefix, None, rows),))
+    origin = Origin((SourceRange(prefix, None, rows),))
     parts = [(name, cells, origin) for name, (_, cells) in zip(names, columns, strict=True)]
     made = make_columns(parts, [source], settings)
     made = tuple(
@@ -166,31 +167,31 @@ def _joined(chunks: list[pa.Array]) -> Cells:
 
 
 def _from_arrow(array: pa.Array) -> Cells:
-    kind, types = array.type, pa.types
-    if types.is_dictionary(kind):
+    kind = array.type
+    if pa.types.is_dictionary(kind):
         entries = _from_arrow(array.dictionary)
         return replace(entries, codes=look_up(entries.codes, codes_of(array.indices), -1))
-    if types.is_float16(kind):
+    if pa.types.is_float16(kind):
         return from_values(list(array.to_numpy(zero_copy_only=False)))
-    if types.is_float32(kind) or types.is_decimal(kind):
+    if pa.types.is_float32(kind) or pa.types.is_decimal(kind):
         array = array.cast(pa.string())  # so that 0.1 stays 0.1
-        if types.is_decimal(kind) and kind.scale <= 0:
+        if pa.types.is_decimal(kind) and kind.scale <= 0:
             return from_texts(array)
-    elif types.is_integer(kind):
+    elif pa.types.is_integer(kind):
         if any(abs(end or 0) > EXACT for end in pc.min_max(array).as_py().values()):
             return from_texts(array.cast(pa.string()))
-    elif not types.is_floating(kind):
+    elif not pa.types.is_floating(kind):
         return _from_other_than_numbers(array)
     return from_numbers(array.cast(pa.float64()).to_numpy(zero_copy_only=False))
 
 
 def _from_other_than_numbers(array: pa.Array) -> Cells:
-    kind, types = array.type, pa.types
-    if types.is_boolean(kind):
+    kind = array.type
+    if pa.types.is_boolean(kind):
         return from_texts(pc.if_else(array, "TRUE", "FALSE"))
-    if types.is_timestamp(kind):
+    if pa.types.is_timestamp(kind):
         clock = pc.floor_temporal(pc.local_timestamp(array), unit="second").cast(pa.timestamp("s"))
         return from_texts(pc.replace_substring(clock.cast(pa.string()), " 00:00:00", ""))
-    if types.is_string(kind) or types.is_large_string(kind) or types.is_date(kind):
+    if pa.types.is_string(kind) or pa.types.is_large_string(kind) or pa.types.is_date(kind):
         return from_texts(array.cast(pa.string()))
     return from_values(array.to_pylist())

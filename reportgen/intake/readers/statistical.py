@@ -4,7 +4,7 @@ import codecs
 import re
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,8 +13,8 @@ import numpy as np
 
 from reportgen.errors import Refusal
 from reportgen.intake import limits
-from reportgen.intake.cells import Cells, Floats, Mask, concatenate, from_numbers, from_texts
-from reportgen.intake.columns.notation import Labels, spell_range
+from reportgen.intake.cells import Cells, concatenate, from_numbers, from_texts
+from reportgen.intake.columns.notation import ValueLabels, spell_range
 from reportgen.intake.phrases import in_lines
 from reportgen.intake.places import row_place
 from reportgen.intake.readers import times
@@ -23,6 +23,7 @@ from reportgen.intake.readers.frames import Frame, from_pandas
 from reportgen.intake.records import Source
 from reportgen.intake.repairs import SHOWN, Repair, RepairCode
 from reportgen.language.options import Option
+from reportgen.utils.arrays import Floats, Mask
 from reportgen.utils.text import clip
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ class StatisticalFormat:
     signature: bytes  # a pattern for how the file starts
     reader: str  # pyreadstat's function
     times: dict[str, times.Spelling]
+    _: KW_ONLY
     has_missing_values: bool = True
     takes_encoding: bool = True
     assumed_encoding: str | None = None  # where the file does not say
@@ -42,7 +44,13 @@ class StatisticalFormat:
 
 _FORMATS = (
     StatisticalFormat(rb"\$FL[23]@\(#\)", "read_sav", times.SPSS),
-    StatisticalFormat(rb"(?s).{40}ASCII SPSS PORT FILE", "read_por", times.SPSS, False, takes_encoding=False),
+    StatisticalFormat(
+        rb"(?s).{40}ASCII SPSS PORT FILE",
+        "read_por",
+        times.SPSS,
+        has_missing_values=False,
+        takes_encoding=False,
+    ),
     StatisticalFormat(
         rb"<stata_dta><header><release>117|[\x68-\x73][\x01\x02]\x01[\x00\x01]",
         "read_dta",
@@ -51,7 +59,9 @@ _FORMATS = (
     ),
     StatisticalFormat(rb"<stata_dta>", "read_dta", times.STATA),
     StatisticalFormat(rb"\x00{12}\xc2\xea\x81\x60", "read_sas7bdat", times.SAS, radix_bits=1),
-    StatisticalFormat(rb"HEADER RECORD\*{7}LIB", "read_xport", times.SAS, False, radix_bits=4),
+    StatisticalFormat(
+        rb"HEADER RECORD\*{7}LIB", "read_xport", times.SAS, has_missing_values=False, radix_bits=4
+    ),
 )
 _ABOUT_ENCODING = re.compile("encoding|character set|codec")  # in the errors of ReadStat and of Python
 
@@ -63,8 +73,11 @@ def format_of(start: bytes) -> StatisticalFormat | None:
 def read_statistical(path: Path, source: Source, format: StatisticalFormat, encoding: str | None) -> Frame:
     encoding = encoding if format.takes_encoding else None
     data, about = _load(path, source.file, format, encoding)
-    columns, repairs = [], []
-    blanks, labels, stored = {}, {}, {}
+    columns = []
+    repairs = []
+    blanks = {}
+    labels = {}
+    stored = {}
     for index, (name, values) in enumerate(data.items()):
         variable = _Variable(name, about, format)
         missing = variable.is_missing(values)
@@ -84,7 +97,7 @@ def read_statistical(path: Path, source: Source, format: StatisticalFormat, enco
     source = replace(source, encoding=encoding)
     if encoding is None and format.assumed_encoding and (words := _words(columns, labels)):
         source = replace(source, encoding=format.assumed_encoding, sample_words=words)
-    return Frame(source, columns, blanks, tuple(repairs), labels, stored)
+    return Frame(source, columns, blanks=blanks, repairs=tuple(repairs), labels=labels, stored=stored)
 
 
 def _load(
@@ -134,7 +147,7 @@ def _unreadable(file: str, error: Exception, format: StatisticalFormat, encoding
     return in_lines(found, fix)
 
 
-def _words(columns: Sequence[tuple[str, Cells]], labels: Mapping[int, Labels]) -> tuple[str, ...]:
+def _words(columns: Sequence[tuple[str, Cells]], labels: Mapping[int, ValueLabels]) -> tuple[str, ...]:
     """From which the user can see whether the assumed encoding is right."""
     texts = [label for pairs in labels.values() for _, label in pairs]
     texts += [text for name, cells in columns for text in (name, *cells.texts[:1000].to_pylist())]
@@ -146,7 +159,8 @@ class _Variable:
 
     def __init__(self, name: object, about: Any, format: StatisticalFormat) -> None:
         self._storage = about.readstat_variable_types[name]
-        self._width, self._radix_bits = about.variable_storage_width[name], format.radix_bits
+        self._width = about.variable_storage_width[name]
+        self._radix_bits = format.radix_bits
         self.spelling = None
         if self._storage != "string":
             self.spelling = times.spelling_for(about.original_variable_types[name], format.times)
@@ -183,7 +197,7 @@ class _Variable:
             numbers = _before_truncation(numbers, self._width, self._radix_bits)
         return from_numbers(numbers)
 
-    def labels(self) -> Labels:
+    def labels(self) -> ValueLabels:
         """Of the values that are not missing. A date is a date, whatever its label."""
         if self.spelling:
             return ()

@@ -8,13 +8,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.intake.cells import Floats, Indexes
+from reportgen.intake.cells import Indexes
+from reportgen.utils.arrays import Floats
 
 Spelling = Callable[[Floats], pa.Array]  # to text, with null for a count that is no date or time
 
 _DAY = 86_400
-_SPSS_EPOCH, _EPOCH = np.datetime64("1582-10-14", "s"), np.datetime64("1960-01-01", "s")
-_FIRST, _LAST = np.datetime64("1600-01-01", "s"), np.datetime64("9999-12-31T23:59:59", "s")
+_SPSS_EPOCH = np.datetime64("1582-10-14", "s")
+_EPOCH = np.datetime64("1960-01-01", "s")
+_FIRST = np.datetime64("1600-01-01", "s")
+_LAST = np.datetime64("9999-12-31T23:59:59", "s")
 _MOST_MONTHS = 100_000
 _LONGEST = 1_000_000 * 3600  # seconds; `columns.durations` reads up to six digits of hours
 _LONGEST_ON_A_CLOCK = 366 * _DAY

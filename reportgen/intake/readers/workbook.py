@@ -26,8 +26,8 @@ from reportgen.intake.cells import Cells, concatenate, empty, from_values
 from reportgen.intake.grid import Grid
 from reportgen.intake.names import position
 from reportgen.intake.places import describe
-from reportgen.intake.readers.survey import ods, package, xls, xlsb, xlsx
-from reportgen.intake.readers.survey.findings import Survey
+from reportgen.intake.readers.scan import ods, package, xls, xlsb, xlsx
+from reportgen.intake.readers.scan.result import SheetScan
 from reportgen.intake.records import Source
 from reportgen.utils.cores import each
 
@@ -46,10 +46,10 @@ class Workbook:
     def __init__(self, path: Path, source: Source) -> None:
         self._source = source
         data = path.read_bytes()
-        with self._explained():
+        with self._refusing_damage():
             if data.startswith(COMPOUND_FILE) and "EncryptedPackage".encode("utf-16-le") in data:
                 raise PasswordError
-            self._survey = self._surveyor(data)
+            self._scan = self._scanner(data)
             stream = package.with_one_date(data) if data.startswith(ZIP) else io.BytesIO(data)
             # From a stream calamine goes by the content, whatever the file is called.
             self._book = CalamineWorkbook.from_filelike(stream)
@@ -63,34 +63,38 @@ class Workbook:
         return list(dict.fromkeys(self.sheets[index] for index in found if index is not None))
 
     def grid(self, name: str) -> Grid:
-        with self._explained():
-            survey = self._survey(name)
-            sheet = self._book.get_sheet_by_name(name, load_merged_cells=survey.has_merges)
-            merged = sheet.merged_cell_ranges if survey.has_merges else survey.merged
+        with self._refusing_damage():
+            scan = self._scan(name)
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=scan.has_merges)
+            merged = sheet.merged_cell_ranges if scan.has_merges else scan.merged
             return Grid(
-                replace(self._source, sheet=name), _columns(sheet), merged, survey.uncalculated, survey.hidden
+                replace(self._source, sheet=name),
+                _columns(sheet),
+                merged=merged,
+                uncalculated=scan.uncalculated,
+                hidden=scan.hidden,
             )
 
     def _where(self, sheet: str) -> str:
         return describe(replace(self._source, sheet=sheet))
 
-    def _surveyor(self, data: bytes) -> Callable[[str], Survey]:
+    def _scanner(self, data: bytes) -> Callable[[str], SheetScan]:
         if not data.startswith(ZIP):
-            old = xls.XlsSurveyor(data)
-            return lambda sheet: old.survey(sheet, self._where(sheet))
+            old = xls.XlsScanner(data)
+            return lambda sheet: old.scan(sheet, self._where(sheet))
         archive = ZipFile(io.BytesIO(data))
         if any(part.flag_bits & 1 for part in archive.infolist()):
             raise PasswordError
         package.check_unpacked_size(archive, self._source.file)
         if package.find_part(archive, xlsx.BOOK):
-            surveyor = xlsx.XlsxSurveyor(archive, self._source.file)
-            return lambda sheet: surveyor.survey(sheet, self._where(sheet))
+            scanner = xlsx.XlsxScanner(archive, self._source.file)
+            return lambda sheet: scanner.scan(sheet, self._where(sheet))
         if package.find_part(archive, xlsb.BOOK):
-            return lambda sheet: xlsb.survey_xlsb(archive, sheet, self._where(sheet))
+            return lambda sheet: xlsb.scan_xlsb(archive, sheet, self._where(sheet))
         if package.find_part(archive, ods.CONTENT):
             if b"encryption-data" in package.read_part(archive, "META-INF/manifest.xml"):
                 raise PasswordError
-            return ods.survey_ods(archive, self._where).__getitem__
+            return ods.scan_ods(archive, self._where).__getitem__
         if package.find_part(archive, "encrypted-package"):
             raise PasswordError
         raise Refusal(
@@ -98,7 +102,7 @@ class Workbook:
         )
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _refusing_damage(self) -> Iterator[None]:
         file = self._source.file
         try:
             yield

@@ -32,16 +32,31 @@ class FieldValues:
         self._sql = dialect
         self._columns = columns
         self._sought = labels
-        self._steps = [Step(name) for name in ("digits", "numerals", "clocks", "numbers", "measures")]
-        self._digits, self._numerals, self._clocks, self._numbers, self._measures = self._steps
-        self._texts, self._singles, self._labels = Step("texts"), Step("singles"), Step("labels")
+        self._texts = Step("texts")
         self._respellings: list[Step] = []
+        self._labels = Step("labels")
+        self._singles = Step("singles")
+        self._digits = Step("digits")
+        self._numerals = Step("numerals")
+        self._clocks = Step("clocks")
+        self._numbers = Step("numbers")
+        self._measures = Step("measures")
         self._names: dict[str, str] = {}
         self._respelt: dict[str, str] = {}
 
     @property
     def steps(self) -> list[Step]:
-        steps = [self._texts, *self._respellings, self._labels, self._singles, *self._steps]
+        steps = [
+            self._texts,
+            *self._respellings,
+            self._labels,
+            self._singles,
+            self._digits,
+            self._numerals,
+            self._clocks,
+            self._numbers,
+            self._measures,
+        ]
         return [step for step in steps if step.values]
 
     def text(self, field: Field) -> str:
@@ -51,7 +66,7 @@ class FieldValues:
         if any("İ" in label for label in self._sought[field.name]):  # most would lower it to a plain i
             text = self._replaced(text, {"İ": "İ".lower()})
         trimmed = sql.trim.format(text, sql.literal(sql.trimmed(_ends(field))))
-        return self._named(self._texts, field, "text", f"LOWER({trimmed})", "text")
+        return self._named(self._texts, field, "text", f"LOWER({trimmed})", holds="text")
 
     def label(self, field: Field) -> str:
         """The text, respelt as the model's labels are if it is not one already."""
@@ -60,7 +75,9 @@ class FieldValues:
         return self._respelt[field.name]
 
     def _respell(self, field: Field) -> str:
-        sql, text, sought = self._sql, self.text(field), self._sought[field.name]
+        sql = self._sql
+        text = self.text(field)
+        sought = self._sought[field.name]
         # The usual row is NULL from here on, which spares it the work.
         odd = f"CASE WHEN NOT {self._among(text, _known(field, sought or ['']))} THEN {text} END"
         changes = respellings(sought)
@@ -68,9 +85,9 @@ class FieldValues:
             if at == len(self._respellings):
                 self._respellings.append(Step(f"respelt_{at + 1}"))
             odd = self._replaced(odd, dict(changes[start : start + _MOST_NESTED]))
-            odd = self._named(self._respellings[at], field, f"odd{at + 1}", odd, "text")
+            odd = self._named(self._respellings[at], field, f"odd{at + 1}", odd, holds="text")
         trimmed = sql.trim.format(odd, sql.literal(sql.trimmed(SPACES)))
-        return self._named(self._labels, field, "label", f"COALESCE({trimmed}, {text})", "text")
+        return self._named(self._labels, field, "label", f"COALESCE({trimmed}, {text})", holds="text")
 
     def in_ranges(self, field: Field) -> list[str]:
         """For each range that is declared blank, whether the cell is in it."""
@@ -86,26 +103,27 @@ class FieldValues:
         kept = [f"NOT ({test})" for test in self.in_ranges(field)]
         if not (codes or kept):
             return number
-        listed = textwrap.fill(
+        code_list = textwrap.fill(
             ", ".join(map(double, codes)), 100, break_on_hyphens=False, subsequent_indent="  "
         )
-        kept += [f"{number} NOT IN ({listed})"] if codes else []
+        kept += [f"{number} NOT IN ({code_list})"] if codes else []
         return self._named(
             self._measures,
             field,
             "measure",
             f"CASE WHEN {' AND '.join(kept)} THEN {number} END",
-            "number",
+            holds="number",
         )
 
     def written_number(self, field: Field) -> str:
         """With the codes for a blank still in it. Read from text, where a single-precision 0.7 is 0.7."""
-        notation, text = field.notation, self.text(field)
+        notation = field.notation
+        text = self.text(field)
         branches = []
-        if worded := [
+        if with_digits := [
             b for b in notation.blanks if re.search(r"\d", b) and not numbers_among((b,), notation)
         ]:
-            branches.append((self.spelt(field, worded), "NULL"))
+            branches.append((self.spelt(field, with_digits), "NULL"))
         if self._sql.has_booleans and notation.unit is None:
             branches.append((f"{text} IN ('true', 'false')", f"CASE {text} WHEN 'true' THEN 1 ELSE 0 END"))
         branches.append((f"NOT {self._matches(text, '*[0-9]*')}", "NULL"))
@@ -120,7 +138,7 @@ class FieldValues:
         if self._sql.single:
             branches.append(self._single(field, *self._sql.single))
         return self._named(
-            self._numbers, field, "number", case(branches, self._parsed(field, digits)), "number"
+            self._numbers, field, "number", case(branches, self._parsed(field, digits)), holds="number"
         )
 
     def spelt(self, field: Field, texts: Sequence[str]) -> str:
@@ -142,15 +160,17 @@ class FieldValues:
         text = self.text(field)
         marks = self._replaced(text, dict.fromkeys("0123456789", ""))
         is_plain = f"COALESCE({marks}, '.') IN ('', '.', '-', '-.') AND {text} NOT LIKE '_%-%'"
-        has_digit, cast = self._matches(text, "*[0-9]*"), self._sql.as_number.format(text)
+        has_digit = self._matches(text, "*[0-9]*")
+        cast = self._sql.as_number.format(text)
         number = f"CASE WHEN {has_digit} AND {is_plain} THEN {cast} END"
-        return self._named(self._numbers, field, "number", number, "number")
+        return self._named(self._numbers, field, "number", number, holds="number")
 
     def _single(self, field: Field, test: str, narrowed: str) -> tuple[str, str]:
         """The shortest decimal that gives the same single-precision value, which is how Python reads it."""
-        sql, column = self._sql, self._column(field)
+        sql = self._sql
+        column = self._column(field)
         widened = f"CASE WHEN {test.format(column)} THEN NULLIF({sql.as_number.format(column)}, 0) END"
-        exact = self._named(self._singles, field, "single", widened, "number")
+        exact = self._named(self._singles, field, "single", widened, holds="number")
         power = f"FLOOR({sql.log10.format(f'ABS({exact})')})"
         rounded = (f"ROUND({exact}, {digits - 1} - {power})" for digits in (6, 7, 8, 9))
         shortest = case([(f"{narrowed.format(value)} = {exact}", value) for value in rounded], exact)
@@ -160,7 +180,9 @@ class FieldValues:
         # Unqualified, SQLite reads a missing column as text.
         return f"input.{self._sql.name(self._columns[field.name])}"
 
-    def _named(self, step: Step, field: Field, role: str, sql: str, holds: Literal["text", "number"]) -> str:
+    def _named(
+        self, step: Step, field: Field, role: str, sql: str, *, holds: Literal["text", "number"]
+    ) -> str:
         if sql not in self._names:
             letters = unicodedata.normalize("NFKD", field.name).encode("ascii", "ignore").decode().lower()
             stem = "_".join(re.findall("[a-z][a-z0-9]*", letters))[:18].rstrip("_") or "column"
@@ -183,7 +205,7 @@ class FieldValues:
     def _parsed(self, field: Field, text: str, changes: dict[str, str] | None = None) -> str:
         numeral = self._replaced(text, {**(changes or {}), "%": "e-2"})
         if self._sql.no_number:  # it is then used several times
-            numeral = self._named(self._numerals, field, "numeral", numeral, "text")
+            numeral = self._named(self._numerals, field, "numeral", numeral, holds="text")
         return self._cast(numeral)
 
     def _cast(self, text: str) -> str:
@@ -196,7 +218,8 @@ class FieldValues:
 
     def _bare(self, field: Field) -> str:
         """The text without its unit, or the spaces between its thousands."""
-        notation, text = field.notation, self.text(field)
+        notation = field.notation
+        text = self.text(field)
         if notation.duration:
             changes = {"days": "d", "day": "d", ", ": "", " ": "", ",": "."}
         elif notation.unit is not None or notation.decimal == ",":
@@ -205,13 +228,14 @@ class FieldValues:
                 changes |= {"(": "-", ")": ""}
         else:
             return text
-        return self._named(self._digits, field, "digits", self._replaced(text, changes), "text")
+        return self._named(self._digits, field, "digits", self._replaced(text, changes), holds="text")
 
     def _misplaced_unit(self, text: str, unit: str | None) -> list[tuple[str, str]]:
         """Without its unit, 1h30 would pass for 130, and 12 mm for 12 m. With it, each is an error."""
         if unit is None:
             return []
-        amid_digits, twice = f"*[0-9]*{_forms(unit)[-1]}*[0-9]*", f"*{unit}*{unit}*".lower()
+        amid_digits = f"*[0-9]*{_forms(unit)[-1]}*[0-9]*"
+        twice = f"*{unit}*{unit}*".lower()
         return [(f"{self._matches(text, amid_digits)} OR {self._matches(text, twice)}", self._cast(text))]
 
     def _marked(self, text: str, field: Field) -> list[tuple[str, str]]:
@@ -232,12 +256,13 @@ class FieldValues:
 
     def _durations(self, text: str, field: Field) -> list[tuple[str, str]]:
         """Without its colons, 1:02:03 is the number 10203, which division takes apart."""
-        sql, notation = self._sql, field.notation
+        sql = self._sql
+        notation = field.notation
         day = sql.find.format(text, "'d'")
 
         def part(role: str, like: str, digits: str) -> str:
             number = f"CASE WHEN {self._matches(text, like)} THEN {self._cast(digits)} ELSE 0 END"
-            return self._named(self._clocks, field, role, number, "number")
+            return self._named(self._clocks, field, role, number, holds="number")
 
         days = part("days", "*[0-9]d*:*", f"{sql.substring}({text}, 1, {day} - 1)")
         clock = part(

@@ -18,7 +18,7 @@ class Step:
     name: str
     values: list[Value] = field(default_factory=list)
 
-    def listed(self, form: str = "{0.sql} AS {0.name}") -> str:
+    def select_list(self, form: str = "{0.sql} AS {0.name}") -> str:
         return indented(",\n".join(map(form.format, self.values)))
 
 
@@ -43,7 +43,7 @@ class LateralSteps:
         return f"{step.name}.{name}"
 
     def join(self, step: Step) -> str:
-        return self.form.format(values=step.listed(), name=step.name)
+        return self.form.format(values=step.select_list(), name=step.name)
 
     def select(self, outputs: list[Output]) -> str:
         columns = ",\n".join(["input.*", *(f"{output.sql} AS {output.name}" for output in outputs)])
@@ -60,7 +60,7 @@ class JsonJoined(LateralSteps):
         types = {"text": "TEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */", "number": "DOUBLE"}
         columns = (f"{v.name} {types[v.holds]} PATH '$[0][{at}]'" for at, v in enumerate(step.values))
         return self.form.format(
-            values=step.listed("{0.sql}"), columns=indented(",\n".join(columns)), name=step.name
+            values=step.select_list("{0.sql}"), columns=indented(",\n".join(columns)), name=step.name
         )
 
 
@@ -78,9 +78,12 @@ class Nested:
         return f"SELECT input.*, {columns}\nFROM input\nORDER BY ROW_NUMBER() OVER () -- keeps the rows in their order"
 
     def _subquery(self, output: Output) -> str:
-        tables, carried, source = [], "", ""
+        tables = []
+        carried = ""
+        source = ""
         for step in output.steps:
-            tables.append(f"{step.name} AS (SELECT{carried}\n{step.listed()}{source}\n)")
-            carried, source = " *,", f"\n  FROM {step.name}"
+            tables.append(f"{step.name} AS (SELECT{carried}\n{step.select_list()}{source}\n)")
+            carried = " *,"
+            source = f"\n  FROM {step.name}"
         opening = f"WITH {', '.join(tables)}\n" if tables else ""
         return f"{opening}SELECT {output.sql}{source}"

@@ -26,7 +26,7 @@ def column_names(fields: Sequence[Field], dialect: Dialect) -> dict[str, str]:
     return names
 
 
-def shortfalls(fields: Sequence[Field], outputs: Sequence[Output], dialect: str) -> list[str]:
+def find_caveats(fields: Sequence[Field], outputs: Sequence[Output], dialect: str) -> list[str]:
     renamed = [
         f'This database cannot read a column named "{name}", so model.sql reads "{column}" instead. '
         "Give the column that name in the table or view `input`."

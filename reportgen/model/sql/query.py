@@ -9,7 +9,7 @@ from reportgen.model.expression import Blank, Both, Choice, Compare, Field, Not,
 from reportgen.model.sql.cells import FieldValues
 from reportgen.model.sql.dialects import DIALECTS, Dialect
 from reportgen.model.sql.layouts import Output, Step, Value
-from reportgen.model.sql.limits import column_names, shortfalls
+from reportgen.model.sql.limits import column_names, find_caveats
 from reportgen.model.sql.spelling import case, double, numbers_among
 from reportgen.utils.text import fold
 
@@ -22,14 +22,14 @@ def to_sql(equation: Equation, dialect: str = "standard") -> str:
     added = " and ".join(f"`{output.name}`" for output in outputs)
     notes = [
         f"Adds {added} to each row of the table `input`. Written by reportgen.",
-        *shortfalls(equation.fields, outputs, dialect),
+        *find_caveats(equation.fields, outputs, dialect),
     ]
     return "\n".join([*map(_comment, notes), DIALECTS[dialect].layout.select(outputs), ""])
 
 
 def caveats(equation: Equation, dialect: str = "standard") -> list[str]:
     """What must be known before this model's query is run on this database. The query opens with the same."""
-    return shortfalls(equation.fields, _outputs(equation, DIALECTS[dialect]), dialect)
+    return find_caveats(equation.fields, _outputs(equation, DIALECTS[dialect]), dialect)
 
 
 def _comment(text: str) -> str:
@@ -61,7 +61,7 @@ def _free(name: str, taken: set[str]) -> str:
     return name
 
 
-def _choice(cells: FieldValues, choice: Choice, whole: bool = False) -> str:
+def _choice(cells: FieldValues, choice: Choice, *, whole: bool = False) -> str:
     def spelt(value: float | Scaled) -> str:
         if isinstance(value, Scaled):
             return f"{double(value.slope)} * {cells.number(value.field)}"
@@ -92,7 +92,8 @@ def _blank(cells: FieldValues, field: Field) -> str:
     if field.reads == "number":
         return f"{cells.number(field)} IS NULL"
     texts = ["", *(_NO_CODE if field.reads == "code" else ()), *field.notation.blanks]
-    numbers, by_value = numbers_among(field.notation.blanks, field.notation), cells.in_ranges(field)
+    numbers = numbers_among(field.notation.blanks, field.notation)
+    by_value = cells.in_ranges(field)
     if field.reads == "label":  # a label cannot be cast, so a number is sought as databases print it
         printed = [f"{value:.15g}" for value in numbers]
         texts += [

@@ -28,7 +28,7 @@ def case(branches: Sequence[tuple[str, str]], otherwise: str) -> str:
     return "\n  ".join(["CASE", *lines]) + "\nEND"
 
 
-def lowered(texts: Iterable[str], recased: bool = True) -> list[str]:
+def lowered(texts: Iterable[str], *, recased: bool = True) -> list[str]:
     """What a database's LOWER can make of these texts, and of their usual other cases and accents.
 
     Some lower only A to Z, some each letter by itself, and some know the sigma that ends a word.
@@ -76,5 +76,5 @@ def _variants() -> dict[str, str]:
 def numbers_among(texts: tuple[str, ...], notation: Notation) -> list[float]:
     if not texts:
         return []
-    values = read_numbers(pa.array(texts, pa.string())).readings.values(notation.decimal != ",")
+    values = read_numbers(pa.array(texts, pa.string())).readings.values(first=notation.decimal != ",")
     return [float(value) for value in values[np.isfinite(values)]]

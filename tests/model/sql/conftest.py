@@ -11,9 +11,11 @@ DATABASES = {
     "mariadb": databases.mariadb,
     "mysql": databases.mysql,
 }
+SERVERS = ("postgres", "mariadb", "mysql")
+PARAMS = [pytest.param(name, marks=pytest.mark.slow if name in SERVERS else ()) for name in DATABASES]
 
 
-@pytest.fixture(scope="session", params=DATABASES)
+@pytest.fixture(scope="session", params=PARAMS)
 def database(request):
     with DATABASES[request.param]() as running:
         yield running

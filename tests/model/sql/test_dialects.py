@@ -23,6 +23,7 @@ def parsed(model, dialect):
     return tree
 
 
+@pytest.mark.slow
 def test_it_is_one_select_with_every_column_and_coefficient(dialect):
     for name, make in CASES.items():
         if not name.endswith("as text"):

@@ -1,4 +1,4 @@
-"""What the survey of a sheet found, and the limits that it is held to."""
+"""What the scan of a sheet found, and the limits that it is held to."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ _MOST_EMPTY_CELLS = 12_000_000  # each takes calamine 32 bytes
 
 
 @dataclass
-class Survey:
+class SheetScan:
     """Of one sheet. Rows and columns count from 0."""
 
     where: str
@@ -65,7 +65,7 @@ class Formulas:
         self.doubtful: dict[int, list[int]] = defaultdict(list)  # such as 0, which may be real or a filler
         self.calculated: set[int] = set()
 
-    def uncalculated(self, doubtful_too: bool) -> dict[int, list[int]]:
+    def uncalculated(self, *, doubtful_too: bool) -> dict[int, list[int]]:
         """One real result shows that its whole column was calculated."""
         found = dict(self.empty)
         for column, rows in self.doubtful.items():

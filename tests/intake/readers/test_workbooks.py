@@ -5,7 +5,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from reportgen.intake.readers.survey import package, xlsx
+from reportgen.intake.readers.scan import package, xlsx
 from tests.intake.samples import (
     HEADER,
     content,
@@ -77,6 +77,7 @@ def test_cells_merged_over_rows_hold_their_value(path):
     assert repaired(table.repairs, "merged-cells") == (2, ("D3", "D4"))
 
 
+@pytest.mark.slow
 def test_other_formats(path, tmp_path):
     save_xlsx(path, {"Notes": DICTIONARY, "Data": [["Title"], *CLEAN]})
     for kind in ("xls", "ods"):
@@ -243,6 +244,7 @@ def with_hidden_rows(path):
     return save_xlsx(path, [["Title"], *CLEAN], edit)
 
 
+@pytest.mark.slow
 def test_hidden_rows_are_read_and_reported_first(path, tmp_path):
     with_hidden_rows(path)
     converted = [libreoffice([path], kind, tmp_path)[0] for kind in ("ods", "xls")]
@@ -266,6 +268,7 @@ def test_the_table_is_found_without_a_name_to_look_for(path, above):
     assert content(load(save_xlsx(path, {"Notes": DICTIONARY, "Data": above + CLEAN}), wanted=[])) == CLEAN
 
 
+@pytest.mark.slow
 def test_uncalculated_xls_formulas_are_refused(path, tmp_path):
     def edit(sheet):
         for row in range(1, 31):
@@ -282,6 +285,7 @@ def test_uncalculated_xls_formulas_are_refused(path, tmp_path):
     assert set(spelled(load(old).column("Charge"))) == {"0"}
 
 
+@pytest.mark.slow
 def test_merged_ods_cells_hold_their_value_and_empty_ones_stay_blank(path, tmp_path):
     def edit(sheet):
         sheet.merge_range("A1:E1", "Title")

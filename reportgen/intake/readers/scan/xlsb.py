@@ -1,11 +1,11 @@
-"""Surveys an xlsb sheet, record by record. See [MS-XLSB]."""
+"""Scans an xlsb sheet, record by record. See [MS-XLSB]."""
 
 import struct
 from collections.abc import Iterable, Iterator
 from zipfile import ZipFile
 
-from reportgen.intake.readers.survey import package
-from reportgen.intake.readers.survey.findings import Survey
+from reportgen.intake.readers.scan import package
+from reportgen.intake.readers.scan.result import SheetScan
 
 BOOK = "xl/workbook.bin"
 
@@ -17,21 +17,23 @@ _SHEET = 156
 _ZERO_HEIGHT = 1 << 12  # among the flags of a row
 
 
-def survey_xlsb(archive: ZipFile, sheet: str, where: str) -> Survey:
+def scan_xlsb(archive: ZipFile, sheet: str, where: str) -> SheetScan:
     part = _xlsb_parts(archive)[sheet]
-    survey, row = Survey(where, package.part_size(archive, part)), 0
+    scan = SheetScan(where, package.part_size(archive, part))
+    row = 0
     for kind, body in _records(package.blocks(archive, part, b"")):
         if kind == _ROW:
             row = int.from_bytes(body[:4], "little")
             if int.from_bytes(body[10:12], "little") & _ZERO_HEIGHT:
-                survey.hidden.append(row)
+                scan.hidden.append(row)
         elif kind in _FILLED_CELLS:
-            survey.include(row, int.from_bytes(body[:4], "little"))
-    return survey
+            scan.include(row, int.from_bytes(body[:4], "little"))
+    return scan
 
 
 def _xlsb_parts(archive: ZipFile) -> dict[str, str]:
-    targets, parts = package.targets(archive, BOOK), {}
+    targets = package.targets(archive, BOOK)
+    parts = {}
     for kind, body in _records([package.read_part(archive, BOOK)]):
         if kind == _SHEET:
             link, end = _wide_text(body, 8)
@@ -48,7 +50,8 @@ def _records(blocks: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
     """Each is a type, a length and a body."""
     data = b""
     for block in blocks:
-        data, start = data + block, 0
+        data = data + block
+        start = 0
         try:
             while True:
                 kind, at = _seven_bit_number(data, start)

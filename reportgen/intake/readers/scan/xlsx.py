@@ -1,4 +1,4 @@
-"""Surveys an xlsx sheet by searching its XML, which is many times quicker than parsing it.
+"""Scans an xlsx sheet by searching its XML, which is many times quicker than parsing it.
 
 The sheet's own <dimension> can be wrong, so only the cells count.
 """
@@ -15,8 +15,8 @@ import pyarrow.compute as pc
 from reportgen.errors import Refusal
 from reportgen.intake.cells import Indexes
 from reportgen.intake.places import column_index, letters
-from reportgen.intake.readers.survey import package
-from reportgen.intake.readers.survey.findings import Formulas, Survey
+from reportgen.intake.readers.scan import package
+from reportgen.intake.readers.scan.result import Formulas, SheetScan
 
 BOOK = "xl/workbook.xml"
 _STRINGS = "xl/sharedStrings.xml"
@@ -34,7 +34,7 @@ _HIDDEN = r"""\shidden=["'][1t]"""
 _SHARED_TEXT = re.compile(rf"""t=["']s["'][^>]*>\s*{_TAG}v>(\d+)""".encode())
 
 
-class XlsxSurveyor:
+class XlsxScanner:
     def __init__(self, archive: ZipFile, file: str) -> None:
         self._archive = archive
         book = ElementTree.fromstring(package.read_part(archive, BOOK))
@@ -51,31 +51,32 @@ class XlsxSurveyor:
         )
         self._text_sizes = _shared_text_sizes(archive, file)
 
-    def survey(self, sheet: str, where: str) -> Survey:
-        survey = Survey(where, package.part_size(self._archive, self._parts[sheet]), has_merges=False)
+    def scan(self, sheet: str, where: str) -> SheetScan:
+        scan = SheetScan(where, package.part_size(self._archive, self._parts[sheet]), has_merges=False)
         formulas = Formulas()
-        last_row, text_bytes = -1, 0
+        last_row = -1
+        text_bytes = 0
         longest_text = int(self._text_sizes.max(initial=0))
         for block in package.blocks(self._archive, self._parts[sheet], b"row>"):
             row_before = last_row
-            _include_last_value(block, survey)
+            _include_last_value(block, scan)
             # Most blocks hold none of these, and one search for them all is as quick as one for any.
-            if _find(block, "|".join((_beyond(survey), _UNADDRESSED_CELL, _FORMULA, _HIDDEN))) >= 0:
-                _measure(block, survey)
+            if _find(block, "|".join((_beyond(scan), _UNADDRESSED_CELL, _FORMULA, _HIDDEN))) >= 0:
+                _measure(block, scan)
                 if _find(block, _UNADDRESSED_CELL) >= 0:
-                    last_row = _measure_by_counting(block, survey, last_row)
+                    last_row = _measure_by_counting(block, scan, last_row)
                 if _find(block, _FORMULA) >= 0:
                     _scan_formulas(block, formulas)
                 if _find(block, _HIDDEN) >= 0:
-                    survey.hidden += _hidden_rows(block, row_before)
-            survey.has_merges |= _find(block, "mergeCell") >= 0
+                    scan.hidden += _hidden_rows(block, row_before)
+            scan.has_merges |= _find(block, "mergeCell") >= 0
             if longest_text > 500:
                 used = np.array(_SHARED_TEXT.findall(block), np.int64)
                 text_bytes += int(self._text_sizes.take(used, mode="clip").sum())
             if text_bytes > _MOST_TEXT_BYTES:
                 raise _too_much_text(where)
-        survey.uncalculated = formulas.uncalculated(self._zeros_are_suspect)
-        return survey
+        scan.uncalculated = formulas.uncalculated(doubtful_too=self._zeros_are_suspect)
+        return scan
 
 
 def _too_much_text(where: str) -> Refusal:
@@ -116,38 +117,38 @@ def _cell(reference: re.Match[bytes]) -> tuple[int, int]:
     return int(reference[2]) - 1, column_index(reference[1].decode().upper())
 
 
-def _include_last_value(block: bytes, survey: Survey) -> None:
+def _include_last_value(block: bytes, scan: SheetScan) -> None:
     """In a plain table, no other cell of the block lies beyond it."""
     last_value = max(block.rfind(b"v>"), block.rfind(b"is>"), 0)
     if known := list(_REFERENCE.finditer(block, max(0, last_value - 2000), last_value)):
-        survey.include(*_cell(known[-1]))
+        scan.include(*_cell(known[-1]))
 
 
-def _beyond(survey: Survey) -> str:
+def _beyond(scan: SheetScan) -> str:
     """A pattern for a filled cell below or to the right of all that are known."""
-    right = _above(letters(survey.rightmost[1]), "A", "Z")
-    down = _above(str(survey.lowest[0] + 1), "0", "9")
+    right = _above(letters(scan.rightmost[1]), "A", "Z")
+    down = _above(str(scan.lowest[0] + 1), "0", "9")
     return rf"""{_TAG}c\s(?:[^>]*\s)?r=["'](?:{right}\d+|[A-Za-z]+{down})["'](?:[^>]*[^/>])?>\s*<[^/]"""
 
 
-def _measure(block: bytes, survey: Survey) -> None:
+def _measure(block: bytes, scan: SheetScan) -> None:
     start = 0
     while True:
-        start = _find(block, _beyond(survey), start)
+        start = _find(block, _beyond(scan), start)
         if start < 0 or not (reference := _REFERENCE.search(block, start)):
             return
-        survey.include(*_cell(reference))
+        scan.include(*_cell(reference))
         start = reference.end()
 
 
-def _measure_by_counting(block: bytes, survey: Survey, row: int) -> int:
+def _measure_by_counting(block: bytes, scan: SheetScan, row: int) -> int:
     """A cell without an address follows the one before it. Returns the last row."""
     for cells in re.split(rf"{_TAG}row\b".encode(), block)[1:]:
         numbered = _ROW_NUMBER.match(cells)
         row = int(numbered[1]) - 1 if numbered else row + 1
         last_value = max(cells.rfind(b"v>"), cells.rfind(b"is>"), 0)
         if width := len(re.findall(rf"{_TAG}c[\s/>]".encode(), cells[:last_value])):
-            survey.include(row, width - 1)
+            scan.include(row, width - 1)
     return row
 
 

@@ -60,7 +60,8 @@ def part_size(archive: ZipFile, name: str) -> int:
 def blocks(archive: ZipFile, name: str, ending: bytes) -> Iterator[bytes]:
     """A part in pieces, each cut after an `ending` where it has one. The next is unpacked meanwhile."""
     with archive.open(find_part(archive, name) or name) as part, ThreadPoolExecutor(1) as pool:
-        rest, ahead = b"", pool.submit(part.read, _BLOCK_BYTES)
+        rest = b""
+        ahead = pool.submit(part.read, _BLOCK_BYTES)
         while block := ahead.result():
             ahead = pool.submit(part.read, _BLOCK_BYTES)
             cut = block.rfind(ending) + len(ending) if ending in block else len(block)

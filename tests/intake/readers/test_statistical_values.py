@@ -215,7 +215,7 @@ def test_labels_that_are_numbers_are_not_taken_for_codes(write, tmp_path):
 
 def test_the_code_of_a_label_declared_blank_is_blank(write, tmp_path):
     learnt = value(write("sav", [1, 2, 3], labels=PLANS), blank=("Value=gold",)).notation
-    assert spelled(column_of(tmp_path, ["1.0", "3", "Silver"]).read_as(learnt, True)) == [
+    assert spelled(column_of(tmp_path, ["1.0", "3", "Silver"]).read_as(learnt, as_text=True)) == [
         "Bronze",
         None,
         "Silver",

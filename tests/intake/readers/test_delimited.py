@@ -153,6 +153,7 @@ def test_the_limits(path, monkeypatch, limit, most):
     assert load(path).size == 300
 
 
+@pytest.mark.slow
 def test_importing_leaves_the_heavy_libraries_alone():
     code = "import sys, reportgen.intake; print({'pandas', 'pyreadstat'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

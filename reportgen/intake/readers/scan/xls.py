@@ -1,10 +1,10 @@
-"""Surveys an xls workbook, record by record. See [MS-XLS]. Its sheets are too small to pass the limits."""
+"""Scans an xls workbook, record by record. See [MS-XLS]. Its sheets are too small to pass the limits."""
 
 import io
 import struct
 from collections.abc import Iterator
 
-from reportgen.intake.readers.survey.findings import Formulas, Survey
+from reportgen.intake.readers.scan.result import Formulas, SheetScan
 
 # Record types.
 _FORMULA = 0x06
@@ -19,7 +19,7 @@ _ZERO_HEIGHT = 1 << 5  # among the flags of a row
 _LIBREOFFICE = 101_716  # the version that it gives, whether it calculated or not; Excel's are later
 
 
-class XlsSurveyor:
+class XlsScanner:
     def __init__(self, data: bytes) -> None:
         import olefile  # type: ignore[import-untyped, unused-ignore]
 
@@ -37,13 +37,14 @@ class XlsSurveyor:
             elif kind == _CALCULATED_BY:
                 self._is_calculated = int.from_bytes(body[4:8], "little") > _LIBREOFFICE
 
-    def survey(self, sheet: str, where: str) -> Survey:
-        survey, formulas = Survey(where), Formulas()
+    def scan(self, sheet: str, where: str) -> SheetScan:
+        scan = SheetScan(where)
+        formulas = Formulas()
         for kind, body in _records(self._stream, self._starts.get(sheet, len(self._stream))):
             if kind == _ROW:
                 row, flags = struct.unpack_from("<H10xB", body)
                 if flags & _ZERO_HEIGHT:
-                    survey.hidden.append(row)
+                    scan.hidden.append(row)
             elif kind == _FORMULA:
                 row, column, result = struct.unpack_from("<HH2x8s", body)
                 # The format has no way to store no result, so programs write 0 or an empty text.
@@ -51,8 +52,8 @@ class XlsSurveyor:
                     formulas.doubtful[column].append(row)
                 else:
                     formulas.calculated.add(column)
-        survey.uncalculated = formulas.uncalculated(not self._is_calculated)
-        return survey
+        scan.uncalculated = formulas.uncalculated(doubtful_too=not self._is_calculated)
+        return scan
 
 
 def _records(stream: bytes, start: int) -> Iterator[tuple[int, bytes]]:
