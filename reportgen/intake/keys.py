@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.errors import Refusal
+from reportgen.errors import concerning
 from reportgen.intake.cells import Indexes, codes_of, look_up
 from reportgen.intake.columns.column import Column
 from reportgen.intake.columns.contents import Contents
@@ -16,10 +16,8 @@ from reportgen.utils.text import fold
 
 
 def key_column(table: Table, key: str) -> Column:
-    try:
+    with concerning("join"):
         return table.column(key)
-    except Refusal as refusal:
-        raise refusal.about("join") from None
 
 
 def partners_in(main: Table, other: Table, key: str) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from reportgen.errors import Refusal
 from reportgen.language.messages import Label, Slot
-from reportgen.language.options import Option
+from reportgen.language.options import LazyText, Option
 
 
 def joined(parts: Sequence[Slot], separator: str = "") -> str:
@@ -25,18 +25,18 @@ def list_label(items: Sequence[str], most: int = 6) -> str:
     return Label("{first} and {last}", first=joined(items[:-1], ", "), last=items[-1])
 
 
-def as_refusal(label: Label) -> Refusal:
-    """The same words, with each option still in a slot."""
-    slots: dict[str, str | Option | Refusal] = {}
+def as_lazy_text(label: Label) -> LazyText:
+    """For a refusal: the same words in English, with each option still in a slot."""
+    slots: dict[str, str | Option | LazyText] = {}
     for name, fact in label.facts.items():
         if isinstance(fact, Label):
-            slots[name] = as_refusal(fact)
+            slots[name] = as_lazy_text(fact)
         else:
             slots[name] = fact if isinstance(fact, Option) else str(fact)
-    return Refusal(label.message, **slots)
+    return LazyText(label.message, **slots)
 
 
-def in_lines(*lines: str | Refusal) -> Refusal:
+def in_lines(*lines: str | LazyText) -> Refusal:
     """One refusal with a line for each of these."""
     slots = {f"line{number}": line for number, line in enumerate(lines)}
     return Refusal("\n".join(f"{{{name}}}" for name in slots), **slots)

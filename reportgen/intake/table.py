@@ -10,10 +10,11 @@ from reportgen.intake.columns.column import Column
 from reportgen.intake.columns.contents import Contents
 from reportgen.intake.columns.conventions import Conventions
 from reportgen.intake.names import no_such_column, position
-from reportgen.intake.phrases import as_refusal, in_lines, list_label
+from reportgen.intake.phrases import as_lazy_text, in_lines, list_label
 from reportgen.intake.places import Origin, describe
 from reportgen.intake.records import Join, Source
 from reportgen.intake.repairs import Repair
+from reportgen.language.options import LazyText
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ class Table:
 
 def with_notes(refusal: Refusal, unread: Sequence[Repair]) -> Refusal:
     """What is missing may be on a sheet that was not read."""
-    notes = [Refusal("{note}.", note=as_refusal(note.what)) for note in unread]
+    notes = [LazyText("{note}.", note=as_lazy_text(note.what)) for note in unread]
     return in_lines(refusal, *notes) if notes else refusal
 
 
