@@ -1,12 +1,19 @@
 """Each check fires when it should, and stays quiet on a sound model."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import reportgen
-from reportgen.assessment.checks import advice
-from tests.support.samples import customers, statuses, with_outcome
+from reportgen.assessment.checks import advice, advice_sentence, first_sentence, problems, run_checks
+from reportgen.language.current import speaking
+from reportgen.language.options import naming_options
+from reportgen.wording.words import Words
+from tests.language.pseudo import PSEUDO
+from tests.support.samples import customers, message, quick, statuses, with_outcome
 
 TABLE = customers(3000)
 LEFT = (TABLE.Left == "Yes") * 1.0
@@ -61,6 +68,11 @@ def test_a_check_fires(code):
     report = reportgen.build(table, "Left", **settings)
     assert statuses(report)[code] == status
     assert report.verdict in {"fail": ["stop"], "warn": ["care", "stop"], "note": ["use", "care"]}[status]
+    for finding in problems(report.run.findings):
+        first = first_sentence(finding)
+        assert finding.message.startswith(first) and not re.search(r"AUC|PSI|--|\. ", first)
+    with naming_options(lambda option: "a field"):
+        assert not any("--" in finding.message for finding in run_checks(report.run.figures))
 
 
 def test_keep_confirms_a_dominant_variable():
@@ -179,3 +191,120 @@ def test_repeated_cases_cannot_make_noise_look_like_skill(name, spell, is_writte
 def test_a_variable_that_cannot_be_read_stops_the_advice(plain):
     report = reportgen.score(plain, TABLE.assign(Months=TABLE.Months.map("{} months".format)))
     assert statuses(report)["unfamiliar-values"] == "fail" and advice(report.run.findings) != "refit"
+
+
+def advised(report):
+    figures = report.run.figures
+    return advice_sentence(figures, report.run.findings, Words(figures))
+
+
+def finding(report, code):
+    return next(each for each in report.run.findings if each.code == code)
+
+
+@pytest.mark.parametrize(
+    ("table", "sentence"),
+    [
+        (
+            customers(seed=4),
+            "Keep the model: there is no clear sign that it has weakened (AUC {now} now, {then} when built).",
+        ),
+        (
+            with_outcome(TABLE, TRUE_ORDER / 2 - 1),
+            "Refit the model: it ranks customers clearly worse than it did (AUC {now}, down from {then}).",
+        ),
+        (
+            with_outcome(TABLE, 0 * NOISE),
+            "Refit the model: it may now be no better than chance (AUC {now}, down from {then}).",
+        ),
+        (
+            TABLE.query("Plan == 'Gold'"),
+            "Watch the model: the data on plan looks very different from when it was built (PSI {psi}).",
+        ),
+        (customers(40, seed=4), "Too early to tell: there have been only {events} cancellations so far."),
+        (
+            TABLE.assign(Months=TABLE.Months.map("{} months".format)),
+            "Correct the file before judging the model: most values of Months cannot be read as numbers.",
+        ),
+    ],
+)
+def test_the_advice_says_exactly_why(plain, table, sentence):
+    report = reportgen.score(plain, table, event_noun="cancellations")
+    assert advised(report) == sentence.format(
+        now=f"{report.results['performance']['new']['auc']:.2f}",
+        then=f"{plain.results['performance']['test']['auc']:.2f}",
+        psi=f"{next(each.psi for each in report.run.figures.drift if each.variable == 'Plan'):.2f}",
+        events=(table.Left == "Yes").sum(),
+    )
+
+
+def test_a_refit_for_wrong_probabilities_gives_both_rates(plain):
+    table = customers(3000, seed=4)
+    table = table[(table.Left == "Yes") | (table.index % 2 == 0)]
+    report = reportgen.score(plain, table)
+    rates = (
+        f"was {(table.Left == 'Yes').mean():.1%}, against {report.scores.probability.mean():.1%} predicted."
+    )
+    assert advised(report).startswith("Refit") and advised(report).endswith(rates)
+
+
+def test_a_full_stop_in_a_name_does_not_end_the_first_sentence():
+    report = quick(TABLE.assign(**{"No. of refunds": LEFT}), keep="No. of refunds")
+    assert first_sentence(finding(report, "too-good")) == (
+        "No. of refunds gives the outcome away, and is almost certainly filled in afterwards."
+    )
+
+
+@pytest.mark.parametrize(
+    ("codes", "ending"),
+    [
+        (("weak",), ", because of the check “Strength of the ranking”."),
+        (
+            ("weak", "overfit"),
+            ", because of the checks “Strength of the ranking” and “Results on unseen rows”.",
+        ),
+        (("from-a-later-version",), "."),
+        ((), "."),
+    ],
+)
+def test_the_models_own_verdict_is_worded_from_codes(plain, codes, ending):
+    figures = reportgen.score(plain, customers(20, seed=4)).run.figures
+    origin = replace(figures.origin, verdict="care", problems=codes, reason="Stored English.")
+    found = problems(run_checks(replace(figures, origin=origin)))[0]
+    assert first_sentence(found) == f"The model was marked “Use with care” when it was built{ending}"
+    assert "Stored English" not in found.message
+
+
+def test_titles_are_translated_when_the_check_runs(plain):
+    with speaking(PSEUDO):
+        assert not any(re.search("[A-Za-z]", each.title) for each in run_checks(plain.run.figures))
+
+
+@pytest.mark.parametrize(
+    ("answers", "said"),
+    [
+        (["Yes", "No", "No", "Yes, by phone"], "for 50 customers, because the value is neither"),
+        ([None], "for 200 customers, because the column is empty"),
+        (["Yes", "No"], None),
+    ],
+)
+@pytest.mark.parametrize("job", ["build", "score"])
+def test_a_skip_that_cannot_be_checked_warns(plain, job, answers, said):
+    waiting = customers(200, seed=5).assign(Left=None, Refused=np.resize(answers, 200))
+    if job == "score":
+        report = reportgen.score(plain, waiting, skip="Refused = Yes")
+    else:
+        waiting["Customer ID"] += "x"
+        report = quick(pd.concat([customers(), waiting]), skip="Refused = Yes", exclude="Refused")
+    assert statuses(report).get("skips") == (said and "warn")
+    if said:
+        assert f"“Refused = Yes” could not be checked {said}" in message(report, "skips")
+        assert "phone" not in message(report, "skips")
+
+
+def test_a_file_taken_for_a_later_period_says_so(plain):
+    old = customers()
+    later = with_outcome(old, -0.03 * old.Months + 0.002 * old.Spend, seed=7)
+    report = reportgen.score(plain, later)
+    assert statuses(report)["seen-rows"] == "note"
+    assert f"later period, because {(later.Left != old.Left).sum()} customers" in message(report, "seen-rows")

@@ -35,6 +35,7 @@ _CHECKS: dict[Job, tuple[Check[Any], ...]] = {
     "build": (
         performance.better_than_chance,
         variables.gives_the_outcome_away,
+        standing.skips_read,
         rows.new_cases,
         rows.unmatched,
         rows.balanced_file,
@@ -66,6 +67,7 @@ _CHECKS: dict[Job, tuple[Check[Any], ...]] = {
     "evaluate": (
         performance.better_than_chance,
         performance.too_good,
+        standing.skips_read,
         columns.predicted_labels,
         rows.unmatched,
         rows.balanced_file,
@@ -82,6 +84,7 @@ _CHECKS: dict[Job, tuple[Check[Any], ...]] = {
         rows.withheld_id,
     ),
     "score": (
+        standing.skips_read,
         monitoring.model_verdict,
         standing.cutoff_moved,
         standing.skips_lifted,

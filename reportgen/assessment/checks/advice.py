@@ -136,17 +136,21 @@ def _scores_moved(figures: Applied, words: Words) -> str:
 
 
 def _variables_shifted(figures: Applied, words: Words) -> str:
-    return tr(
-        "Watch the model: these {cases} differ markedly in {columns} from those it was built on.",
-        cases=words.cases,
-        columns=listed([words.within(name) for name in shifted_variables(_scored(figures))], 3),
+    scored = _scored(figures)
+    names = shifted_variables(scored)
+    return tr_plural(
+        "Watch the model: the data on {columns} looks very different from when it was built (PSI {psi}).",
+        "Watch the model: the data on {columns} looks very different from when it was built (PSI up to {psi}).",
+        len(names),
+        columns=listed([words.within(name) for name in names], 3),
+        psi=TWO_PLACES.show(max(drift.psi for drift in scored.drift[1:] if drift.variable in names)),
     )
 
 
 def _unfamiliar_values(figures: Applied, words: Words) -> str:
     worst = unfamiliar(_scored(figures))[0]
     return tr(
-        "Watch the model: {column} is missing or unfamiliar for {share} of these {cases}.",
+        "Watch the model: {share} of these {cases} have a missing or unfamiliar value for {column}.",
         column=words.within(worst.variable),
         share=percent(worst.share),
         cases=words.cases,
@@ -197,7 +201,8 @@ def _untested(figures: Applied, words: Words) -> str:
 
 def _rows_unknown(figures: Applied, words: Words) -> str:
     return tr(
-        "Watch the model: it does well here (AUC {now}), but it may have been built on some of these very {cases}.",
+        "Watch the model: its AUC here is {now}, but it may have been built on some of these {cases}, which "
+        "would flatter it.",
         now=TWO_PLACES.show(figures.main.auc),
         cases=words.cases,
     )

@@ -70,7 +70,7 @@ def four_fifths(figures: Figures, words: Words) -> Result | None:
     return (
         "note",
         tr_plural(
-            "{n} group is approved less than four fifths as often as the most approved one: {groups}.",
+            "One group is approved less than four fifths as often as the most approved one: {groups}.",
             "{n} groups are approved less than four fifths as often as the most approved one: {groups}.",
             len(groups),
             groups=listed(groups, 3),

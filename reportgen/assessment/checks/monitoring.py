@@ -2,12 +2,12 @@
 
 import math
 
-from reportgen.assessment.checks.check import LEAST_TEST_EVENTS, Result, check
+from reportgen.assessment.checks.check import LEAST_TEST_EVENTS, Result, check, title_of
 from reportgen.assessment.checks.verdict import verdict_name
-from reportgen.language.messages import tr, tr_noop, tr_plural
+from reportgen.language.messages import listed, tr, tr_noop, tr_plural
 from reportgen.language.numbers import COUNT, TWO_PLACES
 from reportgen.language.options import Option
-from reportgen.results import Applied, FollowedUp, Scored
+from reportgen.results import Applied, FollowedUp, Scored, Status
 from reportgen.wording.words import Words
 
 
@@ -16,11 +16,21 @@ def model_verdict(figures: Scored, words: Words) -> Result:
     origin = figures.origin
     if origin.verdict == "use":
         return "pass", tr("The model was fit for use when it was built.")
-    return (
-        "fail" if origin.verdict == "stop" else "warn",
-        tr("The model was marked “{verdict}” when it was built.", verdict=verdict_name(origin.verdict)),
-        tr("The report of that build says why."),
+    status: Status = "fail" if origin.verdict == "stop" else "warn"
+    verdict = verdict_name(origin.verdict)
+    details = tr("The report of that build has the details.")
+    # Under stop, only the first is sure to have failed.
+    codes = origin.problems[:1] if origin.verdict == "stop" else origin.problems
+    if not (titles := [tr("“{name}”", name=title) for code in codes if (title := title_of(code))]):
+        return status, tr("The model was marked “{verdict}” when it was built.", verdict=verdict), details
+    found = tr_plural(
+        "The model was marked “{verdict}” when it was built, because of the check {titles}.",
+        "The model was marked “{verdict}” when it was built, because of the checks {titles}.",
+        len(titles),
+        verdict=verdict,
+        titles=listed(titles, 3),
     )
+    return status, found, details
 
 
 @check("outcomes-read", tr_noop("Unfamiliar outcomes"))
@@ -77,6 +87,17 @@ def which_rows(figures: Scored) -> str:
 @check("seen-rows", tr_noop("Rows that the model learnt from"))
 def seen_rows(figures: Scored, words: Words) -> Result:
     compared = figures.drift_rows
+    if figures.changed_outcomes:
+        return (
+            "note",
+            tr(
+                "The file was taken to cover a later period, because {cases} from the model's build now have a "
+                "different outcome.",
+                cases=words.count(figures.changed_outcomes),
+            ),
+            tr("The model is therefore judged on every row with an outcome."),
+            tr("If these are really the old rows with corrected outcomes, the results flatter it."),
+        )
     if compared.which == "new":
         return (
             "note",

@@ -4,7 +4,8 @@ from reportgen.assessment.checks.check import Result, check
 from reportgen.language.messages import listed, tr, tr_noop
 from reportgen.language.numbers import plain
 from reportgen.language.options import Option
-from reportgen.results import Scored
+from reportgen.metrics.plan import UnclearSkip
+from reportgen.results import Figures, Scored
 from reportgen.utils.text import clip
 from reportgen.wording.words import Words
 
@@ -38,3 +39,27 @@ def skips_lifted(figures: Scored, words: Words) -> Result | None:
         cases=words.cases,
         conditions=listed([tr("“{name}”", name=clip(text)) for text in figures.lifted_skips]),
     )
+
+
+@check("skips", tr_noop("Opt-outs and other skips"))
+def skips_read(figures: Figures, words: Words) -> Result | None:
+    if not (unclear := figures.plan.unclear_skips):
+        return None
+    return (
+        "warn",
+        tr("People who opted out, or who should be skipped for another reason, may be on the list."),
+        *(_why_unclear(skip, words) for skip in unclear),
+        tr("Correct the file and make the list again before anyone uses it."),
+    )
+
+
+def _why_unclear(skip: UnclearSkip, words: Words) -> str:
+    """No cell is quoted, since the message goes into files that get passed around."""
+    message = (
+        tr_noop("“{condition}” could not be checked for {cases}, because the column is empty.")
+        if skip.blank
+        else tr_noop(
+            "“{condition}” could not be checked for {cases}, because the value is neither a yes nor a no."
+        )
+    )
+    return tr(message, condition=clip(skip.condition), cases=words.count(skip.blank or skip.similar))

@@ -39,8 +39,8 @@ def gives_the_outcome_away(figures: Built, words: Words) -> Result:
         return (
             "fail",
             tr_plural(
-                "{columns} gives the outcome away, so it is almost certainly filled in afterwards.",
-                "{columns} each give the outcome away, so they are almost certainly filled in afterwards.",
+                "{columns} gives the outcome away, and is almost certainly filled in afterwards.",
+                "{columns} each give the outcome away, and are almost certainly filled in afterwards.",
                 len(names),
                 columns=words.named(names),
             ),
@@ -188,13 +188,13 @@ def one_sided(figures: Built, words: Words) -> Result:
         return "pass", tr("No large group of {cases} has only one outcome.", cases=words.cases)
     doubted = [name for name in record.one_sided if name not in record.confirmed]
     groups = [
-        tr("{column} ({value})", column=words.name(name), value=clip(worded(record.one_sided[name])))
+        tr("{column}: {value}", column=words.name(name), value=clip(worded(record.one_sided[name])))
         for name in doubted or record.one_sided
     ]
     found = tr_plural(
-        "The outcome is almost always the same for one group in {groups}, as if the column were filled in "
+        "The outcome is almost always the same in one group ({groups}), as if that column were filled in "
         "afterwards.",
-        "The outcome is almost always the same for one group in each of {groups}, as if the columns were filled in "
+        "The outcome is almost always the same in {n} groups ({groups}), as if those columns were filled in "
         "afterwards.",
         len(groups),
         groups=listed(groups, 3),
@@ -217,7 +217,9 @@ def events_per_coefficient(figures: Built, words: Words) -> Result:
         return "pass", found
     return (
         "warn",
-        tr("There is too little data for a model of this size, so the size of each effect is uncertain."),
+        tr(
+            "There is too little data for a model of this size, so the effects that it reports are uncertain."
+        ),
         found,
         tr(
             "Collect more rows, or choose fewer variables with {option}.",
