@@ -111,7 +111,7 @@ def test_the_data_chapter_defines_the_outcome_once(model):
     text = prose(model, "Data")
     assert text.count("Churn = Yes") == 1 and f"{events:,} of the 3,000 customers" in text
     used = sum(column["in_model"] for column in model.results["columns"])
-    assert "learnt from 2,100 rows and was tested on 900" in text
+    assert "2,100 training rows and 900 test rows" in text
     assert (
         section(model, "Data").finding
         == f"The report uses all 3,000 rows. The model draws on {used} of the 7 columns."

@@ -10,7 +10,7 @@ from reportgen.report.parts.context import Context, shared
 from reportgen.report.parts.long_tables import long_table
 from reportgen.results import ColumnProfile
 from reportgen.utils.text import clip
-from reportgen.wording.facts import LEFT_OUT, describe_column, describe_repeats, describe_split
+from reportgen.wording.facts import LEFT_OUT, describe_column, repeats_sentence, split_sentence
 
 _KINDS = {
     "number": tr_noop("Number"),
@@ -167,7 +167,7 @@ def _counts_in_words(context: Context) -> list[str]:
     if context.built and rows.test and not data.is_counted:
         sentences.append(
             tr(
-                "The model learnt from {train} rows and was tested on {test}.",
+                "There were {train} training rows and {test} test rows.",
                 train=COUNT.show(rows.train),
                 test=COUNT.show(rows.test),
             )
@@ -177,11 +177,9 @@ def _counts_in_words(context: Context) -> list[str]:
 
 def _remarks(context: Context) -> list[str]:
     data = context.figures.data
-    remarks = (
-        [f"The rows were split {describe_split(context.built.split, data.repeats)}."] if context.built else []
-    )
+    remarks = [split_sentence(context.built.split, data.repeats)] if context.built else []
     if data.repeats:
-        remarks.append(f"{describe_repeats(data.repeats)}.")
+        remarks.append(repeats_sentence(data.repeats))
     remarks += [
         tr_plural(
             "{n} row was excluded because {reason}.",
