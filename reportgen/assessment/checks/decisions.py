@@ -173,16 +173,14 @@ def outcomes_matched(figures: FollowedUp, words: Words) -> Result:
             "The file has exactly one outcome for every {case} that was scored.", case=words.case
         )
     if any(missing[group] / sizes[group] > 0.1 for group in ("contact", "control") if sizes[group]):
-        return (
-            "warn",
-            tr(
-                "The result may mislead, because the outcome is missing for {missing} of the {cases} in the "
-                "campaign.",
-                missing=COUNT.show(missing["contact"] + missing["control"]),
-                cases=words.count(sizes["contact"] + sizes["control"]),
-            ),
-            *facts,
+        found = tr(
+            "The result may mislead, because the outcome is missing for {missing} of the {cases} in the campaign.",
+            missing=COUNT.show(missing["contact"] + missing["control"]),
+            cases=words.count(sizes["contact"] + sizes["control"]),
+        )
+        facts += [
             tr("If outcomes are missing because of how they turned out, the measured effect is wrong."),
             tr("Use a file that has every identifier on the list."),
-        )
+        ]
+        return "warn", found, *facts
     return "note", facts[0], *facts[1:]

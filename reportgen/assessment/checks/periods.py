@@ -36,10 +36,13 @@ def periods_hold(figures: Figures, words: Words) -> Result | None:
         return ("warn", found, tr("Find out what has changed.")) if worst.is_lasting else ("note", found)
     if latest := _latest_with_problems(figures):
         first, *rest = _problems(latest, words)
-        earlier = [] if latest is worst else _problems(worst, words)
-        return "warn", first, *rest, _still_off(latest, figures), _how_many(worst, figures), *earlier
+        rest += [_still_off(latest, figures), _how_many(worst, figures)]
+        if latest is not worst:
+            rest += _problems(worst, words)
+        return "warn", first, *rest
     first, *rest = _problems(worst, words)
-    return "note", first, *rest, _how_many(worst, figures), _back_in_line(figures)
+    rest += [_how_many(worst, figures), _back_in_line(figures)]
+    return "note", first, *rest
 
 
 def period_of_concern(figures: Figures) -> Period | None:

@@ -45,12 +45,10 @@ def skips_lifted(figures: Scored, words: Words) -> Result | None:
 def skips_read(figures: Figures, words: Words) -> Result | None:
     if not (unclear := figures.plan.unclear_skips):
         return None
-    return (
-        "warn",
-        tr("People who opted out, or who should be skipped for another reason, may be on the list."),
-        *(_why_unclear(skip, words) for skip in unclear),
-        tr("Correct the file and make the list again before anyone uses it."),
-    )
+    found = tr("People who opted out, or who should be skipped for another reason, may be on the list.")
+    details = [_why_unclear(skip, words) for skip in unclear]
+    details.append(tr("Correct the file and make the list again before anyone uses it."))
+    return "warn", found, *details
 
 
 def _why_unclear(skip: UnclearSkip, words: Words) -> str:
