@@ -226,11 +226,6 @@ def repeats_sentence(repeats: Repeats) -> str:
     )
 
 
-def describe_repeats(repeats: Repeats) -> str:
-    """Without its full stop."""
-    return repeats_sentence(repeats).removesuffix(".")
-
-
 def describe_rule(figures: Figures, words: Words, currency: str) -> str:
     """The scores against today's rule, in events and, where it is known, in money."""
     rule = figures.present_rule
