@@ -7,9 +7,11 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from reportgen.app.purposes import FOR_A_PURPOSE, PURPOSES, WORDS, Purpose
 from reportgen.app.records import Answers
-from reportgen.config.settings import ABOUT, REPEATABLE, Settings
+from reportgen.config.settings import ABOUT, NONE, REPEATABLE, Settings
 
 INTENT = "intent"  # the field for what the report is for; `purpose` is a setting
+LIFT_SKIPS = "lift_skips"  # a box beside the conditions, for the value none
+LIFT_SKIPS_LABEL = "Lift the model's own conditions"
 OPERATORS = {
     "=": "is",
     "!=": "is not",
@@ -36,7 +38,7 @@ _WITHHELD = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class FormField:
     name: str
     label: str
@@ -69,7 +71,9 @@ def _choices(kind: Any) -> dict[str, str]:
 
 
 def _field(name: str) -> FormField:
-    about, default, choices = ABOUT[name], getattr(Settings, name), _choices(_HINTS[name])
+    about = ABOUT[name]
+    default = getattr(Settings, name)
+    choices = _choices(_HINTS[name])
     words = " ".join(_SPELT_OUT.get(word, word) for word in name.split("_"))
     label, hint = WORDS.get(name, (words[0].upper() + words[1:], about.help))
     widget = _OWN_LISTS.get(name) or _WIDGETS.get(about.placeholder, "text")
@@ -77,12 +81,23 @@ def _field(name: str) -> FormField:
         widget = "choice" if choices else "switch"
     example = str(default) if type(default) in (int, float, str) else ""
     if about.placeholder == "SHARE":
-        widget, hint = "share", f"{hint} Write it like 25% or 0.25."
+        widget = "share"
+        hint = f"{hint} Write it like 25% or 0.25."
     elif widget == "pairs":
         hint = f"{hint} One on each line, as COLUMN=WORDS."
     elif widget == "text" and name in REPEATABLE:
-        widget, hint = "lines", f"{hint} One on each line, as {about.placeholder}."
-    return FormField(name, label, hint, about.group, widget, name in REPEATABLE, choices, example)
+        widget = "lines"
+        hint = f"{hint} One on each line, as {about.placeholder}."
+    return FormField(
+        name=name,
+        label=label,
+        hint=hint,
+        group=about.group,
+        widget=widget,
+        is_multiple=name in REPEATABLE,
+        choices=choices,
+        example=example,
+    )
 
 
 FIELDS = {name: _field(name) for name in ABOUT if name not in _WITHHELD}
@@ -116,6 +131,8 @@ def as_settings(job: str, answers: Answers) -> dict[str, Any]:
     for name, field in in_force(job, answers).items():
         if value := _value(field, answers.get(name, [])):
             given[name] = value
+    if LIFT_SKIPS in answers and "skip" in in_force(job, answers):
+        given["skip"] = [NONE, *given.get("skip", [])]
     return given
 
 
@@ -123,14 +140,11 @@ def as_answers(settings: dict[str, Any]) -> Answers:
     """From the keys of a settings file."""
     answers = {}
     for key, value in settings.items():
-        pairs = (
-            ["\n".join(f"{name}={words}" for name, words in value.items())]
-            if isinstance(value, dict)
-            else None
-        )
-        answers[key.replace("-", "_")] = pairs or list(
-            map(str, value if isinstance(value, list) else [value])
-        )
+        if isinstance(value, dict):
+            typed = ["\n".join(f"{name}={words}" for name, words in value.items())]
+        else:
+            typed = [str(item) for item in (value if isinstance(value, list) else [value])]
+        answers[key.replace("-", "_")] = typed
     return answers
 
 

@@ -2,7 +2,6 @@
 
 from reportgen.app import fields, purposes
 from reportgen.app.fields import FormField
-from reportgen.app.messages import field_for
 from reportgen.app.records import Draft, Preview
 from reportgen.config.settings import NONE
 
@@ -10,15 +9,21 @@ _GROUPS = {"File only": "Wording and look"}
 
 
 class Form:
-    purposes, operators = purposes.PURPOSES, fields.OPERATORS
+    purposes = purposes.PURPOSES
+    operators = fields.OPERATORS
+    lift_skips_label = fields.LIFT_SKIPS_LABEL
 
     def __init__(self, draft: Draft, preview: Preview) -> None:
-        self.preview, self.intent = preview, fields.intent_of(draft.answers)
+        self.preview = preview
+        self.intent = fields.intent_of(draft.answers)
         self._answers = draft.answers | preview.chosen
         self.in_force = fields.in_force(draft.job, draft.answers)
         self.problem = draft.problem or preview.problem
         self.was_refused = draft.problem is not None
-        self.at_fault = field_for(self.problem, self._answers, self.in_force) if self.problem else None
+        concerned = self.problem.fields if self.problem else []
+        self.at_fault = next((name for name in concerned if name in self.in_force), None)
+        self.can_lift_skips = draft.job == "score"
+        self.lifts_skips = fields.LIFT_SKIPS in draft.answers
 
         rest = fields.fields_of(draft.job)
 
@@ -68,7 +73,7 @@ class Form:
         if field.name == "event" and "event" in preview.chosen:
             return offered  # it belongs to the outcome, and changes with it
         if field.name == "case":
-            offered = {NONE: "Row: each is a case of its own", **offered}
+            offered = {NONE: "None: each row is a case of its own", **offered}
         if field.name == "score":
             offered = {column.name: column.name for column in preview.columns if column.is_numeric} or offered
         return offered | {value: value for value in chosen if value and value not in offered}

@@ -16,48 +16,53 @@ import platformdirs
 from filelock import FileLock, Timeout
 from waitress.server import create_server
 
-from reportgen.app.desk import Desk
+from reportgen.app.controller import Controller
 from reportgen.app.guard import HOST
 from reportgen.app.site import create_site
 from reportgen.errors import Refusal
+from reportgen.language.options import Option
 
 USUAL_PORT = 8642
 _SECONDS_TO_START = 30
 Say = Callable[[list[str]], None]
 
 
-def serve(folder: Path | None, port: int | None, browser: bool, say: Say) -> None:
+def serve(folder: Path | None, *, port: int | None, opens_browser: bool, say: Say) -> None:
     folder = (folder or platformdirs.user_documents_path() / "reportgen reports").resolve()
     if folder.is_file():
-        raise Refusal(f"{folder} is a file. Name a folder with --folder.")
+        raise Refusal(
+            "{path} is a file. Name a folder with {option}.", path=str(folder), option=Option("folder")
+        )
 
     def announce(address: str, *more: str) -> None:
         say([f"reportgen is at {address}", f"Reports are kept in {folder}", *more])
-        if browser:  # in a thread, since some browsers do not return until they are closed
+        if opens_browser:  # in a thread, since some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    with _claim(folder, port) as (note, other):
+    with _single_instance(folder, port) as (note, other):
         if other:
             say([f"reportgen is already running, at {other}"])
-            if browser:
+            if opens_browser:
                 webbrowser.open(other)
             return
         with _listen(port) as listener:
-            desk, token, port = Desk(folder), secrets.token_urlsafe(32), listener.getsockname()[1]
+            controller = Controller(folder)
+            token = secrets.token_urlsafe(32)
+            port = listener.getsockname()[1]
             logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-            server = create_server(create_site(desk, token, port), sockets=[listener], threads=8)
+            server = create_server(create_site(controller, token, port), sockets=[listener], threads=8)
             address = f"http://{HOST}:{port}/?token={token}"
             try:
                 threading.Thread(target=server.run, daemon=True).start()
                 note(address)
                 announce(address, "To stop, press Ctrl+C here or Quit on the page.")
-                while not desk.closing.wait(0.5):  # on Windows, Ctrl+C cannot break an endless wait
+                while not controller.closing.wait(0.5):  # on Windows, Ctrl+C cannot break an endless wait
                     pass
                 time.sleep(0.5)  # for the last page to reach the browser
             except KeyboardInterrupt:
                 pass
             finally:
-                desk.close()
+                controller.close()
 
 
 def _listen(port: int | None) -> socket.socket:
@@ -68,12 +73,14 @@ def _listen(port: int | None) -> socket.socket:
         if port is None:
             return socket.create_server((HOST, 0))
         raise Refusal(
-            f"Port {port} is busy or barred. Choose another with --port, or leave it out to take a free one."
+            "Port {port} is busy or not allowed. Choose another with {option}, or leave it out to take a free one.",
+            port=str(port),
+            option=Option("port"),
         ) from error
 
 
 @contextmanager
-def _claim(folder: Path, port: int | None) -> Iterator[tuple[Callable[[str], None], str | None]]:
+def _single_instance(folder: Path, port: int | None) -> Iterator[tuple[Callable[[str], None], str | None]]:
     """A way to note our address for later launches, or else the address of the launch that came first."""
     if port == 0:  # asks for a page of its own
         yield lambda address: None, None

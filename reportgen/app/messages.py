@@ -1,81 +1,72 @@
-"""A job's message in the page's words: each flag becomes the label of its field, and the first shows where it goes."""
+"""A job's messages in the page's words: where the command would name a flag, the page names a field."""
 
-import re
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+import secrets
+from contextlib import AbstractContextManager
 
-from reportgen.app.fields import FIELDS
-from reportgen.app.records import Answers
-from reportgen.config.settings import ABOUT
-from reportgen.language.options import flag
-from reportgen.utils.text import clip
+from reportgen.app.fields import FIELDS, LIFT_SKIPS_LABEL
+from reportgen.app.records import Message, Phrase
+from reportgen.config.settings import ABOUT, NONE
+from reportgen.language.options import LazyText, Option, as_flag, naming_options
 
-_NAMES = {flag(name): name for name in FIELDS} | {"--month-first": "day_first"}
-_ABSENT = {"--force", "--config", *map(flag, ABOUT)} - set(_NAMES)
-_PLACEHOLDERS = "|".join(
-    re.escape(about.placeholder) for about in ABOUT.values() if about.placeholder.isupper()
-)
-# Quoted text is the user's, and is matched first so that it stays as it is.
-_TOKEN = re.compile(
-    r'"[^"\n]*"|(?P<verb>\b(?:[Aa]dd|as in|repeat|with) )?(?<![\w-])(?P<flag>--[a-z][a-z-]*)'
-    rf'(?: or --month-first| (?:{_PLACEHOLDERS})\b(?:, once for each)?| (?P<value>"[^"\n]*"|[\w.-]*\d[\w-]*))?'
-)
-_BEFORE_A_VALUE = {
-    "add ": "put {} in ",
-    "Add ": "Put {} in ",
-    "as in ": "such as {} in ",
-    "with ": "with {} in ",
-    "": "{} in ",
+# Stands on each side of a field's name, while a message is text. No text of the user's can hold it.
+_MARK = f"\N{OBJECT REPLACEMENT CHARACTER}{secrets.randbits(64)}\N{OBJECT REPLACEMENT CHARACTER}"
+_SAME_FIELD = {
+    Option("day_first"): Option("day_first", "Yes"),
+    Option("month_first"): Option("day_first", "No"),
 }
-_BEFORE_A_LABEL = {"with ": "under ", "repeat ": "tick several under "}
-_SENTENCE_END = re.compile(r'(?m)(?<=[.?] )(?=[A-Z][^"\n]*(?:"[^"\n]*"[^"\n]*)*$)|(?<=\n)')  # outside quotes
 
 
-class Phrase(NamedTuple):
-    text: str
-    field: str | None = None  # whose label the text is
+def message_of(text: LazyText) -> Message:
+    """Of a refusal or the like. A line of advice about settings that the page lacks is left out."""
+    with naming_options(_marked):
+        first, *advice = str(text).split("\n")
+    phrases = _phrases("\n".join([first, *filter(_can_be_followed, advice)]))
+    settings = (_on_the_page(Option(setting)).setting for setting in text.settings)
+    return Message(phrases, [setting for setting in dict.fromkeys(settings) if setting in FIELDS])
 
 
-def reworded(message: str) -> list[Phrase]:
-    return [part for sentence in _advice_that_applies(message) for part in _parts(sentence) if part.text]
+def marking_fields() -> AbstractContextManager[None]:
+    """Text that is worded within is for `from_marked`."""
+    return naming_options(_marked)
 
 
-def without_flags(message: str) -> str:
-    """As plain text, where no field can be linked to."""
-    return "".join(f"“{text}”" if field else text for text, field in reworded(message))
+def from_marked(text: str) -> Message:
+    phrases = _phrases(text)
+    return Message(phrases, list(dict.fromkeys(phrase.field for phrase in phrases if phrase.field)))
 
 
-def names_a_field(message: str) -> bool:
-    return any(part.field for part in reworded(message))
+def quoting_fields() -> AbstractContextManager[None]:
+    """For plain text, where no field can be linked to."""
+
+    def quoted(option: Option) -> str:
+        return "".join(f"“{it.text}”" if it.field else it.text for it in _phrases(_marked(option)))
+
+    return naming_options(quoted)
 
 
-def field_for(message: str, answers: Answers, shown: Collection[str]) -> str | None:
-    """The first that it names; or else the one whose answer it quotes, or whose name opens it."""
-    named = [part.field for part in reworded(message)]
-    quoted = [name for name, typed in answers.items() if any(f'"{clip(t)}"' in message for t in typed if t)]
-    return next((name for name in (*named, *quoted, *message.split()[:2]) if name in shown), None)
+def _on_the_page(option: Option) -> Option:
+    return _SAME_FIELD.get(option, option)
 
 
-def _advice_that_applies(message: str) -> list[str]:
-    """A sentence about nothing but flags that the page lacks, such as --out, cannot be followed here."""
+def _marked(option: Option) -> str:
+    option = _on_the_page(option)
+    if option.setting not in FIELDS:
+        return f"{_MARK}{as_flag(option)}{_MARK}"
+    field = f"{_MARK}{option.setting}{_MARK}"
+    if option.value in (None, ABOUT[option.setting].placeholder):
+        return field
+    value = LIFT_SKIPS_LABEL if option == Option("skip", NONE) else option.value
+    return f"“{value}” under {field}"
 
-    def applies(sentence: str) -> bool:
-        flags = {match["flag"] for match in _TOKEN.finditer(sentence)} - {None}
-        return not (flags and flags <= _ABSENT)
 
-    return list(filter(applies, _SENTENCE_END.split(message))) or [message]
+def _can_be_followed(line: str) -> bool:
+    named = line.split(_MARK)[1::2]
+    return not named or any(name in FIELDS for name in named)
 
 
-def _parts(sentence: str) -> Iterator[Phrase]:
-    at = 0
-    for match in _TOKEN.finditer(sentence):
-        if name := _NAMES.get(match["flag"]):
-            verb, value = match["verb"] or "", match["value"]
-            if value and verb in _BEFORE_A_VALUE:
-                verb = _BEFORE_A_VALUE[verb].format(value)
-            else:
-                verb = _BEFORE_A_LABEL.get(verb, verb)
-            yield Phrase(sentence[at : match.start()] + verb)
-            yield Phrase(FIELDS[name].label, name)
-            at = match.end()
-    yield Phrase(sentence[at:])
+def _phrases(marked: str) -> list[Phrase]:
+    return [
+        Phrase(FIELDS[piece].label, piece) if at % 2 and piece in FIELDS else Phrase(piece)
+        for at, piece in enumerate(marked.split(_MARK))
+        if piece
+    ]

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.app.records import Answers, Glimpse, Preview
+from reportgen.app.messages import message_of
+from reportgen.app.records import Answers, ColumnPreview, Message, Preview
 from reportgen.config.settings import Settings
 from reportgen.config.sources import settings_for
 from reportgen.errors import Refusal
@@ -16,6 +17,7 @@ from reportgen.intake import Column, Source, Table, read
 from reportgen.intake.readers import workbook
 from reportgen.jobs.opening import likely_targets
 from reportgen.jobs.request import Progress
+from reportgen.language.options import LazyText, Option
 from reportgen.model.stored import Model, load_model
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.labelled import stated_outcome
@@ -23,18 +25,25 @@ from reportgen.prepare.roles import assign_roles
 from reportgen.utils.text import clip, fold, tidy
 from reportgen.wording.facts import describe_drop, describe_source
 
-_ROWS, _MOST_OUTCOMES = 5, 12
+_ROWS = 5
+_MOST_OUTCOMES = 12
 
 
-def look(
-    job: str, files: list[Path], basis: Answers, given: dict[str, Any], earlier: Path | None, _: Progress
+def read_preview(
+    *,
+    job: str,
+    files: list[Path],
+    basis: Answers,
+    given: dict[str, Any],
+    parent: Path | None,
+    progress: Progress,
 ) -> Preview:
     """Whatever was learnt before a refusal is kept, since the answer to it is usually among that."""
     preview = Preview(basis, sheets=list(dict.fromkeys(name for file in files for name in _sheets(file))))
     try:
         events = given.pop("event", [])
         settings = settings_for("build", given)
-        model = load_model(earlier) if earlier else None
+        model = load_model(parent) if parent else None
         needed = [field.name for field in model.fields] if model and job == "score" else []
         table = _read(preview, files, settings, needed)
         if len(files) == 1:
@@ -42,9 +51,9 @@ def look(
         if model is None:
             _guess(preview, job, table, settings, events)
         else:
-            _recognise(preview, job, table, settings, model)
+            _match_to_model(preview, job, table, settings, model)
     except Refusal as refusal:
-        preview.problem = str(refusal)
+        preview.problem = message_of(refusal)
     return preview
 
 
@@ -52,17 +61,17 @@ def _read(preview: Preview, files: list[Path], settings: Settings, needed: list[
     """Where several tables do not fit together, the first is shown, so that a key can be chosen from it."""
     joined_to = [settings.target] if settings.join and settings.target else []
     try:
-        return _shown(preview, read(files, settings, needed or joined_to))
+        return _show(preview, read(files, settings, needed or joined_to))
     except Refusal:
         if len(files) > 1 or len(settings.sheet) > 1 or settings.join:
             with suppress(Refusal):
-                _shown(preview, read(files[:1], replace(settings, sheet=settings.sheet[:1], join=None), []))
+                _show(preview, read(files[:1], replace(settings, sheet=settings.sheet[:1], join=None), []))
         raise
 
 
-def _shown(preview: Preview, table: Table) -> Table:
+def _show(preview: Preview, table: Table) -> Table:
     preview.sources = [_describe(source) for source in table.sources]
-    preview.columns = [_glimpse(column, table) for column in table.columns]
+    preview.columns = [_column_preview(column, table) for column in table.columns]
     return table
 
 
@@ -73,16 +82,23 @@ def _sheets(file: Path) -> list[str]:
     return []
 
 
-def _describe(source: Source) -> str:
+def _describe(source: Source) -> Message:
     found = f"{source.file}: {describe_source(source)}."
-    if words := ", ".join(clip(word, 30) for word in source.sample_words):
-        return f"{found} The encoding is a guess. If these words look wrong, change --encoding: {words}"
-    return found
+    if not source.sample_words:
+        return Message.plain(found)
+    return message_of(
+        LazyText(
+            "{found} The encoding is a guess. Change {encoding} if these words look wrong: {words}",
+            found=found,
+            encoding=Option("encoding"),
+            words=", ".join(clip(word, 30) for word in source.sample_words),
+        )
+    )
 
 
-def _glimpse(column: Column, table: Table) -> Glimpse:
+def _column_preview(column: Column, table: Table) -> ColumnPreview:
     cells = column.contents.written.spelled(np.arange(min(table.size, _ROWS)))
-    return Glimpse(column.name, column.kind, [clip(cell, 40) for cell in cells])
+    return ColumnPreview(column.name, column.kind, [clip(cell, 40) for cell in cells])
 
 
 def _guess(preview: Preview, job: str, table: Table, settings: Settings, events: list[str]) -> None:
@@ -93,7 +109,7 @@ def _guess(preview: Preview, job: str, table: Table, settings: Settings, events:
     preview.chosen["event"] = [event for event in events if event in preview.outcomes]
     settings = replace(settings, event=tuple(preview.chosen["event"]))
     if job == "build":
-        _assign(preview, assign_roles(table, target, settings).drops, "Will be tried")
+        _set_fates(preview, assign_roles(table, target, settings).drops, "Will be tried")
     guessed = stated_outcome(table, target, settings).target.event
     if preview.outcomes and not settings.event:
         preview.chosen["event"] = [
@@ -101,25 +117,37 @@ def _guess(preview: Preview, job: str, table: Table, settings: Settings, events:
         ]
 
 
-def _recognise(preview: Preview, job: str, table: Table, settings: Settings, model: Model) -> None:
-    target, id = table.find(settings.target or model.target.column), table.find(settings.id or model.id or "")
+def _match_to_model(preview: Preview, job: str, table: Table, settings: Settings, model: Model) -> None:
+    target = table.find(settings.target or model.target.column)
+    id = table.find(settings.id or model.id or "")
     preview.outcomes = _values(target) if target else {}
     used = [table.find(field.name) for field in model.fields] if job == "score" else []
-    roles, otherwise = {id: "id", target: "outcome"}, "not-in-model" if used else "unused"
+    roles = {id: "id", target: "outcome"}
+    otherwise = "not-in-model" if used else "unused"
     drops = [
         Drop(column.name, roles.get(column, otherwise)) for column in table.columns if column not in used
     ]
-    _assign(preview, drops, "Used by the model")
+    _set_fates(preview, drops, "Used by the model")
     if job == "follow-up":
         preview.chosen |= {name: [found.name] for name, found in (("target", target), ("id", id)) if found}
-        if not (target and id):
-            missing = "--id" if target else "--target"
-            raise Refusal(f"No column has the name that the list used. Choose it with {missing}.")
+        if not target:
+            raise Refusal(
+                "This file has no column with the name of the model's outcome. Choose one under {target}.",
+                target=Option("target"),
+            )
+        if not id:
+            raise Refusal(
+                "This file has no column with the name of the list's identifier. Choose one under {id}.",
+                id=Option("id"),
+            )
 
 
 def _likeliest(table: Table) -> Column:
     if not (candidates := likely_targets(table)):
-        raise Refusal("No column holds just two values, such as Yes and No. Choose one with --target.")
+        raise Refusal(
+            "No column holds just two values, such as Yes and No. Choose one under {target}.",
+            target=Option("target"),
+        )
     return candidates[0]
 
 
@@ -134,7 +162,7 @@ def _values(column: Column) -> dict[str, int]:
     return dict(totals.most_common(_MOST_OUTCOMES))
 
 
-def _assign(preview: Preview, drops: list[Drop], otherwise: str) -> None:
+def _set_fates(preview: Preview, drops: list[Drop], otherwise: str) -> None:
     fates = {drop.column: describe_drop(drop) for drop in drops}
     preview.columns = [
         replace(column, fate=fates.get(column.name, otherwise), is_used=column.name not in fates)

@@ -2,10 +2,38 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator
 
 from reportgen.report.document.theme import Tone
 
 Answers = dict[str, list[str]]  # by field, as typed
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str
+    field: str | None = None  # whose label the text is
+
+
+@dataclass(frozen=True)
+class Message:
+    phrases: list[Phrase]
+    fields: list[str]  # those that it concerns, the likeliest fix first
+
+    @classmethod
+    def plain(cls, text: str) -> Self:
+        return cls([Phrase(text)], [])
+
+    def __str__(self) -> str:
+        return "".join(phrase.text for phrase in self.phrases)
+
+
+# Release 0.2.0 stored the command's own text, which is shown as it is.
+StoredMessage = Annotated[
+    Message, BeforeValidator(lambda it: Message.plain(it) if isinstance(it, str) else it)
+]
 
 
 @dataclass
@@ -18,11 +46,11 @@ class Draft:
     answers: Answers
     parent: str | None = None  # the id of the report whose model or list it uses
     replaces: str | None = None  # the id of the report whose questions it answers
-    problem: str | None = None  # why its last run gave no report
+    problem: StoredMessage | None = None  # why its last run gave no report
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class ColumnPreview:
     """One column, before anything is fitted."""
 
     name: str
@@ -40,17 +68,16 @@ class Glimpse:
 class Preview:
     basis: Answers  # those that it depends on
     sheets: list[str] = field(default_factory=list)
-    sources: list[str] = field(default_factory=list)  # how each file was read
-    columns: list[Glimpse] = field(default_factory=list)
+    sources: list[Message] = field(default_factory=list)  # how each file was read
+    columns: list[ColumnPreview] = field(default_factory=list)
     outcomes: dict[str, int] = field(default_factory=dict)  # the outcome's values, and the rows of each
-    chosen: Answers = field(
-        default_factory=dict
-    )  # the sheet, outcome and event: the user's, or else our guess
-    problem: str | None = None
+    # The sheet, outcome and event: the user's, or else our guess.
+    chosen: Answers = field(default_factory=dict)
+    problem: Message | None = None
 
 
 @dataclass(frozen=True)
-class Doubt:
+class SuspectColumn:
     """A column that the model leans on, and that nobody has yet said is known beforehand."""
 
     column: str
@@ -58,14 +85,14 @@ class Doubt:
 
 
 @dataclass(frozen=True)
-class Summary:
+class ReportSummary:
     title: str
     created: datetime
     verdict: str
     tone: Tone
-    doubts: list[Doubt]
-    findings: list[str]  # the others that deserve attention
-    warnings: list[str]  # about its files
+    doubts: list[SuspectColumn]
+    findings: list[StoredMessage]  # the others that a setting can settle
+    warnings: list[StoredMessage]  # about its files
     has_list: bool
 
 
@@ -74,4 +101,4 @@ class AppRecord:
     """app.json, in a report's folder. A report keeps the id of its draft."""
 
     draft: Draft
-    summary: Summary
+    summary: ReportSummary

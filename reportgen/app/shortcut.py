@@ -17,7 +17,8 @@ from reportgen.errors import OutputFailure
 
 
 def make_shortcut(options: list[str], platform: str = sys.platform) -> Path:
-    desktop, arguments = platformdirs.user_desktop_path(), ["-P", "-m", "reportgen", "app", *options]
+    desktop = platformdirs.user_desktop_path()
+    arguments = ["-P", "-m", "reportgen", "app", *options]
     make = {"win32": _link, "darwin": _bundle}.get(platform, _entry)
     try:
         desktop.mkdir(parents=True, exist_ok=True)

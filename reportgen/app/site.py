@@ -8,10 +8,10 @@ from flask import Flask, render_template
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
-from reportgen.app import guard, messages
-from reportgen.app.desk import Desk
+from reportgen.app import guard
+from reportgen.app.controller import Controller
 from reportgen.app.pages import drafts, home, reports
-from reportgen.app.shelf import UNFINISHED
+from reportgen.app.store import UNFINISHED
 from reportgen.language.messages import listed
 from reportgen.utils.text import clip
 from reportgen.version import __version__
@@ -21,17 +21,17 @@ TOO_LARGE = (
     f"That is more than {MOST_MEGABYTES} MB, the most that this page takes at once. "
     "Save a copy with fewer rows or columns, or ask an analyst to use the reportgen command."
 )
-_TROUBLE = {
+_ERROR_PAGES = {
     404: ("That is no longer here", "It may have been finished, deleted or moved, perhaps in another tab."),
     413: ("That is too large", TOO_LARGE),
     500: ("Something went wrong", "This is a fault in reportgen. Your reports have not been touched."),
 }
 
 
-def create_site(desk: Desk, token: str, port: int) -> Flask:
+def create_site(controller: Controller, token: str, port: int) -> Flask:
     _use_standard_media_types()
     site = Flask(__name__)
-    site.extensions["desk"] = desk
+    site.extensions["controller"] = controller
     site.secret_key = secrets.token_bytes()
     site.config.update(
         MAX_CONTENT_LENGTH=MOST_MEGABYTES * 1_000_000,
@@ -40,20 +40,20 @@ def create_site(desk: Desk, token: str, port: int) -> Flask:
         SESSION_COOKIE_SAMESITE="Strict",
     )
     site.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
-    site.jinja_env.filters.update(reworded=messages.reworded, clip=clip, listed=listed)
+    site.jinja_env.filters.update(clip=clip, listed=listed)
     site.jinja_env.globals.update(
         version=__version__,
-        shelf=desk.shelf.root,
-        unfinished=Path(desk.shelf.root, UNFINISHED),
+        reports_folder=controller.store.root,
+        unfinished=Path(controller.store.root, UNFINISHED),
         megabytes=MOST_MEGABYTES,
         too_large=TOO_LARGE,
-        jobs=drafts.JOBS,
+        jobs=drafts.JOB_WORDS,
     )
     guard.protect(site, token, port)
     for module in (home, drafts, reports):
         site.register_blueprint(module.pages)
-    site.register_error_handler(HTTPException, _refused)
-    site.register_error_handler(OSError, _disk_trouble)
+    site.register_error_handler(HTTPException, _http_error)
+    site.register_error_handler(OSError, _disk_error)
     return site
 
 
@@ -63,13 +63,13 @@ def _use_standard_media_types() -> None:
         mimetypes.add_type(media_type, suffix)
 
 
-def _refused(error: HTTPException) -> tuple[str, int]:
+def _http_error(error: HTTPException) -> tuple[str, int]:
     status = error.code or 500
-    heading, text = _TROUBLE.get(status, (error.name, error.description))
+    heading, text = _ERROR_PAGES.get(status, (error.name, error.description))
     return render_template("notice.html", heading=heading, text=text), status
 
 
-def _disk_trouble(error: OSError) -> tuple[str, int]:
+def _disk_error(error: OSError) -> tuple[str, int]:
     text = (
         f"{error.filename or 'A file'}: {error.strerror or error}. If it is open in Excel or a PDF reader, close "
         "it. Also check that the disk is connected and has room. Then try again."

@@ -1,4 +1,4 @@
-"""Flags in, one job, a few lines out."""
+"""The commands, their flags and their exit statuses."""
 
 import errno
 import os
@@ -15,21 +15,15 @@ from typing import Any
 
 import click
 
-from reportgen.cli import slips
 from reportgen.cli.console import guard_streams, say, status_line
+from reportgen.cli.quoting import refuse_unquoted
 from reportgen.config.settings import ABOUT, REPEATABLE, Settings
 from reportgen.errors import OutputFailure, Refusal
-from reportgen.jobs import run_job
-from reportgen.language.options import flag
+from reportgen.jobs import JOBS, run_job
+from reportgen.language.options import Option, flag
+from reportgen.utils import shell
 from reportgen.version import __version__
 
-_JOBS = {
-    "build": "Fit a model and report on it. Only --target is needed.",
-    "score": "Apply a model to new rows, with no refit.",
-    "evaluate": "Report on scores made elsewhere. Needs --target and --score.",
-    "follow-up": "Did acting on a list work? Give its folder and the later outcomes.",
-}
-_FROM_A_REPORT = ("score", "follow-up")
 _OUT_OF_MEMORY = [
     "There is not enough memory for this run, so no report was written.",
     "Close other programs and run it again, or save a copy of the file with fewer rows or columns.",
@@ -39,7 +33,7 @@ _PATH = click.Path(path_type=Path)
 _INTERRUPTED = threading.Event()
 
 
-class _Option(click.Option):
+class _GroupedOption(click.Option):
     group = "Output"
 
 
@@ -48,21 +42,27 @@ class _Command(click.Command):
         words = args.copy()  # the parser empties the list
         _, _, given = self.make_parser(ctx).parse_args(args.copy())
         rest = super().parse_args(ctx, args)
-        for option, times in Counter(given).items():
-            if times > 1 and not option.multiple:
-                names = " or ".join([*option.opts, *option.secondary_opts])
-                raise Refusal(
-                    f"{names} is given {times} times, but can only be given once. Keep the one you mean."
-                )
-        valued = [option for option in self.params if isinstance(option, _Option) and not option.is_flag]
-        slips.catch_unquoted(words, {option.opts[0]: option.multiple for option in valued})
+        _refuse_repeated(given)
+        paths = [*ctx.params.get("files", ()), ctx.params.get("report_dir")]
+        if not all(os.path.lexists(path) for path in paths if path):
+            valued = [it for it in self.params if isinstance(it, click.Option) and not it.is_flag]
+            refuse_unquoted(words, is_repeatable={option.opts[0]: option.multiple for option in valued})
         return rest
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        options = [option for option in self.params if isinstance(option, _Option)]
+        options = [option for option in self.params if isinstance(option, _GroupedOption)]
         for group, members in groupby(options, lambda option: option.group):
             with formatter.section(group):
                 formatter.write_dl([record for option in members if (record := option.get_help_record(ctx))])
+
+
+def _refuse_repeated(given: list[click.Parameter]) -> None:
+    for option, times in Counter(given).items():
+        if times > 1 and not option.multiple:
+            names = " or ".join([*option.opts, *option.secondary_opts])
+            raise Refusal(
+                f"{names} is given {times} times, but can only be given once. Keep the one you mean."
+            )
 
 
 def _options(command: str) -> Iterator[click.Parameter]:
@@ -74,16 +74,20 @@ def _options(command: str) -> Iterator[click.Parameter]:
             if name in REPEATABLE:
                 help += " Repeatable."
             if about.placeholder:
-                option = _Option(
+                option = _GroupedOption(
                     [flag(name)], metavar=about.placeholder, multiple=name in REPEATABLE, help=help
                 )
             else:
                 switch = "--day-first/--month-first" if name == "day_first" else flag(name)
-                option = _Option([switch], is_flag=True, default=None, help=help)
+                option = _GroupedOption([switch], is_flag=True, default=None, help=help)
             option.group = about.group
             yield option
-    yield _Option(["--config"], type=_PATH, metavar="FILE.toml", help="Settings file. Flags win over it.")
-    yield _Option(["--force"], is_flag=True, help="Replace an unedited report in --out; touch nothing else.")
+    yield _GroupedOption(
+        ["--config"], type=_PATH, metavar="FILE.toml", help="Settings file. Flags win over it."
+    )
+    yield _GroupedOption(
+        ["--force"], is_flag=True, help="Replace an unedited report in --out; touch nothing else."
+    )
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -93,14 +97,15 @@ def commands() -> None:
 
 
 def _command(job: str) -> click.Command:
-    leading = [click.Argument(["report_dir"], type=_PATH)] if job in _FROM_A_REPORT else []
+    leading = [click.Argument(["report_dir"], type=_PATH)] if JOBS[job].starts_from_a_report else []
     files = click.Argument(["files"], nargs=-1, required=True, type=_PATH, metavar="FILE...")
     params = [*leading, files, *_options(job)]
-    return _Command(job, params=params, help=_JOBS[job], callback=partial(_report, job))
+    return _Command(job, params=params, help=JOBS[job].summary, callback=partial(_report, job))
 
 
 def _report(
     job: str,
+    *,
     files: tuple[Path, ...],
     config: Path | None,
     force: bool,
@@ -114,25 +119,29 @@ def _report(
     settings = settings_for(job, {name: value for name, value in flags.items() if value != ()}, config)
     model = None
     if report_dir:
-        slips.catch_swapped(job, report_dir, files)
+        if report_dir.is_file() and files[-1].is_dir():
+            meant = shell.command(["reportgen", job, files[-1], report_dir, *files[:-1]])
+            raise Refusal(f"The report folder comes first: {meant}")
         put_right(report_dir)
         model = report_dir / "model.json" if report_dir.is_dir() else report_dir
     folder = settings.out or free_name(files[0])
-    require_room(folder, force, files, model)
+    require_room(folder, force=force, inputs=files, model=model)
     with ExitStack() as stack:
         # Started first, so that it loads on another core while this one reads and fits.
         pdf_worker = stack.enter_context(PdfWorker()) if "pdf" in settings.formats else None
-        progress = stack.enter_context(_progress(settings.quiet))
+        progress = stack.enter_context(_progress(quiet=settings.quiet))
         run = run_job(job, model, files, settings, progress)
         from reportgen.cli import printout
         from reportgen.jobs.saving import Destination, save
 
-        warnings = save(run, Destination(folder, force, files, model), pdf_worker, progress)
+        warnings = save(
+            run, Destination(folder, force=force, inputs=files, model=model), pdf_worker, progress
+        )
     say(printout.problem_lines(run) if settings.quiet else printout.lines(run, folder), err=settings.quiet)
     say(warnings, err=True)
 
 
-for _job in _JOBS:
+for _job in JOBS:
     commands.add_command(_command(_job))
 
 
@@ -162,19 +171,22 @@ def app(port: int | None, no_browser: bool, folder: Path | None, shortcut: bool)
         from reportgen.app.shortcut import make_shortcut
 
         if no_browser:
-            raise Refusal("--no-browser would leave a shortcut with no way to show its page. Leave it out.")
+            raise Refusal(
+                "{option} would leave the shortcut with no way to show its page. Leave it out.",
+                option=Option("no_browser"),
+            )
         given = {"--port": port, "--folder": folder and folder.resolve()}
         made = make_shortcut([f"{name}={value}" for name, value in given.items() if value is not None])
         say([f"Double-click {made} to open the page."])
         return
     from reportgen.app.launch import serve
 
-    serve(folder, port, not no_browser, say)
+    serve(folder, port=port, opens_browser=not no_browser, say=say)
 
 
 @contextmanager
-def _progress(quiet: bool) -> Iterator[Callable[[str], object]]:
-    with status_line(quiet) as show:
+def _progress(*, quiet: bool) -> Iterator[Callable[[str], object]]:
+    with status_line(quiet=quiet) as show:
 
         def checkpoint(stage: str) -> None:
             if _INTERRUPTED.is_set():  # a library that was being imported swallowed the first one

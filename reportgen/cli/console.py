@@ -12,7 +12,7 @@ import click
 from reportgen.utils.text import printable
 
 
-class _Forgiving(io.RawIOBase):
+class _LossyWriter(io.RawIOBase):
     """Drops what cannot be written: the report and the exit status matter more than the lines about them."""
 
     def __init__(self, stream: TextIO) -> None:
@@ -37,18 +37,18 @@ def guard_streams() -> None:
         # Opened in this order, each takes its own number, which a report's file could otherwise get.
         stream: Any = getattr(sys, name) or open(os.devnull, mode, encoding="utf-8")  # noqa: PTH123, SIM115
         if mode == "w":
-            raw: Any = _Forgiving(stream)
+            raw: Any = _LossyWriter(stream)
             stream = io.TextIOWrapper(raw, stream.encoding, "backslashreplace", write_through=True)
         setattr(sys, name, stream)
 
 
-def say(lines: list[str], err: bool = False) -> None:
+def say(lines: list[str], *, err: bool = False) -> None:
     for line in lines:
         click.echo(printable(line), err=err)
 
 
 @contextmanager
-def status_line(quiet: bool) -> Iterator[Callable[[str], None]]:
+def status_line(*, quiet: bool) -> Iterator[Callable[[str], None]]:
     """On a terminal, one line that names the present stage, and is gone at the end."""
     shown = ""
 

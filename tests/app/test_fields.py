@@ -5,17 +5,25 @@ import re
 import pytest
 
 from reportgen.app.fields import FIELDS, as_settings
-from reportgen.app.messages import field_for, reworded
-from reportgen.app.purposes import PURPOSES, WORDS
-from reportgen.config.settings import ABOUT
+from reportgen.app.messages import message_of
+from reportgen.app.pages.drafts import JOB_WORDS
+from reportgen.app.purposes import ABOUT_THE_TABLE, PURPOSES, WORDS
+from reportgen.config.settings import ABOUT, EVERY
 from reportgen.config.sources import settings_for
-from tests.app.visitors import ROOT
+from reportgen.errors import Refusal
+from reportgen.jobs import JOBS
+from reportgen.language.options import Option
 
 
 def said(message):
-    return "".join(f"[{text}]" if field else text for text, field in reworded(message))
+    return "".join(f"[{phrase.text}]" if phrase.field else phrase.text for phrase in message.phrases)
 
 
+def test_every_job_has_its_words_and_its_settings():
+    assert set(JOBS) == set(JOB_WORDS) == set(ABOUT_THE_TABLE) == set(EVERY)
+
+
+@pytest.mark.slow
 def test_every_setting_has_a_labelled_field_but_those_that_the_page_settles(visitor, csv):
     assert set(ABOUT) - set(FIELDS) == {"out", "templates", "formats", "quiet", "decision"}
     assert {name for purpose in PURPOSES.values() for name in purpose.asks} <= set(WORDS) <= set(FIELDS)
@@ -50,32 +58,35 @@ def test_answers_become_settings():
 
 
 @pytest.mark.parametrize(
-    "message, words, field",
+    ("option", "words", "fields"),
     [
-        ("Say which value with --event VALUE.", "Say which value under [Value to predict].", "event"),
-        (
-            'If so, add --count "Freq". If not, --exclude it.',
-            'If so, put "Freq" in [Count]. If not, [Exclude] it.',
-            "count",
-        ),
-        ('--cutoff "x" is no rule.', '"x" in [Cutoff] is no rule.', "cutoff"),
-        ("Say which with --day-first or --month-first.", "Say which under [Day first].", "day_first"),
-        ("Name it, as in --encoding cp1252.", "Name it, such as cp1252 in [Encoding].", "encoding"),
-        ("Or repeat --sheet to combine them.", "Or tick several under [Sheet] to combine them.", "sheet"),
-        ("The disk is full. Choose another --out.", "The disk is full. ", None),
-        ('It holds "--event" and "a. B --out".', 'It holds "--event" and "a. B --out".', None),
-        ('There is no column "Gone".', 'There is no column "Gone".', "exclude"),
-        ("The logo is not a picture.", "The logo is not a picture.", "logo"),
+        (Option("exclude"), "Use [Exclude].", ["exclude"]),
+        (Option("event", "VALUE"), "Use [Value to predict].", ["event"]),
+        (Option("count", "Freq {0}"), "Use “Freq {0}” under [Count].", ["count"]),
+        (Option("month_first"), "Use “No” under [Day first].", ["day_first"]),
+        (Option("skip", "none"), "Use “Lift the model's own conditions” under [Never contact].", ["skip"]),
+        (Option("formats", "xlsx"), "Use --formats xlsx.", []),
     ],
 )
-def test_a_refusal_finds_its_field(message, words, field):
-    assert said(message) == words
-    assert field_for(message, {"exclude": ["Gone"]}, FIELDS) == field
+def test_an_option_is_named_by_its_field(option, words, fields):
+    message = message_of(Refusal("Use {option}.", option=option))
+    assert (said(message), message.fields) == (words, fields)
 
 
-def test_no_flag_in_any_message_of_the_jobs_reaches_the_page():
-    sources = [path for path in (ROOT / "reportgen").rglob("*.py") if path.stem not in ("cli", "slips")]
-    text = "\n".join(path.read_text("utf-8") for path in sources if "app" not in path.relative_to(ROOT).parts)
-    flags = set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text)) - {"--help"}
-    assert len(flags) > 25
-    assert [flag for flag in flags if "--" in said(f"It failed. Use {flag}.")] == []
+def test_the_users_own_text_is_never_taken_for_a_setting():
+    text = 'It holds "--event", "{keep}" and \N{OBJECT REPLACEMENT CHARACTER}keep\N{OBJECT REPLACEMENT CHARACTER}.'
+    message = message_of(Refusal("{found} Use {id}.", found=text, id=Option("id")))
+    assert (said(message), message.fields) == (f"{text} Use [Identifier].", ["id"])
+
+
+def test_the_setting_at_fault_comes_before_those_of_a_cause():
+    cause = Refusal("Try {sheet}.", sheet=Option("sheet"))
+    message = message_of(Refusal("No such column. {cause}", cause=cause).about("keep"))
+    assert (said(message), message.fields) == ("No such column. Try [Sheet].", ["keep", "sheet"])
+
+
+def test_advice_that_the_page_cannot_follow_is_left_out():
+    refusal = Refusal(
+        "The disk is full.\nChange {out}.\nOr use {rows}.", out=Option("out"), rows=Option("no_rows")
+    )
+    assert said(message_of(refusal)) == "The disk is full.\nOr use [No rows]."

@@ -15,10 +15,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from reportgen.app.runs import Standby, Task
+from reportgen.app.workers import Task, WorkerPool
 from reportgen.archive.folder import FILES
 from tests.app.visitors import Visitor
 from tests.support.samples import customers
+
+pytestmark = pytest.mark.slow
 
 
 def as_csv(table):
@@ -35,7 +37,7 @@ def last_month(tmp_path_factory):
     """A folder with one campaign in it."""
     table = customers(2400)
     table.loc[1500:, "Left"] = None
-    with Visitor(tmp_path_factory.mktemp("shelf")) as visitor:
+    with Visitor(tmp_path_factory.mktemp("store")) as visitor:
         form = visitor.upload({"March.csv": as_csv(table)})
         money = {"contact_cost": "5", "event_value": "200", "success_rate": "30%"}
         listing = {"contacts": "300", "control": "25%", "show": "Region", "skip": ["Plan", "=", "Gold"]}
@@ -60,7 +62,8 @@ def repeats(visitor, report, command, monkeypatch):
 def test_a_report_is_listed_after_a_restart_with_its_files_and_command(returning, command, monkeypatch):
     home = returning.get("/")
     assert "Spring calls" in home.text and str(returning.folder) in home.text
-    assert returning.files() == {f"March-report/{name}" for name in (*FILES, "app.json", "input/March.csv")}
+    kept = {f"March-report/{name}" for name in (*FILES, "app.json", "input/March.csv")}
+    assert returning.files() - {"March-report/app.html"} == kept
     report = returning.get("/reports/March-report/")
     with zipfile.ZipFile(io.BytesIO(returning.fetch(f"{report.path}folder.zip").data)) as archive:
         assert archive.namelist() == [f"March-report/{name}" for name in FILES]
@@ -126,9 +129,45 @@ def test_the_report_in_the_page_names_fields_and_its_file_names_flags(visitor):
     table["Calls"] = (np.random.RandomState(1).normal(size=600) + 2.1 * (table.Left == "Yes")).round(2)
     report = visitor.finish(visitor.upload({"a.csv": as_csv(table)}), test_size="0.3")
     shown = visitor.get(re.search('<iframe.*? src="(.*?)"', report.html)[1])
-    assert " out (“Exclude”) or confirm it (“Keep”)" in shown.text and "(--exclude)" not in shown.text
+    assert "“Exclude”" in shown.text and "“Keep”" in shown.text and "--exclude" not in shown.text
     assert "reportgen build a.csv --" in shown.text  # the Audit's command stays as it is
-    assert "(--exclude)" in visitor.get(f"{report.path}files/report.html").text
+    assert "--exclude" in visitor.get(f"{report.path}files/report.html").text
+    assert "“Exclude”" not in visitor.fetch(f"{report.path}files/results.json").text
+    assert "A rerun gives the same" in visitor.settled(visitor.post(f"{report.path}verify")).text
+    assert "other files" not in visitor.get(f"{report.path}delete").text
+
+
+def test_a_finding_links_to_the_field_that_settles_it(visitor):
+    table = customers(600).assign(Reason=lambda table: table.Left.map({"Yes": "Price"}))
+    report = visitor.finish(visitor.upload({"a.csv": as_csv(table)}))
+    assert re.search('“Reason” under <button[^>]* value="keep">Keep</button>', report.html)
+    assert "--keep" not in report.text
+
+
+def test_several_values_can_be_the_event(visitor):
+    table = customers(600)
+    table.loc[(table.Left == "Yes") & (table.index % 2 == 0), "Left"] = "Moved"
+    form = visitor.send(
+        visitor.upload({"a.csv": as_csv(table.assign(Member=["Yes", "No"] * 300))}),
+        "look",
+        target="Left",
+        event=["Yes", "Moved"],
+    )
+    assert sorted(form.answers.getlist("event")) == ["Moved", "Yes"]
+    assert read(visitor, visitor.finish(form), "results.json")["data"]["events"] == (table.Left != "No").sum()
+
+
+def test_a_box_lifts_the_models_skips(returning):
+    april = customers(300, seed=5).drop(columns="Left")
+    form = returning.upload({"April.csv": as_csv(april)}, "/reports/March-report/score")
+    assert 'name="lift_skips"' in form.html
+    report = returning.finish(form, lift_skips="true", skip=["Months", "<", "5"], contacts="20")
+    assert read(returning, report, "results.json")["plan"]["list_size"] == (~(april.Months < 5)).sum()
+
+
+def test_a_misspelt_column_is_refused_at_its_own_field(visitor, csv):
+    refused = visitor.finish(visitor.upload({"a.csv": csv}), cuts="Monhts=1,2", title="Monhts")
+    assert 'Did you mean "Months"?' in refused.problem_at("cuts")
 
 
 def test_approving_makes_a_scorecard(visitor, csv):
@@ -142,7 +181,7 @@ def test_approving_makes_a_scorecard(visitor, csv):
 
 def test_outside_scores_are_judged_once_their_column_is_named(visitor, csv):
     refused = visitor.finish(visitor.upload({"a.csv": csv}, "/drafts/new/evaluate"))
-    assert refused.problem_at("score") == "Name the column that holds the scores under Scores to judge."
+    assert refused.problem_at("score") == "Name the column that holds the scores with Scores to judge."
     assert read(visitor, visitor.finish(refused, score="Spend"), "results.json")["job"] == "evaluate"
 
 
@@ -231,9 +270,9 @@ def test_two_tabs_make_one_report_and_a_cancel_none(visitor, csv):
 
 
 def test_a_child_that_dies_or_fails_becomes_a_message():
-    with closing(Standby()) as standby:
-        assert "stopped before it was done" in Task(standby, "tests.app.mishaps:die").wait().problem
-        assert "ZeroDivisionError" in Task(standby, "tests.app.mishaps:fail").wait().problem
+    with closing(WorkerPool()) as pool:
+        assert "stopped before it was done" in str(Task(pool, "tests.app.failing_tasks:die").wait().problem)
+        assert "ZeroDivisionError" in str(Task(pool, "tests.app.failing_tasks:fail").wait().problem)
 
 
 def test_one_child_stands_by_and_is_replaced_if_it_dies(tmp_path, csv):

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from reportgen.app.fields import as_settings
-from reportgen.app.shelf import file_name
+from reportgen.app.store import file_name
 from tests.app.visitors import PORT, TOKEN
 
 
@@ -19,7 +19,7 @@ def test_every_route_needs_the_cookie(visitor):
         _, path = rule.build({**samples, "job": "build" if "new" in rule.rule else "score"}, False)
         for method in rule.methods:
             assert stranger.open(path, method=method).status_code == 403, (method, path)
-    assert not visitor.desk.closing.is_set() and not visitor.folder.exists()
+    assert not visitor.controller.closing.is_set() and not visitor.folder.exists()
 
 
 def test_the_token_becomes_a_cookie_and_leaves_the_address(visitor):
@@ -46,7 +46,7 @@ def test_the_token_becomes_a_cookie_and_leaves_the_address(visitor):
 def test_only_its_own_page_may_act(visitor, headers, status):
     client = visitor.site.test_client(use_cookies=False)
     reply = client.post("/quit", headers={"Cookie": f"reportgen-{PORT}={TOKEN}", **headers}, buffered=True)
-    assert (reply.status_code, visitor.desk.closing.is_set()) == (status, status == 200)
+    assert (reply.status_code, visitor.controller.closing.is_set()) == (status, status == 200)
 
 
 def test_an_upload_over_the_stated_limit_is_refused_and_not_kept(visitor):
@@ -80,7 +80,7 @@ def test_no_path_is_taken_from_a_request(visitor, csv, tmp_path):
     assert as_settings("build", paths) == {}
 
     form = visitor.send(visitor.upload({"a.csv": csv}), "look", **paths)
-    assert not any(visitor.desk.shelf.drafts()[0].answers.get(name) for name in paths)
+    assert not any(visitor.controller.store.drafts()[0].answers.get(name) for name in paths)
     form = visitor.send(form, "look", logo=(io.BytesIO(logo.read_bytes()), "logo.png"))
     report = visitor.finish(form)
     assert (

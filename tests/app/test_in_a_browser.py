@@ -5,6 +5,8 @@ import pytest
 from tests.support.programs import need, need_module
 from tests.support.samples import customers
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=document.title='ran'>"
 UNLABELLED = """() => [...document.querySelectorAll("input, select, textarea")]
   .filter((it) => !it.labels.length && !it.ariaLabel).map((it) => it.name)"""

@@ -20,6 +20,8 @@ from reportgen.app import launch as launching
 from reportgen.app import shortcut
 from reportgen.app.shortcut import make_shortcut
 from reportgen.errors import OutputFailure
+
+pytestmark = pytest.mark.slow
 from tests.app.visitors import ROOT, Visitor
 
 

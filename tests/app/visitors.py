@@ -12,7 +12,7 @@ from pathlib import Path
 
 from werkzeug.datastructures import MultiDict
 
-from reportgen.app.desk import Desk
+from reportgen.app.controller import Controller
 from reportgen.app.site import create_site
 
 TOKEN, PORT = "a-token-for-the-tests", 8642
@@ -61,8 +61,8 @@ def text_of(html):
 
 class Visitor:
     def __init__(self, folder):
-        self.folder, self.desk = folder, Desk(folder)
-        self.site = create_site(self.desk, TOKEN, PORT)
+        self.folder, self.controller = folder, Controller(folder)
+        self.site = create_site(self.controller, TOKEN, PORT)
         self.site.config["SERVER_NAME"] = f"127.0.0.1:{PORT}"
         self.client = self.site.test_client()
         self.get(f"/?token={TOKEN}")
@@ -71,7 +71,7 @@ class Visitor:
         return self
 
     def __exit__(self, *_):
-        self.desk.close()
+        self.controller.close()
 
     def fetch(self, path, **options):
         return self.client.get(path, buffered=True, **options)
@@ -89,7 +89,7 @@ class Visitor:
         return self.post(form.path, {**form.answers.to_dict(flat=False), **changes, "do": do})
 
     def settled(self, page):
-        for run in [*self.desk.runs.values(), *self.desk.checks.values()]:
+        for run in [*self.controller.runs.values(), *self.controller.verifications.values()]:
             run.wait()
         return self.get(page.path)
 

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 import reportgen
-from reportgen import cli
+from reportgen.cli import commands
 from reportgen.utils import shell
 from tests.support.samples import customers
 
@@ -123,6 +123,7 @@ def run_apart(code, **environment):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_help_loads_no_heavy_library():
     loaded = run_apart(
         "import sys, reportgen.cli.commands as c; c.run(['build', '--help']); print(*sys.modules)"
@@ -130,6 +131,7 @@ def test_help_loads_no_heavy_library():
     assert "--target" in loaded and not {"numpy", "pydantic", "jinja2"} & set(loaded)
 
 
+@pytest.mark.slow
 def test_a_fixed_date_gives_the_same_bytes(tmp_path):
     for name in "12":
         code = f"import reportgen; reportgen.build('in.csv', 'Left').save('{name}')"
@@ -139,7 +141,7 @@ def test_a_fixed_date_gives_the_same_bytes(tmp_path):
 
 
 def test_an_interruption_that_a_library_swallowed_still_stops_the_run(command, tmp_path, monkeypatch):
-    monkeypatch.setattr(cli, "_INTERRUPTED", heard := threading.Event())
+    monkeypatch.setattr(commands, "_INTERRUPTED", heard := threading.Event())
     heard.set()
     assert command(*BUILD)[0] == 130
     assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
@@ -161,6 +163,7 @@ def as_a_module(*words, **options):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="closes descriptors between fork and exec")
+@pytest.mark.slow
 def test_closed_or_broken_streams_change_neither_the_report_nor_the_status(tmp_path):
     assert as_a_module(*BUILD[:4], preexec_fn=lambda: os.closerange(0, 3)).returncode == 0
     assert (tmp_path / "in-report/report.pdf").exists() and reportgen.verify("in-report")
@@ -171,6 +174,7 @@ def test_closed_or_broken_streams_change_neither_the_report_nor_the_status(tmp_p
             assert as_a_module(*words, stdout=broken, stderr=broken).returncode == status
 
 
+@pytest.mark.slow
 def test_a_legacy_code_page_shows_any_label():
     done = as_a_module(*BUILD[:-1], "é日", env={"PYTHONIOENCODING": "cp850"}, capture_output=True)
     assert done.returncode == 2 and r'"é\u65e5"' in done.stderr.decode("cp850")

@@ -1,1 +1,1 @@
-"""The routes. Each reads the request, asks the desk, and fills a template."""
+"""The routes. Each reads the request, asks the controller, and fills a template."""

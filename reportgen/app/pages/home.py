@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, render_template
 
 from reportgen.app import guard
-from reportgen.app.desk import desk
+from reportgen.app.controller import controller
 from reportgen.report.document import theme
 
 pages = Blueprint("home", __name__)
@@ -11,9 +11,9 @@ pages = Blueprint("home", __name__)
 
 @pages.get("/")
 def show() -> str:
-    shelf = desk().shelf
-    reports = shelf.reports()
-    drafts = [(draft, desk().running(draft)) for draft in shelf.drafts()]
+    store = controller().store
+    reports = store.reports()
+    drafts = [(draft, controller().running(draft)) for draft in store.drafts()]
     replaced = {report.draft.replaces for report in reports}
     return render_template("home.html", reports=reports, drafts=drafts, replaced=replaced)
 
@@ -28,5 +28,5 @@ def colours() -> Response:
 def close() -> Response:
     response = Response(render_template("closed.html", theme=theme))
     response.headers["Content-Security-Policy"] = guard.SANDBOX
-    response.call_on_close(desk().closing.set)
+    response.call_on_close(controller().closing.set)
     return response

@@ -1,20 +1,19 @@
 """A finished report: read it, take its files, answer its questions, use it again, check it, delete it."""
 
 import io
-import json
 import zipfile
 from pathlib import Path
 
 from flask import Blueprint, Response, abort, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
-from markupsafe import escape
 
-from reportgen.app import fields, guard, messages, purposes
-from reportgen.app.desk import desk
+from reportgen.app import fields, guard, purposes
+from reportgen.app.controller import controller
 from reportgen.app.pages import drafts
 from reportgen.app.records import Draft
-from reportgen.app.shelf import INPUT, Shelved
+from reportgen.app.store import INPUT, PAGE_COPY, RECORD, StoredReport
 from reportgen.archive.folder import FILES
+from reportgen.jobs import JOBS
 from reportgen.utils import shell
 
 # What a report is for and how it looks carry over to the next. How its file was read does not.
@@ -29,8 +28,8 @@ pages = Blueprint("reports", __name__, url_prefix="/reports/<name>")
 @pages.get("/")
 def show(name: str) -> str:
     report = _report(name)
-    parent = desk().shelf.report_of(report.draft.parent)
-    newer = [other for other in desk().shelf.reports() if other.draft.replaces == report.draft.id]
+    parent = controller().store.report_of(report.draft.parent)
+    newer = [other for other in controller().store.reports() if other.draft.replaces == report.draft.id]
     return render_template(
         "report.html",
         report=report,
@@ -40,7 +39,6 @@ def show(name: str) -> str:
         newer=newer,
         uses=_uses(report),
         intent=fields.intent_of(report.draft.answers),
-        advice=list(filter(messages.names_a_field, report.summary.findings)),
         command=_command(report, parent),
     )
 
@@ -59,20 +57,20 @@ def file(name: str, file: str) -> Response:
 
 @pages.get("/reading")
 def reading(name: str) -> Response:
-    """report.html, with the page's fields in place of the flags that its checks name."""
+    """report.html, or the copy of it that names fields in place of flags."""
     report = _report(name)
     if "report.html" not in _files(report):
         abort(404)
-    html = (report.folder / "report.html").read_text("utf-8", errors="replace")
-    for message in filter(messages.names_a_field, _check_messages(report)):
-        html = html.replace(escape(message), escape(messages.without_flags(message)))
+    copy = report.folder / PAGE_COPY
+    html = (copy if copy.is_file() else report.folder / "report.html").read_text("utf-8", errors="replace")
     return Response(html, headers={"Content-Security-Policy": guard.SANDBOX})
 
 
 @pages.get("/folder.zip")
 def folder(name: str) -> Response:
     """Without the uploaded files, which stay where the page says they are."""
-    report, content = _report(name), io.BytesIO()
+    report = _report(name)
+    content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for file in _files(report):
             archive.write(report.folder / file, f"{report.name}/{file}")
@@ -85,29 +83,31 @@ def change(name: str) -> ResponseReturnValue:
     report = _report(name)
     if not _can_change(report):  # from a tab that was opened before; the page now says why
         return redirect(url_for(".show", name=name), 303)
-    return drafts.to_draft(_again(report), request.form.get("field"))
+    return drafts.to_draft(_redraft(report), request.form.get("field"))
 
 
 @pages.post("/doubts")
 def settle(name: str) -> ResponseReturnValue:
     report = _report(name)
     said = {doubt.column: request.form.get(f"known-{at}") for at, doubt in enumerate(report.summary.doubts)}
-    known, late = ([column for column in said if said[column] == word] for word in ("yes", "no"))
+    known = [column for column in said if said[column] == "yes"]
+    late = [column for column in said if said[column] == "no"]
     if not (known or late):
         flash("Answer Yes or No for at least one column.", "bad")
         return redirect(url_for(".show", name=name), 303)
-    draft = _again(report)
-    draft.replaces, answers = report.draft.id, draft.answers
+    draft = _redraft(report)
+    draft.replaces = report.draft.id
+    answers = draft.answers
     for setting, field in fields.fields_of(draft.job).items():
         if field.group in ("Columns", "Model") and setting in answers:  # these would ask to use or shape it
             answers[setting] = _without(late, field, answers[setting])
     answers["keep"] = [*answers.get("keep", []), *known]
     answers["exclude"] = [*answers.get("exclude", []), *late]
-    desk().answer(draft, answers, start=True)
+    controller().answer(draft, answers, start=True)
     return drafts.to_draft(draft)
 
 
-@pages.route("/<any(score, 'follow-up'):job>", methods=["GET", "POST"])
+@pages.route("/<job>", methods=["GET", "POST"])
 def use(name: str, job: str) -> ResponseReturnValue:
     report = _report(name)
     if job not in _uses(report):
@@ -117,28 +117,29 @@ def use(name: str, job: str) -> ResponseReturnValue:
     answers = report.draft.answers
     wanted = _CARRIED & {fields.INTENT, *fields.in_force(report.draft.job, answers)}
     carried = {setting: typed for setting, typed in answers.items() if setting in wanted}
-    return drafts.begin(job, drafts.uploaded(), carried, request.path, report.draft.id)
+    return drafts.start_draft(job, drafts.uploaded(), carried, back=request.path, parent=report.draft.id)
 
 
 @pages.route("/verify", methods=["GET", "POST"])
 def verify(name: str) -> ResponseReturnValue:
     report = _report(name)
     if request.method == "POST":
-        desk().verify(report)
+        controller().verify(report)
         return redirect(request.path, 303)
-    check = desk().checks.get(report.draft.id)
-    if check and check.is_active:
+    task = controller().verifications.get(report.draft.id)
+    if task and task.is_active:
         cancel = url_for(".stop_verifying", name=name)
-        return render_template("progress.html", run=check, cancel=cancel, heading="Checking the report")
-    if not (check and check.ending and (check.ending.result or check.ending.problem)):
+        return render_template("progress.html", run=task, cancel=cancel, heading="Checking the report")
+    completion = task.completion if task else None
+    if not (completion and (completion.result or completion.problem)):
         return redirect(url_for(".show", name=name), 303)
-    found = check.ending.result or {"differences": [check.ending.problem], "notes": []}
+    found = completion.result or {"differences": [str(completion.problem)], "notes": []}
     return render_template("verified.html", report=report, **found)
 
 
 @pages.post("/verify/cancel")
 def stop_verifying(name: str) -> ResponseReturnValue:
-    desk().stop(_report(name).draft.id)
+    controller().stop(_report(name).draft.id)
     return redirect(url_for(".show", name=name), 303)
 
 
@@ -149,47 +150,44 @@ def delete(name: str) -> ResponseReturnValue:
         paths = [
             path.relative_to(report.folder) for path in sorted(report.folder.rglob("*")) if path.is_file()
         ]
-        ours = {*map(Path, (*FILES, "app.json")), *(Path(INPUT, file) for file in report.draft.files)}
-        built_on = [other for other in desk().shelf.reports() if other.draft.parent == report.draft.id]
+        ours = {*map(Path, (*FILES, RECORD, PAGE_COPY)), *(Path(INPUT, file) for file in report.draft.files)}
+        built_on = [other for other in controller().store.reports() if other.draft.parent == report.draft.id]
         others = [str(path) for path in paths if path not in ours]
         return render_template("delete.html", report=report, others=others, built_on=built_on)
-    desk().stop(report.draft.id)
-    desk().shelf.delete(report)
+    controller().stop(report.draft.id)
+    controller().store.delete(report)
     flash(f"{report.name} is deleted, with its copy of your files.", "info")
     return redirect(url_for("home.show"), 303)
 
 
-def _report(name: str) -> Shelved:
-    return next((report for report in desk().shelf.reports() if report.name == name), None) or abort(404)
+def _report(name: str) -> StoredReport:
+    return next((report for report in controller().store.reports() if report.name == name), None) or abort(
+        404
+    )
 
 
-def _files(report: Shelved) -> list[str]:
+def _files(report: StoredReport) -> list[str]:
     return [name for name in FILES if (report.folder / name).is_file()]
 
 
-def _check_messages(report: Shelved) -> list[str]:
-    try:
-        return [
-            check["message"] for check in json.loads((report.folder / "results.json").read_bytes())["checks"]
-        ]
-    except (OSError, ValueError, KeyError, TypeError):  # the report can be read without it
-        return []
-
-
-def _uses(report: Shelved) -> list[str]:
+def _uses(report: StoredReport) -> list[str]:
+    """The jobs that can start from it."""
     is_campaign = report.summary.has_list and fields.intent_of(report.draft.answers) == "campaign"
-    return [job for job, can in (("score", report.draft.job == "build"), ("follow-up", is_campaign)) if can]
+    suits = {"score": report.draft.job == "build", "follow-up": is_campaign}
+    return [name for name, job in JOBS.items() if job.starts_from_a_report and suits.get(name)]
 
 
-def _can_change(report: Shelved) -> bool:
+def _can_change(report: StoredReport) -> bool:
     """Making it again needs the report whose model or list it used."""
-    return report.draft.parent is None or desk().shelf.report_of(report.draft.parent) is not None
+    return report.draft.parent is None or controller().store.report_of(report.draft.parent) is not None
 
 
-def _again(report: Shelved) -> Draft:
+def _redraft(report: StoredReport) -> Draft:
     """A new draft of the same files and answers. The report itself is never changed."""
     files = ((path.name, path.open("rb")) for path in report.inputs)
-    return desk().shelf.begin(report.draft.job, files, dict(report.draft.answers), report.draft.parent)
+    return controller().store.create_draft(
+        report.draft.job, files, dict(report.draft.answers), parent=report.draft.parent
+    )
 
 
 def _without(columns: list[str], field: fields.FormField, typed: list[str]) -> list[str]:
@@ -201,7 +199,7 @@ def _without(columns: list[str], field: fields.FormField, typed: list[str]) -> l
     return [text for text in typed if text not in columns] if field.widget == "column" else typed
 
 
-def _command(report: Shelved, parent: Shelved | None) -> str:
+def _command(report: StoredReport, parent: StoredReport | None) -> str:
     """To be run in the reports folder."""
     earlier = [parent.name if parent else "REPORT_DIR"] if report.draft.parent else []
     paths = [*earlier, *(f"{report.name}/{INPUT}/{file}" for file in report.draft.files)]

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any
 
+from reportgen.app.messages import message_of
+from reportgen.app.records import Message
 from reportgen.errors import OutputFailure, Refusal
 
 _SPAWN = multiprocessing.get_context("spawn")  # the only way on Windows, and the safe one beside threads
@@ -19,21 +21,21 @@ _NEEDED = (
     "reportgen.render.excel",
     "reportgen.render.html.page",
 )
-_STOPPED = (
+_STOPPED = Message.plain(
     "The work stopped before it was done, most likely for lack of memory. Nothing was written. "
     "Close other programs and try again, or use a copy of the file with fewer rows or columns."
 )
 
 
 @dataclass(frozen=True)
-class Ending:
+class Completion:
     """With neither a result nor a problem, it was cancelled."""
 
     result: Any = None
-    problem: str | None = None
+    problem: Message | None = None
 
 
-class Child:
+class Worker:
     """A process that loads the libraries, and then waits for its one task."""
 
     def __init__(self) -> None:
@@ -42,80 +44,89 @@ class Child:
         with theirs:
             self.process.start()
 
-    def dismiss(self) -> None:
+    def stop(self) -> None:
         self.process.kill()
         self.process.join()
         self.pipe.close()
 
 
-class Standby:
-    """Keeps a child ready, since loading takes longer than most tasks."""
+class WorkerPool:
+    """Keeps one worker ready, since loading takes longer than most tasks."""
 
     def __init__(self) -> None:
-        self._lock, self._is_closed = threading.Lock(), False
-        self._child: Child | None = Child()
+        self._lock = threading.Lock()
+        self._is_closed = False
+        self._worker: Worker | None = Worker()
 
-    def take(self) -> Child:
+    def take(self) -> Worker:
         with self._lock:
-            child, self._child = self._child, None
-        if child and not child.process.is_alive():
-            child.dismiss()
-            child = None
-        return child or Child()
+            worker = self._worker
+            self._worker = None
+        if worker and not worker.process.is_alive():
+            worker.stop()
+            worker = None
+        return worker or Worker()
 
     def refill(self) -> None:
         with self._lock:
             if not self._is_closed:
-                self._child = self._child or Child()
+                self._worker = self._worker or Worker()
 
     def close(self) -> None:
         with self._lock:
-            child, self._child, self._is_closed = self._child, None, True
-        if child:
-            child.dismiss()
+            self._is_closed = True
+            if self._worker:
+                self._worker.stop()
+                self._worker = None
 
 
 class Task:
-    """Calls `task`, named as module:function, with these arguments and a progress function."""
+    """Calls `task`, named as module:function, with these keywords and `progress`."""
 
     def __init__(
-        self, standby: Standby, task: str, *arguments: object, then: Callable[[Ending], None] | None = None
+        self,
+        pool: WorkerPool,
+        task: str,
+        *,
+        then: Callable[[Completion], None] | None = None,
+        **arguments: object,
     ) -> None:
         self.stages = ["Starting"]
-        self.ending: Ending | None = None
+        self.completion: Completion | None = None
         self._cancelled = False
-        self._standby, self._child = standby, standby.take()
+        self._pool = pool
+        self._worker = pool.take()
         self._listener = threading.Thread(target=self._listen, args=((task, arguments), then), daemon=True)
         self._listener.start()
 
     @property
     def is_active(self) -> bool:
-        return self.ending is None
+        return self.completion is None
 
-    def wait(self) -> Ending:
+    def wait(self) -> Completion:
         self._listener.join()
-        return self.ending or Ending(problem=_STOPPED)
+        return self.completion or Completion(problem=_STOPPED)
 
     def cancel(self) -> None:
         self._cancelled = True
-        self._child.process.kill()
+        self._worker.process.kill()
         self.wait()
 
-    def _listen(self, request: object, then: Callable[[Ending], None] | None) -> None:
+    def _listen(self, request: object, then: Callable[[Completion], None] | None) -> None:
         try:
-            with self._child.pipe as pipe:
+            with self._worker.pipe as pipe:
                 pipe.send(request)
                 while isinstance(message := pipe.recv(), str):
                     self.stages.append(message)
         except (EOFError, OSError):
-            message = Ending(problem=None if self._cancelled else _STOPPED)
-        self._child.process.join()
+            message = Completion(problem=None if self._cancelled else _STOPPED)
+        self._worker.process.join()
         try:
             if then:
                 then(message)
         finally:
-            self.ending = message
-            self._standby.refill()  # not sooner: it would slow this task
+            self.completion = message
+            self._pool.refill()  # not sooner: it would slow this task
 
 
 def _work(pipe: Connection) -> None:
@@ -128,15 +139,14 @@ def _work(pipe: Connection) -> None:
         for module in _NEEDED:  # while the user is still choosing
             pkgutil.resolve_name(module)
         task, arguments = pipe.recv()  # fails likewise
-        ending = Ending(pkgutil.resolve_name(task)(*arguments, progress))
+        completion = Completion(pkgutil.resolve_name(task)(**arguments, progress=progress))
     except (Refusal, OutputFailure) as error:
-        ending = Ending(problem=str(error))
+        completion = Completion(problem=message_of(error))
     except MemoryError:
-        ending = Ending(problem=_STOPPED)
+        completion = Completion(problem=_STOPPED)
     except Exception as error:
         fault = f"{type(error).__name__}: {error}"
-        ending = Ending(
-            problem=f"reportgen met a fault of its own, and wrote nothing. Please report it: {fault}"
-        )
+        problem = f"reportgen ran into a fault of its own, and wrote nothing. Please report it: {fault}"
+        completion = Completion(problem=Message.plain(problem))
     with suppress(OSError):  # the server may have gone
-        pipe.send(ending)
+        pipe.send(completion)

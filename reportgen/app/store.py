@@ -17,21 +17,25 @@ from typing import IO, Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from reportgen.app.records import Answers, AppRecord, Draft, Preview, Summary
+from reportgen.app.records import Answers, AppRecord, Draft, Preview, ReportSummary
 from reportgen.utils.text import printable
 
-INPUT, UNFINISHED = "input", "Unfinished"
-_RECORD, _DRAFT, _PREVIEW = "app.json", "draft.json", "preview.json"
+INPUT = "input"
+UNFINISHED = "Unfinished"
+RECORD = "app.json"
+PAGE_COPY = "app.html"  # report.html with fields in place of flags, where it names any
+_DRAFT = "draft.json"
+_PREVIEW = "preview.json"
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)\d) *(\..*)?")
-_Kept = TypeVar("_Kept")
+_Record = TypeVar("_Record")
 _ADAPTERS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in (Draft, Preview, AppRecord)}
 
 
 @dataclass(frozen=True)
-class Shelved:
+class StoredReport:
     folder: Path
     draft: Draft
-    summary: Summary
+    summary: ReportSummary
 
     @property
     def name(self) -> str:
@@ -49,24 +53,24 @@ def file_name(sent: str) -> str:
     return (path.stem[:50] + path.suffix[:10]).strip(". ")
 
 
-def _free(folder: Path, stem: str, suffix: str = "") -> Path:
+def _free_path(folder: Path, stem: str, suffix: str = "") -> Path:
     names = chain([stem], (f"{stem}-{number}" for number in count(2)))
     return next(path for name in names if not (path := folder / f"{name}{suffix}").exists())
 
 
-class Shelf:
+class Store:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._lock = threading.RLock()  # Windows cannot replace a file that another thread is reading
 
-    def reports(self) -> list[Shelved]:
+    def reports(self) -> list[StoredReport]:
         """Newest first."""
-        paths = sorted(self.root.glob(f"*/{_RECORD}"), reverse=True)
+        paths = sorted(self.root.glob(f"*/{RECORD}"), reverse=True)
         records = ((path.parent, self._read(AppRecord, path)) for path in paths)
-        found = [Shelved(folder, record.draft, record.summary) for folder, record in records if record]
+        found = [StoredReport(folder, record.draft, record.summary) for folder, record in records if record]
         return sorted(found, key=lambda report: report.summary.created, reverse=True)
 
-    def report_of(self, id: str | None) -> Shelved | None:
+    def report_of(self, id: str | None) -> StoredReport | None:
         return next((report for report in self.reports() if report.draft.id == id), None)
 
     def drafts(self) -> list[Draft]:
@@ -76,18 +80,18 @@ class Shelf:
         ]
 
     def inputs(self, draft: Draft) -> list[Path]:
-        return [self._home(draft) / INPUT / name for name in draft.files]
+        return [self._draft_folder(draft) / INPUT / name for name in draft.files]
 
-    def begin(
-        self, job: str, files: Iterable[tuple[str, IO[bytes]]], answers: Answers, parent: str | None = None
+    def create_draft(
+        self, job: str, files: Iterable[tuple[str, IO[bytes]]], answers: Answers, *, parent: str | None = None
     ) -> Draft:
         draft = Draft(secrets.token_hex(6), job, [], answers, parent)
-        folder = self._home(draft) / INPUT
+        folder = self._draft_folder(draft) / INPUT
         try:
             folder.mkdir(parents=True)
             for sent, content in files:
                 name = Path(file_name(sent))
-                path = _free(folder, name.stem, name.suffix)
+                path = _free_path(folder, name.stem, name.suffix)
                 with content, path.open("wb") as file:
                     shutil.copyfileobj(content, file)
                 draft.files.append(path.name)
@@ -98,53 +102,53 @@ class Shelf:
         return draft
 
     def save(self, draft: Draft) -> None:
-        self._write(draft, self._home(draft) / _DRAFT)
+        self._write(draft, self._draft_folder(draft) / _DRAFT)
 
     def preview(self, draft: Draft) -> Preview | None:
-        return self._read(Preview, self._home(draft) / _PREVIEW)
+        return self._read(Preview, self._draft_folder(draft) / _PREVIEW)
 
     def save_preview(self, draft: Draft, preview: Preview) -> None:
         with suppress(FileNotFoundError):  # another tab has finished or discarded it meanwhile
-            self._write(preview, self._home(draft) / _PREVIEW)
+            self._write(preview, self._draft_folder(draft) / _PREVIEW)
 
     def discard(self, draft: Draft) -> None:
         with self._lock:
-            shutil.rmtree(self._home(draft), ignore_errors=True)
+            shutil.rmtree(self._draft_folder(draft), ignore_errors=True)
             with suppress(OSError):
                 (self.root / UNFINISHED).rmdir()  # only if it is empty
 
     def workspace(self, draft: Draft) -> Path:
         """Where a run writes, out of the list's sight."""
-        return self._home(draft) / "report"
+        return self._draft_folder(draft) / "report"
 
     def clear_workspace(self, draft: Draft) -> None:
         shutil.rmtree(self.workspace(draft), ignore_errors=True)
 
-    def publish(self, draft: Draft, summary: Summary) -> None:
+    def publish(self, draft: Draft, summary: ReportSummary) -> None:
         workspace = self.workspace(draft)
-        shutil.copytree(self._home(draft) / INPUT, workspace / INPUT, copy_function=shutil.copyfile)
-        self._write(AppRecord(replace(draft, problem=None), summary), workspace / _RECORD)
-        ending = "report" if draft.job == "build" else draft.job
+        shutil.copytree(self._draft_folder(draft) / INPUT, workspace / INPUT, copy_function=shutil.copyfile)
+        self._write(AppRecord(replace(draft, problem=None), summary), workspace / RECORD)
+        suffix = "report" if draft.job == "build" else draft.job
         with self._lock:
-            workspace.rename(_free(self.root, f"{Path(draft.files[0]).stem}-{ending}"))
+            workspace.rename(_free_path(self.root, f"{Path(draft.files[0]).stem}-{suffix}"))
             self.discard(draft)
 
-    def delete(self, report: Shelved) -> None:
+    def delete(self, report: StoredReport) -> None:
         """Renamed first: Windows refuses that while a file in it is open, before anything is lost."""
         with self._lock:
-            shutil.rmtree(report.folder.rename(_free(self.root, f"{report.name}-deleted")))
+            shutil.rmtree(report.folder.rename(_free_path(self.root, f"{report.name}-deleted")))
 
-    def _home(self, draft: Draft) -> Path:
+    def _draft_folder(self, draft: Draft) -> Path:
         return self.root / UNFINISHED / draft.id
 
-    def _read(self, kind: type[_Kept], path: Path) -> _Kept | None:
+    def _read(self, kind: type[_Record], path: Path) -> _Record | None:
         with self._lock, suppress(OSError, ValueError):
-            kept: _Kept = _ADAPTERS[kind].validate_json(path.read_bytes())
-            return kept
+            record: _Record = _ADAPTERS[kind].validate_json(path.read_bytes())
+            return record
         return None
 
-    def _write(self, kept: object, path: Path) -> None:
+    def _write(self, record: object, path: Path) -> None:
         with self._lock:
             aside = path.with_suffix(".new")
-            aside.write_bytes(_ADAPTERS[type(kept)].dump_json(kept, indent=1))
+            aside.write_bytes(_ADAPTERS[type(record)].dump_json(record, indent=1))
             aside.replace(path)
