@@ -38,7 +38,6 @@ class Condition:
 
 def parse(table: Table, setting: str, text: str) -> Condition:
     """A column's name may itself hold a sign."""
-    setting = setting.removeprefix("--")
     signs = list(_SIGN.finditer(text))
     if not signs:
         raise Refusal(
@@ -64,7 +63,6 @@ def _bare(text: str) -> str:
 
 def rows_meeting(table: Table, setting: str, condition: Condition) -> Mask:
     """A blank is unequal to every value, and neither below nor above any."""
-    setting = setting.removeprefix("--")
     column = column_for(table, setting, condition.column)
     is_equality = condition.sign in ("=", "!=")
     test = _TESTS["=" if is_equality else condition.sign]

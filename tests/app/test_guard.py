@@ -10,6 +10,8 @@ from reportgen.app.fields import as_settings
 from reportgen.app.store import file_name
 from tests.app.visitors import PORT, TOKEN
 
+pytestmark = pytest.mark.slow  # each site starts a worker process
+
 
 def test_every_route_needs_the_cookie(visitor):
     stranger, rules = visitor.site.test_client(), list(visitor.site.url_map.iter_rules())

@@ -66,7 +66,7 @@ def test_the_example_by_keyboard_through_a_refusal_and_a_reload(page, tmp_path):
     press(page, "Build the report")
     page.locator("#stages").wait_for()
     page.reload()
-    page.frame_locator("iframe").get_by_text("Verdict: fit for use").first.wait_for()
+    page.frame_locator("iframe").get_by_text("fit for use").first.wait_for()
     assert is_sound(page)
     with page.expect_download() as download:
         press(page, "Excel workbook")

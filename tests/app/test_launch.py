@@ -20,9 +20,9 @@ from reportgen.app import launch as launching
 from reportgen.app import shortcut
 from reportgen.app.shortcut import make_shortcut
 from reportgen.errors import OutputFailure
+from tests.app.visitors import ROOT, Visitor
 
 pytestmark = pytest.mark.slow
-from tests.app.visitors import ROOT, Visitor
 
 
 def enter(address):
