@@ -43,7 +43,7 @@ ASKED_AT_FOLLOW_UP = ("aim", "contact_cost", "event_value", "currency")
 WORDS = {
     "sheet": ("Sheet", "Where the table is. Tick several to combine them."),
     "target": ("Outcome", "The column that says what happened. Check our guess."),
-    "event": ("Value to predict", "What you want to foresee, such as leaving. Tick each value that means it."),
+    "event": ("Value to predict", "What you want to foresee, such as leaving. You can tick several values."),
     "non_event": ("Opposite values", "Values that mean it did not happen. Any others then count as unknown."),
     "case": ("Case column", "If one customer or case can have several rows: the column that says whose they are."),
     "score": ("Scores to judge", "Higher should mean likelier. Tick several to compare them."),

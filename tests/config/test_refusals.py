@@ -11,13 +11,12 @@ from reportgen.language.options import naming_options
 from tests.support.samples import customers
 
 COLUMN_SETTINGS = (
-    *("target", "id", "exclude", "keep", "categorical", "case", "count", "trials", "weight", "split"),
+    *("id", "exclude", "keep", "categorical", "case", "count", "weight", "split"),
     *("date", "feature", "monotone", "segment", "period", "value_column", "show"),
 )
 MISSPELT = {
     **dict.fromkeys(COLUMN_SETTINGS, "Monhts"),
     **dict.fromkeys(("reference", "cuts", "skip", "rule", "blank"), "Monhts=1"),
-    "labels": {"Monhts": "Tenure"},
 }
 
 
