@@ -61,7 +61,7 @@ def _profile(column: Column, fate: Shape | Drop, examined: bool) -> ColumnProfil
         name=column.name,
         kind=kind,
         fate=fate,
-        unit=column.notation.unit if is_measured else None,
+        unit=column.notation.shown_unit if is_measured else None,
         blanks=int((blanks(column) if examined else column.codes < 0).sum()),
         outliers=_outliers(column.numbers()) if is_measured else None,
         may_be_a_weight=is_measured and may_be_a_weight(column),

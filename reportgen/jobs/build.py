@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from reportgen.assessment.assess import assess
 from reportgen.assessment.built import Tested, baseline
-from reportgen.assessment.checks import problems, reason
+from reportgen.assessment.checks import problems, reason, verdict
 from reportgen.assessment.profile import profiles
 from reportgen.config.settings import NONE, Settings
 from reportgen.fitting import questions
@@ -160,6 +160,9 @@ def _with_losses(record: FitRecord, losses: dict[str, float], area: float) -> Fi
 def _stored_model(run: Run, tested: Tested) -> Model:
     figures, settings = run.figures, run.settings
     spread = tested.spread
+    findings = [
+        finding for finding in run.findings if finding.code != "skips"
+    ]  # that is of one list, not the model
     return Model(
         **vars(tested.equation),
         target=figures.target,
@@ -169,9 +172,9 @@ def _stored_model(run: Run, tested: Tested) -> Model:
         cutoff_rule=figures.cutoff.rule,
         aim=settings.aim,
         confirmed=tuple(sorted(names(tested.labelled.table, settings.keep))),
-        verdict=run.verdict,
-        verdict_reason=reason(run.findings),
-        problems=tuple(finding.code for finding in problems(run.findings)),
+        verdict=verdict(findings),
+        verdict_reason=reason(findings),
+        problems=tuple(finding.code for finding in problems(findings)),
         baseline=baseline(figures.main),
         score_cuts=spread.cuts,
         score_shares=spread.shares,

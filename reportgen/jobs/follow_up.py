@@ -160,7 +160,7 @@ def _places(table: Table, id: Column, outcome: Outcome, stored: StoredList) -> t
     _, first, same = np.unique(places[found], return_index=True, return_inverse=True)
     if (clash := outcome.event[found] != outcome.event[found[first]][same]).any():
         code = id.codes[found[clash.argmax()]]
-        cells = listed(list(id.repair("", id.codes == code).places))
+        cells = listed(list(id.cite(id.codes == code).places))
         raise Refusal(
             f'"{clip(id.spellings[code].as_py())}" has both outcomes, at {cells}. '
             f"Keep one row for each {clip(id.name)}."
