@@ -92,9 +92,10 @@ def test_a_dropped_file_stays_text_and_its_report_runs_no_script(page, tmp_path)
     page.wait_for_url("**/reports/*/")
     assert MARKUP in page.inner_text("h1") and page.locator("main img").count() == 0
 
-    (tmp_path / "reports/dropped-report/report.html").write_text(
-        "<p>still</p><script>document.querySelector('p').textContent = 'ran'</script>"
-    )
+    for name in ("report.html", "app.html"):
+        (tmp_path / "reports/dropped-report" / name).write_text(
+            "<p>still</p><script>document.querySelector('p').textContent = 'ran'</script>"
+        )
     page.reload()
     assert page.frame_locator("iframe").locator("p").inner_text() == "still"
     page.goto(f"{page.url}files/report.html")
