@@ -86,28 +86,26 @@ def _odds(log_odds: Expr) -> Expr:
 
 
 def _lines(context: Context) -> list[_CoefficientLine]:
-    record = fit_record(context)
     lines = [_CoefficientLine(tr("Intercept"), "group", 0)]
-    for driver in record.drivers:
+    for driver in fit_record(context).drivers:
         name = context.title(driver.name)
         levels = {
-            at: clip(worded(each.level or ""))
-            for at, each in enumerate(record.coefficients)
-            if at and each.variable == driver.name
+            group.effect.coefficient: clip(worded(group.label))
+            for group in in_reading_order(driver)
+            if group.effect
         }
-        first = next(iter(levels))
-        reference = next((clip(worded(group.label)) for group in driver.groups if group.is_reference), None)
-        if reference is None:
-            lines.append(_CoefficientLine(name, "group", first, driver))
-            del levels[first]
+        reference = next((clip(worded(group.label)) for group in driver.groups if group.is_reference), "")
+        if driver.effect:
+            lines.append(_CoefficientLine(name, "group", driver.effect.coefficient, driver))
         elif len(levels) == 1:
+            place, level = levels.popitem()
             label = tr(
                 "{variable}: {level} vs {reference}",
                 variable=name,
-                level=levels.pop(first),
+                level=level,
                 reference=reference,
             )
-            lines.append(_CoefficientLine(label, "group", first, driver))
+            lines.append(_CoefficientLine(label, "group", place, driver))
         else:
             label = tr("{variable} (vs {reference})", variable=name, reference=reference)
             lines.append(_CoefficientLine(label, "group", driver=driver))

@@ -101,9 +101,9 @@ def _rules_note(context: Context) -> str:
         events=context.words.events,
     )
     if context.figures.basis in ("test", "folds"):
-        origin = tr("The cutoffs were chosen on the training scores, so here they may miss their targets.")
+        origin = tr("The rules were applied to the training scores, so here a cutoff may miss its target.")
     else:
-        origin = tr("The cutoffs that follow a rule were chosen on these same rows.")
+        origin = tr("The rules were applied to these same rows.")
     return f"{meanings} {origin}"
 
 
@@ -189,7 +189,7 @@ def _trade_offs(context: Context) -> tuple[list[Block], list[ReportTable]]:
         ),
     )
     precision_and_recall = XYChart(
-        tr("Sensitivity against precision"),
+        tr("Sensitivity and precision"),
         tr("Sensitivity and precision at each cutoff. An upright line marks the one in effect."),
         across,
         share_axis(tr("Rate")),

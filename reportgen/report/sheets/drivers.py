@@ -180,9 +180,7 @@ def _lines(context: Context, driver: Driver) -> list[_DriverLine]:
     start = next((group.effect.before for group in groups if group.effect), None)
     lines = [_group_line(context, driver, group, start) for group in groups]
     if driver.effect and driver.step:
-        move = tr(
-            "{low} to {high}", low=PERCENT.show(driver.effect.before), high=PERCENT.show(driver.effect.after)
-        )
+        move = "\N{NO-BREAK SPACE}→ ".join(map(PERCENT.show, (driver.effect.before, driver.effect.after)))
         step = _DriverLine(
             capitalised(_step(driver)), "member", all_else_equal=move, notes=(_reversal(driver),)
         )
@@ -224,16 +222,16 @@ def _step(driver: Driver) -> str:
     step = plain(driver.step)
     if driver.floor is not None and driver.ceiling is not None:
         return tr(
-            "each {step} more, from {low} to {high}",
+            "per increase of {step}, from {low} to {high}",
             step=step,
             low=plain(driver.floor),
             high=plain(driver.ceiling),
         )
     if driver.floor is not None:
-        return tr("each {step} more, from {low} up", step=step, low=plain(driver.floor))
+        return tr("per increase of {step}, from {low} up", step=step, low=plain(driver.floor))
     if driver.ceiling is not None:
-        return tr("each {step} more, up to {high}", step=step, high=plain(driver.ceiling))
-    return tr("each {step} more", step=step)
+        return tr("per increase of {step}, up to {high}", step=step, high=plain(driver.ceiling))
+    return tr("per increase of {step}", step=step)
 
 
 def _joined(group: Group) -> tuple[str, ...]:

@@ -160,16 +160,16 @@ def _odds_lines(context: Context, driver: Driver) -> list[_OddsLine]:
     place = driver.effect.coefficient
     if driver.step is None:  # a combination
         return [estimated(name, "group", driver.groups[:1], place)]
-    per = _unit(driver.step, fit_record(context).coefficients[place].estimate)
+    per = _unit(driver.step)
     label = name if per == 1 else tr("{variable}, per {step}", variable=name, step=plain(per))
     measured = [group for group in driver.groups if not group.is_apart]
     apart = [level(group) for group in driver.groups if group.is_apart]
     return [estimated(label, "group", measured, place, per), *apart]
 
 
-def _unit(step: float, slope: float) -> float:
-    """One unit, unless its odds ratio would read 1.00 or be out of all proportion: then a power of ten."""
-    if (step >= 10 and abs(slope) < 0.01) or step < 0.1:
+def _unit(step: float) -> float:
+    """One unit, or a power of ten where one unit is far too small or too large a change."""
+    if not 0.1 <= step < 10:
         return 10.0 ** math.floor(math.log10(step))
     return 1
 
@@ -199,6 +199,8 @@ def _odds_note(context: Context) -> str:
         sentences.append(tr("The confidence intervals (CI) are Wald's, from robust standard errors."))
     else:
         sentences.append(tr("The confidence intervals (CI) are Wald's."))
+    if data.meaning.weight:
+        sentences.append(tr("The ratios are weighted, but the counts are not."))
     if record.selected:
         sentences.append(
             tr(

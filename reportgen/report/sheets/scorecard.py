@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from reportgen.fitting.scorecard import CardLine
 from reportgen.intake.order import natural_order
-from reportgen.language.messages import capitalised, tr, tr_plural, worded
+from reportgen.language.messages import capitalised, tr, worded
 from reportgen.language.numbers import (
     COUNT,
     GENERAL,
@@ -70,10 +70,8 @@ def section(context: Context) -> Section | None:
     return Section(
         name=tr("Scorecard"),
         about=tr("The points for each answer"),
-        finding=tr_plural(
-            "The card has {n} variable, and gives from {least} to {most} points. More points mean less risk.",
-            "The card has {n} variables, and gives from {least} to {most} points. More points mean less risk.",
-            len(card),
+        finding=tr(
+            "Totals on this card run from {least} to {most} points, and more points mean less risk.",
             least=COUNT.show(least),
             most=COUNT.show(most),
         ),
