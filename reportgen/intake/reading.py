@@ -45,7 +45,10 @@ def read(
     _check_distinct(sources)
     tables = [_cut(found.pop(0), settings, _prefix(source, sources)) for source in sources]
     if missing := [name for name in wanted if all(table.find(name) is None for table in tables)]:
-        raise with_notes(_missing(tables, missing), unread_sheets(tables[0], passed_over, settings, target))
+        refusal = with_notes(
+            _missing(tables, missing), unread_sheets(tables[0], passed_over, settings, target)
+        )
+        raise refusal.about("target") if missing[0] == settings.target else refusal
     table = combine(tables, settings, target)
     unread = unread_sheets(table, passed_over, settings, target)
     del passed_over

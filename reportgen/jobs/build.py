@@ -25,6 +25,7 @@ from reportgen.prepare.cases import duplicate_rows
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.identifiers import has_each_party_once
 from reportgen.prepare.labelled import Labelled, gather, require_enough, stated_outcome
+from reportgen.prepare.named_columns import column_for
 from reportgen.prepare.roles import Roles, assign_roles, names
 from reportgen.prepare.samples import Pair, Samples, split_cases, unusable_rows
 from reportgen.results import Built, Proviso, Run
@@ -57,7 +58,7 @@ def run_build(request: Request) -> Run:
 
 def _prepare(opened: Opened) -> tuple[Labelled, Roles]:
     table, settings = opened.table, opened.settings
-    target = table.column(settings.target or "")
+    target = column_for(table, "target", settings.target or "")
     cores.each(lambda column: column.kind, table.columns, table.size, cores.LONG_TEXT)  # each is kept
     outcome = stated_outcome(table, target, settings)
     roles = assign_roles(table, target, settings)

@@ -34,8 +34,8 @@ def run_evaluate(request: Request) -> Run:
     table = opened.table
     settings = opened.settings
     replay = request.replay
-    target = table.column(name)
-    columns = [table.column(name) for name in settings.score]
+    target = column_for(table, "target", name)
+    columns = [column_for(table, "score", name) for name in settings.score]
     outcome = stated_outcome(table, target, settings, replay)
     rules = [] if replay and replay.recipe == 1 else [column for column in columns if _yes_of(column)]
     if rules and len(rules) < len(columns):  # a yes/no rule beside a score is how cases are chosen today

@@ -13,7 +13,7 @@ from reportgen.language.messages import listed
 from reportgen.language.options import Option
 from reportgen.prepare import hints
 from reportgen.prepare.conditions import parse, rows_meeting
-from reportgen.prepare.named_columns import columns_for
+from reportgen.prepare.named_columns import column_for, columns_for
 from reportgen.prepare.yes_and_no import NO, YES
 from reportgen.utils.text import clip, fold
 
@@ -88,4 +88,4 @@ def likely_targets(table: Table) -> list[Column]:
 
 
 def column_labels(table: Table, settings: Settings) -> dict[str, str]:
-    return {table.column(name).name: label for name, label in (settings.labels or {}).items()}
+    return {column_for(table, "labels", name).name: label for name, label in (settings.labels or {}).items()}

@@ -97,7 +97,7 @@ def _outcome(model: Model, table: Table, settings: Settings) -> tuple[Outcome, l
         return Outcome(model.target, nothing, nothing), []
     column = column_for(table, "target", settings.target or model.target.column)
     if settings.trials is not None:
-        return read_successes(column, table.column(settings.trials)), []
+        return read_successes(column, column_for(table, "trials", settings.trials)), []
     return later_outcome(column, model.target, settings.event, settings.non_event)
 
 

@@ -80,7 +80,7 @@ def _amounts(column: Column, setting: str, needed: Mask) -> Floats:
 
 
 def describe_first_cell(column: Column, rows: Mask) -> str:
-    first = column.repair("", rows)
+    first = column.cite(rows)
     held = f'holds "{first.examples[0]}"' if first.examples[0] else "is empty"
     return f"The cell at {first.places[0]} {held}."
 

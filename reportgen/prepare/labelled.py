@@ -21,6 +21,7 @@ from reportgen.prepare.identifiers import (
     repeated_identifier,
     withheld_id,
 )
+from reportgen.prepare.named_columns import column_for
 from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, read_outcome, read_successes
 from reportgen.prepare.replay import Replay
 from reportgen.prepare.roles import amount_columns, case_column, names, unfit
@@ -58,7 +59,7 @@ class Labelled:
 def stated_outcome(table: Table, target: Column, settings: Settings, replay: Replay | None = None) -> Outcome:
     """For a build or an evaluation, which needs both outcomes."""
     if settings.trials is not None:
-        return read_successes(target, table.column(settings.trials))
+        return read_successes(target, column_for(table, "trials", settings.trials))
     try:
         outcome = read_outcome(target, settings.event, settings.non_event, least=1)
     except Refusal as refusal:

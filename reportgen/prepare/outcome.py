@@ -64,7 +64,7 @@ def _describe(column: Column, values: dict[str, _Value]) -> str:
         """A stray value is easier to fix than to search for."""
         if value.rows > 2 or len(values) > _MOST_OUTCOMES:
             return ""
-        return f", at {listed(list(column.repair('', np.isin(column.codes, value.codes)).places))}"
+        return f", at {listed(list(column.cite(np.isin(column.codes, value.codes)).places))}"
 
     found = [f'"{clip(v.label, 40)}" ({count(v.rows, "row")}{where(v)})' for v in values.values()]
     return f'The column "{clip(column.name)}" holds {listed(found, 8) or "no values"}.'
@@ -207,6 +207,15 @@ def later_outcome(
             )
     if events and strange:  # otherwise they only repeat the model's own
         return read_outcome(column, events, non_events, least=1), []
+    given = _with_synonyms([_key(text) for text in events])
+    if events and any(_key(text) not in given for text in target.events if _key(text) in _values(column)):
+        raise Refusal(
+            "The model gives the chance that {column} is any of {values}, so it cannot be judged on only some of "
+            "them. Leave {event} out, or build a model for those.",
+            column=clip(target.column),
+            values=listed([clip(text) for text in target.events]),
+            event=Option("event"),
+        )
     return outcome, strange
 
 

@@ -11,12 +11,13 @@ from reportgen.language.options import naming_options
 from tests.support.samples import customers
 
 COLUMN_SETTINGS = (
-    *("id", "exclude", "keep", "categorical", "case", "count", "weight", "split"),
+    *("id", "exclude", "keep", "categorical", "case", "count", "trials", "weight", "split"),
     *("date", "feature", "monotone", "segment", "period", "value_column", "show"),
 )
 MISSPELT = {
     **dict.fromkeys(COLUMN_SETTINGS, "Monhts"),
     **dict.fromkeys(("reference", "cuts", "skip", "rule", "blank"), "Monhts=1"),
+    "labels": {"Monhts": "Tenure"},
 }
 
 

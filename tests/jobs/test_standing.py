@@ -115,6 +115,8 @@ def test_several_values_are_the_event_now_and_later(tmp_path):
     later = reportgen.score(built.save(tmp_path), table.assign(Left=grades))
     assert later.scores.actual.tolist() == (table.Left == "Yes").tolist()
     assert reportgen.verify(tmp_path, table.assign(Left=grades)).differences == []
+    with pytest.raises(reportgen.Refusal, match="only some"):
+        reportgen.score(tmp_path, table.assign(Left=grades), event="Lost")
 
 
 @pytest.mark.parametrize(

@@ -167,10 +167,6 @@ class Column:
         examples = tuple(dict.fromkeys(clip(text) for text in self.labelled.written.spelled(first)))
         return Citation(places, examples)
 
-    def repair(self, _: str, rows: Mask) -> Citation:
-        """The same as `cite`."""
-        return self.cite(rows)
-
     @cached_property
     def _declared(self) -> Mask:
         """The entries that are declared blank."""

@@ -32,7 +32,7 @@ def without_engine(system: str, machine: str) -> str:
         fix = "python -m pip install plutoprint"
     return (
         f"It needs either the Pango library or the plutoprint package, and neither would load. To fix that:\n"
-        f'  {fix}\nOr leave the PDF out with --formats "xlsx,html".'
+        f"  {fix}"
     )
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from reportgen.errors import OutputFailure
+from reportgen.language.options import Option
 from reportgen.render.pdf.engine import Filing
 
 _HERE = Path(__file__).resolve().parent
@@ -82,5 +83,9 @@ class PdfWorker:
             self._child.kill()
             reply = f"The process that prints it ended with status {self._child.wait()}."
         if isinstance(reply, str):
-            raise OutputFailure(f"report.pdf could not be made. {reply}")
+            raise OutputFailure(
+                "report.pdf could not be made. {why}\nTo do without it, use {formats}.",
+                why=reply,
+                formats=Option("formats", "xlsx,html"),
+            )
         return reply
