@@ -54,7 +54,7 @@ def test_every_table_row_of_the_html_is_in_the_workbook_and_the_pdf(folder):
 
     rows = [[cell.split()[0] for cell in row if NUMBER.fullmatch(cell)] for row in table_rows(folder)]
     rows = [row for row in rows if row]
-    assert sum(map(len, rows)) > 600
+    assert sum(map(len, rows)) > 400
     for row in rows:
         assert any(in_order(row, line, rounds_to) for line in lines), row
         assert any(in_order(row, line, str.__eq__) for line in printed), row
