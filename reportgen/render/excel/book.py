@@ -1,12 +1,12 @@
 """The workbook as a whole."""
 
-import warnings
 from functools import cache
 from io import BytesIO
 from typing import Any
 
 from xlsxwriter import Workbook
 
+from reportgen.language.messages import tr
 from reportgen.render.excel.addresses import Addresses
 from reportgen.render.excel.charts import ChartMaker
 from reportgen.render.excel.guards import (
@@ -39,13 +39,7 @@ def workbook_bytes(document: Document) -> bytes:
     writers = [SheetWriter(lay_out(document, section, sections), addresses) for section in sections]
     for writer in writers:
         writer.place()
-    with warnings.catch_warnings():
-        # XlsxWriter warns of what it leaves out, and carries on.
-        warnings.filterwarnings("error", category=UserWarning, module="xlsxwriter")
-        try:
-            return _write(document, writers, addresses)
-        except UserWarning as warning:
-            raise Unwritable(str(warning)) from warning
+    return _write(document, writers, addresses)
 
 
 def _write(document: Document, writers: list[SheetWriter], addresses: Addresses) -> bytes:
@@ -61,6 +55,8 @@ def _write(document: Document, writers: list[SheetWriter], addresses: Addresses)
             writer.write(sheet, format_of, charts)
         except Unwritable as fault:
             raise Unwritable(f"Sheet {writer.canvas.name}: {fault}") from fault
+        if writer.canvas.hidden:
+            sheet.hide()
         set_up_pages(sheet, writer.canvas, document, MARGIN + writer.cuts[-1])
     names = [(scalar.name, address.cell()) for scalar, address in addresses.scalars() if scalar.name]
     names += [named for writer in writers for named in writer.named_ranges()]
@@ -75,6 +71,6 @@ def _properties(document: Document) -> dict[str, Any]:
     return {
         "title": shortened(document.title, 255),
         "subject": shortened(document.subtitle, 255),
-        "comments": shortened(f"Made by reportgen, run {document.run_id}", 255),
+        "comments": shortened(tr("Made by reportgen, run {id}", id=document.run_id), 255),
         "created": document.created,
     }

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from reportgen.render.excel.measure import longest_text, text_height
 from reportgen.render.excel.styles import Style
-from reportgen.report.document import Chart, Operand, ReportTable, Scalar, Theme, Vector
+from reportgen.report.document import BarGroups, Chart, Operand, ReportTable, Scalar, Theme, Vector
 
 UNIT = 80
 PAGE = 16 * UNIT
@@ -63,7 +63,7 @@ class Edge:
         self.height, self.whole = min(max(self.height, height, ROW_HEIGHT), TALLEST_ROW), True
         return below
 
-    def after(self, height: int, split: bool = True) -> Edge:
+    def after(self, height: int, *, split: bool = True) -> Edge:
         """The first edge at least that far down. Without `split`, neighbours keep their rows as they are."""
         edge = self
         while height > 0:
@@ -95,6 +95,7 @@ class Item(NamedTuple):
     style: Style
     scalar: Scalar | None = None  # stands in this cell; any other Scalar is a reference
     link: str | None = None  # a sheet's name
+    lead: tuple[str, Style] | None = None  # words in a style of their own, before a term that is fixed text
 
     @classmethod
     def of(cls, span: Span, scalar: Scalar, style: Style) -> Item:
@@ -102,7 +103,11 @@ class Item(NamedTuple):
 
     @property
     def height(self) -> int:
-        return text_height(longest_text(self.scalar or self.term), self.style, self.span.width)
+        text = longest_text(self.scalar or self.term)
+        if self.lead is None:
+            return text_height(text, self.style, self.span.width)
+        lead, style = self.lead
+        return text_height(lead + text, style, self.span.width)
 
 
 def _fitted(style: Style, term: Operand, width: int) -> Style:
@@ -132,6 +137,7 @@ class ChartFrame(NamedTuple):
     span: Span
     top: Edge
     height: int
+    group: BarGroups | None = None  # whose scale it shares
 
 
 @dataclass
@@ -139,6 +145,7 @@ class Canvas:
     name: str
     theme: Theme
     contents: Sequence[tuple[str, str]]  # the other sheets, and what each is about
+    hidden: bool = False
     top: Edge = field(default_factory=Edge)
     boxes: list[Box] = field(default_factory=list)
     strips: list[Strip] = field(default_factory=list)

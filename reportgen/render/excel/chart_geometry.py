@@ -1,11 +1,12 @@
 """The sizes within a chart, in pixels. Setting them keeps neighbouring charts level in every program."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from reportgen.render.excel.measure import line_count, longest_text, text_height, text_width
 from reportgen.render.excel.styles import SMALL, Style
-from reportgen.report.document import BarChart, Block, Chart, ColumnChart, Expr, Operand
+from reportgen.report.document import BarChart, BarGroups, Block, Chart, ColumnChart, Expr, Operand
+from reportgen.report.document.charts import bar_range
 
 TITLE = Style(size=10, bold=True)
 _HEIGHT, _SMALL_HEIGHT, _PLOT_WIDTH = 310, 230, 360
@@ -13,6 +14,8 @@ _LEAST_PLOT, _LEAST_SMALL_PLOT = 170, 110
 _TICK_HEIGHT, _RIGHT_MARGIN = 26, 26
 _LEGEND_LINE, _LEGEND_KEY = 18, 62
 _LABEL_GAP = 14
+_BARE_BAR = 22
+_HEADROOM = 22  # for a label over the highest mark
 _TICK_WIDTH, _SHORT_LABEL = 48, 40
 
 
@@ -25,13 +28,46 @@ class Margins(NamedTuple):
     bottom: int
 
 
-def _bar_labels(chart: Chart) -> list[str]:
-    column = chart.series[0].x
-    return [column.format.show(value) for value in column.values]
+def has_heading_in_cells(block: Block) -> bool:
+    """A chart's own title has one font, and no place for a note."""
+    return isinstance(block, BarGroups) or (isinstance(block, Chart) and (block.plain or block.note != ""))
+
+
+def is_bare(block: Block) -> TypeGuard[BarChart]:
+    """Level bars with their values, and no axis."""
+    return isinstance(block, BarChart) and block.plain and not block.interval and not block.y.log
+
+
+def bare_margins(chart: BarChart, width: int, group: BarGroups | None = None) -> Margins:
+    """Those of a group's charts are equal, so that their bars are on one scale."""
+    labels = max(map(_longest_label, group.charts if group else [chart])) + _LABEL_GAP
+    title = text_height(longest_text(chart.title), TITLE, width * 17 // 20) + 10 if group else 2
+    return Margins(min(max(labels, width // 4), width * 3 // 5), title, 6, 4)
+
+
+def bare_height(chart: BarChart, width: int, group: BarGroups | None = None) -> int:
+    around = bare_margins(chart, width, group)
+    lines = max(line_count(label, SMALL, around.left - _LABEL_GAP) for label in chart.categories)
+    return around.top + len(chart.categories) * max(_BARE_BAR, 15 * lines) + around.bottom + 2
+
+
+def bare_scale(chart: BarChart, width: int, group: BarGroups | None = None) -> tuple[float, float]:
+    """With room past the longest bar for its value."""
+    low, high = bar_range(group.charts if group else [chart])
+    around = bare_margins(chart, width, group)
+    value = text_width(chart.series[0].y.format.show(max(high, low, key=abs)), SMALL) + 6
+    share = min(value / (width - around.left - around.right), 0.3 if low < 0 else 0.5)
+    room = (high - low) * share / (1 - share * (2 if low < 0 else 1))
+    return low - room if low < 0 else 0, high + room
+
+
+def is_group_cramped(group: BarGroups, width: int) -> bool:
+    """`width` is that of each chart."""
+    return max(map(_longest_label, group.charts), default=0) + _LABEL_GAP > width * 3 // 5
 
 
 def _longest_label(chart: Chart) -> int:
-    return max(text_width(label, SMALL) for label in _bar_labels(chart))
+    return max(text_width(label, SMALL) for label in chart.categories)
 
 
 def is_cramped(block: Block, width: int) -> bool:
@@ -60,7 +96,7 @@ def _axis_title_depth(title: Operand, room: int) -> int:
 
 
 def _legend_height(chart: Chart, width: int) -> int:
-    if len(chart.series) < 2:
+    if len(chart.series) < 2 or chart.plain:
         return 0
     entries = [text_width(series.name, SMALL) + _LEGEND_KEY for series in chart.series]
     # On several lines, the entries stand in columns of equal width.
@@ -77,7 +113,7 @@ class Labels(NamedTuple):
 
 def category_labels(chart: Chart, plot_width: int) -> Labels:
     """Names under upright bars wrap at their spaces, or slant if a word is wider than its category."""
-    if not isinstance(chart, ColumnChart) or not (labels := _bar_labels(chart)):
+    if not isinstance(chart, ColumnChart) or not (labels := chart.categories):
         return Labels()
     if _longest_label(chart) <= _SHORT_LABEL:
         return Labels()  # Excel skips some of many short labels by itself
@@ -91,19 +127,25 @@ def margins(chart: Chart, width: int) -> Margins:
     side, foot = (chart.x, chart.y) if isinstance(chart, BarChart) else (chart.y, chart.x)
     height = _SMALL_HEIGHT if chart.small else _HEIGHT
     left = _label_width(chart, width) + _LABEL_GAP + _axis_title_depth(side.title, height - 60)
+    if not chart.has_value_axis and not isinstance(chart, BarChart):
+        left = 6
     ticks = _TICK_HEIGHT + category_labels(chart, width - left - _RIGHT_MARGIN).extra_height
     bottom = ticks + _axis_title_depth(foot.title, width) + _legend_height(chart, width)
     # Excel wraps a title well short of the chart's edges.
     top = text_height(longest_text(chart.title), TITLE, width * 17 // 20) + 24
+    if has_heading_in_cells(chart):
+        top = _HEADROOM
     return Margins(min(left, width * 3 // 4), top, _RIGHT_MARGIN, bottom)
 
 
 def chart_height(chart: Chart, width: int) -> int:
+    if is_bare(chart):
+        return bare_height(chart, width)
     around = margins(chart, width)
     if not isinstance(chart, BarChart):
         height, plot = (_SMALL_HEIGHT, _LEAST_SMALL_PLOT) if chart.small else (_HEIGHT, _LEAST_PLOT)
-        return max(height, around.top + plot + around.bottom)
-    labels = _bar_labels(chart)
+        return max(height - _HEADROOM * has_heading_in_cells(chart), around.top + plot + around.bottom)
+    labels = chart.categories
     lines = max(line_count(label, SMALL, _label_width(chart, width)) for label in labels)
     bar = max(24, 15 * lines)
     return around.top + max(len(labels) * bar, 90) + around.bottom

@@ -2,7 +2,8 @@
 
 import re
 import textwrap
-from itertools import cycle
+from collections.abc import Mapping
+from itertools import chain, cycle
 from typing import Any
 
 from reportgen.render.excel.addresses import Addresses
@@ -10,7 +11,11 @@ from reportgen.render.excel.chart_geometry import (
     TITLE,
     Margins,
     bar_step,
+    bare_margins,
+    bare_scale,
     category_labels,
+    has_heading_in_cells,
+    is_bare,
     log_scale,
     margins,
     whisker_scale,
@@ -20,6 +25,7 @@ from reportgen.render.excel.styles import WHITE, number_code
 from reportgen.report.document import (
     Axis,
     BarChart,
+    BarGroups,
     Chart,
     Expr,
     Operand,
@@ -28,6 +34,7 @@ from reportgen.report.document import (
     Theme,
     Vector,
     XYChart,
+    value_of,
 )
 from reportgen.report.document.theme import FONT, MUTED_COLOUR, RULE_COLOUR, TEXT_COLOUR, mix
 
@@ -36,9 +43,10 @@ Options = dict[str, Any]
 _DASHES = {"dashed": "dash", "dotted": "round_dot", "dash-dot": "dash_dot"}
 _MARKERS = ("circle", "diamond", "square", "triangle")
 _NONE = {"none": True}
+_NO_AXIS: Options = {"visible": False, "major_gridlines": {"visible": False}}
 
 
-def _font(size: int = 9, colour: str = MUTED_COLOUR, bold: bool = False) -> Options:
+def _font(size: int = 9, colour: str = MUTED_COLOUR, *, bold: bool = False) -> Options:
     return {"name": FONT, "size": size, "color": colour, "bold": bold}
 
 
@@ -48,12 +56,47 @@ def _layout(around: Margins, width: int, height: int) -> Options:
     return {"layout": {"x": left / width, "y": top / height, "width": across, "height": down}}
 
 
+def _numbers(column: Vector) -> list[float]:
+    return [value for value in column.values if isinstance(value, int | float)]
+
+
+def _has_no_negatives(chart: Chart) -> bool:
+    return all(value >= 0 for series in chart.series for value in _numbers(series.y))
+
+
+def _values_shown(series: Series, position: str | None = None) -> Options:
+    labels = {"value": True, "num_format": number_code(series.y.format), "font": _font(9, TEXT_COLOUR)}
+    return {"data_labels": labels | {"position": position}}
+
+
+def _caption_sides(lines: list[Series]) -> dict[Series, str]:
+    """The highest caption stands above its mark and the next below or beside its own, so that they never meet."""
+    ends = {series: _numbers(series.y)[-1] for series in lines if series.caption != "" and _numbers(series.y)}
+    # Of two level marks, the accented one is the reader's own, which an input may move down.
+    ranked = sorted(ends, key=lambda series: (-ends[series], series.ink == "accent"))
+    sides = dict(zip(ranked, chain(["above"], cycle(["below", "right", "left"])), strict=False))
+    if len(ranked) == 2 and ranked[1].mark == "point":
+        high, low = ranked
+        is_on_the_way_up = _numbers(low.x) < _numbers(high.x) and 0 <= ends[low] < 0.9 * ends[high]
+        sides[low] = "right" if is_on_the_way_up else "below"  # a rising line would cross a label below it
+    return sides
+
+
 class ChartMaker:
     def __init__(self, book: Any, addresses: Addresses, theme: Theme) -> None:
         self._book, self._addresses, self._theme = book, addresses, theme
+        self._captions: dict[Expr, str] = {}
 
-    def make(self, chart: Chart, width: int, height: int) -> Any:
-        if isinstance(chart, BarChart):
+    def make(
+        self, chart: Chart, width: int, height: int, *, group: BarGroups | None, captions: Mapping[Expr, str]
+    ) -> Any:
+        """`captions` has the cell of each live caption."""
+        self._captions = dict(captions)
+        around = margins(chart, width)
+        if isinstance(chart, BarChart) and (group or is_bare(chart)):
+            native = self._bare_bars(chart, width, group)
+            around = bare_margins(chart, width, group)
+        elif isinstance(chart, BarChart):
             native = self._level_bars(chart, width)
         else:
             native = self._points(chart) if isinstance(chart, XYChart) else self._upright_bars(chart, width)
@@ -65,20 +108,30 @@ class ChartMaker:
                 side["name"] = textwrap.fill(
                     side["name"], 22 if chart.small else 32, max_lines=4, placeholder="…"
                 )
+            if not chart.has_value_axis:
+                side = _NO_AXIS | {"min": 0 if _has_no_negatives(chart) else None}
             native.set_y_axis(side)
-        font = _font(TITLE.size, self._theme.strong, bold=True)
-        native.set_title(
-            self._name(chart.title) | {"font": font, "layout": {"x": 8 / width, "y": 8 / height}}
-        )
-        native.set_plotarea(_layout(margins(chart, width), width, height))
-        native.set_legend(
-            {"position": "bottom", "font": _font(9, TEXT_COLOUR), "none": len(chart.series) < 2}
-        )
-        native.set_chartarea({"border": {"color": RULE_COLOUR}, "fill": {"color": WHITE}})
+        native.set_title(self._title(chart, width, height, group))
+        native.set_plotarea(_layout(around, width, height))
+        has_legend = len(chart.series) > 1 and not chart.plain
+        native.set_legend({"position": "bottom", "font": _font(9, TEXT_COLOUR), "none": not has_legend})
+        border = _NONE if chart.plain or group else {"color": RULE_COLOUR}
+        native.set_chartarea({"border": border, "fill": {"color": WHITE}})
         native.set_size({"width": width, "height": height})
+        if captions:
+            native.show_hidden_data()
         return native
 
+    def _title(self, chart: Chart, width: int, height: int, group: BarGroups | None) -> Options:
+        if has_heading_in_cells(chart) and not group:
+            return _NONE
+        font = _font(TITLE.size, TEXT_COLOUR if group else self._theme.strong, bold=True)
+        inset = 1 if group else 8
+        return self._name(chart.title) | {"font": font, "layout": {"x": inset / width, "y": inset / height}}
+
     def _name(self, term: Operand) -> Options:
+        if isinstance(term, Expr) and term in self._captions:
+            return {"name": "=" + self._captions[term], "data": [storable(value_of(term))]}
         if isinstance(term, Scalar):
             return {"name": "=" + self._addresses[term].cell(), "data": [storable(term.value)]}
         if isinstance(term, Expr):
@@ -87,15 +140,15 @@ class ChartMaker:
         name = re.sub(r"!(?=\$?[A-Z]+\$?\d)", "!\u2060", str(term))
         return {"name": shortened(name, 255)} if name else {}
 
-    def _cached(self, column: Vector, are_numbers: bool = True) -> list[Any]:
+    def _cached(self, column: Vector, *, are_numbers: bool = True) -> list[Any]:
         if are_numbers and any(isinstance(value, str) for value in column.values):
             raise Unwritable(f"The column {column.header!r} holds text, which a chart would draw as 0")
         return [storable(value) for value in column.values]
 
-    def _series(self, series: Series, has_categories: bool = True) -> Options:
+    def _series(self, series: Series, *, has_categories: bool = True) -> Options:
         return self._name(series.name) | {
             "categories": "=" + self._addresses.span(series.x),
-            "categories_data": self._cached(series.x, not has_categories),
+            "categories_data": self._cached(series.x, are_numbers=not has_categories),
             "values": "=" + self._addresses.span(series.y),
             "values_data": self._cached(series.y),
         }
@@ -112,12 +165,30 @@ class ChartMaker:
             "marker": dot | {"size": 6} if series.mark == "line-points" else {"type": "none"},
         }
 
-    def _add_lines(self, native: Any, lines: list[Series], has_categories: bool) -> None:
+    def _add_lines(self, native: Any, lines: list[Series], *, has_categories: bool) -> None:
         markers = cycle(_MARKERS)
+        sides = _caption_sides(lines)
         for series in lines:
             marker = next(markers) if "point" in series.mark else "none"
             whiskers = self._whiskers(series.interval, self._theme.inks[series.ink])
-            native.add_series(self._series(series, has_categories) | self._line(series, marker) | whiskers)
+            options = self._series(series, has_categories=has_categories) | self._line(series, marker)
+            if series in sides:
+                options |= self._caption(series, sides[series])
+            elif series.labelled:
+                options |= _values_shown(series, "above")
+            native.add_series(options | whiskers)
+
+    def _caption(self, series: Series, side: str) -> Options:
+        """As the series' name, shown at its last point: LibreOffice links no other label to a cell."""
+        font = _font(9, TEXT_COLOUR, bold=series.mark == "point" and series.ink == "accent")
+        earlier = [{"delete": True} for _ in range(series.y.size - 1)]
+        labels = {"series_name": True, "position": side, "font": font, "custom": earlier}
+        return self._name(series.caption) | {"data_labels": labels}
+
+    def _fills(self, series: Series) -> Options:
+        inks = self._theme.inks
+        points = [{"fill": {"color": inks[series.ink_at(row)]}} for row in range(series.y.size)]
+        return {"fill": {"color": inks[series.ink]}, "points": points if series.emphasis else None}
 
     def _whiskers(self, interval: tuple[Vector, Vector] | None, colour: str = TEXT_COLOUR) -> Options:
         if interval is None:
@@ -162,8 +233,9 @@ class ChartMaker:
         lines = [series for series in chart.series if series.mark != "bar"]
         native = self._book.add_chart({"type": "column" if bars else "line"})
         for series in bars:
-            fill = {"fill": {"color": self._theme.inks[series.ink]}, "gap": 50}
-            native.add_series(self._series(series) | fill | self._whiskers(series.interval))
+            options = self._series(series) | self._fills(series) | {"gap": 30 if chart.plain else 50}
+            labels = _values_shown(series) if series.labelled else {}
+            native.add_series(options | labels | self._whiskers(series.interval))
         if bars and lines:
             overlay = self._book.add_chart({"type": "line"})
             self._add_lines(overlay, lines, has_categories=True)
@@ -173,7 +245,21 @@ class ChartMaker:
         around, font = margins(chart, width), _font()
         if category_labels(chart, width - around.left - around.right).are_slanted:
             font["rotation"] = -45
-        native.set_x_axis(self._axis(chart.x) | {"text_axis": True, "num_font": font})
+        every = {"interval_unit": 1} if chart.plain and len(chart.categories) <= 12 else {}
+        native.set_x_axis(self._axis(chart.x) | {"text_axis": True, "num_font": font} | every)
+        return native
+
+    def _bare_bars(self, chart: BarChart, width: int, group: BarGroups | None) -> Any:
+        series = chart.series[0]
+        native = self._book.add_chart({"type": "bar"})
+        native.add_series(self._series(series) | self._fills(series) | _values_shown(series) | {"gap": 45})
+        labels = {"reverse": True, "interval_unit": 1, "num_font": _font(9, TEXT_COLOUR), "line": _NONE}
+        native.set_y_axis(self._axis(Axis("")) | labels | {"text_axis": True})
+        low, high = bare_scale(chart, width, group)
+        if not group and any(isinstance(series.y.term(row), Expr) for row in range(series.y.size)):
+            native.set_x_axis(_NO_AXIS | {"min": None if low else 0})  # the bars follow the inputs
+        else:
+            native.set_x_axis(_NO_AXIS | {"min": low, "max": high})
         return native
 
     def _level_bars(self, chart: BarChart, width: int) -> Any:
@@ -203,9 +289,7 @@ class ChartMaker:
         if chart.y.log:
             below = [value is not None and value < 1 for value in series.y.values]
             bars["points"] = [{"fill": {"color": second}} if is_below else None for is_below in below]
-        if not chart.interval:
-            code = number_code(series.y.format)
-            return bars | {"data_labels": {"value": True, "num_format": code, "font": _font(9, TEXT_COLOUR)}}
-        return bars | self._whiskers(
-            chart.interval
-        )  # with no values, which the whiskers would strike through
+        elif series.emphasis:
+            bars |= self._fills(series)
+        # Whiskers would strike the values through.
+        return bars | (self._whiskers(chart.interval) if chart.interval else _values_shown(series))

@@ -3,17 +3,27 @@
 from collections.abc import Sequence
 from functools import cache, partial
 from itertools import accumulate, cycle, islice, pairwise, zip_longest
+from types import UnionType
 from typing import TypeVar
 
 from reportgen.render.excel import panels
 from reportgen.render.excel.canvas import PAGE, UNIT, Canvas, ChartFrame, Edge, Item, Span
-from reportgen.render.excel.chart_geometry import chart_height, claim, is_cramped
+from reportgen.render.excel.chart_geometry import (
+    bare_height,
+    chart_height,
+    claim,
+    has_heading_in_cells,
+    is_bare,
+    is_cramped,
+    is_group_cramped,
+)
 from reportgen.render.excel.guards import Unwritable
-from reportgen.render.excel.styles import BODY, HAIRLINE, MUTED, SMALL, title_style
+from reportgen.render.excel.styles import BODY, HAIRLINE, MUTED, SMALL, THIN, title_style
 from reportgen.render.excel.tables import TableLayout
 from reportgen.render.excel.widths import Width, share, side_by_side, widest_of
 from reportgen.report.document import (
     BarChart,
+    BarGroups,
     Block,
     Callout,
     Chart,
@@ -30,6 +40,7 @@ from reportgen.report.document import (
     SignOff,
     Stack,
     leaves,
+    value_of,
 )
 from reportgen.report.document.charts import gallery
 
@@ -37,23 +48,27 @@ _Lined = TypeVar("_Lined", ReportTable, Fields)
 
 _BLOCK_GAP, _CLOSE_GAP, _NEIGHBOUR_GAP = 16, 8, 24
 _WIDEST_UNIT = 120
+_LONGEST_HEADLINE = 110  # characters
 _WIDEST_CHART = 9  # units
 _MOST_ABREAST = 300  # blocks, to stay within Excel's 16,384 columns
 _TALLEST_STRETCH = 440  # of a chart that grows to match its neighbour
 _CHART_WIDTH, _BAR_CHART_WIDTH, _TEXT_WIDTH = Width(6, 6), Width(7, 8), Width(3, 6)
 _SMALL_CHART_WIDTH = Width(5, 5)
+_GROUPS_WIDTH = Width(8, 8)
 
 
 def lay_out(document: Document, section: Section, sections: Sequence[Section]) -> Canvas:
-    others = [(other.name, other.about) for other in sections if other is not section]
-    canvas, body = Canvas(section.name, document.theme, others), Edge()
-    layout = _SheetLayout(canvas, section.blocks)
-    layout.stack(section.blocks, layout.page, body)
+    others = [(other.name, other.about) for other in sections if other is not section and not other.hidden]
+    canvas = Canvas(section.name, document.theme, others, hidden=section.hidden)
+    body = Edge()
+    blocks = _paired(section.blocks)
+    layout = _SheetLayout(canvas, blocks)
+    layout.stack(blocks, layout.page, body)
     # The heading comes last, to end at an edge that the blocks have made rather than cut through a column.
     cuts, right = canvas.cuts(), layout.page.right
     if cuts[-1] > right:
         right = max(cut for cut in cuts if cut <= right) or right
-    last = _draw_heading(canvas, Span(0, right), document, section, section is sections[0])
+    last = _draw_heading(canvas, Span(0, right), document, section, is_first=section is sections[0])
     last.height, last.below = _CLOSE_GAP, body
     for row, edge in enumerate(canvas.top.down_to()):
         assert edge.below is not None
@@ -61,25 +76,54 @@ def lay_out(document: Document, section: Section, sections: Sequence[Section]) -
     return canvas
 
 
-def _draw_heading(canvas: Canvas, span: Span, document: Document, section: Section, is_first: bool) -> Edge:
+def _draw_heading(
+    canvas: Canvas, span: Span, document: Document, section: Section, *, is_first: bool
+) -> Edge:
     if is_first and document.theme.logo:
         canvas.logo = Span(span.right - 2 * UNIT, span.right)
         span = Span(span.left, canvas.logo.left)
-    names = [document.title, section.name, document.subtitle if is_first else ""]
-    kicker = Item(span, "  ·  ".join(filter(None, names)), SMALL.but(bottom=HAIRLINE))
-    top = canvas.line(canvas.top, kicker, padding=9)
-    top = canvas.line(top, Item(span, section.finding, title_style(document.theme, 14)), padding=10)
+    if is_first:
+        rule = (THIN, document.theme.colour)
+        title = f"{document.title}   ", title_style(document.theme).but(bottom=rule)
+        masthead = Item(span, document.subtitle, SMALL.but(bottom=rule), lead=title)
+    else:
+        masthead = Item(span, f"{document.title}  ·  {section.name}", SMALL.but(bottom=HAIRLINE))
+    top = canvas.line(canvas.top, masthead, padding=9)
+    size = 20 if is_first and len(str(value_of(section.finding))) <= _LONGEST_HEADLINE else 14
+    top = canvas.line(top, Item(span, section.finding, title_style(document.theme, size)), padding=10)
     guide = f"{section.guide} {section.tip}".strip()
-    return canvas.line(top, Item(span, guide, MUTED.but(valign="top")), padding=3)
+    return canvas.line(top, Item(span, guide, MUTED.but(valign="top")), padding=3) if guide else top
 
 
-def _holds(block: Block, kind: type[Block]) -> bool:
+def _paired(blocks: Sequence[Block]) -> list[Block]:
+    """A screen is wider than a page, so plain charts that follow one another stand two abreast."""
+    paired: list[Block] = []
+    for block in blocks:
+        if paired and _takes_half(paired[-1]) and not isinstance(paired[-1], Row) and _takes_half(block):
+            paired[-1] = Row([paired[-1], Stack(block.blocks) if isinstance(block, Row) else block])
+        else:
+            paired.append(block)
+    return paired
+
+
+def _takes_half(block: Block) -> bool:
+    match block:
+        case BarGroups():
+            return not is_group_cramped(block, (PAGE // 2 - _NEIGHBOUR_GAP) // 2)
+        case Row():  # of low charts, perhaps with a line of text, which can stand one under another
+            return _holds(block, BarChart) and all(
+                is_bare(leaf) or isinstance(leaf, Paragraph) for leaf in leaves([block])
+            )
+    return isinstance(block, Chart) and block.plain
+
+
+def _holds(block: Block, kind: type[Block] | UnionType) -> bool:
     return any(isinstance(leaf, kind) for leaf in leaves([block]))
 
 
 def _floats(block: Block) -> bool:
     """Charts lie over the cells, so they need no edge of their own."""
-    return all(isinstance(leaf, Chart) for leaf in leaves([block]))
+    return all(isinstance(leaf, Chart) and not has_heading_in_cells(leaf) for leaf in leaves([block]))
 
 
 def _gaps(blocks: Sequence[Block]) -> list[bool]:
@@ -97,7 +141,7 @@ class _SheetLayout:
     def _page(self, blocks: Sequence[Block]) -> Span:
         """Where all the cells need less than a screen, the units widen to fill it."""
         on_grid = [block for block in blocks if not _floats(block)]
-        if any(_holds(block, Chart) for block in on_grid):
+        if any(_holds(block, Chart | BarGroups) for block in on_grid):
             return Span(0, PAGE)
         units = max((self._width(block).wanted for block in on_grid), default=1)
         units = min(max(units, -(-PAGE // _WIDEST_UNIT)), PAGE // UNIT)
@@ -119,6 +163,10 @@ class _SheetLayout:
                 return side_by_side(self._field_widths(tuple(_aligned(block, siblings))))
             case Matrix():
                 return panels.MATRIX_WIDTH
+            case BarGroups():
+                return _GROUPS_WIDTH
+            case Chart(plain=True):
+                return _CHART_WIDTH
             case BarChart():
                 return _BAR_CHART_WIDTH
             case Chart():
@@ -164,7 +212,9 @@ class _SheetLayout:
             case Fields():
                 aligned = tuple(_aligned(block, siblings))
                 widths = self._field_widths(aligned)
-                return panels.draw_fields(canvas, span, top, block, aligned, widths, span is not self.page)
+                return panels.draw_fields(
+                    canvas, span, top, block, aligned, widths, fill=span is not self.page
+                )
             case Matrix():
                 return panels.draw_matrix(canvas, span, top, block)
             case ContentsList():
@@ -173,6 +223,12 @@ class _SheetLayout:
                 return panels.draw_sign_off(canvas, span, top, block)
             case ReportTable():
                 return self._table(block).draw(canvas, span, top, self._columns(block, siblings), [block])
+            case BarGroups():
+                return self._bar_groups(block, span, self._chart_heading(block, span, top))
+            case Chart() if has_heading_in_cells(block):
+                place = span.split([_WIDEST_CHART])[0] if span.units > _WIDEST_CHART else span
+                top = self._chart_heading(block, place, top)
+                return self._frame(block, place, top, chart_height(block, place.width))
             case Chart():
                 (place,) = self._places([block], span) if span is self.page else [span]
                 place = span if is_cramped(block, place.width) else place
@@ -193,6 +249,25 @@ class _SheetLayout:
     def _is_cramped(self, row: Row, span: Span) -> bool:
         return any(map(is_cramped, row.blocks, (place.width for place in self._places(row.blocks, span))))
 
+    def _chart_heading(self, block: Chart | BarGroups, span: Span, top: Edge) -> Edge:
+        size = 10 if isinstance(block, Chart) and not block.plain else 12
+        if block.title != "":
+            top = self.canvas.line(top, Item(span, block.title, title_style(self.canvas.theme, size)))
+        if block.note != "":
+            top = self.canvas.line(top, Item(span, block.note, SMALL.but(valign="top")))
+        return top
+
+    def _bar_groups(self, group: BarGroups, span: Span, top: Edge) -> Edge:
+        width = span.width // 2
+        for start in range(0, len(group.charts), 2):
+            frames = [
+                ChartFrame(chart, Span(left, left + width), top, bare_height(chart, width, group), group)
+                for chart, left in zip(group.charts[start:], (span.left, span.left + width), strict=False)
+            ]
+            self.canvas.frames += frames
+            top = top.after(max(frame.height for frame in frames) + _CLOSE_GAP)
+        return top
+
     def _frame(self, chart: Chart, span: Span, top: Edge, height: int) -> Edge:
         self.canvas.frames.append(ChartFrame(chart, span, top, height))
         return top.after(height, split=False)
@@ -210,9 +285,9 @@ class _SheetLayout:
                 bottoms.append(
                     self._table(block).draw(self.canvas, place, top, self._columns(block, ()), tables)
                 )
-            elif not isinstance(block, Chart):
+            elif not isinstance(block, Chart) or has_heading_in_cells(block):
                 bottoms.append(self._draw(block, place, top))
-        charts = [(block, place) for block, place in members if isinstance(block, Chart)]
+        charts = [(block, place) for block, place in members if isinstance(block, Chart) and _floats(block)]
         beside = min(max(map(top.distance, bottoms)), _TALLEST_STRETCH)
         height = max([beside, *(chart_height(chart, place.width) for chart, place in charts)])
         bottoms += [self._frame(chart, place, top, height) for chart, place in charts]
@@ -245,7 +320,7 @@ class _SheetLayout:
         total = side_by_side(widths)
         if total.least > 1.25 * units:  # no squeezing would bring it onto a screen
             return [width.wanted for width in widths], True
-        growing = [at for at, block in enumerate(blocks) if _holds(block, Chart)]
+        growing = [at for at, block in enumerate(blocks) if _holds(block, Chart | BarGroups)]
         has_room = total.wanted + gaps <= units or not growing
         available = units - has_room * gaps
         given = share(widths, available)

@@ -86,7 +86,8 @@ def longest_number(term: Operand, format: Format, row: int = 0) -> str:
     """The number as shown, with room to grow if it is a live amount."""
     value = storable(value_of(term, row))
     is_live = isinstance(term.content if isinstance(term, Scalar) else term, Expr)
-    grows = is_live and not format.percent and (format.decimals in (0, 1) or bool(format.prefix))
+    has_unit = bool(format.prefix or format.suffix)
+    grows = is_live and not format.percent and (format.decimals in (0, 1) or has_unit)
     if value is None or isinstance(value, str):
         return format.show(-_LARGE_NUMBER) if grows and not format.decimals else ""
     return format.show(value * _GROWTH if grows else value)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from reportgen.language.messages import tr
 from reportgen.render.excel.canvas import Box, Canvas, Edge, Item, Span
-from reportgen.render.excel.measure import longest_number, longest_text
+from reportgen.render.excel.measure import longest_number, longest_text, text_width
 from reportgen.render.excel.styles import (
     BODY,
     GUTTER,
@@ -40,21 +41,35 @@ def _equal_parts(span: Span, count: int) -> list[Span]:
 
 def draw_callout(canvas: Canvas, span: Span, top: Edge, callout: Callout) -> Edge:
     colour, ground = TONES[callout.tone]
+    if callout.brief:
+        return _draw_brief_callout(canvas, span, top, callout)
     style = PANEL.but(ground=ground, left=(THICK, colour))
     top = canvas.line(top, Item(span, callout.title, style.but(bold=True, colour=colour, valign="bottom")))
     return canvas.line(top, Item(span, callout.text, style.but(valign="top")))
 
 
+def _draw_brief_callout(canvas: Canvas, span: Span, top: Edge, callout: Callout) -> Edge:
+    colour, ground = TONES[callout.tone]
+    style = PANEL.but(ground=ground)
+    bold = style.but(bold=True, colour=colour)
+    if isinstance(callout.text, str):
+        return canvas.line(top, Item(span, callout.text, style, lead=(f"{callout.lead} ", bold)), padding=14)
+    # A formula's result has one font, so the title needs a cell of its own.
+    units = min(-(-text_width(callout.lead, bold) // span.unit), span.units // 2)
+    title, text = span.split([units, span.units - units])
+    items = Item(title, callout.lead, bold), Item(text, callout.text, style.but(indent=0))
+    return canvas.line(top, *items, padding=14)
+
+
 def draw_key_figures(canvas: Canvas, span: Span, top: Edge, block: KeyFigures) -> Edge:
     cards = list(zip(_equal_parts(span, len(block.figures)), block.figures, strict=True))
-    card = PANEL.but(right=GUTTER)
-    label = card.but(bold=True, valign="bottom")
-    number = card.but(size=22, bold=True, colour=canvas.theme.strong)
-    note = card.but(size=9, colour=MUTED_COLOUR, valign="top")
-    top = canvas.line(top, *(Item(place, figure.label, label) for place, figure in cards), padding=7)
+    number = title_style(canvas.theme, 26).but(valign="bottom")
     values = (Item.of(place, figure, number.holding(figure).but(align="left")) for place, figure in cards)
     top = canvas.line(top, *values, padding=0)
-    return canvas.line(top, *(Item(place, figure.note, note) for place, figure in cards))
+    labels = (Item(place, figure.label or figure.note, BODY.but(valign="top")) for place, figure in cards)
+    top = canvas.line(top, *labels, padding=3)
+    notes = [Item(place, figure.note, SMALL.but(valign="top")) for place, figure in cards if figure.label]
+    return canvas.line(top, *notes) if any(note.term != "" for note in notes) else top
 
 
 def _value_style(scalar: Scalar, among: Sequence[Scalar]) -> Style:
@@ -86,6 +101,7 @@ def draw_fields(
     fields: Fields,
     aligned: Sequence[Fields],
     widths: Sequence[Width],
+    *,
     fill: bool,
 ) -> Edge:
     units = share(widths, span.units)
@@ -128,7 +144,7 @@ def draw_matrix(canvas: Canvas, span: Span, top: Edge, matrix: Matrix) -> Edge:
 
 
 def draw_contents(canvas: Canvas, span: Span, top: Edge) -> Edge:
-    top = _ruled_title(canvas, span, top, "In this workbook")
+    top = _ruled_title(canvas, span, top, tr("In this workbook"))
     places = _equal_parts(span, max(1, span.units // 4))
     link = title_style(canvas.theme, 10).but(underline=True, valign="bottom")
     for start in range(0, len(canvas.contents), len(places)):
@@ -140,10 +156,10 @@ def draw_contents(canvas: Canvas, span: Span, top: Edge) -> Edge:
 
 
 def draw_sign_off(canvas: Canvas, span: Span, top: Edge, block: SignOff) -> Edge:
-    top = _ruled_title(canvas, span, top, "Sign-off")
+    top = _ruled_title(canvas, span, top, tr("Sign-off"))
     first, *places = _equal_parts(span, 4)
     prompt = SMALL.but(valign="bottom", bottom=(THIN, MUTED_COLOUR))
-    lines = list(map(Item, places, ("Name", "Signature", "Date"), [prompt] * 3))
+    lines = list(map(Item, places, (tr("Name"), tr("Signature"), tr("Date")), [prompt] * 3))
     for role in block.roles:
         top = canvas.line(top, Item(first, role, BODY.but(valign="bottom")), *lines, padding=22)
     return top

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import Any
 
+from reportgen.language.messages import tr
 from reportgen.render.excel.canvas import PAGE, ROW_HEIGHT, Canvas, Edge
 from reportgen.render.excel.guards import length, shortened
 from reportgen.report.document import Document
@@ -49,7 +50,9 @@ def _footer(document: Document, room: int = 80) -> str:
     font = f'&8&"{FONT},Regular"'
     # XlsxWriter takes the G of P&&G for a picture, unless a code stands between.
     title = shortened(document.title, room).replace("&", "&&").replace("&G", f"&{font}G")
-    footer = f"&L{font}{title}&C{font}Run {document.run_id}&R{font}Page &P of &N"
+    run = tr("Run {id}", id=document.run_id)
+    page = tr("Page {page} of {pages}", page="&P", pages="&N")
+    footer = f"&L{font}{title}&C{font}{run}&R{font}{page}"
     return footer if length(footer) <= 255 else _footer(document, room - 1)
 
 

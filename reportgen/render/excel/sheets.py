@@ -3,12 +3,13 @@
 import base64
 from collections.abc import Callable
 from io import BytesIO
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any
 
 from xlsxwriter.image import Image
 from xlsxwriter.worksheet import Worksheet
 
+from reportgen.language.messages import tr
 from reportgen.render.excel.addresses import Address, Addresses
 from reportgen.render.excel.canvas import ROW_HEIGHT, Box, Canvas, Span, Strip
 from reportgen.render.excel.charts import ChartMaker
@@ -16,11 +17,12 @@ from reportgen.render.excel.formulas import Formula, stored_result
 from reportgen.render.excel.guards import Unwritable, shortened, storable, succeeded
 from reportgen.render.excel.styles import Style
 from reportgen.render.excel.tables import placed_scalars
-from reportgen.report.document import Expr, Input, Operand, Scalar, value_of
+from reportgen.report.document import Chart, Expr, Input, Operand, Scalar, value_of
 
 MARGIN = 16  # the width of column A
 _LOGO_HEIGHT, _LOGO_TOP = 56, 10
 _NO_LIMIT = 1e300
+_LONGEST_RUN = 16_000  # of a cell in two styles, which together must stay within its 32,767 characters
 
 
 class CalmSheet(Worksheet):  # type: ignore[misc]
@@ -41,6 +43,7 @@ class SheetWriter:
         self.canvas, self._addresses = canvas, addresses
         self.cuts = canvas.cuts()
         self._columns = {cut: column for column, cut in enumerate(self.cuts, start=1)}
+        self._caption_rows = count()
 
     def _address(self, row: int, span: Span) -> Address:
         return Address(self.canvas.name, row, self._columns[span.left])
@@ -58,6 +61,17 @@ class SheetWriter:
             self._addresses.place(column, first)
             for row, scalar in placed_scalars(column).items():
                 self._addresses.place(scalar, first.down(row))
+
+    def _write_captions(self, chart: Chart) -> dict[Expr, str]:
+        """A chart reads live words only from a cell, so they stand in a hidden column past the last."""
+        column = len(self.cuts)
+        cells = {}
+        for caption in (series.caption for series in chart.series if isinstance(series.caption, Expr)):
+            address = Address(self.canvas.name, next(self._caption_rows), column)
+            self._write(address.row, column, caption, None)
+            self._sheet.set_column(column, column, None, None, {"hidden": True})
+            cells[caption] = address.cell()
+        return cells
 
     def named_ranges(self) -> list[tuple[str, str]]:
         spans = {strip.column: strip.span for strip in self.canvas.strips}
@@ -86,9 +100,11 @@ class SheetWriter:
             if scalar.input and address.sheet == self.canvas.name:
                 cell = (address.row, address.column)
                 succeeded(sheet.data_validation(*cell, *cell, self._validation(scalar.input)))
-        for chart, span, top, height in self.canvas.frames:
+        for chart, span, top, height, group in self.canvas.frames:
             options = {"x_offset": span.left, "y_offset": 1, "description": shortened(chart.alt, 1000)}
-            succeeded(sheet.insert_chart(top.row, 1, charts.make(chart, span.width - 1, height - 2), options))
+            captions = self._write_captions(chart)
+            native = charts.make(chart, span.width - 1, height - 2, group=group, captions=captions)
+            succeeded(sheet.insert_chart(top.row, 1, native, options))
         if self.canvas.logo and self.canvas.theme.logo:
             self._insert_logo(self.canvas.theme.logo, self.canvas.logo)
 
@@ -111,6 +127,17 @@ class SheetWriter:
         if item.link:
             target = "internal:" + Address(item.link, 0, 0).cell().replace("$", "")
             succeeded(self._sheet.write_url(row, column, target, format, item.link))
+        elif item.lead and item.term:
+            lead, style = item.lead
+            pieces = (
+                self._format_of(style),
+                shortened(lead, _LONGEST_RUN),
+                format,
+                shortened(str(item.term), _LONGEST_RUN),
+            )
+            succeeded(self._sheet.write_rich_string(row, column, *pieces, format))
+        elif item.lead:
+            self._write(row, column, item.lead[0], self._format_of(item.lead[1]))
         else:
             self._write(row, column, item.term, format)
 
@@ -155,7 +182,10 @@ class SheetWriter:
         succeeded(write(row, column, value, format))
 
     def _validation(self, entry: Input) -> dict[str, Any]:
-        message = {"error_title": "Check this entry", "error_message": shortened(entry.hint, 255)}
+        message = {
+            "error_title": shortened(tr("Check this entry"), 32),
+            "error_message": shortened(entry.hint, 255),
+        }
         if entry.choices:
             source = "=" + self._addresses.span(entry.choices)
             return message | {"validate": "list", "source": source, "error_type": "warning"}
@@ -171,5 +201,5 @@ class SheetWriter:
         width, height = image.width * 96 / image.x_dpi, image.height * 96 / image.y_dpi
         scale = min((span.width - MARGIN) / width, _LOGO_HEIGHT / height)
         place = {"x_offset": int(span.right - width * scale), "y_offset": _LOGO_TOP}
-        options = place | {"x_scale": scale, "y_scale": scale, "description": "Logo"}
+        options = place | {"x_scale": scale, "y_scale": scale, "description": tr("Logo")}
         succeeded(self._sheet.insert_image(0, 1, image, options))

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NamedTuple
 
-from reportgen.language.numbers import Format
+from reportgen.language.numbers import GENERAL, Format, percent_sign
 from reportgen.report.document import Scalar, Theme
 from reportgen.report.document.theme import FONT, MUTED_COLOUR, PANEL_COLOUR, RULE_COLOUR, TEXT_COLOUR
 
@@ -89,9 +89,13 @@ def number_code(format: Format) -> str:
     if format.scientific:
         code = f"0{places}E+00"
     else:
-        digits = ("#,##0" if format.grouped else "0") + places + ("%" if format.percent else "")
+        digits = ("#,##0" if format.grouped else "0") + places + (_percent_code() if format.percent else "")
         code = _quoted(format.prefix) + digits + _quoted(format.suffix)
-    return code if format.least is None else f'[<{format.least}]"<{format.least}";{code}'
+    return code if format.least is None else f'[<{format.least}]"<{GENERAL.show(format.least)}";{code}'
+
+
+def _percent_code() -> str:
+    return _quoted(percent_sign().removesuffix("%")) + "%"
 
 
 def _padded(code: str) -> str:

@@ -7,10 +7,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from reportgen.language.messages import tr
+from reportgen.language.numbers import COUNT
 from reportgen.render.html.measure import lines_of, show, width_of
-from reportgen.render.html.plots import least_chart_width, plot
+from reportgen.render.html.plain_bars import bar_lists
+from reportgen.render.html.plots import Plot, least_chart_width, plot
 from reportgen.render.html.tables import FieldList, TableGrid, grid, least_width, listing
 from reportgen.report.document import (
+    BarChart,
+    BarGroups,
     Block,
     Bundle,
     Callout,
@@ -29,16 +34,23 @@ from reportgen.report.document import (
     SignOff,
     Theme,
     XYChart,
+    leaves,
 )
 from reportgen.report.document.charts import gallery
 
 PAGE_WIDTH, GAP = 56.0, 2.0
-_PLOT_BESIDE_CAPTION, _PLOT_HEIGHT, _ROOMY_PLOT_HEIGHT = 37.0, 11.5, 16.0
+_PHONE_WIDTH = 23.0
+_PLOT_BESIDE_CAPTION = 37.0
+_PLOT_HEIGHTS = {"reader": 11.5, "analyst": 9.5}
+_ROOMY_PLOT_HEIGHT = 16.0
+_FIRST_PAGE_PLOT_HEIGHT, _LONE_PLOT_HEIGHT = 15.0, 24.0  # of a plain chart across page 1
+_HEADLINE_SIZE = 2.15
 _THIRD, _SMALL_PLOT_HEIGHT = (PAGE_WIDTH - 2 * GAP) / 3, 7.5
 _MOST_BLOCKS_WHEN_ROOMY = 5
 _MOST_ROWS_BESIDE = 16  # what stands side by side is not split between pages, so it must be short
-_CAPTION_SIZE, _KEY_LABEL_SIZE, _KEY_FIGURE_SIZE = 0.95, 0.85, 2.3
+_CAPTION_SIZE, _KEY_LABEL_SIZE, _KEY_FIGURE_SIZE = 0.95, 0.85, 2.8
 _TEMPLATES: dict[type[Block], str] = {
+    BarGroups: "bar_groups",
     Callout: "callout",
     Chart: "chart",
     ContentsList: "contents",
@@ -63,6 +75,8 @@ class Part:
 
     @property
     def template(self) -> str:
+        if isinstance(self.block, Chart) and self.block.plain:
+            return "blocks/plain_chart.html"
         return next(
             f"blocks/{name}.html" for kind, name in _TEMPLATES.items() if isinstance(self.block, kind)
         )
@@ -99,6 +113,14 @@ class Pane:
 
 
 @dataclass(frozen=True)
+class PlainPlot:
+    """Labels keep their size as a plot narrows, so a phone needs a drawing of its own."""
+
+    wide: Plot
+    narrow: Plot
+
+
+@dataclass(frozen=True)
 class KeyType:
     size: float  # at which the longest key figure still fits
     label_lines: int
@@ -112,6 +134,12 @@ class Chapter:
     guide: str
     parts: list[Part]
     roomy: bool  # a first page with little on it is set more generously
+    part: str  # "reader" or "analyst"
+
+    @property
+    def is_wordy(self) -> bool:
+        """Its finding is too long to be set as a headline."""
+        return lines_of(self.finding, PAGE_WIDTH / _HEADLINE_SIZE, bold=True) > 2
 
     @property
     def passages(self) -> list[Passage]:
@@ -130,20 +158,29 @@ class Chapter:
 
 def chapters(document: Document) -> list[Chapter]:
     layout = _PageLayout(document.theme)
-    return [layout.chapter(each, not index) for index, each in enumerate(document.shown_in("summary"))]
+    sections = document.shown_in("summary")
+    sections[1:] = sorted(sections[1:], key=lambda section: section.part == "analyst")
+    return [layout.chapter(section, is_first=not index) for index, section in enumerate(sections)]
 
 
 class _PageLayout:
     def __init__(self, theme: Theme) -> None:
         self._theme = theme
         self._counts: Counter[str] = Counter()
-        self._plot_height = _PLOT_HEIGHT
+        self._plot_height = self._plain_height = 0.0
 
-    def chapter(self, section: Section, is_first: bool) -> Chapter:
+    def chapter(self, section: Section, *, is_first: bool) -> Chapter:
         roomy = is_first and len(section.blocks) <= _MOST_BLOCKS_WHEN_ROOMY
-        self._plot_height = _ROOMY_PLOT_HEIGHT if roomy else _PLOT_HEIGHT
+        self._plot_height = _ROOMY_PLOT_HEIGHT if roomy else _PLOT_HEIGHTS[section.part]
+        self._plain_height = self._plot_height
+        if is_first:
+            exhibits = sum(
+                isinstance(leaf, Chart | BarGroups | ReportTable) for leaf in leaves(section.blocks)
+            )
+            self._plain_height = _LONE_PLOT_HEIGHT if exhibits == 1 else _FIRST_PAGE_PLOT_HEIGHT
         parts = self._stack(section.blocks, PAGE_WIDTH)
-        return Chapter(section.name, section.about, show(section.finding), section.guide, parts, roomy)
+        finding = show(section.finding)
+        return Chapter(section.name, section.about, finding, section.guide, parts, roomy, section.part)
 
     def _stack(self, blocks: Sequence[Block], width: float) -> list[Part]:
         return [part for block in blocks for part in self._place(block, width)]
@@ -159,6 +196,15 @@ class _PageLayout:
 
     def _view(self, block: Block, width: float) -> object:
         match block:
+            case BarGroups():
+                return bar_lists(block.charts, (width - GAP) / 2)
+            case BarChart(plain=True, interval=None) if not block.y.log:
+                return bar_lists([block], width)[0]
+            case Chart(plain=True):
+                height = _SMALL_PLOT_HEIGHT if block.small else min(self._plain_height, width / 2)
+                return PlainPlot(
+                    plot(block, width, height), plot(block, _PHONE_WIDTH, _PLOT_HEIGHTS["reader"])
+                )
             case Chart():
                 height = _SMALL_PLOT_HEIGHT if block.small else self._plot_height
                 return plot(block, min(width, _PLOT_BESIDE_CAPTION), height)
@@ -173,9 +219,13 @@ class _PageLayout:
     def _number(self, block: Block) -> str:
         if not isinstance(block, Chart | ReportTable | Matrix) or not show(block.title):
             return ""
-        kind = "Figure" if isinstance(block, Chart) else "Table"
+        if not isinstance(block, Chart):
+            return tr("Table {number}", number=self._next("table"))
+        return "" if block.plain else tr("Figure {number}", number=self._next("figure"))
+
+    def _next(self, kind: str) -> str:
         self._counts[kind] += 1
-        return f"{kind} {self._counts[kind]}"
+        return COUNT.show(self._counts[kind])
 
     def _beside(self, blocks: list[Block], width: float) -> list[Part]:
         if len(blocks) == 1:
@@ -205,7 +255,7 @@ def _least_width(block: Block) -> float:
             return 22 if len(block.scalars) <= _MOST_ROWS_BESIDE else PAGE_WIDTH
         case Chart():
             return least_chart_width(block)
-        case KeyFigures() | ContentsList() | SignOff():
+        case BarGroups() | KeyFigures() | ContentsList() | SignOff():
             return PAGE_WIDTH
     return 17
 
@@ -234,7 +284,7 @@ def _widths(blocks: list[Block], room: float) -> list[float]:
 
 
 def _caption_lines(part: Part, width: float) -> int:
-    if not isinstance(part.block, Chart | Matrix):
+    if not isinstance(part.block, Chart | Matrix) or not part.number:
         return 0
     return lines_of(f"{part.number} {show(part.block.title)}", width / _CAPTION_SIZE, bold=True)
 

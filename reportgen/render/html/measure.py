@@ -13,18 +13,18 @@ def show(term: Operand) -> str:
     return (term.format if isinstance(term, Scalar) else GENERAL).show(value_of(term))
 
 
-def width_of(text: str, bold: bool = False) -> float:
+def width_of(text: str, *, bold: bool = False) -> float:
     return extent(text) / 100 + (_BOLD_LETTER * sum(map(str.isalpha, text)) if bold else 0)
 
 
-def widest_word(text: str, bold: bool = False) -> float:
-    return max((width_of(word, bold) for word in text.split()), default=0)
+def widest_word(text: str, *, bold: bool = False) -> float:
+    return max((width_of(word, bold=bold) for word in text.split()), default=0)
 
 
-def lines_of(text: str, room: float, bold: bool = False) -> int:
+def lines_of(text: str, room: float, *, bold: bool = False) -> int:
     """How many lines it takes when wrapped at spaces, and within any word that is longer than a line."""
     lines, used = 1, 0.0
-    for width in (width_of(word, bold) for word in text.split()):
+    for width in (width_of(word, bold=bold) for word in text.split()):
         if used and used + width > room:
             lines, used = lines + 1, 0
         broken = max(math.ceil(width / room) - 1, 0)

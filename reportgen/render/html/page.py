@@ -1,5 +1,6 @@
 """Fills the templates, and explains what is wrong with a user's own."""
 
+import re
 import traceback
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
 from reportgen.errors import Refusal, nearest
+from reportgen.language.current import language
 from reportgen.render.html.layout import chapters
 from reportgen.render.html.measure import show
 from reportgen.report.document import Document, theme
@@ -28,6 +30,7 @@ def render_html(document: Document, templates: Path | None = None) -> str:
     """One offline page without scripts. A file in `templates` takes the place of ours of that name."""
     overrides = _overrides(templates) if templates else []
     environment = _environment(templates)
+    # Copies of the templates of 0.2.0 read is_built_in.
     environment.globals.update(_variables(document), is_built_in=templates is None)
     try:
         return environment.get_template("report.html").render()
@@ -39,6 +42,7 @@ def render_html(document: Document, templates: Path | None = None) -> str:
 
 def _variables(document: Document) -> dict[str, object]:
     return {
+        "language": language().code,
         "title": document.title,
         "subtitle": document.subtitle,
         "run_id": document.run_id,
@@ -68,8 +72,15 @@ def _environment(templates: Path | None) -> SandboxedEnvironment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        extensions=["jinja2.ext.i18n"],
     )
-    environment.filters.update(show=show, clip=clip, mix=theme.mix, css_text=_css_text)
+    translations = language().translations
+    environment.install_gettext_callables(  # type: ignore[attr-defined]  # the extension adds it
+        translations.gettext, translations.ngettext, newstyle=True, pgettext=translations.pgettext
+    )
+    environment.filters.update(
+        show=show, clip=clip, mix=theme.mix, css_text=_css_text, css_counters=_css_counters
+    )
     return environment
 
 
@@ -77,6 +88,14 @@ def _css_text(text: str) -> Markup:
     """A CSS string, in which nothing can end the string or the style element."""
     escaped = "".join(c if c.isalnum() or not c.isascii() else f"\\{ord(c):06x} " for c in printable(text))
     return Markup(f'"{escaped}"')
+
+
+def _css_counters(text: str) -> Markup:
+    """The same, with the page's own counters in place of {page} and {pages}."""
+    pieces = re.split(r"\{(pages?)\}", str(text))
+    return Markup(" ").join(
+        Markup(f"counter({piece})") if at % 2 else _css_text(piece) for at, piece in enumerate(pieces)
+    )
 
 
 def _printable(value: object) -> object:

@@ -9,18 +9,27 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, groupby
 
-from reportgen.render.html.measure import lines_of, widest_word, width_of
+from reportgen.render.html.direct_labels import (
+    ABOVE,
+    AROUND_A_POINT,
+    AT_A_LINE_END,
+    BELOW,
+    UNITS,
+    Box,
+    DirectLabel,
+    Labeller,
+    Point,
+)
+from reportgen.render.html.measure import lines_of, show, widest_word, width_of
 from reportgen.render.html.scales import AxisScale, fit, is_drawable
 from reportgen.report.document import Axis, BarChart, Chart, Ink, Series, XYChart
 from reportgen.utils.text import clip
 
 TYPE_SIZE = 0.8  # of the body text; as .plot in the style sheet
-_UNITS, _INSET = 10, 5  # the inset leaves room for a point on the edge
+_INSET = 5  # leaves room for a point on the edge
 _LINE_HEIGHT, _WIDEST_BAR_LABEL = 1.15, 18.0
 _DOT, _HIGHLIGHT = 2.8, 4.0  # radii
 _LONGEST_SLANTED, _SMALLEST_LABEL = 26, 0.8  # characters; ems
-Point = tuple[float, float]
-Box = tuple[float, float, float, float]  # x, y, width, height
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,7 @@ class Trace:
     boxes: list[Box] = field(default_factory=list)
     whiskers: list[Box] = field(default_factory=list)  # upright, with no width
     radius: float = _DOT
+    greyed: list[Box] = field(default_factory=list)  # those of the boxes that are not emphasised
 
 
 @dataclass(frozen=True)
@@ -79,6 +89,8 @@ class Plot:
     level: bool = False  # the bars lie level, with y_ticks as their labels
     values: list[Tick] = field(default_factory=list)  # beside level bars
     whiskers: list[Box] = field(default_factory=list)
+    labels: list[DirectLabel] = field(default_factory=list)
+    ends: tuple[str, ...] = ()  # in place of x_ticks, where only the first and last categories have names
 
 
 def plot(chart: Chart, width: float, height: float) -> Plot:
@@ -92,17 +104,17 @@ def plot(chart: Chart, width: float, height: float) -> Plot:
 def least_chart_width(chart: Chart) -> float:
     """In ems of the body text."""
     if isinstance(chart, BarChart):
-        return 15 + _label_room(chart) * TYPE_SIZE
+        return 17 if chart.plain else 15 + _label_room(chart) * TYPE_SIZE
     return 17 if chart.small else 22
 
 
 def _label_room(chart: BarChart) -> float:
-    return min(max(map(width_of, _categories(chart)), default=0) + 0.6, _WIDEST_BAR_LABEL)
+    return min(max(map(width_of, chart.categories), default=0) + 0.6, _WIDEST_BAR_LABEL)
 
 
 def _frame(room: float, height: float, left: float, right: float) -> PlotArea:
     width = max(room - left - right, 4)
-    return PlotArea(round(width * _UNITS), round(height * _UNITS), round(left, 1), round(right, 1))
+    return PlotArea(round(width * UNITS), round(height * UNITS), round(left, 1), round(right, 1))
 
 
 def _widest(scale: AxisScale) -> float:
@@ -126,7 +138,34 @@ def _trace(chart: Chart, index: int, points: list[Point], boxes: list[Box], whis
     variant = sum(other.mark == series.mark and other.ink != "context" for other in chart.series[:index])
     distinct = [point for point, _ in groupby(points)]
     radius = _HIGHLIGHT if series.is_highlight else _DOT
-    return Trace(series.name, series.mark, series.ink, variant, distinct, boxes, whiskers, radius)
+    rows = (row for row, _ in _drawable(series, chart.y))
+    greyed = [box for row, box in zip(rows, boxes, strict=False) if series.ink_at(row) != series.ink]
+    return Trace(series.name, series.mark, series.ink, variant, distinct, boxes, whiskers, radius, greyed)
+
+
+def _direct_labels(chart: Chart, traces: list[Trace], frame: PlotArea) -> list[DirectLabel]:
+    labeller = Labeller(frame.width, frame.height)
+    pairs = list(zip(chart.series, traces, strict=True))
+    if not any(series.labelled or show(series.caption) for series in chart.series):
+        return []
+    for trace in traces:
+        labeller.avoid(trace.points, trace.boxes, joined=trace.mark != "point")
+    for series, trace in pairs:
+        values = list(_drawable(series, chart.y)) if series.labelled else []
+        for (row, value), box in zip(values, trace.boxes, strict=False):
+            text = series.y.format_at(row).show(value)
+            labeller.add_value(text, box, is_negative=value < 0, is_dark=series.ink_at(row) != "context")
+        for (row, value), point in zip(values, trace.points, strict=False):
+            labeller.add(series.y.format_at(row).show(value), point, (ABOVE, BELOW), clear=trace.radius)
+    for series, trace in pairs:
+        if not (caption := show(series.caption)) or not trace.points:
+            continue
+        if series.mark == "point":
+            is_bold = series.ink == "accent"
+            labeller.add(caption, trace.points[-1], AROUND_A_POINT, clear=trace.radius, bold=is_bold)
+        else:
+            labeller.add(caption, trace.points[-1], AT_A_LINE_END)
+    return labeller.labels
 
 
 def _near(share: float) -> float:
@@ -159,7 +198,7 @@ def _lines(chart: Chart, room: float, height: float) -> Plot:
         }
         for series in chart.series
     ]
-    up = fit(chart.y, _heights(chart), 4 if chart.small else 6)
+    up = fit(chart.y, _heights(chart), 4 if chart.small else 5 if chart.plain else 6)
     across = _across(chart.x, [x for pairs in data for x, _ in pairs.values()], room - _widest(up) - 3)
     frame = _frame(room, height, _widest(up) + 0.3, max(_widest(across) / 2 - 0.4, 0))
     traces = []
@@ -167,12 +206,8 @@ def _lines(chart: Chart, room: float, height: float) -> Plot:
         shares = {row: _near(across.share(x)) for row, (x, _) in pairs.items()}
         points = [(frame.x(shares[row]), frame.y(_near(up.share(y)))) for row, (_, y) in pairs.items()]
         traces.append(_trace(chart, index, points, [], _whiskers(series, chart.y, shares, up, frame)))
-    return Plot(frame, _ticks(across, frame.across), _ticks(up, frame.up), traces, frame.y(up.base))
-
-
-def _categories(chart: Chart) -> list[str]:
-    columns = [series.x for series in chart.series[:1]]
-    return [x.format_at(row).show(value) for x in columns for row, value in enumerate(x.values)]
+    ticks = _ticks(across, frame.across), _ticks(up, frame.up)
+    return Plot(frame, *ticks, traces, frame.y(up.base), labels=_direct_labels(chart, traces, frame))
 
 
 def _drawable(series: Series, axis: Axis) -> Iterator[tuple[int, float]]:
@@ -180,12 +215,13 @@ def _drawable(series: Series, axis: Axis) -> Iterator[tuple[int, float]]:
 
 
 def _columns(chart: Chart, room: float, height: float) -> Plot:
-    labels = _categories(chart)
     bars = [index for index, series in enumerate(chart.series) if series.mark == "bar"]
     base = [float(chart.y.log)] if bars else []
     up = fit(chart.y, [*base, *_heights(chart)], 4 if chart.small else 6)
-    frame = _frame(room, height, _widest(up) + 0.3, 0)
-    slot = 1 / max(len(labels), 1)
+    if not chart.has_value_axis:
+        up = _without_ticks(up, [*base, *_heights(chart)])
+    frame = _frame(room, height, _widest(up) + 0.3 if up.ticks else 0, 0)
+    slot = 1 / max(len(chart.categories), 1)
     thickness = min(0.76 * slot, 0.2) / max(len(bars), 1)
     traces = []
     for index, series in enumerate(chart.series):
@@ -196,9 +232,30 @@ def _columns(chart: Chart, room: float, height: float) -> Plot:
         if index in bars:
             boxes = [frame.box(x - thickness / 2, x + thickness / 2, up.base, y) for x, y in shares]
             traces.append(_trace(chart, index, [], boxes, whiskers))
-        else:
-            traces.append(_trace(chart, index, [(frame.x(x), frame.y(y)) for x, y in shares], [], whiskers))
-    each, slant, size = slot * (frame.width - 2 * _INSET) / _UNITS, 0.0, 1.0
+            continue
+        if chart.plain and "point" not in series.mark and len({y for _, y in shares}) == 1:
+            shares = [(0, shares[0][1]), (1, shares[0][1])]  # a level to compare with runs from edge to edge
+        traces.append(_trace(chart, index, [(frame.x(x), frame.y(y)) for x, y in shares], [], whiskers))
+    labels = _direct_labels(chart, traces, frame)
+    drawn = Plot(frame, [], _ticks(up, frame.up), traces, frame.y(up.base), labels=labels)
+    return _with_categories(drawn, chart)
+
+
+def _without_ticks(scale: AxisScale, values: list[float]) -> AxisScale:
+    """With no ticks to round to, the tallest bar reaches the top."""
+    highest = max(values)
+    return replace(scale, high=highest if highest > max(scale.low, 0) else scale.high, ticks={})
+
+
+def _with_categories(drawn: Plot, chart: Chart) -> Plot:
+    frame = drawn.frame
+    labels = chart.categories
+    if chart.plain and len(labels) > 3 and not "".join(labels[1:-1]).strip():
+        return replace(drawn, slot=50, ends=(labels[0], labels[-1]))
+    slot = 1 / max(len(labels), 1)
+    each = slot * (frame.width - 2 * _INSET) / UNITS
+    slant = 0.0
+    size = 1.0
     stride, widest = _stride(labels, each), max(map(widest_word, labels), default=0) + 0.2
     if widest > max(each, 3):  # a reader can fill in skipped numbers, but not skipped names
         size, stride = round(max(each / widest, _SMALLEST_LABEL), 2), math.ceil(1.1 / each)
@@ -207,7 +264,7 @@ def _columns(chart: Chart, room: float, height: float) -> Plot:
             slant = round(size * max(map(width_of, labels)) * math.sin(math.radians(50)) + 0.8, 1)
     ticks = [frame.across(label, (row + 0.5) * slot) for row, label in enumerate(labels)][::stride]
     label_width = round(slot * stride * 100 * (1 - 2 * _INSET / frame.width), 2)
-    return Plot(frame, ticks, _ticks(up, frame.up), traces, frame.y(up.base), label_width, size, slant)
+    return replace(drawn, x_ticks=ticks, slot=label_width, label_size=size, slant=slant)
 
 
 def _stride(labels: list[str], room: float) -> int:
@@ -228,7 +285,7 @@ def _intervals(series: Series, axis: Axis) -> dict[int, tuple[float, float]]:
 
 
 def _level_bars(chart: BarChart, room: float) -> Plot:
-    series, labels = chart.series[0], _categories(chart)
+    series, labels = chart.series[0], chart.categories
     intervals = _intervals(replace(series, interval=chart.interval), chart.y)
     texts = [series.y.format_at(row).show(value) for row, value in enumerate(series.y.values)]
     left = min(_label_room(chart), room / 2)
@@ -237,7 +294,7 @@ def _level_bars(chart: BarChart, room: float) -> Plot:
     across = _across(chart.y, [float(chart.y.log), *series.y.values, *ends], room - left - right - 1)
     heights = [max(lines_of(label, left - 0.3) * _LINE_HEIGHT + 0.3, 1.55) for label in labels]
     total = sum(heights) or 2
-    frame = _frame(room, total + 2 * _INSET / _UNITS, left, right)
+    frame = _frame(room, total + 2 * _INSET / UNITS, left, right)
     middles = [1 - (end - own / 2) / total for end, own in zip(accumulate(heights), heights, strict=True)]
 
     def span(row: int, start: float, end: float, thickness: float) -> Box:
@@ -247,7 +304,7 @@ def _level_bars(chart: BarChart, room: float) -> Plot:
 
     boxes: dict[Ink, list[Box]] = {}
     for row, value in _drawable(series, chart.y):
-        ink = "accent" if chart.y.log and value < 1 else series.ink
+        ink = "accent" if chart.y.log and value < 1 else series.ink_at(row)
         boxes.setdefault(ink, []).append(span(row, across.base, across.clamped(value), 1))
     return Plot(
         frame,

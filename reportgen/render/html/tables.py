@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from reportgen.language.messages import tr
 from reportgen.render.html.measure import show, widest_word, width_of
 from reportgen.report.document import Fields, ReportTable, Scalar, Theme, Vector
 
@@ -16,7 +17,6 @@ _LONGEST_WHOLE_WORD, _LONGEST_HEADER_WORD, _NARROWEST_PROSE, _WIDEST_PROSE = 14.
 _ROWS_KEPT_WHOLE, _ROWS_KEPT_AT_ENDS = 12, 3
 _GROUP_KEPT_WHOLE = 8
 _PHONE_WIDTH = 32.0
-NOT_SUPPLIED = "not supplied"
 
 
 class GridCell(NamedTuple):
@@ -67,8 +67,8 @@ def _need(table: ReportTable, index: int, texts: list[str], align: str) -> Need:
         style = table.styles.get(row)
         bold = style == "group" or (index == 0 and row in table.tones)
         indent = _INDENT * (index == 0 and style == "member")
-        word = widest_word(text, bold) if isinstance(values[row], str) else 0
-        width = width_of(text, bold)
+        word = widest_word(text, bold=bold) if isinstance(values[row], str) else 0
+        width = width_of(text, bold=bold)
         whole += [min(width + indent, _WIDEST_PROSE)] if text else []
         unbroken.append((min(word, _LONGEST_WHOLE_WORD) or width) + indent)
     heading = max(min(widest_word(header, bold=True), _LONGEST_HEADER_WORD), min(width_of(header) / 2.4, 6))
@@ -181,7 +181,7 @@ class FieldList:
 
 def _entry(scalar: Scalar) -> FieldLine:
     blank = scalar.input is not None and scalar.value is None
-    return FieldLine(scalar.label, NOT_SUPPLIED if blank else show(scalar), show(scalar.note))
+    return FieldLine(scalar.label, tr("not supplied") if blank else show(scalar), show(scalar.note))
 
 
 def listing(fields: Fields, width: float) -> FieldList:

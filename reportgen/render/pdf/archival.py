@@ -18,8 +18,8 @@ from pypdf.generic import (
 )
 from pypdf.xmp import XmpInformation
 
-from reportgen.render.pdf.engine import Filing, Place
-from reportgen.render.pdf.pdf_objects import add_stream, identified, set_entries
+from reportgen.render.pdf.engine import PagePosition, PdfMetadata
+from reportgen.render.pdf.pdf_objects import add_stream, bytes_with_id, set_entries
 
 _PRINTABLE = 4  # an annotation's flag
 _PROFILE_DATE = slice(24, 36)  # in an ICC profile's header
@@ -28,26 +28,30 @@ _PROFILE_DATE = slice(24, 36)  # in an ICC profile's header
 class Bookmark(NamedTuple):
     title: str
     is_nested: bool
-    place: Place
+    place: PagePosition
 
 
-def archival(pdf: PdfReader, bookmarks: Sequence[Bookmark], filing: Filing, claim: bool) -> bytes:
+def as_pdf_a(
+    pdf: PdfReader, bookmarks: Sequence[Bookmark], metadata: PdfMetadata, *, language: str, claim: bool
+) -> bytes:
     """Without `claim`, it has all the same but does not say that it is PDF/A."""
     writer = PdfWriter(clone_from=pdf, keep_initial_header=True)
     _add_bookmarks(writer, bookmarks)
-    _attach(writer, filing)
+    _attach(writer, metadata)
     _declare_srgb(writer)
     for page in writer.pages:
         for link in page.annotations or ():
             set_entries(link.get_object(), F=NumberObject(_PRINTABLE))  # 6.3.2
         _conform(page)
-    stamp = f"D:{filing.created:%Y%m%d%H%M%S}Z"
+    stamp = f"D:{metadata.created:%Y%m%d%H%M%S}Z"
     writer.add_metadata({"/CreationDate": stamp, "/ModDate": stamp, "/Creator": "reportgen"})
-    set_entries(writer.root_object, Lang=TextStringObject("en"))
+    set_entries(writer.root_object, Lang=TextStringObject(language))
     if claim:
-        writer.xmp_metadata = _claim(pdf.metadata.title if pdf.metadata else None, filing.created)
+        writer.xmp_metadata = _pdf_a_declaration(
+            pdf.metadata.title if pdf.metadata else None, metadata.created
+        )
         set_entries(writer.root_object["/Metadata"], Type=NameObject("/Metadata"), Subtype=NameObject("/XML"))
-    return identified(writer)
+    return bytes_with_id(writer)
 
 
 def _add_bookmarks(writer: PdfWriter, bookmarks: Sequence[Bookmark]) -> None:
@@ -60,16 +64,16 @@ def _add_bookmarks(writer: PdfWriter, bookmarks: Sequence[Bookmark]) -> None:
         chapter = chapter if is_nested else added
 
 
-def _attach(writer: PdfWriter, filing: Filing) -> None:
+def _attach(writer: PdfWriter, metadata: PdfMetadata) -> None:
     """6.8: each file has a type and a relationship, and the catalogue lists it."""
     files = ArrayObject()
-    for name, content in sorted(filing.attachments.items()):
+    for name, content in sorted(metadata.attachments.items()):
         file = writer.add_attachment(name, content)
         # Python's own table, since the system's differs from one machine to the next.
         file.subtype = NameObject(f"/{mimetypes.MimeTypes().guess_type(name)[0] or 'text/plain'}")
         file.alternative_name = TextStringObject(name)
         file.associated_file_relationship = NameObject("/Data")
-        file.creation_date = file.modification_date = filing.created
+        file.creation_date = file.modification_date = metadata.created
         files.append(file.pdf_object.indirect_reference)
     if files:
         set_entries(writer.root_object, AF=files)
@@ -106,7 +110,7 @@ def _conform(drawing: Any) -> None:
         _conform(part.get_object())
 
 
-def _claim(title: str | None, created: datetime) -> XmpInformation:
+def _pdf_a_declaration(title: str | None, created: datetime) -> XmpInformation:
     """6.6.4"""
     metadata = XmpInformation.create()
     metadata.pdfaid_part, metadata.pdfaid_conformance = "3", "B"

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple, Protocol, TypeVar
 
 FIRST_PAGE_END, REPORT_END = "end-of-first-page", "end-of-report"  # ids in report.html
-_CHAPTER_LINK = re.compile(r'class="link" href="#([\w-]+)"')
+_CHAPTER_LINK = re.compile(r'class="(link|page-number)" href="#([\w-]+)"')
 _FIRST_PAGE_SCALES = (0.92, 0.84, 0.76, 0.68)
 _LEAST_LAST_PAGE = 0.35  # a second layout costs as much as the first, and seldom saves more than this
 _TIGHTER = """
@@ -16,34 +16,34 @@ _TIGHTER = """
 .chapter + .chapter { margin-top: 1.3em !important }"""
 
 
-class Unprintable(Exception):
+class PdfFailure(Exception):
     """Says why, in words for the user."""
 
 
-class Place(NamedTuple):
+class PagePosition(NamedTuple):
     page: int  # from 0
     down: float  # as a share of the paper's height
 
 
 @dataclass(frozen=True)
-class Filing:
+class PdfMetadata:
     """What the PDF carries besides its pages."""
 
     attachments: Mapping[str, bytes]
     created: datetime
 
 
-class Printed(NamedTuple):
+class WrittenPdf(NamedTuple):
     content: bytes
     missing: list[int]  # code points that no font has; with any, the PDF does not claim to be PDF/A
 
 
 class Pages(Protocol):
     @property
-    def places(self) -> Mapping[str, Place]:
+    def places(self) -> Mapping[str, PagePosition]:
         """By id. At least those of FIRST_PAGE_END and REPORT_END, if the page has them."""
 
-    def write(self, filing: Filing) -> Printed: ...
+    def write(self, metadata: PdfMetadata) -> WrittenPdf: ...
 
 
 P_co = TypeVar("P_co", bound=Pages, covariant=True)
@@ -56,13 +56,15 @@ class Engine(Protocol[P_co]):
     def lay_out(self, html: str, css: str) -> P_co: ...
 
 
-def fitted(engine: Engine[P_co], html: str) -> P_co:
+def fit_pages(engine: Engine[P_co], html: str) -> P_co:
     """The first section stays on one page, and the last page is not a stub, if a little squeezing will do."""
     css, pages = "", engine.lay_out(html, "")
-    if _spills(pages):
+    if _overflows_first_page(pages):
         for scale in _FIRST_PAGE_SCALES:
             smaller = f".first {{ font-size: {scale}em !important }}"
-            if not _spills(engine.lay_out(html, smaller + ".chapter { display: none !important }")):
+            if not _overflows_first_page(
+                engine.lay_out(html, smaller + ".chapter { display: none !important }")
+            ):
                 css, pages = smaller, engine.lay_out(html, smaller)
                 break
     end = pages.places.get(REPORT_END)
@@ -74,14 +76,14 @@ def fitted(engine: Engine[P_co], html: str) -> P_co:
     return pages
 
 
-def _spills(pages: Pages) -> bool:
+def _overflows_first_page(pages: Pages) -> bool:
     return FIRST_PAGE_END in pages.places and pages.places[FIRST_PAGE_END].page > 0
 
 
 def contents_css(html: str, pages: Mapping[str, int]) -> str:
     """The page numbers of the contents, spelt out. `pages` counts from 0, by id."""
     return "".join(
-        f'.link[href="#{name}"]::after {{ content: "{pages[name] + 1}" !important }}'
-        for name in _CHAPTER_LINK.findall(html)
+        f'.{kind}[href="#{name}"]::after {{ content: "{pages[name] + 1}" !important }}'
+        for kind, name in _CHAPTER_LINK.findall(html)
         if name in pages
     )

@@ -19,7 +19,7 @@ def add_stream(writer: PdfWriter, content: bytes, **entries: PdfObject) -> Indir
     return writer._add_object(stream)  # there is no public way
 
 
-def identified(writer: PdfWriter) -> bytes:
+def bytes_with_id(writer: PdfWriter) -> bytes:
     """ISO 19005-3, 6.1.3. pypdf's own identifiers are random, and the same run must give the same bytes."""
     digest = hashlib.sha256(_bytes(writer)).digest()[:16]
     writer._file_identifiers = ArrayObject([ByteStringObject(digest)] * 2)

@@ -12,20 +12,21 @@ from typing import Any
 import plutoprint
 from pypdf import PdfReader
 
-from reportgen.render.pdf.archival import Bookmark, archival
+from reportgen.render.pdf.archival import Bookmark, as_pdf_a
 from reportgen.render.pdf.engine import (
     FIRST_PAGE_END,
     REPORT_END,
-    Filing,
-    Place,
-    Printed,
-    Unprintable,
+    PagePosition,
+    PdfFailure,
+    PdfMetadata,
+    WrittenPdf,
     contents_css,
 )
 
 # Links within the page work only if it has an address. Nothing is read from it.
 _BASE = "file:///report.html"
 _HEADING = re.compile(r'<h([23])\b(?:[^>]*?data-name="([^"]*)")?[^>]*>(.*?)</h\1>', re.DOTALL)
+_LANGUAGE = re.compile(r'<html\b[^>]*\blang="([\w-]+)"')
 _CSS = """
 /* A tick's box is wider than its number, and anything past the margin would shrink every page. */
 main { overflow: hidden }
@@ -73,11 +74,13 @@ class _PlutoPages:
         pdf = engine.draw(marked + links, css)
         height = pdf.pages[0].mediabox.height
         self.places = {
-            name: Place(pdf.get_destination_page_number(place) or 0, 1 - float(place.top or 0) / height)
+            name: PagePosition(
+                pdf.get_destination_page_number(place) or 0, 1 - float(place.top or 0) / height
+            )
             for name, place in pdf.named_destinations.items()
         }
 
-    def write(self, filing: Filing) -> Printed:
+    def write(self, metadata: PdfMetadata) -> WrittenPdf:
         numbers = contents_css(self._html, {name: place.page for name, place in self.places.items()})
         bookmarks = [
             Bookmark(unescape(found[2] or re.sub("<.*?>", "", found[3])), found[1] == "3", self.places[name])
@@ -86,7 +89,8 @@ class _PlutoPages:
         ]
         missing = self._missing()
         pdf = self._engine.draw(self._html, self._css + numbers)
-        return Printed(archival(pdf, bookmarks, filing, claim=not missing), missing)
+        language = found[1] if (found := _LANGUAGE.search(self._html)) else "en"
+        return WrittenPdf(as_pdf_a(pdf, bookmarks, metadata, language=language, claim=not missing), missing)
 
     def _missing(self) -> list[int]:
         """Each character is printed alone, in the page's fonts: one that none has reads back as U+FFFD."""
@@ -95,7 +99,7 @@ class _PlutoPages:
         pdf = self._engine.draw(self._html + lines, "main { display: none !important }")
         text = "".join(page.extract_text() for page in pdf.pages)
         if "65" not in text:
-            raise Unprintable(
+            raise PdfFailure(
                 "This system has no font. Install one (on Debian or Ubuntu: sudo apt install fonts-liberation)."
             )
         return [int(codepoint) for codepoint in re.findall(r"\[(\d+):\s*\ufffd", text)]

@@ -14,7 +14,7 @@ import re
 import sys
 from contextlib import suppress
 
-from reportgen.render.pdf.engine import Engine, Filing, Pages, Unprintable, fitted
+from reportgen.render.pdf.engine import Engine, Pages, PdfFailure, PdfMetadata, fit_pages
 from reportgen.render.pdf.worker import Pdf
 
 _JPEG = re.compile(r"(?<=data:image/jpeg;base64,)[A-Za-z0-9+/]+=*")
@@ -46,7 +46,7 @@ def _without_glyphs(codepoints: list[int]) -> str:
 
 
 def _in_rgb(jpeg: re.Match[str]) -> str:
-    """A print shop's CMYK logo would void a PDF/A whose colours are declared as sRGB."""
+    """A CMYK logo would void a PDF/A whose colours are declared as sRGB."""
     from PIL import Image
 
     picture = Image.open(io.BytesIO(base64.b64decode(jpeg[0])))
@@ -66,25 +66,25 @@ def _engine() -> Engine[Pages]:
     try:
         from reportgen.render.pdf.pluto import PlutoPrint
     except ImportError:
-        raise Unprintable(without_engine(sys.platform, platform.machine())) from None
+        raise PdfFailure(without_engine(sys.platform, platform.machine())) from None
     return PlutoPrint()
 
 
-def _print(engine: Engine[Pages], html: str, filing: Filing) -> Pdf:
-    content, missing = fitted(engine, _JPEG.sub(_in_rgb, html)).write(filing)
+def _make_pdf(engine: Engine[Pages], html: str, metadata: PdfMetadata) -> Pdf:
+    content, missing = fit_pages(engine, _JPEG.sub(_in_rgb, html)).write(metadata)
     if engine.refused:
-        raise Unprintable(
+        raise PdfFailure(
             f"A template asks for {engine.refused[0][:200]!r}, but a report loads no file or web address. "
             "Put the content in the template itself, or in a data: URI."
         )
     return Pdf(content, _without_glyphs(missing) if missing else None, engine.name)
 
 
-def _answer() -> Pdf | str:
+def _reply() -> Pdf | str:
     """Or else the reason. If the parent has ended, standard input is closed and nobody reads that."""
     try:
-        return _print(_engine(), *pickle.load(sys.stdin.buffer))
-    except Unprintable as reason:
+        return _make_pdf(_engine(), *pickle.load(sys.stdin.buffer))
+    except PdfFailure as reason:
         return str(reason)
     except MemoryError:
         return "There is not enough memory. Close other programs, and run it again."
@@ -97,4 +97,4 @@ def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land in the reply
     with replies:
-        pickle.dump(_answer(), replies)
+        pickle.dump(_reply(), replies)

@@ -7,7 +7,7 @@ from typing import Any
 
 import weasyprint
 
-from reportgen.render.pdf.engine import Filing, Place, Printed
+from reportgen.render.pdf.engine import PagePosition, PdfMetadata, WrittenPdf
 
 _WARM_UP = """<body style="font-family: Arial, 'Liberation Sans', Helvetica, sans-serif">
 <table><tr><th>a<td>1</table><svg viewBox="0 0 1 1"><path d="M0 0L1 1"/></svg>"""
@@ -19,7 +19,7 @@ class WeasyPrint:
     def __init__(self) -> None:
         self.refused: list[str] = []
         self._fonts = weasyprint.text.fonts.FontConfiguration()
-        self.lay_out(_WARM_UP, "").write(Filing({"a.toml": b""}, datetime.now(UTC)))
+        self.lay_out(_WARM_UP, "").write(PdfMetadata({"a.toml": b""}, datetime.now(UTC)))
 
     def lay_out(self, html: str, css: str) -> "_WeasyPages":
         # Given a base, relative addresses reach the fetcher too, rather than being dropped unseen.
@@ -44,23 +44,25 @@ class _WeasyPages:
     def __init__(self, document: Any) -> None:
         self._document = document
         self.places = {
-            name: Place(number, box[1] / page.height)
+            name: PagePosition(number, box[1] / page.height)
             for number, page in enumerate(document.pages)
             for name, box in page.anchors.items()
         }
 
-    def write(self, filing: Filing) -> Printed:
-        printed = self._draw(filing, "pdf/a-3b")
-        return self._draw(filing, None) if printed.missing else printed
+    def write(self, metadata: PdfMetadata) -> WrittenPdf:
+        written = self._draw(metadata, "pdf/a-3b")
+        return self._draw(metadata, None) if written.missing else written
 
-    def _draw(self, filing: Filing, variant: str | None) -> Printed:
-        document, created = self._document, filing.created
+    def _draw(self, metadata: PdfMetadata, variant: str | None) -> WrittenPdf:
+        document, created = self._document, metadata.created
         document.metadata.created = document.metadata.modified = f"{created:%Y-%m-%dT%H:%M:%SZ}"
         attachments = [
             weasyprint.Attachment(
                 file_obj=io.BytesIO(data), name=name, created=created, modified=created, relationship="Data"
             )
-            for name, data in filing.attachments.items()
+            for name, data in metadata.attachments.items()
         ]
         content = bytes(document.write_pdf(pdf_variant=variant, attachments=attachments))
-        return Printed(content, sorted({each for font in document.fonts.values() for each in font.missing}))
+        return WrittenPdf(
+            content, sorted({each for font in document.fonts.values() for each in font.missing})
+        )

@@ -13,7 +13,7 @@ from typing import NamedTuple, Self
 
 from reportgen.errors import OutputFailure
 from reportgen.language.options import Option
-from reportgen.render.pdf.engine import Filing
+from reportgen.render.pdf.engine import PdfMetadata
 
 _HERE = Path(__file__).resolve().parent
 # The child takes this very copy of reportgen, however it was found, and nothing else from beside it.
@@ -50,7 +50,7 @@ class PdfWorker:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
-        self._courier = ThreadPoolExecutor(1)
+        self._thread = ThreadPoolExecutor(1)
         self._reply: Future[Pdf] | None = None
 
     def __enter__(self) -> Self:
@@ -58,15 +58,15 @@ class PdfWorker:
 
     def __exit__(self, *_: object) -> None:
         self._child.kill()
-        self._courier.shutdown()
+        self._thread.shutdown()
         with suppress(OSError):  # part of the request may still be waiting for the dead child
             self._child.__exit__(None, None, None)
         self._child.wait()
 
     def submit(self, html: str, attachments: Mapping[str, bytes], created: datetime) -> None:
         assert self._reply is None, "a PdfWorker makes one PDF"
-        request = html, Filing(dict(attachments), created.astimezone(UTC))
-        self._reply = self._courier.submit(self._exchange, pickle.dumps(request))
+        request = html, PdfMetadata(dict(attachments), created.astimezone(UTC))
+        self._reply = self._thread.submit(self._exchange, pickle.dumps(request))
 
     def result(self) -> Pdf:
         assert self._reply is not None, "nothing was submitted"

@@ -9,7 +9,6 @@ from reportgen.report.document.theme import Theme, Tone
 from reportgen.report.formula.expressions import Operand, Scalar, Vector
 
 Audience = Literal["workbook", "summary"]  # the summary is the HTML and the PDF
-Part = Literal["reader", "analyst"]
 RowStyle = Literal["group", "member", "muted"]
 
 
@@ -37,6 +36,11 @@ class Callout(Block):
     text: Operand
     tone: Tone
     brief: bool = False  # the title and the text run on in one line
+
+    @property
+    def lead(self) -> str:
+        """The title as it opens a line of text."""
+        return f"{self.title}." if self.title[-1:].isalnum() else self.title
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +126,8 @@ class Section:
     # Lookups and chart points. They stand on the Workings sheet, and are never shown in the summary.
     workings: Sequence[ReportTable | Fields] = ()
     only: Audience | None = None
-    part: Part = "reader"  # the summary has the reader's chapters first, then the analyst's under a heading
+    # The summary has the reader's chapters first, and then the analyst's under a heading.
+    part: Literal["reader", "analyst"] = "reader"
     hidden: bool = False  # a hidden sheet, which formulas and charts may read and the contents leave out
 
 

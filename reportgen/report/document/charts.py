@@ -1,5 +1,6 @@
 """Charts. A series names columns of a table, which may stand in any section or among its workings."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -43,6 +44,9 @@ class Series:
         """A point or two that the chart singles out, drawn larger than the points of a crowd."""
         return self.mark == "point" and self.y.size <= 2 and self.interval is None
 
+    def ink_at(self, row: int) -> Ink:
+        return self.ink if row in self.emphasis or not self.emphasis else "context"
+
 
 @dataclass(frozen=True, eq=False)
 class Chart(Block):
@@ -55,6 +59,16 @@ class Chart(Block):
     note: Operand = field(default="", kw_only=True)  # a small line under the title
     # Under a real heading, with no figure number or legend, and no value axis where the values are labelled.
     plain: bool = field(default=False, kw_only=True)
+
+    @property
+    def has_value_axis(self) -> bool:
+        bars = [series for series in self.series if series.mark == "bar"]
+        return not (self.plain and bars and all(series.labelled for series in bars))
+
+    @property
+    def categories(self) -> list[str]:
+        columns = [series.x for series in self.series[:1]]
+        return [x.format_at(row).show(value) for x in columns for row, value in enumerate(x.values)]
 
 
 class XYChart(Chart):
@@ -82,6 +96,13 @@ class BarGroups(Block):
     title: Operand
     note: Operand
     charts: Sequence[BarChart]
+
+
+def bar_range(charts: Sequence[BarChart]) -> tuple[float, float]:
+    """The ends of a scale that holds zero and every bar."""
+    values = [value for chart in charts for value in chart.series[0].y.values]
+    ends = [0, *(value for value in values if isinstance(value, int | float) and math.isfinite(value))]
+    return min(ends), max(ends) if any(ends) else 1
 
 
 def gallery(row: Row) -> list[Sequence[Block]]:

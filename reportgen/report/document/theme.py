@@ -31,7 +31,7 @@ class Theme:
             "accent": "#F46A25",
             "second": "#28A197",
             "third": "#801650",
-            "context": "#BFBFBF",
+            "context": "#B8C2CC",
         }
 
     @property

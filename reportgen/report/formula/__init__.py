@@ -1,1 +1,1 @@
-"""Live figures as expression trees, which evaluate in Python and which `excel/` spells as formulas."""
+"""Live figures as expression trees, which evaluate in Python and which the Excel renderer spells as formulas."""

@@ -1,4 +1,4 @@
-"""Live figures. An expression is written once: it evaluates here, and excel/ spells it as a formula.
+"""Live figures. An expression is written once: it evaluates here, and the Excel renderer spells it as a formula.
 
 So a formula's stored result, and the same figure in the PDF, cannot drift from the formula itself.
 """

@@ -76,9 +76,11 @@ def shown(number: Expr, format: Format | None = None) -> Expr:
         digits = FIXED(number / POWER(10, power), format.decimals)
         return words(digits, IF(power < 0, "E", "E+"), FIXED(power, 0))
     if format.percent:
-        return words(FIXED(number * 100, format.decimals), percent_sign())
+        return words(FIXED(number * 100, format.decimals), percent_sign() + format.suffix)
     if format.prefix:
-        return words(IF(number < 0, "-", ""), format.prefix, FIXED(ABS(number), format.decimals))
+        return words(
+            IF(number < 0, "-", ""), format.prefix, FIXED(ABS(number), format.decimals), format.suffix
+        )
     return words(FIXED(number, format.decimals), format.suffix)
 
 

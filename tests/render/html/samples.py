@@ -6,12 +6,13 @@ from datetime import UTC, datetime
 
 from pypdf import PdfReader
 
-from reportgen.language.numbers import COUNT, GENERAL, PERCENT, TWO_PLACES
+from reportgen.language.numbers import COUNT, GENERAL, PERCENT, TWO_PLACES, WHOLE_PERCENT, money
 from reportgen.render.html import render_html
 from reportgen.render.pdf.worker import PdfWorker
 from reportgen.report.document import (
     Axis,
     BarChart,
+    BarGroups,
     Callout,
     ColumnChart,
     ContentsList,
@@ -33,6 +34,7 @@ from reportgen.report.document import (
     Vector,
     XYChart,
 )
+from reportgen.report.formula.functions import shown, tr_live
 
 CREATED = datetime(2024, 3, 1, 9, 30, tzinfo=UTC)
 ATTACHMENTS = {"results.json": b'{"format": 1}', "settings.toml": b"seed = 0\n"}
@@ -120,10 +122,66 @@ def report(word="Plan", theme=None, warnings=1):
     )
 
 
+def level_bars(title, shares, format=WHOLE_PERCENT, **options):
+    labels, values = Vector("Group", list(shares)), numbers(shares.values(), format)
+    series = Series(title, labels, values, "bar", "accent", emphasis=frozenset([0]))
+    return BarChart(title, f"Bars of {title}", Axis(""), Axis("", format), (series,), **options)
+
+
+def first_page(plan=(500, 70_000)):
+    """Every plain form, with its numbers on a hidden sheet."""
+    rates = [
+        level_bars("Tenure", {"Under 2": 0.6, "2 to 5": 0.45, "6 to 16": 0.36, "17 or more": 0.1}),
+        level_bars("Contract", {"Month-to-month": 0.3, "One year": 0.1}),
+        level_bars("Internet service", {"Fibre": 0.42, "DSL": 0.18, "No": 0.08}),
+    ]
+    tenths = Vector("Tenth", ["Highest scores", *[""] * 8, "Lowest scores"])
+    rate = numbers([0.77, 0.57, 0.4, 0.33, 0.25, 0.12, 0.12, 0.05, 0.04, 0.01], WHOLE_PERCENT)
+    sorting = (
+        Series("Rate", tenths, rate, "bar", emphasis=frozenset([0, 1]), labelled=True),
+        Series("All", tenths, numbers([0.27] * 10), "dashed", "context", caption="All customers: 27%"),
+    )
+    calls = numbers(range(0, 2001, 100))
+    gain = Scalar(plan[1], money("$"), "Gain", name="Gain", input=Input("A number"))
+    caption = tr_live("This plan: {gain}", gain=shown(gain))
+    gains = (
+        Series("Gain", calls, numbers(95_000 * (1 - (1 - size / 1300) ** 2) for size in calls.values)),
+        Series("Plan", numbers([plan[0]]), numbers([gain.reference]), "point", "accent", caption=caption),
+        Series("Most", numbers([1300]), numbers([95_000]), "point", caption="The most: $95,000"),
+    )
+    charts = [
+        ColumnChart(
+            "How the scores sort", "Rates", Axis(""), Axis(""), sorting, note="By tenth.", plain=True
+        ),
+        XYChart(
+            "More calls gain more", "Gains", Axis("Calls", COUNT), Axis("", money("$")), gains, plain=True
+        ),
+        level_bars("It beats the rule", {"This list": 9000, "The rule": -3000}, money("$"), plain=True),
+        level_bars("Why", {"Contract: Month-to-month": 0.97, "Fibre": 0.31}, plain=True, note="Of the 500."),
+    ]
+    tables = [
+        ReportTable("", list(dict.fromkeys(column for each in group for column in (each.x, each.y))))
+        for group in [sorting, *([each] for each in gains), *(chart.series for chart in rates + charts[2:])]
+    ]
+    return document(
+        Callout("Fit for use", "Tested on 2,113 customers.", "good", brief=True),
+        KeyFigures([Scalar(0.27, WHOLE_PERCENT, "churn rate"), Scalar(298, COUNT, note="would cancel")]),
+        BarGroups("Churn rate by group", "Links, not causes.", rates),
+        *charts[:2],
+        Row(charts[2:]),
+        ContentsList(),
+        later=[
+            Section("Audit", "", "All is on record", "", [long_table()], part="analyst"),
+            Section("Drivers", "", "Tenure matters", "", [Fields("", [gain])]),
+            Section("Workings", "", "Points", "", [Row(tables)], only="workbook", hidden=True),
+        ],
+    )
+
+
 def printed(source, templates=None):
-    with PdfWorker() as press:
-        press.submit(render_html(source, templates), ATTACHMENTS, CREATED)
-        return press.result()
+    with PdfWorker() as worker:
+        worker.submit(render_html(source, templates), ATTACHMENTS, CREATED)
+        return worker.result()
 
 
 def pages(pdf):

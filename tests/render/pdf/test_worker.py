@@ -58,10 +58,10 @@ def logo(mode, kind):
     return f"data:image/{kind};base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
-def press_page(html):
-    with PdfWorker() as press:
-        press.submit(html, {}, CREATED)
-        return press.result()
+def print_page(html):
+    with PdfWorker() as worker:
+        worker.submit(html, {}, CREATED)
+        return worker.result()
 
 
 def test_it_is_pdf_a_with_any_logo_and_script(pdf, tmp_path):
@@ -141,13 +141,13 @@ def test_characters_without_a_font_void_the_claim_and_say_so(pdf):
 def test_nothing_is_fetched(engine, tmp_path, markup):
     (tmp_path / "own.css").write_text("p { color: red }")
     with pytest.raises(OutputFailure, match=r"own\.css.*data: URI"):
-        press_page(markup.replace("URL", (tmp_path / "own.css").as_uri()))
+        print_page(markup.replace("URL", (tmp_path / "own.css").as_uri()))
 
 
 def test_a_page_cannot_attach_a_file(engine, tmp_path):
     (tmp_path / "own.txt").write_text("private")
     with suppress(OutputFailure):  # one engine refuses it, and the other has no such feature
-        pdf = press_page(f'<link rel="attachment" href="{(tmp_path / "own.txt").as_uri()}"><p>Text')
+        pdf = print_page(f'<link rel="attachment" href="{(tmp_path / "own.txt").as_uri()}"><p>Text')
         assert not reader(pdf).attachments
 
 
@@ -179,7 +179,7 @@ def test_without_either_engine_the_message_says_what_to_install(tmp_path, monkey
     (tmp_path / "plutoprint.py").write_text("raise ImportError")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     with pytest.raises(OutputFailure, match="install"):
-        press_page("<p>longer than a pipe holds" * 50_000)
+        print_page("<p>longer than a pipe holds" * 50_000)
     assert "pip install plutoprint" in without_engine("linux", "x86_64")
     assert "brew install pango" in without_engine("darwin", "arm64")
 
@@ -191,7 +191,7 @@ def test_a_system_without_fonts_gets_a_message_rather_than_empty_pages(tmp_path,
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
     with pytest.raises(OutputFailure, match="has no font"):
-        press_page("<p>Text")
+        print_page("<p>Text")
 
 
 def test_macos_also_looks_in_homebrew(monkeypatch):
@@ -203,14 +203,14 @@ def test_a_crash_is_reported(tmp_path, monkeypatch):
     (tmp_path / "weasyprint.py").write_text("import os; os._exit(9)")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     with pytest.raises(OutputFailure, match="status 9"):
-        press_page("<p>Text")
+        print_page("<p>Text")
 
 
 def test_modules_in_the_current_directory_are_not_imported(tmp_path, monkeypatch):
     (tmp_path / "weasyprint.py").write_text("raise SystemExit")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", ".")
-    assert pages(press_page("<p>Text")) == ["Text"]
+    assert pages(print_page("<p>Text")) == ["Text"]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="uses process groups")
