@@ -15,6 +15,7 @@ _TICK_HEIGHT, _RIGHT_MARGIN = 26, 26
 _LEGEND_LINE, _LEGEND_KEY = 18, 62
 _LABEL_GAP = 14
 _BARE_BAR = 22
+_LOWEST_CHART = 80  # LibreOffice draws a lower one out of shape
 _HEADROOM = 22  # for a label over the highest mark
 _TICK_WIDTH, _SHORT_LABEL = 48, 40
 
@@ -48,7 +49,8 @@ def bare_margins(chart: BarChart, width: int, group: BarGroups | None = None) ->
 def bare_height(chart: BarChart, width: int, group: BarGroups | None = None) -> int:
     around = bare_margins(chart, width, group)
     lines = max(line_count(label, SMALL, around.left - _LABEL_GAP) for label in chart.categories)
-    return around.top + len(chart.categories) * max(_BARE_BAR, 15 * lines) + around.bottom + 2
+    bars = len(chart.categories) * max(_BARE_BAR, 15 * lines)
+    return max(around.top + bars + around.bottom + 2, 0 if group else _LOWEST_CHART)
 
 
 def bare_scale(chart: BarChart, width: int, group: BarGroups | None = None) -> tuple[float, float]:
@@ -113,7 +115,7 @@ class Labels(NamedTuple):
 
 def category_labels(chart: Chart, plot_width: int) -> Labels:
     """Names under upright bars wrap at their spaces, or slant if a word is wider than its category."""
-    if not isinstance(chart, ColumnChart) or not (labels := chart.categories):
+    if not isinstance(chart, ColumnChart) or chart.ends or not (labels := chart.categories):
         return Labels()
     if _longest_label(chart) <= _SHORT_LABEL:
         return Labels()  # Excel skips some of many short labels by itself
@@ -130,7 +132,9 @@ def margins(chart: Chart, width: int) -> Margins:
     if not chart.has_value_axis and not isinstance(chart, BarChart):
         left = 6
     ticks = _TICK_HEIGHT + category_labels(chart, width - left - _RIGHT_MARGIN).extra_height
-    bottom = ticks + _axis_title_depth(foot.title, width) + _legend_height(chart, width)
+    bottom = (
+        (6 if chart.ends else ticks) + _axis_title_depth(foot.title, width) + _legend_height(chart, width)
+    )
     # Excel wraps a title well short of the chart's edges.
     top = text_height(longest_text(chart.title), TITLE, width * 17 // 20) + 24
     if has_heading_in_cells(chart):

@@ -21,6 +21,7 @@ from reportgen.render.excel.chart_geometry import (
     whisker_scale,
 )
 from reportgen.render.excel.guards import Unwritable, shortened, storable
+from reportgen.render.excel.native_charts import add_chart
 from reportgen.render.excel.styles import WHITE, number_code
 from reportgen.report.document import (
     Axis,
@@ -42,6 +43,7 @@ Options = dict[str, Any]
 
 _DASHES = {"dashed": "dash", "dotted": "round_dot", "dash-dot": "dash_dot"}
 _MARKERS = ("circle", "diamond", "square", "triangle")
+_MOST_SERIES = 255
 _NONE = {"none": True}
 _NO_AXIS: Options = {"visible": False, "major_gridlines": {"visible": False}}
 
@@ -91,6 +93,8 @@ class ChartMaker:
         self, chart: Chart, width: int, height: int, *, group: BarGroups | None, captions: Mapping[Expr, str]
     ) -> Any:
         """`captions` has the cell of each live caption."""
+        if len(chart.series) > _MOST_SERIES:
+            raise Unwritable(f"A chart's number of series is over {_MOST_SERIES}")
         self._captions = dict(captions)
         around = margins(chart, width)
         if isinstance(chart, BarChart) and (group or is_bare(chart)):
@@ -155,6 +159,8 @@ class ChartMaker:
 
     def _line(self, series: Series, marker: str) -> Options:
         colour = self._theme.inks[series.ink]
+        if series.ink == "context" and series.caption != "":
+            colour = MUTED_COLOUR  # it may cross grey bars
         width = 1.5 if series.ink == "context" else 2
         line = {"color": colour, "width": width, "dash_type": _DASHES.get(series.mark, "solid")}
         dot = {"type": marker, "fill": {"color": colour}, "border": {"color": WHITE}}
@@ -223,7 +229,7 @@ class ChartMaker:
         }
 
     def _points(self, chart: Chart) -> Any:
-        native = self._book.add_chart({"type": "scatter", "subtype": "straight_with_markers"})
+        native = add_chart(self._book, "scatter", subtype="straight_with_markers")
         self._add_lines(native, list(chart.series), has_categories=False)
         native.set_x_axis(self._number_axis(chart.x) | {"major_gridlines": {"visible": False}})
         return native
@@ -231,13 +237,13 @@ class ChartMaker:
     def _upright_bars(self, chart: Chart, width: int) -> Any:
         bars = [series for series in chart.series if series.mark == "bar"]
         lines = [series for series in chart.series if series.mark != "bar"]
-        native = self._book.add_chart({"type": "column" if bars else "line"})
+        native = add_chart(self._book, "column" if bars else "line")
         for series in bars:
             options = self._series(series) | self._fills(series) | {"gap": 30 if chart.plain else 50}
             labels = _values_shown(series) if series.labelled else {}
             native.add_series(options | labels | self._whiskers(series.interval))
         if bars and lines:
-            overlay = self._book.add_chart({"type": "line"})
+            overlay = add_chart(self._book, "line")
             self._add_lines(overlay, lines, has_categories=True)
             native.combine(overlay)
         else:
@@ -245,13 +251,15 @@ class ChartMaker:
         around, font = margins(chart, width), _font()
         if category_labels(chart, width - around.left - around.right).are_slanted:
             font["rotation"] = -45
-        every = {"interval_unit": 1} if chart.plain and len(chart.categories) <= 12 else {}
+        every: Options = {"interval_unit": 1} if chart.plain and len(chart.categories) <= 12 else {}
+        if chart.ends:
+            every = {"label_position": "none"}  # they stand in cells under the chart
         native.set_x_axis(self._axis(chart.x) | {"text_axis": True, "num_font": font} | every)
         return native
 
     def _bare_bars(self, chart: BarChart, width: int, group: BarGroups | None) -> Any:
         series = chart.series[0]
-        native = self._book.add_chart({"type": "bar"})
+        native = add_chart(self._book, "bar")
         native.add_series(self._series(series) | self._fills(series) | _values_shown(series) | {"gap": 45})
         labels = {"reverse": True, "interval_unit": 1, "num_font": _font(9, TEXT_COLOUR), "line": _NONE}
         native.set_y_axis(self._axis(Axis("")) | labels | {"text_axis": True})
@@ -263,7 +271,7 @@ class ChartMaker:
         return native
 
     def _level_bars(self, chart: BarChart, width: int) -> Any:
-        native = self._book.add_chart({"type": "bar"})
+        native = add_chart(self._book, "bar")
         native.add_series(self._bar_series(chart))
         # In XlsxWriter's level bars, y is the categories.
         labels = {"reverse": True, "crossing": "max", "interval_unit": 1, "num_font": _font(9, TEXT_COLOUR)}

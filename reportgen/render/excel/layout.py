@@ -228,7 +228,8 @@ class _SheetLayout:
             case Chart() if has_heading_in_cells(block):
                 place = span.split([_WIDEST_CHART])[0] if span.units > _WIDEST_CHART else span
                 top = self._chart_heading(block, place, top)
-                return self._frame(block, place, top, chart_height(block, place.width))
+                top = self._frame(block, place, top, chart_height(block, place.width))
+                return self._chart_ends(block, place, top) if block.ends else top
             case Chart():
                 (place,) = self._places([block], span) if span is self.page else [span]
                 place = span if is_cramped(block, place.width) else place
@@ -256,6 +257,11 @@ class _SheetLayout:
         if block.note != "":
             top = self.canvas.line(top, Item(span, block.note, SMALL.but(valign="top")))
         return top
+
+    def _chart_ends(self, chart: Chart, span: Span, top: Edge) -> Edge:
+        halves = span.split([span.units // 2, span.units - span.units // 2])
+        styles = SMALL.but(indent=1), SMALL.but(align="right", indent=3)
+        return self.canvas.line(top, *map(Item, halves, chart.ends, styles))
 
     def _bar_groups(self, group: BarGroups, span: Span, top: Edge) -> Edge:
         width = span.width // 2
@@ -303,6 +309,10 @@ class _SheetLayout:
             scale = (span.width + _BLOCK_GAP) / sum(claims)
             lefts = [span.left + round(scale * total) for total in accumulate(claims, initial=0)]
             return [Span(left, right - _BLOCK_GAP) for left, right in pairwise(lefts[: len(blocks) + 1])]
+        if len(blocks) == 2 and all(has_heading_in_cells(next(leaves([block]), block)) for block in blocks):
+            first, second = span.split([span.units // 2, span.units - span.units // 2])
+            if not any(_holds(block, ReportTable | Fields | Matrix) for block in blocks):
+                return [first._replace(right=first.right - _NEIGHBOUR_GAP), second]
         units, has_room = self._share(blocks, span.units)
         places, left, last = [], span.left, len(blocks) - 1
         for at, (block, count, gap) in enumerate(zip(blocks, units, [*_gaps(blocks), False], strict=True)):

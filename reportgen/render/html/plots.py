@@ -250,8 +250,8 @@ def _without_ticks(scale: AxisScale, values: list[float]) -> AxisScale:
 def _with_categories(drawn: Plot, chart: Chart) -> Plot:
     frame = drawn.frame
     labels = chart.categories
-    if chart.plain and len(labels) > 3 and not "".join(labels[1:-1]).strip():
-        return replace(drawn, slot=50, ends=(labels[0], labels[-1]))
+    if chart.ends:
+        return replace(drawn, slot=50, ends=chart.ends)
     slot = 1 / max(len(labels), 1)
     each = slot * (frame.width - 2 * _INSET) / UNITS
     slant = 0.0

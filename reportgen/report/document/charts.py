@@ -70,6 +70,12 @@ class Chart(Block):
         columns = [series.x for series in self.series[:1]]
         return [x.format_at(row).show(value) for x in columns for row, value in enumerate(x.values)]
 
+    @property
+    def ends(self) -> tuple[str, ...]:
+        """The first and last categories of plain columns, if those between them have no names."""
+        names = self.categories if self.plain and isinstance(self, ColumnChart) else []
+        return (names[0], names[-1]) if len(names) > 3 and not "".join(names[1:-1]).strip() else ()
+
 
 class XYChart(Chart):
     """Lines and marked points over two number axes."""

@@ -6,8 +6,8 @@ from io import BytesIO
 
 from PIL import Image
 
-from reportgen import document as d
 from reportgen.language.numbers import COUNT, P_VALUE, PERCENT, TEXT, TWO_PLACES, WHOLE_PERCENT, Format
+from reportgen.report import document as d
 from reportgen.report.formula.functions import EXACT, IF, ISNUMBER, SUM, how_many, ratio, shown, words
 
 MONEY = Format(0, prefix="$")
@@ -109,7 +109,7 @@ def _summary(deciles, word):
     heat = [d.Vector("", ["A", word]), *(d.Vector(n, [1.0, -0.4], TWO_PLACES) for n in ("A", word))]
     beside = d.Stack([d.ReportTable("Correlations", heat, heat=True), d.Paragraph(word, small=True)])
     blocks = [d.Callout("Fit for use", word, "good"), d.KeyFigures(figures), d.Row([columns, beside])]
-    blocks += [d.Heading(word), d.Paragraph(word), d.Contents(), d.SignOff([word, "Owner"])]
+    blocks += [d.Heading(word), d.Paragraph(word), d.ContentsList(), d.SignOff([word, "Owner"])]
     return section_of(
         *blocks, d.Paragraph("For the pages alone", only="summary"), name="Summary", finding=word
     )

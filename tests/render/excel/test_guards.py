@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from xlsxwriter import Workbook
 
-from reportgen import document as d
 from reportgen.language.numbers import COUNT, TEXT
 from reportgen.render.excel import Unwritable, workbook_bytes
 from reportgen.render.excel.guards import succeeded
+from reportgen.report import document as d
 from reportgen.report.formula.functions import IF, SUM, words
 from tests.render.excel.documents import document_of, section_of, single_sheet
 from tests.render.excel.recalculation import named, opened
@@ -95,8 +95,7 @@ def test_text_too_long_for_a_cell_is_cut_short(character, kept):
     assert named(book, "Text").value == named(book, "Copy").value == character * kept + "…"
 
 
-@pytest.mark.filterwarnings("ignore")
-def test_a_warning_from_xlsxwriter():
+def test_more_series_than_a_chart_holds():
     column = d.Vector("Rate", [0.5])
     refused("number of series", d.ReportTable("", [column]), chart_of(column, count=256))
 

@@ -3,12 +3,12 @@ from itertools import combinations
 import pytest
 from openpyxl.worksheet.cell_range import CellRange
 
-from reportgen import document as d
 from reportgen.language.numbers import COUNT, P_VALUE, PERCENT, TEXT
 from reportgen.render.excel import workbook_bytes
 from reportgen.render.excel.chart_geometry import bar_step, category_labels
 from reportgen.render.excel.measure import line_count, text_width
 from reportgen.render.excel.styles import BODY
+from reportgen.report import document as d
 from reportgen.report.formula.functions import IF
 from tests.render.excel.documents import document_of, effects, every_block, listing, single_sheet
 from tests.render.excel.limits import limits_passed

@@ -10,9 +10,9 @@ from xml.etree import ElementTree
 import pytest
 from openpyxl.utils.escape import unescape
 
-from reportgen import document as d
 from reportgen.language.numbers import COUNT, TEXT, TWO_PLACES
 from reportgen.render.excel import workbook_bytes
+from reportgen.report import document as d
 from reportgen.report.formula.expressions import Call
 from reportgen.report.formula.functions import shown, words
 from reportgen.utils.text import printable

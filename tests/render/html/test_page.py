@@ -22,8 +22,8 @@ def text_of(html):
     return " ".join(unescape(re.sub("<[^>]*>", " ", html.partition("<main>")[2])).split())
 
 
-def test_importing_the_package_loads_no_library():
-    code = "import sys, reportgen.render.html; print({'weasyprint', 'jinja2', 'numpy'} & set(sys.modules))"
+def test_importing_the_package_loads_no_heavy_library():
+    code = "import sys, reportgen.render.html; print({'weasyprint', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

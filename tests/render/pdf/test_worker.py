@@ -95,7 +95,7 @@ def test_bookmarks_and_contents_lead_to_the_chapters(pdf):
     listed = file.pages[0].extract_text(extraction_mode="layout")
     for name, page in list(starts.items())[1:]:
         assert f"{name} of Who" in texts[page]
-        assert re.search(rf"{name}\s+in brief\s+{page + 1}\b", listed)
+        assert re.search(rf"{name}\s*,\s+page\s+{page + 1}\b", listed)
 
 
 def test_a_long_table_repeats_its_header(pdf):
@@ -106,7 +106,7 @@ def test_a_long_table_repeats_its_header(pdf):
 def test_a_crowded_first_section_still_takes_one_letter_page(engine):
     crowded = printed(report(theme=Theme(paper="Letter"), warnings=7))
     first, second, *_ = pages(crowded)
-    assert first.count("Warning") == 7 and "Contents" in first and second.startswith("1 Drivers")
+    assert first.count("Warning") == 7 and "Audit" in first and second.startswith("1 Drivers")
     assert list(reader(crowded).pages[0].mediabox) == [0, 0, 612, 792]
 
 

@@ -1,0 +1,46 @@
+"""XlsxWriter's charts, with labels that stay on one line. It has no option for that.
+
+LibreOffice otherwise wraps a label at a fifth of the chart's height, which breaks a number on a low chart.
+"""
+
+from typing import Any
+
+from xlsxwriter.chart import Chart
+from xlsxwriter.chart_bar import ChartBar
+from xlsxwriter.chart_column import ChartColumn
+from xlsxwriter.chart_line import ChartLine
+from xlsxwriter.chart_scatter import ChartScatter
+
+
+class _OneLineLabels(Chart):  # type: ignore[misc]
+    _is_in_labels = False
+
+    def _write_d_lbls(self, labels: Any) -> None:
+        self._is_in_labels = True
+        super()._write_d_lbls(labels)
+        self._is_in_labels = False
+
+    def _write_a_body_pr(self, *arguments: Any) -> None:
+        if self._is_in_labels:
+            self._xml_empty_tag("a:bodyPr", [("wrap", "none")])
+        else:
+            super()._write_a_body_pr(*arguments)
+
+
+_KINDS = {
+    kind: type(base.__name__, (_OneLineLabels, base), {})
+    for kind, base in {
+        "bar": ChartBar,
+        "column": ChartColumn,
+        "line": ChartLine,
+        "scatter": ChartScatter,
+    }.items()
+}
+
+
+def add_chart(book: Any, kind: str, **options: str) -> Any:
+    """As `Workbook.add_chart`."""
+    chart = _KINDS[kind](options)
+    chart.embedded = True
+    book.charts.append(chart)
+    return chart
