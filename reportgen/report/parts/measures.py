@@ -50,7 +50,11 @@ def _of_ranking(context: Context) -> list[_Measure]:
         _Measure("rows", capitalised(context.cases), COUNT, lambda found: found.rows),
         _Measure("events", capitalised(context.events), COUNT, lambda found: found.events),
         _Measure(
-            "auc", tr("AUC"), THREE_PLACES, lambda found: found.auc, tr("0.5 is chance, and 1 is perfect")
+            "auc",
+            tr("AUC"),
+            THREE_PLACES,
+            lambda found: found.auc,
+            tr("{half} is chance, and 1 is perfect", half=plain(0.5)),
         ),
         _Measure("ks", tr("KS"), PERCENT, lambda found: found.ks, tr("The widest gap between the outcomes")),
     ]

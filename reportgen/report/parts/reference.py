@@ -122,7 +122,8 @@ def glossary(context: Context) -> dict[str, str]:
         tr("Gain"): tr("The share of all {events} that the top of the list holds.", events=words.events),
         tr("Lift"): tr("How many times as many the top of the list holds as a random pick of the same size."),
         tr("AUC"): tr(
-            "How often two rows with different outcomes are put in the right order. 0.5 is chance; 1 is perfect."
+            "How often two rows with different outcomes are put in the right order. {half} is chance; 1 is perfect.",
+            half=plain(0.5),
         ),
         tr("KS"): tr(
             "The widest gap between the shares of the two outcomes found while working down the list."

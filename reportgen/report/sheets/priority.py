@@ -114,7 +114,7 @@ def _finding(context: Context) -> tuple[Operand, str]:
         )
     if plan.control:
         finding = tr(
-            "Of the {cases} listed here, {action} the {n} marked Yes. Leave the control group alone.",
+            "Of the {cases} on the list, {action} the {n} marked Yes. Leave the control group alone.",
             cases=total,
             action=context.action,
             n=COUNT.show(plan.contacts),

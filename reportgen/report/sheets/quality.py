@@ -222,7 +222,8 @@ def _roc_chart(context: Context) -> XYChart:
     return XYChart(
         tr("ROC: catches against false alarms"),
         tr(
-            "The ROC curve. The area under it is {auc}; pure chance would give 0.50.",
+            "The ROC curve. The area under it is {auc}; pure chance would give {half}.",
+            half=TWO_PLACES.show(0.5),
             auc=TWO_PLACES.show(context.figures.main.auc),
         ),
         curves.share_axis(tr("Share of the rest flagged")),
