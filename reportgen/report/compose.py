@@ -1,7 +1,13 @@
-"""Which sheets a report has, and in what order."""
+"""Which sheets a report has, in what order, and which of them are chapters of the PDF and the HTML."""
 
-from reportgen.language.messages import listed
-from reportgen.report.document import Document, Theme
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from reportgen.language.messages import listed, tr, tr_plural
+from reportgen.language.numbers import day
+from reportgen.report.document import Document, Section, Theme
+from reportgen.report.first_pages import first_page
+from reportgen.report.first_pages.kinds import Kind, default_title, kind_of
 from reportgen.report.parts.context import Context
 from reportgen.report.parts.workings import workings
 from reportgen.report.sheets import (
@@ -12,7 +18,6 @@ from reportgen.report.sheets import (
     deciles,
     drift,
     drivers,
-    effect,
     model,
     periods,
     plan,
@@ -21,52 +26,77 @@ from reportgen.report.sheets import (
     scorecard,
     scores,
     strategy,
-    summary,
 )
 from reportgen.results import Run
 from reportgen.utils.text import clip
 
-# In the reader's order. Each gives None where the run has nothing for it.
-_SHEETS = (
-    summary,
-    plan,
-    strategy,
-    priority,
-    scorecard,
-    drift,
-    periods,
-    drivers,
-    deciles,
-    cutoffs,
-    quality,
-    model,
-    calculator,
-    data,
-    audit,
-    scores,
-)
-_FOLLOW_UP = (effect, quality, data, audit)
-_TITLES = {
-    "follow-up": "Did the campaign work?",
-    "build": "Predicting {}",
-    "score": "New scores for {}",
-    "evaluate": "How well the scores predict {}",
-}
+Sheet = Callable[[Context], Section | None]  # None where the run has nothing for it
+
+
+@dataclass(frozen=True)
+class _Outline:
+    """The sheets after the Summary, in order."""
+
+    reader: tuple[Sheet, ...]
+    analyst: tuple[Sheet, ...]
+    workbook: tuple[Sheet, ...] = ()  # no chapter, but there to type in
+    record: tuple[Sheet, ...] = (data.section, audit.section, scores.section)  # closes the analyst's part
+
+
+_FINDINGS = (scorecard.section, drivers.section, deciles.section, cutoffs.section, periods.section)
+_TESTS = (quality.section, model.section, calculator.section)
+
+
+def _outline(context: Context, kind: Kind) -> _Outline:
+    if kind == "follow-up":
+        return _Outline((), (quality.section,), record=(data.section, audit.section))
+    action = (plan.section, strategy.section, priority.section)
+    if kind in ("drivers", "outside scores"):
+        return _Outline((*_FINDINGS, priority.section), _TESTS, (plan.section,))
+    if not context.scored:
+        return _Outline((*action, *_FINDINGS), _TESTS)
+    measures = (deciles.section, cutoffs.section)
+    if kind == "monitoring":
+        reader = (periods.section, strategy.section, deciles.section, priority.section)
+        return _Outline(reader, (drift.section, *_TESTS), (cutoffs.section, plan.section))
+    if kind == "forecast":
+        return _Outline((priority.section, periods.section), (drift.section, *_TESTS), (plan.section,))
+    return _Outline((*action, periods.section), (drift.section, *_TESTS), measures)
 
 
 def compose(run: Run) -> Document:
-    context, settings = Context(run), run.settings
-    sections = [
-        section
-        for sheet in (_FOLLOW_UP if context.followed else _SHEETS)
-        if (section := sheet.section(context))
-    ]
-    files = listed(list(dict.fromkeys(clip(source.file, 50) for source in run.sources)), 3)
+    context = Context(run)
+    settings = run.settings
+    kind = kind_of(run)
+    sections = [first_page(context, kind), *_chapters(context, kind)]
     return Document(
-        title=clip(settings.title or _TITLES[run.job].format(run.figures.nouns.events or context.event), 120),
-        subtitle=f"From {files}, {run.figures.rows.read:,} rows · {run.created.day} {run.created:%B %Y}",
+        title=clip(settings.title or default_title(context, kind), 120),
+        subtitle=f"{_source(context)} · {day(run.created)}",
         run_id=run.run_id,
         created=run.created,
         theme=Theme(settings.colour, settings.logo, settings.paper),
-        sections=[*sections, workings(sections)],
+        sections=[*sections, replace(workings(sections), hidden=True)],
     )
+
+
+def _chapters(context: Context, kind: Kind) -> list[Section]:
+    outline = _outline(context, kind)
+    sections = []
+    for sheet in (*outline.reader, *outline.analyst, *outline.workbook, *outline.record):
+        if (section := sheet(context)) is None:
+            continue
+        section = replace(section, part="reader" if sheet in outline.reader else "analyst")
+        if sheet in outline.workbook:
+            section = replace(section, only="workbook")
+        if sheet is plan.section and kind != "campaign":
+            section = replace(section, about=tr("A calculator, should you plan a campaign"))
+        sections.append(section)
+    return sections
+
+
+def _source(context: Context) -> str:
+    figures = context.figures
+    files = listed(list(dict.fromkeys(clip(source.file, 50) for source in context.run.sources)), 3)
+    if figures.data.is_counted or figures.data.repeats:  # a row is then not a case
+        return tr_plural("{n} row in {files}", "{n} rows in {files}", figures.rows.read, files=files)
+    return tr("{cases} in {files}", cases=context.words.count(figures.rows.read), files=files)

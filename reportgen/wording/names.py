@@ -1,55 +1,29 @@
 """Columns and outcomes as words: InternetService is internet service, and Churn = Yes is churn."""
 
 import re
+from dataclasses import dataclass
 
 from reportgen.language.messages import tr, tr_noop
 from reportgen.model.stored import Target
 from reportgen.prepare.yes_and_no import NO, YES
 from reportgen.utils.text import clip, fold, name_words
 
-_HUMPS = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+# A lone small letter before a capital is no word: iPhone, mmHg and McDonald stay whole.
+_HUMPS = re.compile(
+    r"(?<=[a-z]{3})(?=[A-Z])|(?<=[A-Z][a-z]{2})(?=[A-Z])|(?<=[A-Z][a-bd-z])(?=[A-Z][a-z])"
+    r"|(?<=\b(?:is|no|id))(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})"
+)
 _JOINERS = re.compile(r"_+|(?<=[^\W\d]{2})\.(?=[^\W\d])")
-_SHORT_WORDS = {
-    "age",
-    "sex",
-    "job",
-    "pay",
-    "loan",
-    "rate",
-    "type",
-    "term",
-    "year",
-    "days",
-    "debt",
-    "bill",
-    "of",
-    "to",
-}
-
-# The usual names of an outcome, each under the noun that a sentence needs.
-_NOUNS = {
-    tr_noop("churn"): "churn churned",
-    tr_noop("default"): "default defaulted",
-    tr_noop("attrition"): "attrition",
-    tr_noop("fraud"): "fraud fraudulent",
-    tr_noop("conversion"): "conversion converted convert",
-    tr_noop("response"): "response responded",
-    tr_noop("purchase"): "purchase purchased bought",
-    tr_noop("cancellation"): "cancellation cancelled canceled cancel",
-    tr_noop("renewal"): "renewal renewed",
-    tr_noop("survival"): "survival survived",
-    tr_noop("death"): "death died dead",
-    tr_noop("admission"): "admission admit admitted",
-    tr_noop("approval"): "approval approved",
-    tr_noop("departure"): "left exited",
-    tr_noop("dropout"): "dropout",
-    tr_noop("readmission"): "readmission readmitted",
-    tr_noop("failure"): "failure failed",
-}
-_NOUN_OF = {word: noun for noun, words in _NOUNS.items() for word in words.split()}
-_FILLERS = {"is", "has", "had", "did", "was", "flag", "value", "label", "status", "ind", "indicator", "yn"}
-_WHEN = {"next", "month", "year", "payment", "customer"}
-_SAYS_NOTHING = {"y", "target", "outcome", "class", "result", "event", "dv", "dependent"}
+_ACRONYMS = name_words(
+    "id bmi gpa gre iq ltv clv cltv dti fico nps crm sms tv vip atm url hdl ldl sbp hiv usd eur gbp"
+)
+_SHORTENED = {"amt": "amount", "amnt": "amount", "acct": "account", "avg": "average", "qty": "quantity"}
+# A lone word in capitals may be an acronym. It is taken for a word only if it is one of these, or ends like one.
+_WORDS = name_words(
+    "age sex job pay loan rate type term year days debt bill amount value reason region income tenure price city "
+    "state grade score balance status plan gender month contract product channel"
+)
+_WORD_ENDING = re.compile(r"..(tion|sion|ment|ing|[ae]nce|[aeo]ry|ity|ure|ness|ship)s?$")
 
 
 def as_words(name: str) -> str:
@@ -57,54 +31,107 @@ def as_words(name: str) -> str:
     parts = _HUMPS.sub(" ", _JOINERS.sub(" ", name)).split()
     if not parts:
         return name
-    is_shouted = name.isupper()
-    is_titled = all(part[0].isupper() or not part[0].isalpha() or len(part) < 4 for part in parts)
-    if not (is_shouted or is_titled):  # Sales in France
-        return " ".join([_lowered(parts[0], is_shouted), *parts[1:]])
-    return " ".join(_lowered(part, is_shouted) for part in parts)
+    if name.isupper():
+        word = parts[0].lower()
+        if len(parts) == 1 and word not in _WORDS and not _WORD_ENDING.search(word):
+            return parts[0]
+        parts = [part if len(part) == 1 else part.lower() for part in parts]
+    # Among words that were typed in small letters, a capital marks a name: Sales in France.
+    is_prose = " " in name and any(part.islower() and (len(part) > 3 or part == "in") for part in parts)
+    return " ".join(
+        part if is_prose and at and part.istitle() else _plain(part) for at, part in enumerate(parts)
+    )
 
 
-def _lowered(word: str, is_shouted: bool) -> str:
-    if not word.isalpha() or len(word) == 1:
-        return word
-    if word.istitle() or (is_shouted and (word.lower() in _SHORT_WORDS or _is_pronounceable(word))):
-        return word.lower()
+def _plain(word: str) -> str:
+    small = word.lower()
+    if small in _ACRONYMS:
+        return word.upper()
+    if word.isalpha() and len(word) > 1 and (word.istitle() or word.islower()):
+        return _SHORTENED.get(small, small)
     return word
 
 
-def _is_pronounceable(word: str) -> bool:
-    """DURATION is a word in capitals; CLTV, BMI and DEBTINC are not."""
-    vowels = sum(letter in "AEIOU" for letter in word)
-    return len(word) > 4 and vowels >= len(word) / 3 and not re.search("[^AEIOUY]{4}", word)
+@dataclass(frozen=True)
+class Noun:
+    """An outcome that has a name of its own. The texts are messages."""
+
+    outcome: str
+    events: str | None = None  # None where it cannot be counted: cases of churn
+
+
+# The usual names of an outcome, each under the noun that a sentence needs.
+_NOUNS = {
+    Noun(tr_noop("churn")): "churn churned",
+    Noun(tr_noop("attrition")): "attrition",
+    Noun(tr_noop("fraud")): "fraud fraudulent",
+    Noun(tr_noop("default"), tr_noop("defaults")): "default defaulted",
+    Noun(tr_noop("conversion"), tr_noop("conversions")): "conversion converted convert",
+    Noun(tr_noop("response"), tr_noop("responses")): "response responded",
+    Noun(tr_noop("purchase"), tr_noop("purchases")): "purchase purchased bought",
+    Noun(tr_noop("cancellation"), tr_noop("cancellations")): "cancellation cancelled canceled cancel",
+    Noun(tr_noop("renewal"), tr_noop("renewals")): "renewal renewed",
+    Noun(tr_noop("survival"), tr_noop("survivors")): "survival survived",
+    Noun(tr_noop("death"), tr_noop("deaths")): "death died dead",
+    Noun(tr_noop("admission"), tr_noop("admissions")): "admission admit admitted",
+    Noun(tr_noop("approval"), tr_noop("approvals")): "approval approved",
+    Noun(tr_noop("departure"), tr_noop("departures")): "left exited",
+    Noun(tr_noop("dropout"), tr_noop("dropouts")): "dropout",
+    Noun(tr_noop("readmission"), tr_noop("readmissions")): "readmission readmitted",
+    Noun(tr_noop("failure"), tr_noop("failures")): "failure failed",
+}
+_NOUN_OF = {word: noun for noun, words in _NOUNS.items() for word in words.split()}
+# An outcome named by an adjective is spoken of in the plural, as an event noun is.
+_PLURALS = {
+    "bad": tr_noop("bad outcomes"),
+    "poor": tr_noop("poor outcomes"),
+    "good": tr_noop("good outcomes"),
+}
+_FILLERS = {"is", "has", "had", "did", "was", "flag", "value", "label", "status", "ind", "indicator", "yn"}
+_WHEN = {"next", "month", "year", "payment", "customer"}
+_SAYS_NOTHING = {"y", "target", "outcome", "class", "result", "event", "dv", "dependent", "low", "high"}
 
 
 def is_plain_yes(target: Target) -> bool:
     return not target.other_events and fold(target.event) in YES
 
 
+def _key_word(target: Target, column: str) -> str | None:
+    """The one word that names the outcome: the column's where the event is a plain yes, and else the value's."""
+    words = name_words(column if is_plain_yes(target) else target.event)
+    core = [word for word in words if word not in _FILLERS | _WHEN]
+    return core[0] if len(core) == 1 and not target.other_events else None
+
+
 def outcome_noun(target: Target, column: str) -> str | None:
     """Such as churn. `column` is the target's name, or the label that the user gave it."""
-    told = target.column != column
-    words = [
-        word for word in name_words(column if is_plain_yes(target) else target.event) if word not in _FILLERS
-    ]
-    core = [word for word in words if word not in _WHEN]
-    if len(core) == 1 and core[0] in _NOUN_OF and not target.other_events:
-        return tr(_NOUN_OF[core[0]])
-    return as_words(column) if told and is_plain_yes(target) else None
+    if noun := _NOUN_OF.get(_key_word(target, column) or ""):
+        return tr(noun.outcome)
+    return as_words(column) if target.column != column and is_plain_yes(target) else None
+
+
+def counted_noun(target: Target, column: str) -> str | None:
+    """Such as defaults, where the outcome's noun has a plural."""
+    noun = _NOUN_OF.get(_key_word(target, column) or "")
+    return tr(noun.events) if noun and noun.events else None
+
+
+def outcome_plural(target: Target, column: str) -> str | None:
+    """Such as bad outcomes, for BAD = 1."""
+    plural = _PLURALS.get(_key_word(target, column) or "")
+    return tr(plural) if plural else None
 
 
 def outcome_name(target: Target, column: str) -> str | None:
     """What to put in quotes where there is no noun: the column, the value, or both. None if neither says anything."""
-    is_nameless = all(word in _SAYS_NOTHING | _FILLERS for word in name_words(column))
     values = tr(" or ").join(clip(value, 30) for value in target.events)
-    is_worded = all(
-        len(name_words(value)) and len(value) > 2 and fold(value) not in (*YES, *NO)
-        for value in target.events
-    )
-    if is_worded:
+    if all(
+        name_words(value) and len(value) > 2 and fold(value) not in (*YES, *NO) for value in target.events
+    ):
         return clip(values, 60)
-    if is_nameless:
+    if all(word in _SAYS_NOTHING | _FILLERS for word in name_words(column)):
         return None
     name = clip(_JOINERS.sub(" ", column), 40)
-    return name if is_plain_yes(target) else f"{name}: {values}"
+    if is_plain_yes(target):
+        return name
+    return tr("{column}: {value}", column=name, value=values) if name_words(values) else None

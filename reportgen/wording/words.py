@@ -1,5 +1,6 @@
 """What one report calls its columns, its cases and its outcome."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ from reportgen.language.messages import capitalised, listed, tr, tr_noop, worded
 from reportgen.language.numbers import COUNT
 from reportgen.results import Figures
 from reportgen.utils.text import clip, tidy
-from reportgen.wording.names import as_words, outcome_name, outcome_noun
+from reportgen.wording.names import as_words, counted_noun, outcome_name, outcome_noun, outcome_plural
 
 # The nouns that we choose ourselves. Any other is the user's, and stays as it is.
 _OUR_NOUNS = {
@@ -42,11 +43,22 @@ class Words:
 
     def label(self, column: str) -> str:
         """For a heading or a table: Internet service."""
-        return clip(self.figures.labels.get(column) or capitalised(as_words(column)))
+        return clip(self.figures.labels.get(column) or capitalised(self._in_words(column)))
 
     def within(self, column: str) -> str:
         """For the middle of a sentence: internet service."""
-        return clip(as_words(self.figures.labels.get(column) or column))
+        label = self.figures.labels.get(column)
+        return clip(as_words(label) if label else self._in_words(column))
+
+    def _in_words(self, column: str) -> str:
+        words = as_words(worded(column))
+        return column if words.lower() in self._ambiguous else words
+
+    @cached_property
+    def _ambiguous(self) -> set[str]:
+        """Words that two columns would share, as loan_amt and LoanAmount would."""
+        counts = Counter(as_words(column.name).lower() for column in self.figures.columns)
+        return {words for words, count in counts.items() if count > 1}
 
     @property
     def case(self) -> str:
@@ -69,20 +81,20 @@ class Words:
     @cached_property
     def outcome(self) -> str:
         """After "about", "of" or "drives": churn; “Charged Off”; the outcome; cancellations."""
-        return self.figures.nouns.events or self._noun or self._quoted or tr("the outcome")
+        return self._plural or self._noun or self._quoted or tr("the outcome")
 
     @cached_property
     def rate(self) -> str:
         """After "the": churn rate; “Charged Off” rate; outcome rate; rate of cancellations."""
-        if events := self.figures.nouns.events:
+        if events := self._plural:
             return tr("rate of {events}", events=events)
         name = self._noun or self._quoted
         return tr("{outcome} rate", outcome=name) if name else tr("outcome rate")
 
     @cached_property
     def events(self) -> str:
-        """After a number: cases of churn; “Charged Off” cases; positive cases; cancellations."""
-        if events := self.figures.nouns.events:
+        """After a number: cases of churn, or defaults; “Charged Off” cases; positive cases; cancellations."""
+        if events := self._plural or counted_noun(self.figures.target, self._column):
             return events
         if self._noun:
             return tr("cases of {outcome}", outcome=self._noun)
@@ -91,13 +103,13 @@ class Words:
     @cached_property
     def event(self) -> str:
         """As a heading or in a legend: Churn; Charged Off; Positive; Cancellations."""
-        return capitalised(self.figures.nouns.events or self._noun or self._name or tr("Positive"))
+        return capitalised(self._plural or self._noun or self._name or tr("Positive"))
 
     @cached_property
     def non_event(self) -> str:
         """Beside that: No churn; Fully Paid; Negative; Others."""
         target = self.figures.target
-        if self.figures.nouns.events:
+        if self._plural:
             return tr("Others")
         if self._noun:
             return tr("No {outcome}", outcome=self._noun)
@@ -116,14 +128,37 @@ class Words:
         return f"{column} = {clip(values, 60)}"
 
     @property
-    def _noun(self) -> str | None:
+    def explanation(self) -> str:
+        """A sentence that says what "the outcome" is, where it has no name. Otherwise empty."""
+        if self._plural or self._noun or self._name:
+            return ""
         target = self.figures.target
-        return outcome_noun(target, self.figures.labels.get(target.column, target.column))
+        column = clip(self.name(target.column), 40)
+        if self.figures.data.meaning.trials:
+            return tr("The outcome is counted in the column “{column}”.", column=column)
+        values = tr(" or ").join(tr("“{name}”", name=clip(value, 30)) for value in target.events)
+        return tr(
+            "Here the outcome is {values} in the column “{column}”, and a positive case is one that has it.",
+            values=clip(values, 60),
+            column=column,
+        )
+
+    @property
+    def _column(self) -> str:
+        column = self.figures.target.column
+        return self.figures.labels.get(column, column)
+
+    @property
+    def _plural(self) -> str | None:
+        return self.figures.nouns.events or outcome_plural(self.figures.target, self._column)
+
+    @property
+    def _noun(self) -> str | None:
+        return outcome_noun(self.figures.target, self._column)
 
     @property
     def _name(self) -> str | None:
-        target = self.figures.target
-        return outcome_name(target, self.figures.labels.get(target.column, target.column))
+        return outcome_name(self.figures.target, self._column)
 
     @property
     def _quoted(self) -> str | None:

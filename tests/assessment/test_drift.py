@@ -8,7 +8,7 @@ import pytest
 
 import reportgen
 from reportgen.cli import printout
-from reportgen.report.document import value_of
+from reportgen.report.document import KeyFigures
 from tests.support.loans import CARD, loans
 from tests.support.samples import message, quick, section, statuses
 
@@ -103,6 +103,7 @@ def test_the_approval_rate_says_whom_it_is_of(card, whole_card):
     among = "the 150 loans"
     for model in (whole_card, card):
         report = reportgen.score(model, stacked(OLD, ALIKE))
-        assert among in value_of(section(report, "Summary").finding)
+        figures = next(block for block in section(report, "Summary").blocks if isinstance(block, KeyFigures))
+        assert among in figures.figures[0].label
         printed = "\n".join(printout.lines(report.run, Path()))
         assert among in printed and "150 new, 3,000 from the model's build" in printed

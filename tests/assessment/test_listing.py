@@ -68,7 +68,7 @@ def test_a_lending_rule_is_priced_by_whom_it_approves():
 def test_the_summary_gives_a_profit_beside_the_success_rate_that_it_assumes(plain):
     blocks = section(reportgen.score(plain, OPEN, **BY_VALUE), "Summary").blocks
     said = [value_of(block.text) for block in blocks if isinstance(block, Paragraph) and block.only is None]
-    assert any("success rate of 25.0%, and 2 × Spend" in text for text in said)
+    assert any("success rate of 25%" in text and "2 × spend" in text for text in said)
 
 
 def test_branches_that_are_held_out_together_leave_each_customer_on_the_list():

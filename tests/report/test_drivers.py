@@ -5,11 +5,9 @@ import pandas as pd
 import pytest
 
 from reportgen.fitting.pictures import shown_cuts
-from reportgen.language.numbers import PERCENT, percent
+from reportgen.language.numbers import PERCENT
 from reportgen.metrics.ranking import Ranking
-from reportgen.report.document import ReportTable
-from reportgen.report.parts.context import Context
-from reportgen.report.parts.top_drivers import top_drivers
+from reportgen.report.document import BarGroups, ReportTable, leaves
 from tests.support.samples import quick, section, term, with_outcome
 
 ROWS = 6000
@@ -100,9 +98,11 @@ def grades():
 
 
 def test_the_summary_names_a_small_group_that_is_clearly_worst(grades):
-    rates = {group["label"]: percent(group["rate"]) for group in driver(grades, "Grade")["groups"]}
-    _, more, less = top_drivers(Context(grades.run), grades.run.figures).columns
-    assert (more.values[0], less.values[0]) == (f"D ({rates['D']}), C ({rates['C']})", f"A ({rates['A']})")
+    rates = {group["label"]: group["rate"] for group in driver(grades, "Grade")["groups"]}
+    groups = next(b for b in leaves(section(grades, "Summary").blocks) if isinstance(b, BarGroups))
+    (bars,) = groups.charts[0].series
+    assert (bars.x.values[0], bars.y.values[0]) == ("D", pytest.approx(rates["D"]))
+    assert "E" not in bars.x.values
 
 
 def test_a_group_says_which_other_cases_it_took_in(grades):

@@ -23,7 +23,7 @@ def test_a_chart_draws_only_the_first_dozen_scores():
     table = customers(300)
     scores = {f"Score {number}": table.Spend - number * table.Months for number in range(14)}
     report = reportgen.evaluate(table.assign(**scores), "Left", list(scores))
-    chart = next(block for block in leaves(section(report, "Summary").blocks) if isinstance(block, XYChart))
+    chart = next(block for block in leaves(section(report, "Deciles").blocks) if isinstance(block, XYChart))
     assert sum(series.name in scores for series in chart.series) == 12
 
 

@@ -7,36 +7,58 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from reportgen.assessment.assess import unpriced
 from reportgen.assessment.checks import reason, run_checks
 from reportgen.config.settings import Settings
-from reportgen.language.numbers import Format, money
+from reportgen.language.messages import tr, tr_noop, worded
+from reportgen.language.numbers import COUNT, Format, money
 from reportgen.metrics.ranking import Ranking
 from reportgen.report.document import Operand
-from reportgen.results import Applied, Built, Evaluated, Finding, FollowedUp, Run, Scored
+from reportgen.results import Applied, Basis, Built, Evaluated, Finding, FollowedUp, Run, Scored
 from reportgen.wording.words import Words
 
 Arguments = ParamSpec("Arguments")
 Part = TypeVar("Part")
 
+_JUDGED_CASES: dict[Basis, tuple[str, str]] = {
+    "test": (tr_noop("{n} test {cases}"), tr_noop("{n} test {cases} (weighted)")),
+    "folds": (tr_noop("{n} {cases} (held out in turn)"), tr_noop("{n} {cases} (held out in turn, weighted)")),
+    "train": (
+        tr_noop("{n} training {cases} (in-sample)"),
+        tr_noop("{n} training {cases} (in-sample, weighted)"),
+    ),
+    "new": (
+        tr_noop("{n} new {cases} with an outcome"),
+        tr_noop("{n} new {cases} with an outcome (weighted)"),
+    ),
+    "outside": (tr_noop("{n} {cases}"), tr_noop("{n} {cases} (weighted)")),
+}
+
 
 class Context:
     def __init__(self, run: Run) -> None:
-        self.run, self.figures, self.settings = run, run.figures, run.settings
+        self.run = run
+        self.figures = run.figures
+        self.settings = run.settings
         self.built = run.figures if isinstance(run.figures, Built) else None
         self.scored = run.figures if isinstance(run.figures, Scored) else None
         self.evaluated = run.figures if isinstance(run.figures, Evaluated) else None
-        self.words = words = Words(run.figures)
-        self.event, self.non_event, self.label = words.event, words.non_event, words.label
-        self.case, self.cases, self.events = words.case, words.cases, words.events
-        self.outcome = words.outcome
-        self.findings = run_checks(run.figures)  # again, in the report's language
         self.followed = run.figures if isinstance(run.figures, FollowedUp) else None
         self.applied = run.figures if isinstance(run.figures, Applied) else None
-        self.action = words.action(run.settings.action)
+        self.findings = run_checks(run.figures)  # again, in the report's language
         self.parts: dict[Hashable, Any] = {}
 
-    def title(self, term: str) -> str:
-        """A term of the model, in the reader's words for its columns."""
+        self.words = words = Words(run.figures)
+        self.label = words.label
+        self.case = words.case
+        self.cases = words.cases
+        self.outcome = words.outcome
+        self.events = words.events
+        self.event = words.event
+        self.non_event = words.non_event
+        self.action = words.action(run.settings.action)
+
+    def title(self, term: str, naming: Callable[[str], str] | None = None) -> str:
+        """A term of the model, in the reader's words for its columns: as a heading has them, or by `naming`."""
         terms = self.run.model.variables if self.run.model else ()
-        return next(each.title(self.label) for each in terms if each.name == term)
+        return worded(next(each.title(naming or self.label) for each in terms if each.name == term))
 
     def finding(self, code: str) -> Finding:
         return next(finding for finding in self.findings if finding.code == code)
@@ -52,9 +74,9 @@ class Context:
     def sample(self, name: str) -> str:
         """A sample as a heading names it."""
         if self.evaluated:
-            return self.label(name)
-        tested = "Held-out scores" if self.figures.basis == "folds" else "Test rows"
-        return {"train": "Training rows", "test": tested, "new": "New rows"}[name]
+            return self.words.name(name)
+        tested = tr("Held-out scores") if self.figures.basis == "folds" else tr("Test rows")
+        return {"train": tr("Training rows"), "test": tested, "new": tr("New rows")}[name]
 
     @property
     def judged(self) -> str:
@@ -67,17 +89,9 @@ class Context:
     @property
     def judged_cases(self) -> str:
         """The cases that the figures were measured on, as a sentence names them."""
-        kinds = {
-            "test": "test {}",
-            "folds": "{} (held out in turn)",
-            "train": "training {} (in-sample)",
-            "new": "new {} with an outcome",
-            "outside": "{}",
-        }
-        weighted = " (weighted)" if self.figures.data.is_weighted else ""
-        return f"{self.figures.main.rows:,} {kinds[self.figures.basis].format(self.cases)}{weighted}".replace(
-            ") (", ", "
-        )
+        plain, weighted = _JUDGED_CASES[self.figures.basis]
+        message = weighted if self.figures.data.is_weighted else plain
+        return tr(message, n=COUNT.show(self.figures.main.rows), cases=self.cases)
 
     @property
     def is_probability(self) -> bool:
@@ -88,7 +102,9 @@ class Context:
         return self.run.verdict == "stop"
 
     def unless_stopped(self, finding: Operand) -> Operand:
-        return f"Do not act on these scores. {reason(self.findings)}" if self.stopped else finding
+        return (
+            " ".join([tr("Do not act on these scores."), reason(self.findings)]) if self.stopped else finding
+        )
 
 
 def shared(

@@ -1,0 +1,32 @@
+"""Page 1 and the Summary sheet. Each kind of report tells its own story, and has a file here."""
+
+from collections.abc import Callable
+
+from reportgen.report.document import Section
+from reportgen.report.first_pages import (
+    approvals,
+    campaign,
+    drivers,
+    follow_up,
+    forecast,
+    monitoring,
+    outside_scores,
+    stopped,
+)
+from reportgen.report.first_pages.kinds import Kind
+from reportgen.report.parts.context import Context
+
+_PAGES: dict[Kind, Callable[[Context], Section]] = {
+    "drivers": drivers.page,
+    "outside scores": outside_scores.page,
+    "campaign": campaign.page,
+    "approvals": approvals.page,
+    "monitoring": monitoring.page,
+    "forecast": forecast.page,
+    "follow-up": follow_up.page,
+}
+
+
+def first_page(context: Context, kind: Kind) -> Section:
+    """What a campaign did is measured without the model, so a follow-up stands even where the model has failed."""
+    return stopped.page(context) if context.stopped and kind != "follow-up" else _PAGES[kind](context)

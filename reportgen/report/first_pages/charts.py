@@ -1,0 +1,172 @@
+"""The pictures that several kinds of first page share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.fitting.drivers import Driver, Group
+from reportgen.language.messages import Label, capitalised, tr, worded
+from reportgen.language.numbers import COUNT, PERCENT, WHOLE_PERCENT, Format, share_format
+from reportgen.report.document import (
+    Axis,
+    BarChart,
+    BarGroups,
+    ColumnChart,
+    Operand,
+    Series,
+    Vector,
+    value_of,
+)
+from reportgen.report.first_pages.page import Page
+from reportgen.report.formula.functions import SUM
+from reportgen.report.parts.context import Context
+from reportgen.report.parts.decile_table import decile_table
+from reportgen.report.parts.top_drivers import strongest
+from reportgen.results import Built
+from reportgen.utils.text import clip
+
+_MOST_GROUPS = 8
+_LOWEST_GROUPS = 3  # among those
+_MOST_REASONS = 4
+_FEWEST_FOR_TENTHS = 20
+_SMALL_GROUP = 0.03  # of the rows
+
+
+def rate_format(rates: Sequence[float]) -> Format:
+    """One for a whole chart: whole percentages, unless the event is rare."""
+    if max(rates) < 0.095:
+        return share_format(max(rates))
+    return PERCENT if max(rates) < 0.3 and any(0 < rate < 0.005 for rate in rates) else WHOLE_PERCENT
+
+
+def bars(
+    page: Page,
+    title: Operand,
+    values: Sequence[tuple[str, Operand]],
+    format: Format,
+    *,
+    emphasis: int | None = None,
+    note: Operand = "",
+) -> BarChart:
+    """A few level bars with their values. All are grey but the one at `emphasis`."""
+    names = Vector(tr("Group"), [name for name, _ in values])
+    lengths = Vector(tr("Value"), [value for _, value in values], format)
+    page.table(names, lengths)
+    spoken = "; ".join(f"{name}: {format.show(value_of(value))}" for name, value in values)
+    series = Series(
+        lengths.header,
+        names,
+        lengths,
+        "bar",
+        "context" if emphasis is None else "accent",
+        emphasis=frozenset(() if emphasis is None else [emphasis]),
+        labelled=True,
+    )
+    return BarChart(title, spoken, Axis(""), Axis("", format), (series,), note=note, plain=True)
+
+
+def leading_drivers(figures: Built) -> list[Driver]:
+    """A combination is hard to read without its parts, so it leads only where no column does."""
+    found = strongest(figures.model.drivers)
+    return [driver for driver in found if driver.form != "combination"] or found
+
+
+def rates_by_group(page: Page, drivers: Sequence[Driver]) -> BarGroups:
+    format = rate_format([group.rate for driver in drivers for group in _groups(driver)])
+    return BarGroups(
+        capitalised(tr("{rate} by group", rate=page.context.words.rate)),
+        tr("These are links, not proven causes. Each must be known before the outcome."),
+        [_rates_of(page, driver, format) for driver in drivers],
+    )
+
+
+def _rates_of(page: Page, driver: Driver, format: Format) -> BarChart:
+    groups = _groups(driver)
+    title = clip(page.context.title(driver.name), 44)
+    if len(groups) < (total := sum(group.rows > 0 for group in driver.shown)):
+        title = tr(
+            "{column} ({n} of {total} groups)",
+            column=title,
+            n=COUNT.show(len(groups)),
+            total=COUNT.show(total),
+        )
+    highest = max(range(len(groups)), key=lambda at: groups[at].rate)
+    return bars(page, title, [(_name(group), group.rate) for group in groups], format, emphasis=highest)
+
+
+def _name(group: Group) -> str:
+    """The user's own values keep their spelling."""
+    return clip(capitalised(group.label) if isinstance(group.label, Label) else worded(group.label), 30)
+
+
+def _groups(driver: Driver) -> list[Group]:
+    """A number's bands in their order, and levels from the highest rate down. Of many, the two ends."""
+    groups = [group for group in driver.shown if group.rows]
+    least = _SMALL_GROUP * sum(group.rows for group in groups)
+    # The rate of a small group is mostly noise, unless the model found its effect clear.
+    sound = [group for group in groups if group.rows >= least or (group.effect and group.effect.is_clear)]
+    groups = sound if len(sound) > 1 else groups
+    by_rate = sorted(groups, key=lambda group: -group.rate)
+    if len(by_rate) > _MOST_GROUPS:
+        by_rate = by_rate[: _MOST_GROUPS - _LOWEST_GROUPS] + by_rate[-_LOWEST_GROUPS:]
+    return by_rate if driver.form == "levels" else [group for group in groups if group in by_rate]
+
+
+def commonest_reasons(page: Page, title: str, note: str) -> BarChart | None:
+    context = page.context
+    if not (reasons := context.run.priorities.commonest_reasons(context.words.label)[:_MOST_REASONS]):
+        return None
+    return bars(
+        page, title, [(clip(worded(reason), 40), part) for reason, part in reasons], WHOLE_PERCENT, note=note
+    )
+
+
+def measured_tenths(page: Page, sample: str, title: str) -> ColumnChart:
+    context = page.context
+    table = decile_table(context, sample)
+    rates = [table.rate.at(at) for at, rows in enumerate(table.rows.values) if rows]
+    note = tr("{rate} in each tenth of the tested {cases}.", rate=context.words.rate, cases=context.cases)
+    return _tenths(page, title, capitalised(note), rates, SUM(table.events.whole) / SUM(table.rows.whole))
+
+
+def expected_rates(context: Context) -> list[float]:
+    """In each tenth of the list, from its own chances."""
+    running = context.run.workings.call_list.running
+    totals = running.at(np.linspace(0, running.cases[-1], 11))
+    return list((np.diff(totals.events) / np.diff(totals.cases)).tolist())
+
+
+def expected_tenths(page: Page, title: str) -> ColumnChart | None:
+    context = page.context
+    plan = context.figures.plan
+    if plan.list_size < _FEWEST_FOR_TENTHS or not plan.event_rate:
+        return None
+    note = tr(
+        "Expected {rate} in each tenth, by score. This assumes that the past is still a good guide.",
+        rate=context.words.rate,
+    )
+    return _tenths(page, title, note, expected_rates(context), plan.event_rate)
+
+
+def _tenths(page: Page, title: str, note: str, rates: Sequence[Operand], average: Operand) -> ColumnChart:
+    """The rate in each tenth that has any rows, from the highest scores down."""
+    format = rate_format([value_of(rate) for rate in rates])
+    places = tenth_names(len(rates))
+    heights = Vector(capitalised(page.context.words.rate), list(rates), format)
+    level = Vector(tr("Average"), [average] * len(rates), PERCENT)
+    page.table(places, heights, level)
+    alt = tr(
+        "It runs from {first} among the highest scores to {last} among the lowest.",
+        first=format.show(heights.values[0]),
+        last=format.show(heights.values[-1]),
+    )
+    series = (
+        Series(heights.header, places, heights, "bar", emphasis=frozenset({0, 1}), labelled=True),
+        Series(level.header, places, level, "dashed", "context", caption=level.header),
+    )
+    return ColumnChart(title, f"{note} {alt}", Axis(""), Axis("", format, 0), series, note=note, plain=True)
+
+
+def tenth_names(size: int) -> Vector:
+    names = [tr("Highest"), *(COUNT.show(place) for place in range(2, size)), tr("Lowest")]
+    return Vector(tr("Tenth, by score"), names[:size])

@@ -1,0 +1,151 @@
+"""Later rows with outcomes: whether to keep the model, and how it does now against then."""
+
+import numpy as np
+
+from reportgen.language.messages import capitalised, tr, worded
+from reportgen.language.numbers import COUNT, PERCENT, UNDEFINED, WHOLE_PERCENT, percent
+from reportgen.report.document import Axis, ColumnChart, KeyFigures, Scalar, Section, Series, Vector, value_of
+from reportgen.report.first_pages.charts import rate_format, tenth_names
+from reportgen.report.first_pages.page import Page, figure, pictures, share
+from reportgen.report.first_pages.verdict import advice_on, verdict
+from reportgen.report.parts.context import Context
+from reportgen.report.parts.decile_table import decile_table, top_part
+from reportgen.report.parts.live_strategy import live_strategy
+from reportgen.results import Scored
+
+# The advice rests on these checks, so the headline has already told the worst of them.
+_IN_ADVICE = (
+    "still-ranks",
+    "calibration",
+    "campaign",
+    "periods",
+    "unfamiliar-values",
+    "variable-drift",
+    "score-drift",
+)
+_MOST_PERIODS = 12
+
+
+def page(context: Context) -> Section:
+    figures = context.scored
+    assert figures
+    sheet = Page(context)
+    key_figures = KeyFigures([*_at_the_cutoff(context, figures), _found_at_the_top(context, figures)])
+    then_and_now = _then_and_now(sheet, figures)
+    trend = _trend(sheet)
+    drawn = pictures(trend, then_and_now) if trend else pictures(then_and_now, _predicted_and_actual(sheet))
+    headline = advice_on(context, figures).removesuffix(".")
+    return sheet.section(headline, [*verdict(context, in_headline=_IN_ADVICE), key_figures, *drawn])
+
+
+def _at_the_cutoff(context: Context, figures: Scored) -> list[Scalar]:
+    """At the model's own cutoff, whatever this run was given: those whom it approves, or else those whom it flags."""
+    ranking = context.ranking()
+    is_taken = (ranking.scores >= figures.model_cutoff) != bool(figures.strategy)
+    taken = float(ranking.rows[is_taken].sum())
+    points = live_strategy(context).points_at(Scalar(figures.model_cutoff)) if figures.strategy else None
+    if points is not None:
+        least = COUNT.show(value_of(points))
+        whom = tr(
+            "of {cases} are approved at the model's cutoff of {points} points",
+            cases=context.cases,
+            points=least,
+        )
+    elif figures.strategy:
+        whom = tr("of {cases} are approved at the model's cutoff", cases=context.cases)
+    else:
+        whom = tr("of {cases} are flagged at the model's cutoff", cases=context.cases)
+    rate = tr("bad rate") if figures.strategy else context.words.rate
+    if not taken:
+        return [figure(0, PERCENT, whom), figure(UNDEFINED, PERCENT, tr("{rate} among them", rate=rate))]
+    predicted = float(ranking.rows[is_taken] @ ranking.scores[is_taken]) / taken
+    among = tr(
+        "{rate} among them, against {predicted} predicted", rate=rate, predicted=PERCENT.show(predicted)
+    )
+    return [
+        figure(taken / ranking.size, PERCENT, whom),
+        figure(float(ranking.events[is_taken].sum()) / taken, PERCENT, among),
+    ]
+
+
+def _found_at_the_top(context: Context, figures: Scored) -> Scalar:
+    line, top = top_part(context, 2)
+    label = tr(
+        "of all {events} are in the top {top}, against {then} when it was built",
+        events=context.events,
+        top=top,
+        then=percent(figures.origin.baseline.gains[line]),
+    )
+    return share(decile_table(context, context.judged).gain.at(line), label)
+
+
+def _then_and_now(sheet: Page, figures: Scored) -> ColumnChart:
+    context = sheet.context
+    now = np.diff([0, *(decile.gain for decile in figures.main.deciles)]).tolist()
+    then = np.diff([0, *figures.origin.baseline.gains]).tolist()
+    return _bars_against_a_line(
+        sheet,
+        tr("How well the scores sort {cases}, now and when built", cases=context.cases),
+        tr(
+            "Share of all {events} in each tenth, by score. The bars are now; the line is when the model was built.",
+            events=context.events,
+        ),
+        tenth_names(len(now)),
+        Vector(tr("Now"), now, WHOLE_PERCENT),
+        Vector(tr("When built"), then, WHOLE_PERCENT),
+    )
+
+
+def _predicted_and_actual(sheet: Page) -> ColumnChart:
+    context = sheet.context
+    deciles = [decile for decile in context.figures.main.deciles if decile.rows]
+    actual = [decile.events / decile.rows for decile in deciles]
+    format = rate_format(actual)
+    return _bars_against_a_line(
+        sheet,
+        tr("What happened, against what was predicted"),
+        capitalised(
+            tr(
+                "{rate} in each tenth, by score. The bars are what happened, and the line is what was predicted.",
+                rate=context.words.rate,
+            )
+        ),
+        tenth_names(len(deciles)),
+        Vector(tr("Actual"), actual, format),
+        Vector(tr("Predicted"), [decile.mean_score for decile in deciles], format),
+    )
+
+
+def _trend(sheet: Page) -> ColumnChart | None:
+    context = sheet.context
+    periods = [period for period in context.figures.periods if period.event_rate is not None][-_MOST_PERIODS:]
+    if len(periods) < 2:
+        return None
+    actual = [period.event_rate or 0 for period in periods]
+    format = rate_format(actual)
+    return _bars_against_a_line(
+        sheet,
+        capitalised(tr("{rate} over time", rate=context.words.rate)),
+        tr("The bars are what happened, and the line is what was predicted."),
+        Vector(tr("Period"), [worded(period.period) for period in periods]),
+        Vector(tr("Actual"), actual, format),
+        Vector(tr("Predicted"), [period.mean_score for period in periods], format),
+    )
+
+
+def _bars_against_a_line(
+    sheet: Page, title: str, note: str, names: Vector, bars: Vector, line: Vector
+) -> ColumnChart:
+    sheet.table(names, bars, line)
+    series = (
+        Series(bars.header, names, bars, "bar", "context"),
+        Series(line.header, names, line, "line-points", "main", caption=line.header),
+    )
+    alt = tr(
+        "The bars run from {first} to {last}.",
+        first=bars.format.show(bars.values[0]),
+        last=bars.format.show(bars.values[-1]),
+    )
+    return ColumnChart(
+        title, f"{note} {alt}", Axis(""), Axis("", bars.format, 0), series, note=note, plain=True
+    )
