@@ -16,7 +16,8 @@ from reportgen.report.document import BarGroups, Chart, Operand, ReportTable, Sc
 
 UNIT = 80
 PAGE = 16 * UNIT
-ROW_HEIGHT, ROW_PADDING = 22, 5
+ROW_HEIGHT = 22
+ROW_PADDING = 5
 TALLEST_ROW = 540  # Excel allows 409 points
 _THINNEST_ROW = 8
 
@@ -36,7 +37,8 @@ class Span(NamedTuple):
 
     def split(self, units: Sequence[int]) -> list[Span]:
         """Side by side from the left. A span that ends in a gap takes it from its last part."""
-        spans, left = [], self.left
+        spans = []
+        left = self.left
         for count in units:
             right = left + count * self.unit
             spans.append(Span(left, self.right if 0 < right - self.right < self.unit else right, self.unit))
@@ -54,13 +56,15 @@ class Edge:
     row: int = 0  # known once the sheet is laid out
 
     def _extend(self, height: int) -> Edge:
-        self.height, self.below = height, Edge(self.height, self.below)
+        self.below = Edge(self.height, self.below)
+        self.height = height
         return self.below
 
     def one_row(self, height: int) -> Edge:
         """The next edge, with this row grown to that height if need be."""
         below = self.below or self._extend(0)
-        self.height, self.whole = min(max(self.height, height, ROW_HEIGHT), TALLEST_ROW), True
+        self.height = min(max(self.height, height, ROW_HEIGHT), TALLEST_ROW)
+        self.whole = True
         return below
 
     def after(self, height: int, *, split: bool = True) -> Edge:
@@ -73,7 +77,8 @@ class Edge:
             elif split and not edge.whole and edge.height - step >= _THINNEST_ROW:
                 edge._extend(step).height -= step
             assert edge.below is not None
-            height, edge = height - edge.height, edge.below
+            height = height - edge.height
+            edge = edge.below
         return edge
 
     def down_to(self, last: Edge | None = None) -> Iterator[Edge]:

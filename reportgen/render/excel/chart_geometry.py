@@ -9,15 +9,21 @@ from reportgen.report.document import BarChart, BarGroups, Block, Chart, ColumnC
 from reportgen.report.document.charts import bar_range
 
 TITLE = Style(size=10, bold=True)
-_HEIGHT, _SMALL_HEIGHT, _PLOT_WIDTH = 310, 230, 360
-_LEAST_PLOT, _LEAST_SMALL_PLOT = 170, 110
-_TICK_HEIGHT, _RIGHT_MARGIN = 26, 26
-_LEGEND_LINE, _LEGEND_KEY = 18, 62
+_HEIGHT = 310
+_SMALL_HEIGHT = 230
+_PLOT_WIDTH = 360
+_LEAST_PLOT = 170
+_LEAST_SMALL_PLOT = 110
+_TICK_HEIGHT = 26
+_RIGHT_MARGIN = 26
+_LEGEND_LINE = 18
+_LEGEND_KEY = 62
 _LABEL_GAP = 14
 _BARE_BAR = 22
 _LOWEST_CHART = 80  # LibreOffice draws a lower one out of shape
 _HEADROOM = 22  # for a label over the highest mark
-_TICK_WIDTH, _SHORT_LABEL = 48, 40
+_TICK_WIDTH = 48
+_SHORT_LABEL = 40
 
 
 class Margins(NamedTuple):

@@ -44,6 +44,7 @@ Options = dict[str, Any]
 _DASHES = {"dashed": "dash", "dotted": "round_dot", "dash-dot": "dash_dot"}
 _MARKERS = ("circle", "diamond", "square", "triangle")
 _MOST_SERIES = 255
+_LABEL_SHARE = 0.1  # of the tallest column: about the height of a value over it
 _NONE = {"none": True}
 _NO_AXIS: Options = {"visible": False, "major_gridlines": {"visible": False}}
 
@@ -71,6 +72,22 @@ def _values_shown(series: Series, position: str | None = None) -> Options:
     return {"data_labels": labels | {"position": position}}
 
 
+def _column_values(bars: Series, lines: list[Series]) -> Options:
+    """A value stands within its column where a line passes just above it."""
+    tallest = max(_numbers(bars.y), default=0)
+    label = _LABEL_SHARE * tallest
+    custom: list[Options | None] = []
+    for row, value in enumerate(bars.y.values):
+        levels = (line.y.values[row] for line in lines if row < line.y.size)
+        is_struck = value is not None and any(
+            at is not None and label < value < at < value + label for at in levels
+        )
+        font = _font(9, TEXT_COLOUR if bars.ink_at(row) == "context" else WHITE)
+        inside = {"position": "inside_end", "font": font, "num_format": number_code(bars.y.format)}
+        custom.append(inside if is_struck else None)
+    return {"data_labels": _values_shown(bars)["data_labels"] | {"custom": custom}}
+
+
 def _caption_sides(lines: list[Series]) -> dict[Series, str]:
     """The highest caption stands above its mark and the next below or beside its own, so that they never meet."""
     ends = {series: _numbers(series.y)[-1] for series in lines if series.caption != "" and _numbers(series.y)}
@@ -86,7 +103,9 @@ def _caption_sides(lines: list[Series]) -> dict[Series, str]:
 
 class ChartMaker:
     def __init__(self, book: Any, addresses: Addresses, theme: Theme) -> None:
-        self._book, self._addresses, self._theme = book, addresses, theme
+        self._book = book
+        self._addresses = addresses
+        self._theme = theme
         self._captions: dict[Expr, str] = {}
 
     def make(
@@ -240,7 +259,7 @@ class ChartMaker:
         native = add_chart(self._book, "column" if bars else "line")
         for series in bars:
             options = self._series(series) | self._fills(series) | {"gap": 30 if chart.plain else 50}
-            labels = _values_shown(series) if series.labelled else {}
+            labels = _column_values(series, lines) if series.labelled else {}
             native.add_series(options | labels | self._whiskers(series.interval))
         if bars and lines:
             overlay = add_chart(self._book, "line")
@@ -248,7 +267,8 @@ class ChartMaker:
             native.combine(overlay)
         else:
             self._add_lines(native, lines, has_categories=True)
-        around, font = margins(chart, width), _font()
+        around = margins(chart, width)
+        font = _font()
         if category_labels(chart, width - around.left - around.right).are_slanted:
             font["rotation"] = -45
         every: Options = {"interval_unit": 1} if chart.plain and len(chart.categories) <= 12 else {}
@@ -288,7 +308,8 @@ class ChartMaker:
         return native
 
     def _bar_series(self, chart: BarChart) -> Options:
-        series, inks = chart.series[0], self._theme.inks
+        series = chart.series[0]
+        inks = self._theme.inks
         # Paler under whiskers, so that their inner halves show.
         ink, second = (
             mix(WHITE, inks[name], 0.55 if chart.interval else 1) for name in (series.ink, "accent")

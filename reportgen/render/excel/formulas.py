@@ -11,7 +11,10 @@ from reportgen.render.excel.guards import Unwritable, length, storable
 from reportgen.report.document import Expr, Operand, Scalar, Vector
 from reportgen.report.formula.expressions import Call, Cell, If, Joined, Operation, Range
 
-MOST_CHARACTERS, MOST_LEVELS, MOST_ARGUMENTS, LONGEST_LITERAL = 8192, 64, 255, 254
+MOST_CHARACTERS = 8192
+MOST_LEVELS = 64
+MOST_ARGUMENTS = 255
+LONGEST_LITERAL = 254
 
 # How tightly each kind of formula holds together.
 _COMPARISON, _JOIN, _SUM, _PRODUCT, _ATOM = range(5)
@@ -21,7 +24,8 @@ _MOVING = "\x00"
 # In a file, Excel reads _x000D_ as the character with that number.
 _INSIDE_ESCAPE = re.compile("(?<=_)(?=x[0-9A-Fa-f]{4}_)")
 # The reader's own marks: what is left of a number without its digits.
-_DECIMAL_MARK, _THOUSANDS_MARK = 'SUBSTITUTE(FIXED(0,1),"0","")', 'SUBSTITUTE(FIXED(11111,0),"1","")'
+_DECIMAL_MARK = 'SUBSTITUTE(FIXED(0,1),"0","")'
+_THOUSANDS_MARK = 'SUBSTITUTE(FIXED(11111,0),"1","")'
 
 
 class _Spelt(NamedTuple):
@@ -36,7 +40,8 @@ class Formula:
     """Spelt once for a sheet, then filled in for each row of its table."""
 
     def __init__(self, expression: Expr, sheet: str, addresses: Addresses) -> None:
-        self._sheet, self._addresses = sheet, addresses
+        self._sheet = sheet
+        self._addresses = addresses
         self._pieces = self._spell(expression, 0).text.split(_MOVING)
 
     def at(self, row: int = 0) -> str:

@@ -18,6 +18,7 @@ from reportgen.render.excel.chart_geometry import (
     is_group_cramped,
 )
 from reportgen.render.excel.guards import Unwritable
+from reportgen.render.excel.measure import longest_text, text_width
 from reportgen.render.excel.styles import BODY, HAIRLINE, MUTED, SMALL, THIN, title_style
 from reportgen.render.excel.tables import TableLayout
 from reportgen.render.excel.widths import Width, share, side_by_side, widest_of
@@ -40,19 +41,22 @@ from reportgen.report.document import (
     SignOff,
     Stack,
     leaves,
-    value_of,
 )
 from reportgen.report.document.charts import gallery
 
 _Lined = TypeVar("_Lined", ReportTable, Fields)
 
-_BLOCK_GAP, _CLOSE_GAP, _NEIGHBOUR_GAP = 16, 8, 24
+_BLOCK_GAP = 16
+_CLOSE_GAP = 8
+_NEIGHBOUR_GAP = 24
 _WIDEST_UNIT = 120
-_LONGEST_HEADLINE = 110  # characters
+_HEADLINE_SIZES = (20, 18, 16)
 _WIDEST_CHART = 9  # units
 _MOST_ABREAST = 300  # blocks, to stay within Excel's 16,384 columns
 _TALLEST_STRETCH = 440  # of a chart that grows to match its neighbour
-_CHART_WIDTH, _BAR_CHART_WIDTH, _TEXT_WIDTH = Width(6, 6), Width(7, 8), Width(3, 6)
+_CHART_WIDTH = Width(6, 6)
+_BAR_CHART_WIDTH = Width(7, 8)
+_TEXT_WIDTH = Width(3, 6)
 _SMALL_CHART_WIDTH = Width(5, 5)
 _GROUPS_WIDTH = Width(8, 8)
 
@@ -65,11 +69,13 @@ def lay_out(document: Document, section: Section, sections: Sequence[Section]) -
     layout = _SheetLayout(canvas, blocks)
     layout.stack(blocks, layout.page, body)
     # The heading comes last, to end at an edge that the blocks have made rather than cut through a column.
-    cuts, right = canvas.cuts(), layout.page.right
+    cuts = canvas.cuts()
+    right = layout.page.right
     if cuts[-1] > right:
         right = max(cut for cut in cuts if cut <= right) or right
     last = _draw_heading(canvas, Span(0, right), document, section, is_first=section is sections[0])
-    last.height, last.below = _CLOSE_GAP, body
+    last.height = _CLOSE_GAP
+    last.below = body
     for row, edge in enumerate(canvas.top.down_to()):
         assert edge.below is not None
         edge.below.row = row + 1
@@ -89,7 +95,11 @@ def _draw_heading(
     else:
         masthead = Item(span, f"{document.title}  ·  {section.name}", SMALL.but(bottom=HAIRLINE))
     top = canvas.line(canvas.top, masthead, padding=9)
-    size = 20 if is_first and len(str(value_of(section.finding))) <= _LONGEST_HEADLINE else 14
+    finding = longest_text(section.finding)
+    fitting = (
+        size for size in _HEADLINE_SIZES if text_width(finding, title_style(canvas.theme, size)) <= span.width
+    )
+    size = next(fitting, _HEADLINE_SIZES[-1]) if is_first else 14
     top = canvas.line(top, Item(span, section.finding, title_style(document.theme, size)), padding=10)
     guide = f"{section.guide} {section.tip}".strip()
     return canvas.line(top, Item(span, guide, MUTED.but(valign="top")), padding=3) if guide else top
@@ -314,7 +324,9 @@ class _SheetLayout:
             if not any(_holds(block, ReportTable | Fields | Matrix) for block in blocks):
                 return [first._replace(right=first.right - _NEIGHBOUR_GAP), second]
         units, has_room = self._share(blocks, span.units)
-        places, left, last = [], span.left, len(blocks) - 1
+        places = []
+        left = span.left
+        last = len(blocks) - 1
         for at, (block, count, gap) in enumerate(zip(blocks, units, [*_gaps(blocks), False], strict=True)):
             right = left + count * span.unit
             if _floats(block):
@@ -326,7 +338,8 @@ class _SheetLayout:
 
     def _share(self, blocks: Sequence[Block], units: int) -> tuple[list[int], bool]:
         """Each block's units, and whether a gap can be a whole unit, which cuts no column further down."""
-        widths, gaps = [self._width(block) for block in blocks], sum(_gaps(blocks))
+        widths = [self._width(block) for block in blocks]
+        gaps = sum(_gaps(blocks))
         total = side_by_side(widths)
         if total.least > 1.25 * units:  # no squeezing would bring it onto a screen
             return [width.wanted for width in widths], True

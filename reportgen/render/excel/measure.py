@@ -12,7 +12,8 @@ from reportgen.report.formula.expressions import Call, Cell, If, Joined, Operati
 _PIXELS_PER_POINT = 4 / 3
 _SLACK = 1.04  # screens round each letter to whole pixels
 _BOLD = 1.08
-_CELL_PADDING, _INDENT = 6, 9
+_CELL_PADDING = 6
+_INDENT = 9
 _GROWTH = 1000  # a typed list may be this many times the sample
 _LARGE_NUMBER = 88_888_888
 
@@ -34,14 +35,17 @@ def line_count(text: str, style: Style, width: int) -> int:
     room = (width - _padding(style)) / _scale(style)
     if not style.wrap or extent(text) <= room:
         return 1
-    lines, used = 1, 0.0
+    lines = 1
+    used = 0.0
     for word in text.split(" "):
         needed = extent(word)
         if used and used + needed > room:
-            lines, used = lines + 1, 0
+            lines = lines + 1
+            used = 0
         # A word wider than the cell breaks between letters, which wastes part of one on each line.
         breaks, rest = divmod(needed, room - 50) if needed > room else (0, needed)
-        lines, used = lines + int(breaks), used + rest + extent(" ")
+        lines = lines + int(breaks)
+        used = used + rest + extent(" ")
     return lines
 
 

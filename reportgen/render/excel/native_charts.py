@@ -1,4 +1,4 @@
-"""XlsxWriter's charts, with labels that stay on one line. It has no option for that.
+"""XlsxWriter's charts, with labels that keep their number format and stay on one line. It has no option for either.
 
 LibreOffice otherwise wraps a label at a fifth of the chart's height, which breaks a number on a low chart.
 """
@@ -19,6 +19,11 @@ class _OneLineLabels(Chart):  # type: ignore[misc]
         self._is_in_labels = True
         super()._write_d_lbls(labels)
         self._is_in_labels = False
+
+    def _write_custom_label_format(self, label: Any) -> None:
+        if code := label.get("num_format"):  # a point's own label does not take the series' format
+            self._write_data_label_number_format(code)
+        super()._write_custom_label_format(label)
 
     def _write_a_body_pr(self, *arguments: Any) -> None:
         if self._is_in_labels:

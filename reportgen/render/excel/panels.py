@@ -127,7 +127,8 @@ def draw_matrix(canvas: Canvas, span: Span, top: Edge, matrix: Matrix) -> Edge:
     top = canvas.line(top, Item(Span(side.right, places[-1].right), matrix.title, title))
     top = canvas.line(top, *map(Item, places, matrix.column_headers, [header] * 2))
     for row, scalars in enumerate(matrix.cells):
-        counts, labels = [], []
+        counts = []
+        labels = []
         for column, (place, scalar) in enumerate(zip(places, scalars, strict=True)):
             colour, ground = TONES["good" if row == column else "warn"]
             style = Style(colour=colour, ground=ground, left=GUTTER)

@@ -12,7 +12,8 @@ from reportgen.report.document.theme import FONT
 
 # Excel's number for the paper, then its short and long sides in inches.
 _PAPERS = {"A4": (9, 8.27, 11.69), "Letter": (1, 8.5, 11.0)}
-_MARGIN, _BOTTOM_MARGIN = 0.4, 0.7
+_MARGIN = 0.4
+_BOTTOM_MARGIN = 0.7
 _LONG_TABLE = 20
 _SQUEEZE = 1.25  # a sheet up to this many pages long is shrunk onto one
 _MOST_FROZEN = 360  # pixels; more would leave little of a screen to scroll
@@ -23,7 +24,8 @@ def set_up_pages(sheet: Any, canvas: Canvas, document: Document, width: int) -> 
     sheet.set_paper(paper)
     sheet.set_margins(_MARGIN, _MARGIN, _MARGIN, _BOTTOM_MARGIN)
     sheet.set_footer(_footer(document), {"scale_with_doc": False})
-    header, longest = _lasting_header(canvas), max((table.size for table, _ in canvas.headers), default=0)
+    header = _lasting_header(canvas)
+    longest = max((table.size for table, _ in canvas.headers), default=0)
     is_list = header is not None and (not canvas.frames or any(table.listing for table, _ in canvas.headers))
     if header:
         sheet.repeat_rows(header.row)

@@ -20,7 +20,8 @@ from reportgen.render.excel.tables import placed_scalars
 from reportgen.report.document import Chart, Expr, Input, Operand, Scalar, value_of
 
 MARGIN = 16  # the width of column A
-_LOGO_HEIGHT, _LOGO_TOP = 56, 10
+_LOGO_HEIGHT = 56
+_LOGO_TOP = 10
 _NO_LIMIT = 1e300
 _LONGEST_RUN = 16_000  # of a cell in two styles, which together must stay within its 32,767 characters
 
@@ -40,7 +41,8 @@ class CalmSheet(Worksheet):  # type: ignore[misc]
 
 class SheetWriter:
     def __init__(self, canvas: Canvas, addresses: Addresses) -> None:
-        self.canvas, self._addresses = canvas, addresses
+        self.canvas = canvas
+        self._addresses = addresses
         self.cuts = canvas.cuts()
         self._columns = {cut: column for column, cut in enumerate(self.cuts, start=1)}
         self._caption_rows = count()
@@ -86,7 +88,8 @@ class SheetWriter:
         return ranges
 
     def write(self, sheet: Any, format_of: Callable[[Style], Any], charts: ChartMaker) -> None:
-        self._sheet, self._format_of = sheet, format_of
+        self._sheet = sheet
+        self._format_of = format_of
         self._size_grid()
         for box in self.canvas.boxes:
             self._write_box(box)
@@ -119,7 +122,8 @@ class SheetWriter:
                 succeeded(sheet.set_row_pixels(edge.row, edge.height))
 
     def _write_box(self, box: Box) -> None:
-        item, format = box.item, self._format_of(box.item.style)
+        item = box.item
+        format = self._format_of(box.item.style)
         _, row, column = self._address(box.top.row, item.span)
         last = (box.bottom.row - 1, self._last_column(item.span))
         if last != (row, column):

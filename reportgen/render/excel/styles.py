@@ -7,7 +7,9 @@ from reportgen.report.document import Scalar, Theme
 from reportgen.report.document.theme import FONT, MUTED_COLOUR, PANEL_COLOUR, RULE_COLOUR, TEXT_COLOUR
 
 WHITE = "#FFFFFF"
-INPUT_TEXT, INPUT_GROUND, INPUT_BORDER = "#0B3FBF", "#FFF8DC", "#C9A227"
+INPUT_TEXT = "#0B3FBF"
+INPUT_GROUND = "#FFF8DC"
+INPUT_BORDER = "#C9A227"
 # With a scheme, Excel would show the theme's font instead, for which no width was measured.
 BASE_FONT = {"font_name": FONT, "font_size": 10, "font_scheme": "none"}
 

@@ -31,7 +31,9 @@ _CELL = BODY.but(bottom=HAIRLINE, indent=1)
 
 class _ColumnLayout:
     def __init__(self, table: ReportTable, position: int, theme: Theme) -> None:
-        self.table, self.position, self.theme = table, position, theme
+        self.table = table
+        self.position = position
+        self.theme = theme
         self.column: Vector = table.columns[position]
         if self.column.size != table.size:
             raise Unwritable(f"The column {self.column.header!r} is not as long as the rest of its table")
@@ -53,7 +55,9 @@ class _ColumnLayout:
 
     @cached_property
     def styles(self) -> list[Style]:
-        column, table, scalars = self.column, self.table, self.scalars
+        column = self.column
+        table = self.table
+        scalars = self.scalars
         style_of = cache(self._style)
         styles = [style_of(column.format, None, None)] * column.size
         varied = range(column.size) if column.formats or table.heat else {*table.styles, *table.tones}
@@ -79,7 +83,8 @@ class _ColumnLayout:
 
     def _number_width(self) -> Width:
         """Measured at the extremes, and wherever a row has a format of its own."""
-        column, values = self.column, self.numbers or self.column.values
+        column = self.column
+        values = self.numbers or self.column.values
         if column.formats:
             rows = [row for row, value in enumerate(values) if isinstance(value, int | float)]
         else:
@@ -87,7 +92,8 @@ class _ColumnLayout:
             rows = [values.index(min(numbers)), values.index(max(numbers))] if numbers else []
         widths = [Width(1, 1)]
         for row in {*(rows or range(column.size)[:1]), *self.scalars}:
-            format, value = column.format_at(row), storable(values[row])
+            format = column.format_at(row)
+            value = storable(values[row])
             now = "" if isinstance(value, str) else format.show(value)
             texts = now, longest_number(column.term(row), format, row)
             widths.append(Width(*(number_units(text, self.styles[row]) for text in texts)))
@@ -142,7 +148,8 @@ def placed_scalars(column: Vector) -> dict[int, Scalar]:
 
 class TableLayout:
     def __init__(self, table: ReportTable, theme: Theme) -> None:
-        self.table, self.title = table, title_style(theme)
+        self.table = table
+        self.title = title_style(theme)
         self.columns = [_ColumnLayout(table, position, theme) for position in range(len(table.columns))]
 
     @cached_property
@@ -158,7 +165,8 @@ class TableLayout:
 
         There are more `widths` than columns where it shares them with a wider table.
         """
-        table, units = self.table, share(widths, span.units)
+        table = self.table
+        units = share(widths, span.units)
         if self.columns[-1].is_text and span.units / 2 < sum(units) < span.units:
             units[-1] += span.units - sum(units)  # ends level with its neighbours above and below
         spans = span.split(units)[: len(self.columns)]

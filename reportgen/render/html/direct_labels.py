@@ -16,8 +16,12 @@ HEADROOM = 16  # above the plot, for the label of its highest mark
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # x, y, width, height
 
-_HEIGHT, _GAP = 11.5, 3.0
-_OVER_A_MARK, _OVER_A_LABEL, _OUTSIDE = 1, 1000, 100  # what each fault counts against a place
+_HEIGHT = 11.5
+_GAP = 3.0
+# What each fault counts against a place.
+_OVER_A_MARK = 1
+_OVER_A_LABEL = 1000
+_OUTSIDE = 100
 
 
 class Side(NamedTuple):
@@ -44,7 +48,8 @@ class DirectLabel:
 
 class Labeller:
     def __init__(self, width: float, height: float) -> None:
-        self._width, self._height = width, height
+        self._width = width
+        self._height = height
         self._dots: list[Point] = []
         self._bars: list[Box] = []
         self._taken: list[Box] = []

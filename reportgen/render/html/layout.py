@@ -38,17 +38,22 @@ from reportgen.report.document import (
 )
 from reportgen.report.document.charts import gallery
 
-PAGE_WIDTH, GAP = 56.0, 2.0
+PAGE_WIDTH = 56.0
+GAP = 2.0
 _PHONE_WIDTH = 23.0
 _PLOT_BESIDE_CAPTION = 37.0
 _PLOT_HEIGHTS = {"reader": 11.5, "analyst": 9.5}
 _ROOMY_PLOT_HEIGHT = 16.0
-_FIRST_PAGE_PLOT_HEIGHT, _LONE_PLOT_HEIGHT = 15.0, 24.0  # of a plain chart across page 1
-_HEADLINE_SIZE = 2.15
-_THIRD, _SMALL_PLOT_HEIGHT = (PAGE_WIDTH - 2 * GAP) / 3, 7.5
+_FIRST_PAGE_PLOT_HEIGHT = 18.0  # of a plain chart across page 1
+_LONE_PLOT_HEIGHT = 26.0
+_HEADLINE_WIDTH = 23.0  # in its own ems; as .first h2 in the style sheet
+_THIRD = (PAGE_WIDTH - 2 * GAP) / 3
+_SMALL_PLOT_HEIGHT = 7.5
 _MOST_BLOCKS_WHEN_ROOMY = 5
 _MOST_ROWS_BESIDE = 16  # what stands side by side is not split between pages, so it must be short
-_CAPTION_SIZE, _KEY_LABEL_SIZE, _KEY_FIGURE_SIZE = 0.95, 0.85, 2.8
+_CAPTION_SIZE = 0.95
+_KEY_LABEL_SIZE = 0.85
+_KEY_FIGURE_SIZE = 2.8
 _TEMPLATES: dict[type[Block], str] = {
     BarGroups: "bar_groups",
     Callout: "callout",
@@ -139,14 +144,15 @@ class Chapter:
     @property
     def is_wordy(self) -> bool:
         """Its finding is too long to be set as a headline."""
-        return lines_of(self.finding, PAGE_WIDTH / _HEADLINE_SIZE, bold=True) > 2
+        return lines_of(self.finding, _HEADLINE_WIDTH, bold=True) > 2
 
     @property
     def passages(self) -> list[Passage]:
         """The first is led by the chapter's own heading."""
         passages = [Passage([], [])]
         for part in self.parts:
-            lead, rest = passages[-1].lead, passages[-1].rest
+            lead = passages[-1].lead
+            rest = passages[-1].rest
             if not rest and passages[-1].only_introduces and not part.splits:
                 lead.append(part)
             elif isinstance(part.block, Heading):

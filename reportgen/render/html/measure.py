@@ -23,10 +23,13 @@ def widest_word(text: str, *, bold: bool = False) -> float:
 
 def lines_of(text: str, room: float, *, bold: bool = False) -> int:
     """How many lines it takes when wrapped at spaces, and within any word that is longer than a line."""
-    lines, used = 1, 0.0
+    lines = 1
+    used = 0.0
     for width in (width_of(word, bold=bold) for word in text.split()):
         if used and used + width > room:
-            lines, used = lines + 1, 0
+            lines = lines + 1
+            used = 0
         broken = max(math.ceil(width / room) - 1, 0)
-        lines, used = lines + broken, used + width - broken * room + width_of(" ")
+        lines = lines + broken
+        used = used + width - broken * room + width_of(" ")
     return lines

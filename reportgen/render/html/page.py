@@ -131,5 +131,6 @@ def _explain(error: Exception, templates: Path, overrides: list[Path]) -> str:
     elif isinstance(error, UnicodeDecodeError):
         line = error.object.count(b"\n", 0, error.start) + 1
         holders = [p for p in templates.rglob("*") if p.is_file() and p.read_bytes() == error.object]
-        place, problem = f"{holders[0] if holders else place}, line {line}", "it is not saved as UTF-8"
+        place = f"{holders[0] if holders else place}, line {line}"
+        problem = "it is not saved as UTF-8"
     return f"Template {place}: {problem}.\nCorrect the file, or remove it to use the built-in one."

@@ -10,7 +10,8 @@ from reportgen.report.document import BarChart, Ink
 from reportgen.report.document.charts import bar_range
 
 TYPE_SIZE = 0.88  # of the body text; as .bars in the style sheet
-_LEAST_LABELS, _MOST_LABELS = 0.3, 0.58  # of the width
+_LEAST_LABELS = 0.3  # of the width
+_MOST_LABELS = 0.58
 
 
 class Bar(NamedTuple):

@@ -27,9 +27,13 @@ from reportgen.utils.text import clip
 
 TYPE_SIZE = 0.8  # of the body text; as .plot in the style sheet
 _INSET = 5  # leaves room for a point on the edge
-_LINE_HEIGHT, _WIDEST_BAR_LABEL = 1.15, 18.0
-_DOT, _HIGHLIGHT = 2.8, 4.0  # radii
-_LONGEST_SLANTED, _SMALLEST_LABEL = 26, 0.8  # characters; ems
+_LINE_HEIGHT = 1.15
+_WIDEST_BAR_LABEL = 18.0
+# Radii.
+_DOT = 2.8
+_HIGHLIGHT = 4.0
+_LONGEST_SLANTED = 26  # characters
+_SMALLEST_LABEL = 0.8  # ems
 
 
 @dataclass(frozen=True)
@@ -162,7 +166,8 @@ def _direct_labels(chart: Chart, traces: list[Trace], frame: PlotArea) -> list[D
             continue
         if series.mark == "point":
             is_bold = series.ink == "accent"
-            labeller.add(caption, trace.points[-1], AROUND_A_POINT, clear=trace.radius, bold=is_bold)
+            sides = AROUND_A_POINT if is_bold else (ABOVE, *AROUND_A_POINT)
+            labeller.add(caption, trace.points[-1], sides, clear=trace.radius, bold=is_bold)
         else:
             labeller.add(caption, trace.points[-1], AT_A_LINE_END)
     return labeller.labels
@@ -198,7 +203,7 @@ def _lines(chart: Chart, room: float, height: float) -> Plot:
         }
         for series in chart.series
     ]
-    up = fit(chart.y, _heights(chart), 4 if chart.small else 5 if chart.plain else 6)
+    up = fit(chart.y, _heights(chart), 4 if chart.small or chart.plain else 6)
     across = _across(chart.x, [x for pairs in data for x, _ in pairs.values()], room - _widest(up) - 3)
     frame = _frame(room, height, _widest(up) + 0.3, max(_widest(across) / 2 - 0.4, 0))
     traces = []
@@ -256,9 +261,13 @@ def _with_categories(drawn: Plot, chart: Chart) -> Plot:
     each = slot * (frame.width - 2 * _INSET) / UNITS
     slant = 0.0
     size = 1.0
-    stride, widest = _stride(labels, each), max(map(widest_word, labels), default=0) + 0.2
+    stride = _stride(labels, each)
+    widest = max(map(widest_word, labels), default=0) + 0.2
+    if chart.plain and len(labels) > 3 and max(map(width_of, labels[1:-1])) < each < widest:
+        return replace(drawn, slot=50, ends=(labels[0], labels[-1]))  # only the ends are too wide
     if widest > max(each, 3):  # a reader can fill in skipped numbers, but not skipped names
-        size, stride = round(max(each / widest, _SMALLEST_LABEL), 2), math.ceil(1.1 / each)
+        size = round(max(each / widest, _SMALLEST_LABEL), 2)
+        stride = math.ceil(1.1 / each)
         if each / widest < _SMALLEST_LABEL:
             labels = [clip(label, _LONGEST_SLANTED) for label in labels]
             slant = round(size * max(map(width_of, labels)) * math.sin(math.radians(50)) + 0.8, 1)
@@ -285,7 +294,8 @@ def _intervals(series: Series, axis: Axis) -> dict[int, tuple[float, float]]:
 
 
 def _level_bars(chart: BarChart, room: float) -> Plot:
-    series, labels = chart.series[0], chart.categories
+    series = chart.series[0]
+    labels = chart.categories
     intervals = _intervals(replace(series, interval=chart.interval), chart.y)
     texts = [series.y.format_at(row).show(value) for row, value in enumerate(series.y.values)]
     left = min(_label_room(chart), room / 2)

@@ -12,9 +12,14 @@ from reportgen.render.html.measure import show, widest_word, width_of
 from reportgen.report.document import Fields, ReportTable, Scalar, Theme, Vector
 
 TYPE_SIZE = 0.85  # of the body text; as table in the style sheet
-_PADDING, _INDENT = 1.05, 1.0  # the padding has a little to spare
-_LONGEST_WHOLE_WORD, _LONGEST_HEADER_WORD, _NARROWEST_PROSE, _WIDEST_PROSE = 14.0, 8.0, 11.0, 48.0
-_ROWS_KEPT_WHOLE, _ROWS_KEPT_AT_ENDS = 12, 3
+_PADDING = 1.05  # the padding has a little to spare
+_INDENT = 1.0
+_LONGEST_WHOLE_WORD = 14.0
+_LONGEST_HEADER_WORD = 8.0
+_NARROWEST_PROSE = 11.0
+_WIDEST_PROSE = 48.0
+_ROWS_KEPT_WHOLE = 12
+_ROWS_KEPT_AT_ENDS = 3
 _GROUP_KEPT_WHOLE = 8
 _PHONE_WIDTH = 32.0
 
@@ -61,8 +66,10 @@ def _aligns(table: ReportTable) -> list[str]:
 
 
 def _need(table: ReportTable, index: int, texts: list[str], align: str) -> Need:
-    header, values = table.columns[index].header, table.columns[index].values
-    whole, unbroken = [0.0], [0.0]
+    header = table.columns[index].header
+    values = table.columns[index].values
+    whole = [0.0]
+    unbroken = [0.0]
     for row, text in enumerate(texts):
         style = table.styles.get(row)
         bold = style == "group" or (index == 0 and row in table.tones)
@@ -102,7 +109,8 @@ def _share_out(needs: list[Need], room: float) -> list[float]:
 
 
 def _line_classes(table: ReportTable, row: int) -> str:
-    style, left = table.styles.get(row), table.size - 1 - row
+    style = table.styles.get(row)
+    left = table.size - 1 - row
     start, end = row, row + 1
     while table.styles.get(start) == "member":
         start -= 1
@@ -134,12 +142,16 @@ def _merged(cells: list[GridCell]) -> list[GridCell]:
 
 
 def grid(table: ReportTable, width: float, theme: Theme) -> TableGrid:
-    texts, aligns = list(map(_texts, table.columns)), _aligns(table)
-    needs, room = _needs(table, texts), width / TYPE_SIZE
-    widths, least = _share_out(needs, room), sum(need.least for need in needs)
+    texts = list(map(_texts, table.columns))
+    aligns = _aligns(table)
+    needs = _needs(table, texts)
+    room = width / TYPE_SIZE
+    widths = _share_out(needs, room)
+    least = sum(need.least for need in needs)
 
     def cell(row: int, index: int) -> GridCell:
-        value, classes = table.columns[index].values[row], aligns[index]
+        value = table.columns[index].values[row]
+        classes = aligns[index]
         if index == 0 and row in table.tones:
             classes += f" toned {table.tones[row]}"
         if index == 0 and table.styles.get(row) == "member":
@@ -185,10 +197,12 @@ def _entry(scalar: Scalar) -> FieldLine:
 
 
 def listing(fields: Fields, width: float) -> FieldList:
-    entries, room = list(map(_entry, fields.scalars)), width / TYPE_SIZE
+    entries = list(map(_entry, fields.scalars))
+    room = width / TYPE_SIZE
     widest = max((width_of(entry.value, bold=True) for entry in entries), default=0) + _PADDING
     labels = max((width_of(entry.label) for entry in entries), default=0) + 2 * _PADDING
-    label, value = f"{min(max(labels / room, 0.2), 0.42):.0%}", f"{widest:.1f}em"
+    label = f"{min(max(labels / room, 0.2), 0.42):.0%}"
+    value = f"{widest:.1f}em"
     whole = len(entries) <= _ROWS_KEPT_WHOLE
     if widest > min(room * 0.45, 16):
         return FieldList(entries, "prose", (label, "auto"), whole)

@@ -113,7 +113,8 @@ def _conform(drawing: Any) -> None:
 def _pdf_a_declaration(title: str | None, created: datetime) -> XmpInformation:
     """6.6.4"""
     metadata = XmpInformation.create()
-    metadata.pdfaid_part, metadata.pdfaid_conformance = "3", "B"
+    metadata.pdfaid_part = "3"
+    metadata.pdfaid_conformance = "B"
     metadata.dc_title = {"x-default": title or ""}
     metadata.xmp_create_date = metadata.xmp_modify_date = created
     return metadata

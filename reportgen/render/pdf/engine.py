@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, Protocol, TypeVar
 
-FIRST_PAGE_END, REPORT_END = "end-of-first-page", "end-of-report"  # ids in report.html
+# Ids in report.html.
+FIRST_PAGE_END = "end-of-first-page"
+REPORT_END = "end-of-report"
 _CHAPTER_LINK = re.compile(r'class="(link|page-number)" href="#([\w-]+)"')
 _FIRST_PAGE_SCALES = (0.92, 0.84, 0.76, 0.68)
 _LEAST_LAST_PAGE = 0.35  # a second layout costs as much as the first, and seldom saves more than this
@@ -58,14 +60,16 @@ class Engine(Protocol[P_co]):
 
 def fit_pages(engine: Engine[P_co], html: str) -> P_co:
     """The first section stays on one page, and the last page is not a stub, if a little squeezing will do."""
-    css, pages = "", engine.lay_out(html, "")
+    css = ""
+    pages = engine.lay_out(html, "")
     if _overflows_first_page(pages):
         for scale in _FIRST_PAGE_SCALES:
             smaller = f".first {{ font-size: {scale}em !important }}"
             if not _overflows_first_page(
                 engine.lay_out(html, smaller + ".chapter { display: none !important }")
             ):
-                css, pages = smaller, engine.lay_out(html, smaller)
+                css = smaller
+                pages = engine.lay_out(html, smaller)
                 break
     end = pages.places.get(REPORT_END)
     first_of_chapters = 1 if FIRST_PAGE_END in pages.places else 0

@@ -53,7 +53,8 @@ class PlutoPrint(plutoprint.ResourceFetcher):
         return _PlutoPages(self, html, css)
 
     def draw(self, html: str, css: str) -> PdfReader:
-        book, file = plutoprint.Book(), io.BytesIO()
+        book = plutoprint.Book()
+        file = io.BytesIO()
         book.custom_resource_fetcher = self
         book.load_html(html, user_style=_CSS + css, base_url=_BASE)
         book.write_to_pdf_stream(file)
@@ -62,7 +63,9 @@ class PlutoPrint(plutoprint.ResourceFetcher):
 
 class _PlutoPages:
     def __init__(self, engine: PlutoPrint, html: str, css: str) -> None:
-        self._engine, self._html, self._css = engine, html, css
+        self._engine = engine
+        self._html = html
+        self._css = css
         self._headings = {f"heading-at-{found.start()}": found for found in _HEADING.finditer(html)}
         marked = _HEADING.sub(
             lambda found: f'{found[0][:3]} id="heading-at-{found.start()}"{found[0][3:]}', html

@@ -54,7 +54,8 @@ class _WeasyPages:
         return self._draw(metadata, None) if written.missing else written
 
     def _draw(self, metadata: PdfMetadata, variant: str | None) -> WrittenPdf:
-        document, created = self._document, metadata.created
+        document = self._document
+        created = metadata.created
         document.metadata.created = document.metadata.modified = f"{created:%Y-%m-%dT%H:%M:%SZ}"
         attachments = [
             weasyprint.Attachment(

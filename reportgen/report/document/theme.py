@@ -7,7 +7,10 @@ Ink = Literal["main", "accent", "second", "third", "context"]
 Tone = Literal["good", "info", "warn", "bad", "quiet"]
 
 FONT = "Arial"
-TEXT_COLOUR, MUTED_COLOUR, RULE_COLOUR, PANEL_COLOUR = "#1F2933", "#5B6670", "#DDE1E5", "#F4F6F8"
+TEXT_COLOUR = "#1F2933"
+MUTED_COLOUR = "#5B6670"
+RULE_COLOUR = "#DDE1E5"
+PANEL_COLOUR = "#F4F6F8"
 # Text colour, then background.
 TONES: dict[Tone, tuple[str, str]] = {
     "good": ("#14625C", "#E3F4F2"),

@@ -71,6 +71,7 @@ def test_long_text_is_split_into_literals_that_excel_takes(character):
     assert max(len(piece.encode("utf-16-le")) for piece in pieces) < 2 * 255
 
 
+@pytest.mark.slow
 def test_a_number_in_scientific_notation_reads_alike_in_a_live_sentence():
     texts = {1.25e-61: "1.25E-61", -3e-200: "-3.00E-200", 1e-20: "1.00E-20", 4.5e30: "4.50E+30", 0: "0.00E+0"}
     numbers = [Scalar(value, Format(2, scientific=True)) for value in texts]

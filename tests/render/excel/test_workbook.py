@@ -60,17 +60,20 @@ def test_the_same_document_gives_the_same_bytes(workbook):
 
 
 @pytest.mark.parametrize("locale", ["en-US", "de-DE"])
+@pytest.mark.slow
 def test_stored_results_are_what_the_formulas_give(workbook, locale):
     assert sum(cell.data_type == "f" for cell in filled_cells(opened(workbook, formulas=True))) > 40
     assert stale_formulas(workbook, locale) == []
 
 
+@pytest.mark.slow
 def test_a_wrong_stored_result_would_be_noticed():
     wrong = d.Scalar(Call("SUM", (1, 1), lambda *_: 3))
     (fault,) = stale_formulas(workbook_bytes(single_sheet(d.Fields("", [wrong]))))
     assert "stored as 3 but gives 2" in fault
 
 
+@pytest.mark.slow
 def test_typing_reaches_figures_and_sentences(workbook):
     entries = {"List_size": 10_000_000, "Cost": 2, "Case_inputs": {"Churn = Yes": "Unknown", "Age": 50}}
     (book,) = typed_into(workbook, entries)
@@ -141,10 +144,12 @@ def test_users_text_stays_text(word):
     assert re.findall(r'&[^&8"]', footer.replace("&&", "")) == ["&L", "&C", "&R", "&P", "&N"]
 
 
+@pytest.mark.slow
 def test_awkward_text_survives_recalculation():
     assert stale_formulas(workbook_bytes(every_block(" ".join(AWKWARD).replace("_", "")))) == []
 
 
+@pytest.mark.slow
 def test_the_open_xml_sdk_finds_no_fault(tmp_path):
     path = tmp_path / "report.xlsx"
     path.write_bytes(workbook_bytes(every_block(" ".join(AWKWARD))))
@@ -162,6 +167,7 @@ def test_excel_is_left_no_reason_to_change_the_font_or_to_flag_a_cell(workbook):
 
 
 @pytest.mark.parametrize("locale", ["de-DE", "fr-FR", "de-CH"])
+@pytest.mark.slow
 def test_a_live_sentence_has_one_decimal_mark_in_any_locale(locale):
     amount = d.Scalar(-1234567.891, TWO_PLACES, "Amount")
     sentence = words("Plan 2.0: ", shown(amount), " or ", shown(amount, COUNT), " of 2,113")

@@ -9,9 +9,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from reportgen.render.html import render_html
-from tests.render.html.samples import report
+from tests.render.html.samples import first_page, report
 from tests.support.programs import need
 
+pytestmark = pytest.mark.slow
 WIDTHS = [320, 390, 800, 1280]
 # Frames give exact widths, which a headless window cannot. The script is the test's, outside the report.
 MEASURE = """<script>onload = () => document.body.textContent = JSON.stringify(
@@ -50,6 +51,11 @@ def browse(html, profile):
         finally:
             server.shutdown()
     return json.loads(unescape(re.search("<body>(.*)</body>", page)[1])), asked
+
+
+def test_the_first_page_fits_every_width(tmp_path):
+    measured, _ = browse(render_html(first_page()), tmp_path)
+    assert [each["overflow"] for each in measured] == [0] * len(WIDTHS)
 
 
 @pytest.mark.parametrize("word", ["Contract length", "W" * 1000], ids=["plain", "unbroken"])

@@ -22,6 +22,7 @@ def text_of(html):
     return " ".join(unescape(re.sub("<[^>]*>", " ", html.partition("<main>")[2])).split())
 
 
+@pytest.mark.slow
 def test_importing_the_package_loads_no_heavy_library():
     code = "import sys, reportgen.render.html; print({'weasyprint', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
@@ -67,6 +68,7 @@ def test_the_theme_applies():
     assert 'stroke="#FFD700"' in html and f"color: {theme.strong}" in html and escape(theme.logo) in html
 
 
+@pytest.mark.slow
 def test_the_manuals_example_works(tmp_path):
     (tmp_path / "report.html").write_text(re.search("```jinja\n(.*?)```", MANUAL, re.DOTALL)[1])
     assert pages(printed(report(), tmp_path))[0].startswith("Internal use only. Run 0a1b2c3d4e5f. Plan")

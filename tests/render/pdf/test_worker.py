@@ -20,6 +20,7 @@ from tests.render.html.samples import (
     CREATED,
     curve,
     document,
+    first_page,
     long_table,
     pages,
     printed,
@@ -27,6 +28,7 @@ from tests.render.html.samples import (
 )
 from tests.support.programs import need, need_module
 
+pytestmark = pytest.mark.slow
 SCRIPTS = "Łódź − Αθήνα ≥ Київ, עברית, العربية, office"
 NO_PANGO = "print('a banner'); raise OSError('cannot load library')"
 
@@ -96,6 +98,13 @@ def test_bookmarks_and_contents_lead_to_the_chapters(pdf):
     for name, page in list(starts.items())[1:]:
         assert f"{name} of Who" in texts[page]
         assert re.search(rf"{name}\s*,\s+page\s+{page + 1}\b", listed)
+
+
+def test_the_first_page_has_its_labels_and_a_line_of_contents(engine):
+    file = reader(printed(first_page()))
+    text = " ".join(file.pages[0].extract_text(extraction_mode="layout").split())
+    assert text.count("This plan: $70,000") == 1 and "All customers: 27%" in text
+    assert re.search(r"Drivers ?, page 2 · For the analyst and the auditor ?, page 2", text)
 
 
 def test_a_long_table_repeats_its_header(pdf):
