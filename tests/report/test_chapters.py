@@ -136,3 +136,10 @@ def test_the_printed_record_has_only_what_the_analyst_stated():
 def test_a_cutoff_with_a_target_is_named_by_it():
     assert rule_name(Cutoff(0.2, "sensitivity=0.57")) == "For 57% sensitivity"
     assert rule_name(Cutoff(0.2, "precision=0.625")) == "For 62.5% precision"
+
+
+def test_a_follow_up_that_cannot_judge_the_model_still_lists_its_checks(model):
+    calls = reportgen.score(model, current(), contacts=200, control=0.2)
+    report = reportgen.follow_up(calls, current().assign(Churn=["Yes"] + ["No"] * 999), aim="fewer")
+    assert report.results["judged"] is None
+    assert len(tables(report, "Quality", "workbook")["The checks"]["Status"]) == len(report.results["checks"])

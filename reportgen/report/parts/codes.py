@@ -15,12 +15,6 @@ STATUSES: dict[Status, tuple[str, Tone]] = {
     "skipped": (tr_noop("Not run"), "quiet"),
 }
 VERDICT_TONES: dict[Verdict, Tone] = {"use": "good", "care": "warn", "stop": "bad"}
-ADVICE = {
-    "keep": "Keep the model: it still does what it did when it was built.",
-    "watch": "Watch the model: something has changed, or these outcomes are not enough to be sure of it.",
-    "refit": "Refit the model on recent rows.",
-    "follow up": "Do not refit the model on these rows.",
-}
 _RULES = {
     "balanced": tr_noop("Balanced"),
     "ks": tr_noop("Widest gap (KS)"),

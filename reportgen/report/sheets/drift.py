@@ -26,9 +26,9 @@ from reportgen.report.document import (
     Tone,
     Vector,
 )
+from reportgen.report.parts.check_list import check_blocks
 from reportgen.report.parts.context import Context, shared
 from reportgen.report.parts.measures import band_start
-from reportgen.report.sheets.quality import check_blocks
 from reportgen.results import Drift, Scored
 from reportgen.utils.text import clip
 

@@ -27,6 +27,7 @@ from reportgen.report.document import (
     XYChart,
     value_of,
 )
+from reportgen.report.document.blocks import Audience
 from reportgen.report.formula.functions import IF, INT, ISNUMBER
 from reportgen.report.parts.context import Context
 from reportgen.report.parts.live_plan import LivePlan, control_sentence, live_plan
@@ -69,7 +70,9 @@ def section(context: Context) -> Section | None:
         ),
     ]
     if not (context.stopped or context.figures.plan.is_fresh):
-        blocks.append(Paragraph(control_sentence(context), small=True, only="workbook"))
+        # Without a control group, the first page has said all that there is to say.
+        only: Audience | None = None if context.figures.plan.control else "workbook"
+        blocks.append(Paragraph(control_sentence(context), small=True, only=only))
     steps = Fields(tr("Steps of the plan"), [*plan.steps, plan.sentence])
     return Section(
         name=tr_in("sheet", "Plan"),

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.language.messages import capitalised, tr, tr_in, tr_noop, tr_plural, worded
+from reportgen.language.messages import capitalised, tr, tr_in, tr_noop, worded
 from reportgen.language.numbers import (
     COUNT,
     GENERAL,
@@ -35,18 +35,17 @@ from reportgen.report.document import (
 )
 from reportgen.report.document.blocks import Audience
 from reportgen.report.parts import curves
-from reportgen.report.parts.codes import STATUSES, status_name
+from reportgen.report.parts.check_list import check_blocks
 from reportgen.report.parts.context import Context
 from reportgen.report.parts.measures import band_start, benchmark_table, measures_table
 from reportgen.report.parts.workings import points, through
-from reportgen.results import Finding
 from reportgen.utils.text import clip
 
 
 def section(context: Context) -> Section | None:
     figures = context.figures
-    if figures.judged is None:
-        return None
+    if figures.judged is None:  # a scoring run then has its checks under Drift
+        return _checks_alone(context) if context.followed else None
     charts: list[Block] = [_roc_chart(context)]
     workings = curves.curve_workings(context)
     for make in [_calibration_chart, _spread_chart] if context.is_probability else [_spread_chart]:
@@ -82,53 +81,16 @@ def section(context: Context) -> Section | None:
     )
 
 
-def check_blocks(context: Context) -> list[Block]:
-    """The workbook lists every check. The summary lists those that found something, and counts the rest."""
-    remarks = [finding for finding in context.findings if finding.status not in ("pass", "skipped")]
-    statuses = [finding.status for finding in context.findings]
-    count = _count_of_checks(
-        passed=statuses.count("pass"), skipped=statuses.count("skipped"), are_others=bool(remarks)
-    )
-    if remarks:
-        printed: Block = replace(_table_of(tr("What the checks found"), remarks), note=count)
-    else:
-        printed = Paragraph(count, small=True)
-    return [replace(checks_table(context), only="workbook"), replace(printed, only="summary")]
-
-
-def _count_of_checks(*, passed: int, skipped: int, are_others: bool) -> str:
-    sentences = []
-    if passed and are_others:
-        sentences.append(tr_plural("Another check passed.", "Another {n} checks passed.", passed))
-    elif passed:
-        sentences.append(
-            tr_plural("The one check that was run passed.", "All {n} checks that were run passed.", passed)
-        )
-    if skipped:
-        sentences.append(
-            tr_plural(
-                "One more could not be run on this file.",
-                "A further {n} could not be run on this file.",
-                skipped,
-            )
-        )
-    return " ".join([*sentences, tr("The workbook and results.json list every check.")])
-
-
-def checks_table(context: Context, *, with_messages: bool = True) -> ReportTable:
-    table = _table_of(tr("The checks"), context.findings)
-    return table if with_messages else replace(table, columns=table.columns[:2])
-
-
-def _table_of(title: str, findings: list[Finding]) -> ReportTable:
-    findings = sorted(findings, key=lambda finding: list(STATUSES).index(finding.status))
-    columns = [
-        Vector(tr("Status"), [status_name(finding.status) for finding in findings]),
-        Vector(tr("Check"), [finding.title for finding in findings]),
-        Vector(tr("What was found, and what to do"), [finding.message for finding in findings]),
-    ]
-    return ReportTable(
-        title, columns, tones={at: STATUSES[finding.status][1] for at, finding in enumerate(findings)}
+def _checks_alone(context: Context) -> Section:
+    return Section(
+        name=tr_in("sheet", "Quality"),
+        about=tr("The checks"),
+        finding=tr("These outcomes cannot show how good the scores are."),
+        guide=tr(
+            "That needs enough of each outcome among the {cases} that were not contacted.",
+            cases=context.cases,
+        ),
+        blocks=check_blocks(context),
     )
 
 
