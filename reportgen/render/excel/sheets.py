@@ -9,7 +9,7 @@ from typing import Any
 from xlsxwriter.image import Image
 from xlsxwriter.worksheet import Worksheet
 
-from reportgen.language.messages import tr
+from reportgen.language.messages import tr, worded
 from reportgen.render.excel.addresses import Address, Addresses
 from reportgen.render.excel.canvas import ROW_HEIGHT, Box, Canvas, Span, Strip
 from reportgen.render.excel.charts import ChartMaker
@@ -188,7 +188,7 @@ class SheetWriter:
     def _validation(self, entry: Input) -> dict[str, Any]:
         message = {
             "error_title": shortened(tr("Check this entry"), 32),
-            "error_message": shortened(entry.hint, 255),
+            "error_message": shortened(worded(entry.hint), 255),
         }
         if entry.choices:
             source = "=" + self._addresses.span(entry.choices)

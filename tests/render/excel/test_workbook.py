@@ -26,6 +26,7 @@ from tests.render.excel.recalculation import (
     stale_formulas,
     typed_into,
 )
+from tests.render.html.samples import first_page
 from tests.support.programs import need
 
 AWKWARD = [
@@ -150,9 +151,10 @@ def test_awkward_text_survives_recalculation():
 
 
 @pytest.mark.slow
-def test_the_open_xml_sdk_finds_no_fault(tmp_path):
+@pytest.mark.parametrize("make", [lambda: every_block(" ".join(AWKWARD)), first_page])
+def test_the_open_xml_sdk_finds_no_fault(tmp_path, make):
     path = tmp_path / "report.xlsx"
-    path.write_bytes(workbook_bytes(every_block(" ".join(AWKWARD))))
+    path.write_bytes(workbook_bytes(make()))
     outcome = subprocess.run([need("ooxml-validator"), path], capture_output=True, text=True)
     assert (outcome.returncode, json.loads(outcome.stdout)["errors"]) == (0, [])
 

@@ -91,5 +91,5 @@ def test_a_whole_copy_of_the_templates_of_0_2_0_loses_nothing(tmp_path):
         "2 Audit",
     ):
         assert words in text_of(html)
-    assert ".bar-track {" in html
+    assert ".bar-track {" in html and 'fill="#B8C2CC"' in html
     assert re.findall(r"Figure (\d+)", text_of(render_html(report(), tmp_path))) == list("1234567")
