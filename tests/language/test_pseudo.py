@@ -47,7 +47,7 @@ def saved(tmp_path_factory):
     folder = tmp_path_factory.mktemp("inputs")
 
     def save(table):
-        table.to_csv(path := folder / f"{len(list(folder.iterdir()))}.csv", index=False)
+        table.to_csv(path := folder / f"αρχείο{len(list(folder.iterdir()))}.csv", index=False)
         return path
 
     return save
