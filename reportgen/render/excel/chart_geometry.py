@@ -49,7 +49,7 @@ def bare_margins(chart: BarChart, width: int, group: BarGroups | None = None) ->
     """Those of a group's charts are equal, so that their bars are on one scale."""
     labels = max(map(_longest_label, group.charts if group else [chart])) + _LABEL_GAP
     title = text_height(longest_text(chart.title), TITLE, width * 17 // 20) + 10 if group else 2
-    return Margins(min(max(labels, width // 4), width * 3 // 5), title, 6, 4)
+    return Margins(min(max(labels, width // 4), width * 3 // 5), title, 6 if group else _TICK_WIDTH, 4)
 
 
 def bare_height(chart: BarChart, width: int, group: BarGroups | None = None) -> int:

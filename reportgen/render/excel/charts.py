@@ -72,6 +72,11 @@ def _values_shown(series: Series, position: str | None = None) -> Options:
     return {"data_labels": labels | {"position": position}}
 
 
+def _value_inside(bars: Series, row: int) -> Options:
+    font = _font(9, TEXT_COLOUR if bars.ink_at(row) in ("context", "accent") else WHITE)
+    return {"position": "inside_end", "font": font, "num_format": number_code(bars.y.format)}
+
+
 def _column_values(bars: Series, lines: list[Series]) -> Options:
     """A value stands within its column where a line passes just above it."""
     tallest = max(_numbers(bars.y), default=0)
@@ -82,9 +87,7 @@ def _column_values(bars: Series, lines: list[Series]) -> Options:
         is_struck = value is not None and any(
             at is not None and label < value < at < value + label for at in levels
         )
-        font = _font(9, TEXT_COLOUR if bars.ink_at(row) == "context" else WHITE)
-        inside = {"position": "inside_end", "font": font, "num_format": number_code(bars.y.format)}
-        custom.append(inside if is_struck else None)
+        custom.append(_value_inside(bars, row) if is_struck else None)
     return {"data_labels": _values_shown(bars)["data_labels"] | {"custom": custom}}
 
 
@@ -280,14 +283,20 @@ class ChartMaker:
     def _bare_bars(self, chart: BarChart, width: int, group: BarGroups | None) -> Any:
         series = chart.series[0]
         native = add_chart(self._book, "bar")
-        native.add_series(self._series(series) | self._fills(series) | _values_shown(series) | {"gap": 45})
-        labels = {"reverse": True, "interval_unit": 1, "num_font": _font(9, TEXT_COLOUR), "line": _NONE}
-        native.set_y_axis(self._axis(Axis("")) | labels | {"text_axis": True})
         low, high = bare_scale(chart, width, group)
+        values = _values_shown(series)
         if not group and any(isinstance(series.y.term(row), Expr) for row in range(series.y.size)):
             native.set_x_axis(_NO_AXIS | {"min": None if low else 0})  # the bars follow the inputs
+            # That scale keeps no room between a long bar below zero and its name.
+            inside = [value is not None and value < (low - high) / 8 for value in series.y.values]
+            values["data_labels"]["custom"] = [
+                _value_inside(series, row) if is_inside else None for row, is_inside in enumerate(inside)
+            ]
         else:
             native.set_x_axis(_NO_AXIS | {"min": low, "max": high})
+        native.add_series(self._series(series) | self._fills(series) | values | {"gap": 45})
+        labels = {"reverse": True, "interval_unit": 1, "num_font": _font(9, TEXT_COLOUR), "line": _NONE}
+        native.set_y_axis(self._axis(Axis("")) | labels | {"text_axis": True})
         return native
 
     def _level_bars(self, chart: BarChart, width: int) -> Any:
