@@ -20,19 +20,12 @@ from reportgen.render.html import render_html
 from reportgen.render.pdf.worker import PdfWorker
 from reportgen.report.compose import compose
 from reportgen.report.document import Tone
-from reportgen.report.parts.codes import VERDICT_TONES
+from reportgen.report.parts.codes import EFFECT_TONES, VERDICT_TONES
 from reportgen.results import Built, Figures, FollowedUp, Run
 from reportgen.wording.facts import EFFECTS
 
 _NEEDS_ATTENTION = ("fail", "warn", "note")
 _ASKED_AS_DOUBTS = ("dominant", "one-sided")
-_EFFECT_TONES: dict[str, Tone] = {
-    "unmeasured": "warn",
-    "unclear": "warn",
-    "changed": "info",
-    "harm": "bad",
-    "worked": "good",
-}
 
 
 def make_report(
@@ -89,7 +82,7 @@ def _verdict(run: Run) -> tuple[str, Tone]:
     """A follow-up's is about the campaign, and not the model."""
     if isinstance(run.figures, FollowedUp):
         effect = run.figures.effect.verdict
-        return EFFECTS[effect], _EFFECT_TONES[effect]
+        return EFFECTS[effect], EFFECT_TONES[effect]
     return verdict_name(run.verdict), VERDICT_TONES[run.verdict]
 
 

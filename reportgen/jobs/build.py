@@ -39,20 +39,21 @@ def run_build(request: Request) -> Run:
     opened = open_inputs(request.inputs, request.settings, [require_target(request.inputs, request.settings)])
     labelled, roles = _prepare(opened)
     samples = split_cases(labelled, opened.settings)
-    opened = _with_max_p(opened, labelled, roles)
+    settings = _with_max_p(opened.settings, labelled, roles)
 
     request.progress("Fitting the model")
     reader = Reader(opened.table, as_written=True)
-    training = _train(Rows(reader, samples.train), labelled, roles, opened.settings)
+    training = _train(Rows(reader, samples.train), labelled, roles, settings)
 
     request.progress("Testing the model")
-    tested, pairs = _test(training, reader, labelled, samples, roles=roles, settings=opened.settings)
+    tested, pairs = _test(training, reader, labelled, samples, roles=roles, settings=settings)
 
     request.progress("Measuring")
-    measured = _measure(training, tested, pairs, roles, opened.settings)
+    measured = _measure(training, tested, pairs, roles, settings)
     run = conclude(
         opened, labelled, measured, examined=roles.candidates, reasons=Reasons(training.equation, reader)
     )
+    run = replace(run, settings=replace(run.settings, max_p=settings.max_p))
     return replace(run, model=_stored_model(run, tested))
 
 
@@ -71,11 +72,11 @@ def _prepare(opened: Opened) -> tuple[Labelled, Roles]:
     return labelled, roles
 
 
-def _with_max_p(opened: Opened, labelled: Labelled, roles: Roles) -> Opened:
+def _with_max_p(settings: Settings, labelled: Labelled, roles: Roles) -> Settings:
     """Settled once, so that every fold follows the same procedure as the final model."""
-    if opened.settings.max_p is not None or roles.exact:
-        return opened
-    return replace(opened, settings=replace(opened.settings, max_p=usual_max_p(labelled.sample, roles)))
+    if settings.max_p is not None or roles.exact:
+        return settings
+    return replace(settings, max_p=usual_max_p(labelled.sample, roles))
 
 
 def _train(rows: Rows, labelled: Labelled, roles: Roles, settings: Settings) -> Training:

@@ -101,7 +101,7 @@ def untranslated(run, document):
     own = [run.command, *map(str, items), *settings, *(key.replace("_", "-") for key in settings)]
     own += [*run.versions, *run.versions.values(), "utf-8", "UTC", "SHA-256"]
     as_typed = re.compile(
-        "|".join(rf"(?<!\w){re.escape(text)}(?!\w)" for text in sorted(own, key=len, reverse=True) if text)
+        "|".join(rf"(?<![\w-]){re.escape(text)}(?!\w)" for text in sorted(own, key=len, reverse=True) if text)
     )
     texts = [
         *_workbook_texts(workbook_bytes(document)),

@@ -15,11 +15,10 @@ from reportgen.assessment.checks import (
 )
 from reportgen.assessment.checks.advice import advice, advice_sentence
 from reportgen.assessment.checks.check import Check, first_sentence
-from reportgen.assessment.checks.verdict import VERDICTS, problems, reason, verdict, verdict_name
+from reportgen.assessment.checks.verdict import problems, reason, verdict, verdict_name
 from reportgen.results import Figures, Finding, Job
 
 __all__ = [
-    "VERDICTS",
     "advice",
     "advice_sentence",
     "first_sentence",

@@ -33,7 +33,6 @@ from reportgen.report.document import (
     Section,
     Series,
     Stack,
-    Tone,
     Vector,
     value_of,
 )
@@ -41,13 +40,12 @@ from reportgen.report.first_pages.charts import bars, rate_format
 from reportgen.report.first_pages.page import Page, figure, roughly, rounded, typed_amount
 from reportgen.report.first_pages.verdict import advice_on
 from reportgen.report.formula.functions import ABS, IF, ISNUMBER, MAX, all_numbers, ratio, shown, tr_live
+from reportgen.report.parts.codes import EFFECT_TONES
 from reportgen.report.parts.context import Context
 from reportgen.report.parts.inputs import AMOUNT
 from reportgen.results import Campaign, CampaignEffect, FollowedUp
 from reportgen.utils.text import clip
 from reportgen.wording.facts import EFFECTS
-
-_TONES: dict[str, Tone] = {"worked": "good", "harm": "bad", "changed": "info"}
 
 
 @dataclass(frozen=True)
@@ -135,7 +133,7 @@ def _verdict(context: Context, effect: CampaignEffect) -> list[Block]:
     line = Callout(
         tr(EFFECTS[effect.verdict]),
         _evidence(context, effect),
-        _TONES.get(effect.verdict, "warn"),
+        EFFECT_TONES[effect.verdict],
         brief=True,
     )
     gaps = [finding.message for finding in problems(context.findings) if finding.code == "matched"]

@@ -15,6 +15,13 @@ STATUSES: dict[Status, tuple[str, Tone]] = {
     "skipped": (tr_noop("Not run"), "quiet"),
 }
 VERDICT_TONES: dict[Verdict, Tone] = {"use": "good", "care": "warn", "stop": "bad"}
+EFFECT_TONES: dict[str, Tone] = {
+    "unmeasured": "warn",
+    "unclear": "warn",
+    "changed": "info",
+    "harm": "bad",
+    "worked": "good",
+}
 _RULES = {
     "balanced": tr_noop("Balanced"),
     "ks": tr_noop("Widest gap (KS)"),

@@ -6,6 +6,7 @@ from reportgen.fitting.drivers import Driver
 from reportgen.fitting.pictures import Picture
 from reportgen.language.messages import tr
 from reportgen.language.numbers import GENERAL, PERCENT, WHOLE_PERCENT, percent, plain
+from reportgen.metrics.rounding import to_digits
 from reportgen.report.document import (
     Axis,
     Block,
@@ -58,9 +59,9 @@ def _chart(context: Context, variable: str, picture: Picture) -> tuple[XYChart, 
             "The {rate} runs from {first_rate} at about {first} to {last_rate} at about {last}.",
             rate=context.words.rate,
             first_rate=percent(points[0].rate),
-            first=plain(points[0].value),
+            first=plain(to_digits(points[0].value, 3)),
             last_rate=percent(points[-1].rate),
-            last=plain(points[-1].value),
+            last=plain(to_digits(points[-1].value, 3)),
         ),
         Axis(name, GENERAL),
         Axis(tr("Rate"), WHOLE_PERCENT if max(rates.values) > 0.05 else PERCENT, low=0),

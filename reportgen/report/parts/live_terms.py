@@ -98,7 +98,7 @@ class InputCell:
 
 class NumberEntry(InputCell):
     def __init__(self, term: Number) -> None:
-        unit = clip(term.notation.unit or "")
+        unit = clip(worded(term.notation.shown_unit or ""))
         span = {"low": plain(term.low), "high": f"{plain(term.high)} {unit}".strip()}
         hint = tr("Type a plain number. The training rows run from {low} to {high}.", **span)
         accepted = Input(hint, low=-_FARTHEST, high=_FARTHEST)
