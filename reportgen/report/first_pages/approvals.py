@@ -72,7 +72,7 @@ def page(context: Context) -> Section:
         Paragraph(_assumptions(context, live)),
         *pictures(
             _bad_rate_curve(sheet, live, today),
-            today and _against_the_rule(sheet, today),
+            _against_the_rule(sheet, today) if today else None,
             _who_is_risky(sheet),
         ),
     ]
