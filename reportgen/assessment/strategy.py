@@ -34,16 +34,20 @@ def strategy(ranking: Ranking, cutoff: float, settings: Settings) -> Strategy:
 
 def score_bands(judged: Scores, points: Floats, scale: Points) -> list[ScoreBand]:
     """In steps that double the odds, from the fewest points up. The thin ends are joined."""
-    sample, ranking = judged.sample, Ranking.expected(points, judged.sample.amounts)
+    sample = judged.sample
+    ranking = Ranking.expected(points, judged.sample.amounts)
     step = max(1, round(scale.points_to_double))
     step *= math.ceil((np.ptp(points) + 1) / step / 16)
     first, last = (int((end - scale.base_points) // step) + 1 for end in (points.min(), points.max()))
-    cuts, above, least = [], ranking.size, small_below(ranking.size)
+    cuts = []
+    above = ranking.size
+    least = small_below(ranking.size)
     for edge in (round(scale.base_points + step * at) for at in range(first, last)):
         if min(rows := ranking.flagged(edge)[0], above - rows) >= least:
             cuts.append(float(edge))
             above = rows
-    bands, size = cut(points, tuple(cuts)), len(cuts) + 1
+    bands = cut(points, tuple(cuts))
+    size = len(cuts) + 1
     cases, events = (tally(bands, size, sample.amounts, only) for only in (None, sample.event))
     chances = tally(bands, size, sample.each * judged.values) / cases
     return [

@@ -182,7 +182,8 @@ class _FittedRows:
         sample = self.rows.sample
         size = len(labels)
         rows, events = (tally(members, size, sample.counts, only) for only in (None, sample.event))
-        amounts, hits = (rows, events)
+        amounts = rows
+        hits = events
         if sample.is_weighted:
             amounts, hits = (tally(members, size, sample.amounts, only) for only in (None, sample.event))
         rates = hits / amounts.clip(1e-300)

@@ -70,7 +70,8 @@ def picture(term: Number, ranking: Ranking, equation: Equation, rows: Rows) -> P
     observed = _observed(term, cuts, sample, values)
     there = ~np.isnan(values)  # cases with a blank or a code are in no point, so they are not in the line
     drawn = (rows.sample if there.all() else sample.take(there)).thinned(_ROWS_FOR_CURVE)
-    start, end = observed[0].value, observed[-1].value
+    start = observed[0].value
+    end = observed[-1].value
     return Picture(observed, _curve(term, equation, Rows(rows.whole, drawn), start, end))
 
 

@@ -31,7 +31,8 @@ class Readings:
 
     def shown_first(self) -> bool | None:
         """Whether the texts show the first convention or the second. A stray typo shows nothing."""
-        most, least = max(self.votes), min(self.votes)
+        most = max(self.votes)
+        least = min(self.votes)
         if most <= 10 * least or 50 * most < self.ambiguous.sum():
             return None
         return self.votes[0] == most

@@ -123,7 +123,8 @@ def _statistics_equal_to(value: float, cases: Floats) -> set[str]:
     """Those that take arithmetic may have been rounded, and programs differ on a quartile between two cases."""
     if (size := len(cases)) < 2:
         return set()
-    low, high = cases.min(), cases.max()
+    low = cases.min()
+    high = cases.max()
     exact = {"minimum": low, "maximum": high, "count": size}
     with np.errstate(all="ignore"):
         total = cases.sum()

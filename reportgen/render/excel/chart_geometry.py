@@ -210,7 +210,8 @@ def log_scale(chart: BarChart, width: int) -> tuple[int, float, float]:
     high = min(max(*ends, max(bars) * room), chart.y.high or max(bars) * room * 30)
     around = margins(chart, width)
     for base in (2, 10, 100, 1000):
-        first, last = math.floor(math.log(low, base)), math.ceil(math.log(high, base))
+        first = math.floor(math.log(low, base))
+        last = math.ceil(math.log(high, base))
         if (last - first) * _TICK_WIDTH <= width - around.left - around.right:
             break
     return base, float(base) ** first, float(base) ** last

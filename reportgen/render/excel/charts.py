@@ -55,7 +55,8 @@ def _font(size: int = 9, colour: str = MUTED_COLOUR, *, bold: bool = False) -> O
 
 def _layout(around: Margins, width: int, height: int) -> Options:
     left, top, right, bottom = around
-    across, down = 1 - (left + right) / width, 1 - (top + bottom) / height
+    across = 1 - (left + right) / width
+    down = 1 - (top + bottom) / height
     return {"layout": {"x": left / width, "y": top / height, "width": across, "height": down}}
 
 

@@ -14,7 +14,8 @@ INPUT_BORDER = "#C9A227"
 BASE_FONT = {"font_name": FONT, "font_size": 10, "font_scheme": "none"}
 
 Border = tuple[int, str]  # XlsxWriter's kind of line, and its colour
-THIN, THICK = 1, 5
+THIN = 1
+THICK = 5
 HAIRLINE: Border = (THIN, RULE_COLOUR)
 GUTTER: Border = (THICK, WHITE)  # parts shaded cells without a column between them
 

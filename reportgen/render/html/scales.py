@@ -45,7 +45,8 @@ def fit(axis: Axis, values: Iterable[float], most_steps: int) -> AxisScale:
     low, high = _extent(axis, [value for value in values if is_drawable(value, axis)])
     choices = _log_ticks(low, high) if axis.log else _linear_ticks(low, high, axis.format)
     ticks = next(ticks for ticks in choices if len(ticks) <= max(most_steps, 2) + 1)
-    low, high = ticks[0] if axis.low is None else low, ticks[-1] if axis.high is None else high
+    low = ticks[0] if axis.low is None else low
+    high = ticks[-1] if axis.high is None else high
     scale = AxisScale(low, high, axis.log, {})
     ticks = [tick for tick in ticks if -_SLACK <= scale.share(tick) <= 1 + _SLACK]
     ticks = ticks if len(ticks) > 1 else [float(f"{end:.3g}") for end in (low, high)]
@@ -74,12 +75,14 @@ def _linear_ticks(low: float, high: float, format: Format) -> Iterator[list[floa
         for digits in ("1", "2", "2.5", "5"):
             step = Decimal(digits).scaleb(power)
             if digits != "2.5" or power >= 1 or (format.percent and power == -1):
-                first, last = math.floor(low / float(step) + _SLACK), math.ceil(high / float(step) - _SLACK)
+                first = math.floor(low / float(step) + _SLACK)
+                last = math.ceil(high / float(step) - _SLACK)
                 yield [float(step * position) for position in range(first, last + 1)]
 
 
 def _log_ticks(low: float, high: float) -> Iterator[list[float]]:
-    first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
+    first = math.floor(math.log10(low))
+    last = math.ceil(math.log10(high))
     near_one = low >= 0.8 and high <= 1.25
     for digits in _LADDERS if near_one else _LADDERS[1:]:
         rungs = sorted({float(f"{digit}e{power}") for power in range(first, last + 1) for digit in digits})

@@ -111,7 +111,8 @@ def _share_out(needs: list[Need], room: float) -> list[float]:
 def _line_classes(table: ReportTable, row: int) -> str:
     style = table.styles.get(row)
     left = table.size - 1 - row
-    start, end = row, row + 1
+    start = row
+    end = row + 1
     while table.styles.get(start) == "member":
         start -= 1
     while table.styles.get(end) == "member":
