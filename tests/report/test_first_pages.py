@@ -191,6 +191,13 @@ def test_a_scorecards_month_says_whether_it_is_still_good_at_its_own_cutoff(card
     assert "0.9" in page.prose  # the cutoff was moved
 
 
+def test_outcomes_of_one_kind_are_set_against_what_was_expected(model):
+    report = reportgen.score(model, LATER[:60].assign(Left="No"))
+    page = FirstPage(report)
+    assert page.headline.startswith("Refit the model")
+    assert page.figures == pytest.approx([60, 0, report.scores.probability.to_numpy().sum()])
+
+
 def test_plain_scores_say_how_many_to_expect(model):
     report = reportgen.score(model, OPEN)
     page = FirstPage(report)

@@ -87,8 +87,9 @@ def _headline(context: Context, plan: LivePlan, gain: Scalar, reached: Scalar) -
     nobody = tr(
         "At these costs it does not pay to {action} any {case}", action=context.action, case=context.case
     )
-    priced = IF(plan.best > 0, IF(gain < 0, loses, earns), nobody)
-    return IF(plan.has_money, priced, reaches)
+    is_hopeless = IF(plan.has_money, plan.best.equals(0), False)
+    planned = IF(plan.has_money, IF(gain < 0, loses, earns), reaches)
+    return IF(is_hopeless, nobody, IF(plan.contacts > 0, planned, tr("This plan has nobody on its list")))
 
 
 def _figures_in_money(context: Context, plan: LivePlan, reached: Scalar) -> list[Scalar]:

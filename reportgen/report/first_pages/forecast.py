@@ -1,7 +1,7 @@
 """Later rows with no outcomes and no campaign: how many events to expect, and where."""
 
 from reportgen.assessment.checks import problems
-from reportgen.language.messages import tr
+from reportgen.language.messages import tr, tr_noop
 from reportgen.language.numbers import COUNT, ONE_PLACE, percent
 from reportgen.report.document import Block, KeyFigures, Paragraph, Scalar, Section
 from reportgen.report.first_pages.charts import commonest_reasons, expected_rates, expected_tenths
@@ -49,7 +49,9 @@ def _headline(context: Context) -> str:
         )
     expected = plan.list_size * plan.event_rate
     return tr(
-        "Expect about {n} {events} among these {cases}",
+        tr_noop("Among {cases} like these, expect about {n} {events}")
+        if plan.is_fresh
+        else tr_noop("Expect about {n} {events} among these {cases}"),
         n=COUNT.show(roughly(expected)) if expected >= 2 else ONE_PLACE.show(expected),
         events=context.events,
         cases=context.words.count(plan.list_size),

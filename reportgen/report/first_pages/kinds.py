@@ -16,7 +16,8 @@ def kind_of(run: Run) -> Kind:
         return "follow-up"
     if not figures.strategy and _asks_for_a_campaign(run):
         return "campaign"
-    if run.job == "score" and figures.judged:
+    has_only_outcomes = figures.plan.is_fresh and figures.data.events + figures.data.non_events > 0
+    if run.job == "score" and (figures.judged or has_only_outcomes):
         return "monitoring"
     if figures.strategy:
         return "approvals"

@@ -30,12 +30,25 @@ def page(context: Context) -> Section:
     figures = context.scored
     assert figures
     sheet = Page(context)
+    headline = advice_on(context, figures).removesuffix(".")
+    opening = verdict(context, in_headline=_IN_ADVICE)
+    if figures.judged is None:
+        return sheet.section(headline, [*opening, KeyFigures(_totals(context, figures))])
     key_figures = KeyFigures([*_at_the_cutoff(context, figures), _found_at_the_top(context, figures)])
     then_and_now = _then_and_now(sheet, figures)
     trend = _trend(sheet)
     drawn = pictures(trend, then_and_now) if trend else pictures(then_and_now, _predicted_and_actual(sheet))
-    headline = advice_on(context, figures).removesuffix(".")
-    return sheet.section(headline, [*verdict(context, in_headline=_IN_ADVICE), key_figures, *drawn])
+    return sheet.section(headline, [*opening, key_figures, *drawn])
+
+
+def _totals(context: Context, figures: Scored) -> list[Scalar]:
+    """All that can be said where the outcomes are too few, or too one-sided, to test the ranking."""
+    data = figures.data
+    return [
+        figure(data.events + data.non_events, COUNT, tr("{cases} have an outcome", cases=context.cases)),
+        figure(data.events, COUNT, tr("{events} among them", events=context.events)),
+        figure(figures.expected_events, COUNT, tr("were expected by the model")),
+    ]
 
 
 def _at_the_cutoff(context: Context, figures: Scored) -> list[Scalar]:
