@@ -53,6 +53,7 @@ def test_what_sheets_share_depends_on_no_sheet():
         assert "report.sheets" not in path.read_text("utf-8"), path
 
 
+@pytest.mark.slow
 def test_the_wheel_writes_a_report_outside_the_checkout(tmp_path):
     def run(*words, **options):
         done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, **options)
@@ -81,6 +82,7 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name)
+@pytest.mark.slow
 def test_the_documented_commands_run(page, command, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(ROOT / "examples", tmp_path / "examples").parent)
     for line in "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines():
@@ -129,6 +131,7 @@ def test_the_manuals_links_hold():
             assert not anchor or anchor in anchors(target), f"{page.name} links to {name}#{anchor}"
 
 
+@pytest.mark.slow
 def test_the_loans_and_the_current_customers_are_what_their_generators_make(tmp_path):
     examples = shutil.copytree(
         ROOT / "examples", tmp_path / "examples", ignore=shutil.ignore_patterns("*.xlsx")

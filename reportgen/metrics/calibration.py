@@ -21,6 +21,7 @@ class Calibration:
     mean_gap: float  # between predicted and observed rates, over the deciles
     pooled_p_value: float  # the same test, with deciles joined until each expects five of both outcomes
     top_shortfall: float  # the share of the predicted events that the first deciles clearly lack, or 0
+    surplus: float  # the events beyond those predicted, as a share of those; 0 unless it is clear
     bottom_holds: bool  # about as many as predicted in the lower half
 
     @property
@@ -65,6 +66,7 @@ def calibration(
         mean_gap=float(np.abs(observed / rows - predicted).mean()),
         pooled_p_value=_pooled_p_value(rows * precision, observed * precision, rows * predicted * precision),
         top_shortfall=max(0.0, *(-_surplus(groups[:top], precision) for top in (1, 2, 3))),
+        surplus=_surplus(groups, precision),
         # A model that has faded also overshoots at the top, but it falls far short at the very bottom.
         bottom_holds=_surplus(groups[len(groups) // 2 :], precision) == 0
         and _surplus(groups[-2:], precision, least=0.3) <= 0,

@@ -17,7 +17,15 @@ _JOINERS = re.compile(r"_+|(?<=[^\W\d]{2})\.(?=[^\W\d])")
 _ACRONYMS = name_words(
     "id bmi gpa gre iq ltv clv cltv dti fico nps crm sms tv vip atm url hdl ldl sbp hiv usd eur gbp"
 )
-_SHORTENED = {"amt": "amount", "amnt": "amount", "acct": "account", "avg": "average", "qty": "quantity"}
+_SHORTENED = {
+    "amt": "amount",
+    "amnt": "amount",
+    "acct": "account",
+    "avg": "average",
+    "bal": "balance",
+    "nr": "number",
+    "qty": "quantity",
+}
 # A lone word in capitals may be an acronym. It is taken for a word only if it is one of these, or ends like one.
 _WORDS = name_words(
     "age sex job pay loan rate type term year days debt bill amount value reason region income tenure price city "
@@ -32,6 +40,8 @@ def as_words(name: str) -> str:
     if not parts:
         return name
     if name.isupper():
+        if any(map(str.isdigit, name)):  # a code, such as PAY_0
+            return name
         word = parts[0].lower()
         if len(parts) == 1 and word not in _WORDS and not _WORD_ENDING.search(word):
             return parts[0]

@@ -138,7 +138,7 @@ class Words:
             return tr("The outcome is counted in the column “{column}”.", column=column)
         values = tr(" or ").join(tr("“{name}”", name=clip(value, 30)) for value in target.events)
         return tr(
-            "Here the outcome is {values} in the column “{column}”, and a positive case is one that has it.",
+            "The outcome is {values} in the column “{column}”. Cases that have it are called positive.",
             values=clip(values, 60),
             column=column,
         )

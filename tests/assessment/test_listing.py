@@ -68,7 +68,7 @@ def test_a_lending_rule_is_priced_by_whom_it_approves():
 def test_the_summary_gives_a_profit_beside_the_success_rate_that_it_assumes(plain):
     blocks = section(reportgen.score(plain, OPEN, **BY_VALUE), "Summary").blocks
     said = [value_of(block.text) for block in blocks if isinstance(block, Paragraph) and block.only is None]
-    assert any("success rate of 25%" in text and "2 × spend" in text for text in said)
+    assert any("succeeds with 25%" in text and "2 × spend" in text for text in said)
 
 
 def test_branches_that_are_held_out_together_leave_each_customer_on_the_list():
@@ -85,7 +85,7 @@ def test_that_branches_were_no_cases_does_not_let_a_customer_be_listed_twice():
 
 @pytest.mark.parametrize("name", ["Account number", "Phone"])
 def test_a_key_that_is_withheld_still_lists_each_case_once(plain, name):
-    numbers = np.repeat(np.random.RandomState(1).choice(9 * 10**8, 300, replace=False) + 10**9, 3)
+    numbers = np.repeat(np.random.default_rng(1).choice(9 * 10**8, 300, replace=False) + 10**9, 3)
     assert (
         len(listed(reportgen.score(plain, visits().drop(columns="Customer ID").assign(**{name: numbers}))))
         == 300

@@ -24,6 +24,7 @@ def book_of_loans(rows=1000, seed=0):
     return with_outcome(table, 0.002 * table.Spend - 0.05 * table.Months, seed)
 
 
+@pytest.mark.slow
 def test_the_strategy_by_hand_and_at_other_approval_rates():
     report = judged(book_of_loans(), decision="approve", no_rows=True, **COSTS)
     ranked, strategy = report.scores.sort_values("probability"), report.results["strategy"]

@@ -81,6 +81,7 @@ def is_separated(table):
     return -linprog(-signed.sum(axis=0), -signed, np.zeros(len(table)), bounds=(-1, 1)).fun > 1e-7
 
 
+@pytest.mark.slow
 def test_firth_is_used_exactly_under_separation():
     seen = set()
     for seed in range(40):

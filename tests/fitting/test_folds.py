@@ -11,6 +11,7 @@ def small():
     return reportgen.build(customers(400), "Left")
 
 
+@pytest.mark.slow
 def test_coin_tosses_stay_at_chance_however_many_columns_there_are():
     noise = pd.DataFrame(np.random.RandomState(1).normal(size=(200, 60)).round(3)).add_prefix("X")
     results = reportgen.build(with_outcome(noise, np.zeros(200)), "Left").results

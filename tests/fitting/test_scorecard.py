@@ -74,6 +74,7 @@ def by_hand(report, table):
     return total + table.Home.fillna("(blank)").map(homes).fillna(homes["(rare or new)"]).to_numpy()
 
 
+@pytest.mark.slow
 def test_a_rows_points_are_the_same_on_the_card_in_the_scores_and_in_the_calculator(card, tmp_path):
     folder = card.save(tmp_path)
     assert pd.read_csv(folder / "scores.csv").points.tolist() == by_hand(card, loans()).tolist()

@@ -116,6 +116,7 @@ def test_a_level_spelt_like_our_blank_keeps_its_own_effect():
     assert spelt.min() > 0.6 and empty.max() < 0.4
 
 
+@pytest.mark.slow
 def test_the_calculator_reads_codes_combinations_and_declared_blanks_as_python_does():
     table = (
         patients(999)

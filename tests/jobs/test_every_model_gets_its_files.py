@@ -19,6 +19,7 @@ from tests.render.excel.limits import limits_passed
     ],
     ids=["build", "score", "evaluate", "follow-up"],
 )
+@pytest.mark.slow
 def test_every_file_is_written_within_excels_limits(job, seeds, tmp_path):
     written = 0
     for seed in seeds:

@@ -44,6 +44,7 @@ def test_test_rows_never_reach_the_model(seed):
     )
 
 
+@pytest.mark.slow
 def test_true_variables_are_found_and_intervals_cover():
     covered, false_finds = [], 0
     for seed in range(50):
@@ -78,6 +79,7 @@ HARD = {
 
 @pytest.mark.parametrize("name", HARD)
 @pytest.mark.parametrize("settings", [{}, {"firth": True, "test_size": 0}], ids=["default", "firth"])
+@pytest.mark.slow
 def test_hard_input_still_gets_a_whole_report(tmp_path, name, settings):
     folder = reportgen.build(HARD[name](), "Left", formats="xlsx,html", **settings).save(tmp_path)
     results = json.loads((folder / "results.json").read_text("utf-8"), parse_constant=pytest.fail)

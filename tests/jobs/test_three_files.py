@@ -65,6 +65,7 @@ def test_the_workbook_passes_the_open_xml_validator(folder):
     assert (done.returncode, json.loads(done.stdout)["errors"]) == (0, [])
 
 
+@pytest.mark.slow
 def test_the_pdf_is_pdf_a_3_with_its_data_attached(folder):
     done = subprocess.run(
         [need("verapdf"), "-f", "3b", "--format", "text", folder / "report.pdf"], capture_output=True
@@ -90,10 +91,12 @@ def test_what_gets_passed_around_names_no_row_and_no_folder(folder):
 def test_page_one_states_the_recommendation(folder):
     plan = json.loads((folder / "results.json").read_text("utf-8"))["plan"]
     text = " ".join(PdfReader(folder / "report.pdf").pages[0].extract_text().split())
-    assert f"top {plan['best_contacts']:,} of 1,200 customers" in text
-    assert f"${plan['best_profit']:,.0f}" in text
+    assert f"Contact {plan['best_contacts']:,} customers" in text
+    gain = re.search(r"expect to gain about \$([\d,]+)", text)[1]
+    assert int(gain.replace(",", "")) == pytest.approx(plan["best_profit"], rel=0.025)
 
 
+@pytest.mark.slow
 def test_the_example_is_what_its_generator_makes(tmp_path):
     subprocess.run([sys.executable, EXAMPLES / "make_churn.py", tmp_path / "churn.xlsx"], check=True)
     made, kept = (

@@ -107,6 +107,7 @@ KINDS = {
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_every_text_passes_through(kind, request):
     make = KINDS[kind]
     run = make(*map(request.getfixturevalue, make.__code__.co_varnames[: make.__code__.co_argcount])).run

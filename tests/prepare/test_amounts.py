@@ -139,7 +139,7 @@ def test_an_even_file_promises_no_money_until_its_rate_is_stated(extra, settings
     [
         (counted(), "Left", "--count Freq"),
         (counted().rename(columns={"Freq": "Körner"}), "Left", "--count Körner"),
-        (trays(), "Sprouted", '--trials "Sown"'),
+        (trays(), "Sprouted", "--trials Sown"),
         (survey().assign(Poids=lambda t: np.where(t.Left == "Yes", 1, 12.5)), "Left", "--weight Poids"),
     ],
 )

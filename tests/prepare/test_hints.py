@@ -43,7 +43,7 @@ def test_renaming_a_predictor_changes_no_figure(seed):
     assert renamed.scores.probability.tolist() == pytest.approx(plain.scores.probability.tolist(), abs=1e-9)
 
 
-DIGITS = np.random.RandomState(8).choice(9 * 10**7, 400, replace=False) + 10**7
+DIGITS = np.random.default_rng(8).choice(9 * 10**7, 400, replace=False) + 10**7
 
 
 @pytest.mark.parametrize(

@@ -94,6 +94,25 @@ def test_a_plain_build_names_its_drivers_and_shows_what_was_measured(model):
     assert page.bars["Plan"] == pytest.approx((learnt.Left == "Yes").groupby(learnt.Plan).mean().to_dict())
 
 
+def test_a_plain_build_says_where_to_start(model):
+    tested = model.scores.assign(left=customers(3000).Left == "Yes").query("sample == 'test'")
+    lift = tested.nlargest(180, "probability").left.mean() / tested.left.mean()
+    assert (
+        f"top 20% of customers by score: their departure rate is {lift:.1f} times" in FirstPage(model).prose
+    )
+
+
+def test_a_small_group_is_drawn_only_where_its_rate_stands_out():
+    table = customers(3000)
+    table.loc[:59, "Plan"] = "Trial"
+    table.loc[:59, "Left"] = ["Yes", "Yes", "Yes", "No"] * 15
+    table.loc[60:119, "Plan"] = "Staff"
+    table.loc[60:119, "Left"] = np.where(np.arange(60) < 60 * (table.Left == "Yes").mean(), "Yes", "No")
+    drawn = FirstPage(quick(table, reference="Plan=Silver")).bars
+    plans = next(groups for title, groups in drawn.items() if title.startswith("Plan"))
+    assert "Trial" in plans and "Staff" not in plans
+
+
 def test_without_a_campaign_the_plan_is_only_a_calculator_further_back(model):
     sheets = [section.name for section in model.document.shown_in("workbook")]
     assert sheets.index("Plan") > sheets.index("Model") and "Plan" not in chapters(model)
@@ -117,9 +136,7 @@ def test_a_call_list_gives_its_gain_beside_what_it_assumes(calls):
         page.headline
         == f"Contact 400 customers, and expect to gain about {DOLLARS.show(roughly(plan.profit))}"
     )
-    assert (
-        "success rate of 20% among the departures reached, and that each success is worth $500" in page.prose
-    )
+    assert "succeeds with 20% of the expected departures, and that each success is worth $500" in page.prose
     assert page.figures == pytest.approx(
         [roughly(plan.events_reached), plan.events_reached / plan.events_at_random, 8000]
     )
@@ -191,6 +208,24 @@ def test_a_scorecards_month_says_whether_it_is_still_good_at_its_own_cutoff(card
     assert "0.9" in page.prose  # the cutoff was moved
 
 
+def test_a_total_that_clearly_misses_is_told_though_each_tenth_could_be_chance(model):
+    month = LATER[:700]
+    chances = reportgen.score(model, month).scores.probability.to_numpy()
+
+    def with_odds_times(factor):
+        order = np.argsort(chances)
+        expected = (factor * chances / (1 + (factor - 1) * chances))[order].cumsum()
+        left = np.empty(len(month), bool)
+        left[order] = np.diff(expected.round(), prepend=0) > 0
+        return reportgen.score(model, month.assign(Left=np.where(left, "Yes", "No"))), left.mean()
+
+    worse, rate = with_odds_times(1.47)
+    assert FirstPage(worse).headline == (
+        f"Watch the model: the departure rate was {rate:.1%}, against {chances.mean():.1%} predicted"
+    )
+    assert FirstPage(with_odds_times(1.15)[0]).headline.startswith("Keep the model")
+
+
 def test_outcomes_of_one_kind_are_set_against_what_was_expected(model):
     report = reportgen.score(model, LATER[:60].assign(Left="No"))
     page = FirstPage(report)
@@ -236,7 +271,8 @@ def test_a_follow_up_names_its_campaign_and_sets_the_result_beside_the_plan(call
 
 def test_without_an_aim_a_follow_up_asks(calls, outcomes):
     page = FirstPage(reportgen.follow_up(calls, outcomes))
-    assert page.headline.startswith("The campaign led to about") and "--aim" in page.prose and not page.bars
+    assert page.headline.startswith("The campaign led to about") and not page.bars
+    assert "whether the aim was fewer departures or more" in page.prose
 
 
 def test_a_dropped_leak_is_named_beside_the_verdict():

@@ -51,6 +51,7 @@ def test_stored_results_survive_recalculation(name, locale):
 
 
 @pytest.mark.parametrize("name", ["build", "score", "evaluate"])
+@pytest.mark.slow
 def test_the_workbook_and_results_json_agree(name):
     report = REPORTS[name]()
     book, plan = opened(report.workbook()), report.results["plan"]

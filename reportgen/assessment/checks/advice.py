@@ -95,6 +95,17 @@ def _miscalibrated(figures: Applied, words: Words) -> str:
     )
 
 
+def _rate_is_off(figures: Applied, words: Words) -> str:
+    fit = figures.main.calibration
+    assert fit is not None
+    return tr(
+        "Watch the model: the {rate} was {actual}, against {predicted} predicted.",
+        rate=words.rate,
+        actual=PERCENT.show(figures.main.event_rate),
+        predicted=PERCENT.show(fit.predicted_rate),
+    )
+
+
 def _shortfall(figures: Applied) -> str:
     fit = figures.main.calibration
     assert fit is not None
@@ -201,9 +212,7 @@ def _untested(figures: Applied, words: Words) -> str:
 
 def _rows_unknown(figures: Applied, words: Words) -> str:
     return tr(
-        "Watch the model: its AUC here is {now}, but it may have been built on some of these {cases}, which "
-        "would flatter it.",
-        now=TWO_PLACES.show(figures.main.auc),
+        "Watch the model: it looks sound, but may have been built on some of these {cases}.",
         cases=words.cases,
     )
 
@@ -230,5 +239,6 @@ _GROUNDS: tuple[tuple[str, Status, Advice, Sentence], ...] = (
     ("campaign", "note", "watch", _top_falls_short),
     ("still-ranks", "note", "watch", _too_few_outcomes),
     ("still-ranks", "skipped", "watch", _untested),
+    ("calibration", "note", "watch", _rate_is_off),
     ("score-drift", "note", "watch", _scores_moved),
 )

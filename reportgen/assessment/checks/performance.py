@@ -213,6 +213,13 @@ def calibrated(figures: Figures, words: Words) -> Result:
             "to matter.",
             gap=gap,
         )
+    if not fit.is_off and fit.surplus and isinstance(figures, Scored):
+        return "note", tr(
+            "The {rate} was {actual}, against {predicted} predicted, which is more than chance explains.",
+            rate=words.rate,
+            actual=PERCENT.show(figures.main.event_rate),
+            predicted=PERCENT.show(fit.predicted_rate),
+        )
     if not fit.is_off and figures.main.rows < 200:
         return "skipped", tr(
             "Predicted and actual rates differ by {gap} percentage points on average, but there are too few "

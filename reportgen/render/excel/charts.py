@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from itertools import chain, cycle
 from typing import Any
 
+import numpy as np
+
 from reportgen.render.excel.addresses import Addresses
 from reportgen.render.excel.chart_geometry import (
     TITLE,
@@ -99,10 +101,19 @@ def _caption_sides(lines: list[Series]) -> dict[Series, str]:
     ranked = sorted(ends, key=lambda series: (-ends[series], series.ink == "accent"))
     sides = dict(zip(ranked, chain(["above"], cycle(["below", "right", "left"])), strict=False))
     if len(ranked) == 2 and ranked[1].mark == "point":
-        high, low = ranked
-        is_on_the_way_up = _numbers(low.x) < _numbers(high.x) and 0 <= ends[low] < 0.9 * ends[high]
-        sides[low] = "right" if is_on_the_way_up else "below"  # a rising line would cross a label below it
+        # A steep line would cross a label below the mark, and a gentle one a label beside it.
+        sides[ranked[1]] = "right" if _climbs_from(lines[0], ranked[1]) else "below"
     return sides
+
+
+def _climbs_from(curve: Series, mark: Series) -> bool:
+    xs = _numbers(curve.x)
+    ys = _numbers(curve.y)
+    if len(xs) != len(ys) or len(xs) < 2 or not _numbers(mark.x):
+        return False
+    start = _numbers(mark.x)[0]
+    here, further = np.interp([start, start + 0.1 * max(xs)], xs, ys)
+    return bool(further - here > 0.06 * max(map(abs, ys)))
 
 
 class ChartMaker:

@@ -131,7 +131,11 @@ def _profit(sheet: Page, live: LiveStrategy, today: _Today | None) -> Scalar:
     cases, bads = (today.cases, today.bads) if today else (live.total, live.all_bads)
     earned = costs.alarm * (cases - bads) - costs.miss * bads
     other = shown(sheet.cell(IF(costs.are_typed, rounded(earned), 0), context.money()))
-    if today:
+    if context.figures.judged and today:
+        label = tr_live("would have been earned on them, against {other} today", other=other)
+    elif context.figures.judged:
+        label = tr_live("would have been earned on them, against {other} if all were approved", other=other)
+    elif today:
         label = tr_live("expected profit on them, against {other} today", other=other)
     else:
         label = tr_live("expected profit on them, against {other} if all were approved", other=other)
@@ -213,9 +217,9 @@ def _against_the_rule(sheet: Page, today: _Today) -> Block:
         )
     conditions = conditions_of(sheet.context, rule)
     if rule.declines:
-        named = tr("Today's rule is taken to decline where {conditions}.", conditions=conditions)
+        named = tr("Today's rule declines where {conditions}.", conditions=conditions)
     else:
-        named = tr("Today's rule is taken to approve where {conditions}.", conditions=conditions)
+        named = tr("Today's rule approves where {conditions}.", conditions=conditions)
     measure = tr("Bad rate if each approves as many as today.")
     values = [(tr("By score"), by_score), (tr("By today's rule"), today.bad_rate)]
     return bars(sheet, title, values, PERCENT, emphasis=0, note=f"{measure} {named}")

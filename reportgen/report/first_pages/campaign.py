@@ -108,12 +108,14 @@ def _figures_in_money(context: Context, plan: LivePlan, reached: Scalar) -> list
     if context.figures.plan.value_at_risk is None:
         return [figures[0], _lift(plan), figures[1]]
     at_stake = IF(ISNUMBER(typed.value), rounded(plan.size * plan.average_stake * typed.value), UNDEFINED)
-    return [figure(at_stake, context.money(), tr("is at stake on the whole list")), *figures]
+    among_all = tr_live("is at stake among all {n} {cases}", n=shown(plan.size, COUNT), cases=context.cases)
+    return [figure(at_stake, context.money(), among_all), *figures]
 
 
 def _figures_in_events(context: Context, plan: LivePlan) -> list[Scalar]:
     rate = tr(
-        "expected {rate} among them, against {overall} on the whole list",
+        "expected {rate} among them, against {overall} among all {cases}",
+        cases=context.cases,
         rate=context.words.rate,
         overall=percent(context.figures.plan.event_rate),
     )
@@ -142,7 +144,8 @@ def _assumptions(sheet: Page, plan: LivePlan) -> Expr:
     else:
         worth = typed_amount(context, typed.value)
     assumed = tr_live(
-        "This assumes a success rate of {success} among the {events} reached, and that each success is worth {worth}.",
+        "This assumes that the campaign succeeds with {success} of the expected {events}, and that each "
+        "success is worth {worth}.",
         success=typed_share(between(typed.success, 0, 1)),
         events=context.events,
         worth=worth,
@@ -200,7 +203,14 @@ def _gain_by_size(sheet: Page, plan: LivePlan, gain: Scalar, reached: Scalar) ->
     title = sheet.cell(_what_size_does(context, plan, better))
     measure = IF(
         plan.has_money,
-        tr("Expected gain after costs, by the number of {cases} taken from the top.", cases=context.cases),
+        tr(
+            tr_noop(
+                "Expected gain after costs, by the number of {cases} taken from the top, less the control group."
+            )
+            if context.figures.plan.control
+            else tr_noop("Expected gain after costs, by the number of {cases} taken from the top."),
+            cases=context.cases,
+        ),
         tr(
             "Expected {events} reached, by the number of {cases} taken from the top.",
             events=context.events,
@@ -241,7 +251,7 @@ def _against_the_rule(sheet: Page, rule: PresentRule) -> Block:
         values = [roughly(rule.model_profit), roughly(rule.profit)]
         format = context.money()
         message = (
-            tr_noop("Expected gain from {cases}, with nobody held back.")
+            tr_noop("Expected gain if both pick as many as the rule does, {cases}, with no control group.")
             if rule.is_expected
             else tr_noop("What picking {cases} in the test would have gained.")
         )
@@ -297,7 +307,8 @@ def _how_to_know(context: Context) -> str:
             [held, tr("That is too few to show whether it worked, so ask the analyst to hold back more.")]
         )
     shows = tr(
-        "Comparing the two groups later should show whether it worked, if the success rate is {rate} or more.",
+        "Comparing the two groups later should show whether it worked, though a success rate under {rate} may "
+        "be too small to see.",
         rate=percent(needed),
     )
     assumed = context.settings.success_rate

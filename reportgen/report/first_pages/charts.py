@@ -7,11 +7,13 @@ import numpy as np
 from reportgen.fitting.drivers import Driver, Group
 from reportgen.language.messages import Label, capitalised, tr, worded
 from reportgen.language.numbers import COUNT, PERCENT, WHOLE_PERCENT, Format, share_format
+from reportgen.metrics.confusion import wilson
 from reportgen.report.document import (
     Axis,
     BarChart,
     BarGroups,
     ColumnChart,
+    Ink,
     Operand,
     Series,
     Vector,
@@ -46,6 +48,7 @@ def bars(
     format: Format,
     *,
     emphasis: int | None = None,
+    ink: Ink = "main",
     note: Operand = "",
 ) -> BarChart:
     """A few level bars with their values. All are grey but the one at `emphasis`."""
@@ -58,7 +61,7 @@ def bars(
         names,
         lengths,
         "bar",
-        "context" if emphasis is None else "accent",
+        "context" if emphasis is None else ink,
         emphasis=frozenset(() if emphasis is None else [emphasis]),
         labelled=True,
     )
@@ -75,7 +78,11 @@ def rates_by_group(page: Page, drivers: Sequence[Driver]) -> BarGroups:
     format = rate_format([group.rate for driver in drivers for group in _groups(driver)])
     return BarGroups(
         capitalised(tr("{rate} by group", rate=page.context.words.rate)),
-        tr("These are links, not proven causes. Each must be known before the outcome."),
+        tr(
+            "Among the {cases} that the model learnt from. These are links, not proven causes, and help only if "
+            "known beforehand.",
+            cases=page.context.cases,
+        ),
         [_rates_of(page, driver, format) for driver in drivers],
     )
 
@@ -91,7 +98,8 @@ def _rates_of(page: Page, driver: Driver, format: Format) -> BarChart:
             total=COUNT.show(total),
         )
     highest = max(range(len(groups)), key=lambda at: groups[at].rate)
-    return bars(page, title, [(_name(group), group.rate) for group in groups], format, emphasis=highest)
+    rates = [(_name(group), group.rate) for group in groups]
+    return bars(page, title, rates, format, emphasis=highest, ink="accent")
 
 
 def _name(group: Group) -> str:
@@ -102,14 +110,20 @@ def _name(group: Group) -> str:
 def _groups(driver: Driver) -> list[Group]:
     """A number's bands in their order, and levels from the highest rate down. Of many, the two ends."""
     groups = [group for group in driver.shown if group.rows]
-    least = _SMALL_GROUP * sum(group.rows for group in groups)
-    # The rate of a small group is mostly noise, unless the model found its effect clear.
-    sound = [group for group in groups if group.rows >= least or (group.effect and group.effect.is_clear)]
+    rows = sum(group.rows for group in groups)
+    overall = sum(group.events for group in groups) / rows
+    sound = [group for group in groups if group.rows >= _SMALL_GROUP * rows or _stands_out(group, overall)]
     groups = sound if len(sound) > 1 else groups
     by_rate = sorted(groups, key=lambda group: -group.rate)
     if len(by_rate) > _MOST_GROUPS:
         by_rate = by_rate[: _MOST_GROUPS - _LOWEST_GROUPS] + by_rate[-_LOWEST_GROUPS:]
     return by_rate if driver.form == "levels" else [group for group in groups if group in by_rate]
+
+
+def _stands_out(group: Group, overall: float) -> bool:
+    """The rate of a small group is otherwise mostly noise."""
+    low, high = wilson(group.events, group.rows)
+    return not low <= overall <= high or bool(group.effect and group.effect.is_clear)
 
 
 def commonest_reasons(page: Page, title: str, note: str) -> BarChart | None:
@@ -151,7 +165,7 @@ def expected_tenths(page: Page, title: str) -> ColumnChart | None:
 def _tenths(page: Page, title: str, note: str, rates: Sequence[Operand], average: Operand) -> ColumnChart:
     """The rate in each tenth that has any rows, from the highest scores down."""
     format = rate_format([value_of(rate) for rate in rates])
-    places = tenth_names(len(rates))
+    places = tenth_names(page.context, len(rates))
     heights = Vector(capitalised(page.context.words.rate), list(rates), format)
     level = Vector(tr("Average"), [average] * len(rates), PERCENT)
     page.table(places, heights, level)
@@ -167,6 +181,10 @@ def _tenths(page: Page, title: str, note: str, rates: Sequence[Operand], average
     return ColumnChart(title, f"{note} {alt}", Axis(""), Axis("", format, 0), series, note=note, plain=True)
 
 
-def tenth_names(size: int) -> Vector:
-    names = [tr("Highest"), *(COUNT.show(place) for place in range(2, size)), tr("Lowest")]
+def tenth_names(context: Context, size: int) -> Vector:
+    # Beside points, of which more are safer, "highest" would mislead.
+    first, last = (
+        (tr("Riskiest"), tr("Safest")) if context.figures.strategy else (tr("Highest"), tr("Lowest"))
+    )
+    names = [first, *(COUNT.show(place) for place in range(2, size)), last]
     return Vector(tr("Tenth, by score"), names[:size])

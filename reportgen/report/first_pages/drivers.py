@@ -27,7 +27,13 @@ def page(context: Context) -> Section:
         sheet, context.judged, tr("How well the scores sort {cases}", cases=context.cases)
     )
     drawn = pictures(rates_by_group(sheet, drivers[:_MOST_DRAWN]), tenths) if drivers else [tenths]
-    return sheet.section(_headline(context, drivers), [*verdict(context), KeyFigures(figures), *drawn])
+    blocks = [
+        *verdict(context),
+        KeyFigures(figures),
+        *measured.where_to_start(context, context.judged),
+        *drawn,
+    ]
+    return sheet.section(_headline(context, drivers), blocks)
 
 
 def _headline(context: Context, drivers: list[Driver]) -> str:

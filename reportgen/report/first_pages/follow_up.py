@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from reportgen.assessment.checks import problems
-from reportgen.language.messages import capitalised, listed, tr
+from reportgen.language.messages import capitalised, listed, tr, tr_noop
 from reportgen.language.numbers import (
     COUNT,
     ONE_PLACE,
@@ -73,14 +73,13 @@ def page(context: Context) -> Section:
     table = _groups(context, effect)
     rates = table.columns[-1]
     blocks = _verdict(context, effect)
+    result = None
     if effect.difference is None:
         blocks.append(table)
     elif effect.aim is None:
         gap = figure(ABS(rates.at(0) - rates.at(1)) * 100, ONE_PLACE, tr("percentage points between them"))
-        question = Callout(tr("What was the aim?"), context.finding("aim").message, "warn")
         blocks += [
-            KeyFigures([*_two_rates(context, rates), gap]),
-            question,
+            KeyFigures([*_two_rates(context, rates, PERCENT), gap]),
             *_rates_in_full(sheet, effect, table),
         ]
     else:
@@ -88,13 +87,16 @@ def page(context: Context) -> Section:
         fields = Fields(tr("The money"), list(vars(result).values()))
         is_priced = bool(value_of(result.is_priced))
         blocks += [
-            KeyFigures([*_two_rates(context, rates), _third_figure(context, result)]),
+            KeyFigures(
+                [*_two_rates(context, rates, rate_format(rates.values)), _third_figure(context, result)]
+            ),
             Paragraph(_assumptions(context, result), only=None if is_priced else "workbook"),
             *_against_the_plan(sheet, figures, result),
             *_rates_in_full(sheet, effect, table, fields),
         ]
     blocks += [
-        Heading(tr("Is the model still good?")),
+        Heading(tr("What to do")),
+        Paragraph(_next_step(context, effect, result)),
         Paragraph(advice_on(context, figures)),
     ]
     tip = tr("Type other costs in the marked cells.") if effect.aim and effect.difference is not None else ""
@@ -129,6 +131,27 @@ def _headline(context: Context, figures: FollowedUp) -> str:
     return tr("The campaign led to about {n} more {events}", **slots)
 
 
+def _next_step(context: Context, effect: CampaignEffect, result: _Result | None) -> Expr | str:
+    if effect.difference is None:
+        return tr("Next time, leave a random few on the list alone, and record the outcomes of both groups.")
+    if effect.verdict == "unclear":
+        return tr("Before spending more on it, try it again with a larger control group.")
+    if result is None:
+        return tr(
+            "Ask the analyst to say whether the aim was fewer {events} or more. Only then can this report say "
+            "whether the campaign worked, and what it earned.",
+            events=context.events,
+        )
+    if effect.verdict == "harm":
+        return tr("Do not repeat the campaign as it was.")
+    priced = IF(
+        result.profit > 0,
+        tr("Repeat the campaign, again with a control group."),
+        tr("It cost more than it earned, so repeat it only at a lower cost or on a shorter list."),
+    )
+    return IF(result.is_priced, priced, tr("Repeat the campaign if its successes are worth what it costs."))
+
+
 def _verdict(context: Context, effect: CampaignEffect) -> list[Block]:
     line = Callout(
         tr(EFFECTS[effect.verdict]),
@@ -145,8 +168,7 @@ def _evidence(context: Context, effect: CampaignEffect) -> str:
         return context.finding("control").message
     if effect.verdict == "unclear":
         return tr(
-            "The true effect on the {rate} probably lies between {down} percentage points down and {up} up. "
-            "A larger control group would narrow that.",
+            "The true effect on the {rate} probably lies between {down} percentage points down and {up} up.",
             rate=context.words.rate,
             down=ONE_PLACE.show(-100 * effect.low),
             up=ONE_PLACE.show(100 * effect.high),
@@ -198,7 +220,7 @@ def _rates_in_full(sheet: Page, effect: CampaignEffect, table: ReportTable, *inp
         "The {rate} in each group. The true rate probably lies within the whisker.", rate=context.words.rate
     )
     chart = ColumnChart(
-        tr("How sure the two rates are"),
+        tr("Contacted against left alone"),
         f"{note} {listed([percent(rate) for rate in rates.values])}",
         Axis(""),
         Axis("", rate_format(rates.values), 0),
@@ -213,8 +235,7 @@ def _rates_in_full(sheet: Page, effect: CampaignEffect, table: ReportTable, *inp
     return [Row([chart, Stack([*inputs, table])], only="workbook"), replace(chart, only="summary")]
 
 
-def _two_rates(context: Context, rates: Vector) -> list[Scalar]:
-    format = rate_format(rates.values)
+def _two_rates(context: Context, rates: Vector, format: Format) -> list[Scalar]:
     rate = context.words.rate
     return [
         figure(rates.at(0), format, tr("{rate} among those contacted", rate=rate)),
@@ -302,7 +323,9 @@ def _against_the_plan(sheet: Page, figures: FollowedUp, result: _Result) -> list
         note = ""
         if campaign.assumed_success_rate is not None and figures.effect.success_rate is not None:
             note = tr(
-                "The success rate was about {measured}. The plan assumed {assumed}.",
+                tr_noop("The success rate was about {measured}. The plan assumed {assumed}.")
+                if figures.effect.success_rate > 0
+                else tr_noop("The plan assumed a success rate of {assumed}."),
                 measured=WHOLE_PERCENT.show(figures.effect.success_rate),
                 assumed=percent(campaign.assumed_success_rate),
             )
@@ -313,6 +336,6 @@ def _against_the_plan(sheet: Page, figures: FollowedUp, result: _Result) -> list
         charts.append(pair(title, rounded(result.successes), campaign.planned_successes, COUNT, note))
     if campaign.planned_profit is not None and value_of(result.is_priced):
         gain = IF(result.is_priced, rounded(result.profit), 0)
-        note = tr("The plan's figure is the forecast that came with the list.")
+        note = tr("Against the forecast that came with the list.")
         charts.append(pair(tr("Gain after costs"), gain, campaign.planned_profit, context.money(), note))
     return [Row(charts)] if len(charts) > 1 else charts

@@ -20,12 +20,12 @@ def page(context: Context) -> Section:
     if found and found[0].code not in ("score-drift", "variable-drift"):  # the verdict's line is then taken
         blocks.append(Paragraph(resemblance(context, figures), small=True))
     label = tr(
-        "expected {rate}, against {then} predicted when the model was built",
+        "expected {rate}; it was {then} when the model was built",
         rate=context.words.rate,
         then=percent(figures.origin.baseline.predicted_rate),
     )
     overall = share(plan.event_rate, label)
-    if chart := expected_tenths(sheet, tr("Where to expect them")):
+    if chart := expected_tenths(sheet, tr("Where to look first")):
         blocks += _where(sheet, overall, chart)
     elif plan.list_size > 1:
         blocks.append(KeyFigures([overall]))

@@ -1,12 +1,14 @@
 """Key figures that were measured on the tested cases."""
 
 from reportgen.language.messages import tr
-from reportgen.language.numbers import percent
-from reportgen.report.document import Scalar
+from reportgen.language.numbers import ONE_PLACE, percent
+from reportgen.report.document import Block, Paragraph, Scalar
 from reportgen.report.first_pages.page import share
 from reportgen.report.formula.functions import SUM
 from reportgen.report.parts.context import Context
 from reportgen.report.parts.decile_table import decile_table, top_part
+
+_LEAST_LIFT = 1.1
 
 
 def overall_rate(context: Context) -> Scalar:
@@ -24,6 +26,22 @@ def rate_at_the_top(context: Context, sample: str) -> Scalar:
     line, top = top_part(context, 1)
     label = tr("{rate} in the {top} with the highest scores", rate=context.words.rate, top=top)
     return share(decile_table(context, sample).rate.at(line), label)
+
+
+def where_to_start(context: Context, sample: str) -> list[Block]:
+    """What to do with a model that was asked for no plan."""
+    line, top = top_part(context, 2)
+    lift = context.figures.performance[sample].deciles[line].cumulative_lift
+    if lift is None or lift < _LEAST_LIFT:
+        return []
+    advice = tr(
+        "To act on this, start with the top {top} of {cases} by score: their {rate} is {lift} times the average.",
+        top=top,
+        cases=context.cases,
+        rate=context.words.rate,
+        lift=ONE_PLACE.show(lift),
+    )
+    return [Paragraph(advice)]
 
 
 def found_at_the_top(context: Context, sample: str) -> Scalar:

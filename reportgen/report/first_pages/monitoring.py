@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from reportgen.assessment.checks import advice
 from reportgen.language.messages import capitalised, tr, worded
 from reportgen.language.numbers import COUNT, PERCENT, UNDEFINED, WHOLE_PERCENT, percent
 from reportgen.report.document import Axis, ColumnChart, KeyFigures, Scalar, Section, Series, Vector, value_of
@@ -31,7 +32,8 @@ def page(context: Context) -> Section:
     assert figures
     sheet = Page(context)
     headline = advice_on(context, figures).removesuffix(".")
-    opening = verdict(context, in_headline=_IN_ADVICE)
+    doubts_only_its_rows = figures.seen is None and advice(context.findings) == "keep"
+    opening = verdict(context, in_headline=(*_IN_ADVICE, "seen-rows") if doubts_only_its_rows else _IN_ADVICE)
     if figures.judged is None:
         return sheet.section(headline, [*opening, KeyFigures(_totals(context, figures))])
     key_figures = KeyFigures([*_at_the_cutoff(context, figures), _found_at_the_top(context, figures)])
@@ -103,7 +105,7 @@ def _then_and_now(sheet: Page, figures: Scored) -> ColumnChart:
             "Share of all {events} in each tenth, by score. The bars are now; the line is when the model was built.",
             events=context.events,
         ),
-        tenth_names(len(now)),
+        tenth_names(context, len(now)),
         Vector(tr("Now"), now, WHOLE_PERCENT),
         Vector(tr("When built"), then, WHOLE_PERCENT),
     )
@@ -123,7 +125,7 @@ def _predicted_and_actual(sheet: Page) -> ColumnChart:
                 rate=context.words.rate,
             )
         ),
-        tenth_names(len(deciles)),
+        tenth_names(context, len(deciles)),
         Vector(tr("Actual"), actual, format),
         Vector(tr("Predicted"), [decile.mean_score for decile in deciles], format),
     )

@@ -37,13 +37,14 @@ def _of_one(context: Context) -> Section:
         measured.overall_rate(context),
         measured.rate_at_the_top(context, context.judged),
         share(
-            main.auc, tr("of pairs with different outcomes are put in the right order; a coin toss gets half")
+            main.auc,
+            tr("of the time, {events} score above the others", events=context.events),
         ),
     ]
     tenths = measured_tenths(sheet, context.judged, _sorting(context, context.judged))
-    return sheet.section(
-        headline, [*verdict(context), KeyFigures(figures), *pictures(tenths, _found_by_depth(sheet))]
-    )
+    advice = measured.where_to_start(context, context.judged)
+    drawn = pictures(tenths, _found_by_depth(sheet))
+    return sheet.section(headline, [*verdict(context), KeyFigures(figures), *advice, *drawn])
 
 
 def _found_by_depth(sheet: Page) -> BarChart:
@@ -92,7 +93,8 @@ def _of_several(context: Context, figures: Evaluated) -> Section:
         measured.found_at_the_top(context, best),
     ]
     drawn = pictures(_side_by_side(sheet), measured_tenths(sheet, best, _sorting(context, best)))
-    return sheet.section(headline, [*verdict(context), KeyFigures(key_figures), *drawn], guide=guide)
+    blocks = [*verdict(context), KeyFigures(key_figures), *measured.where_to_start(context, best), *drawn]
+    return sheet.section(headline, blocks, guide=guide)
 
 
 def _sorting(context: Context, score: str) -> str:

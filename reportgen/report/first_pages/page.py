@@ -91,8 +91,9 @@ def roughly(forecast: float) -> float:
 
 
 def typed_amount(context: Context, amount: Expr) -> Expr:
-    """With cents only where it has them."""
-    return IF(amount.equals(INT(amount)), shown(amount, context.money()), shown(amount, context.money(2)))
+    """With cents only where it has them, and they matter."""
+    has_cents = IF(amount < 100, amount > INT(amount), False)
+    return IF(has_cents, shown(amount, context.money(2)), shown(amount, context.money()))
 
 
 def typed_share(typed: Expr) -> Expr:

@@ -34,7 +34,11 @@ def verdict(context: Context, *, in_headline: Collection[str] = ()) -> list[Bloc
     further = [finding for finding in warnings[1:] if finding.code not in _DECISIONS]
     in_advice = len(problems(context.findings)) - len(warnings)
     untold = len(further[_MOST_FURTHER:]) + max(0, in_advice - 1)
-    remarks = [*map(first_sentence, further[:_MOST_FURTHER]), *_notes(context, first), *_left_out(context)]
+    remarks = [
+        *map(first_sentence, further[:_MOST_FURTHER]),
+        *_notes(context, first, in_headline),
+        *_left_out(context),
+    ]
     if untold:
         remarks.append(
             tr_plural(
@@ -58,7 +62,11 @@ def _evidence(context: Context) -> str:
             return tr("Each of the {cases} was scored by a model that had never seen it.", cases=cases)
         case "train":
             return tr("Measured on the {cases} that the model learnt from, which flatters it.", cases=cases)
-    return tr("Judged on what happened to {cases}.", cases=cases)
+    if context.evaluated:
+        return tr(
+            "Judged on what happened to {cases}, assuming that the scores were made beforehand.", cases=cases
+        )
+    return tr("No check has failed so far, on what happened to {cases}.", cases=cases)
 
 
 def resemblance(context: Context, figures: Scored) -> str:
@@ -89,9 +97,9 @@ def _condition(context: Context, told: list[Finding]) -> str | None:
         return None
     return tr_plural(
         "This assumes that {columns} is known before the outcome; without it, "
-        "ranking quality (AUC) is {without} instead of {auc}.",
+        "the model is weaker (AUC {without} instead of {auc}).",
         "This assumes that {columns} are known before the outcome; without them, "
-        "ranking quality (AUC) is {without} instead of {auc}.",
+        "the model is weaker (AUC {without} instead of {auc}).",
         len(proviso.columns),
         columns=listed([context.words.within(name) for name in proviso.columns]),
         without=TWO_PLACES.show(proviso.auc_without),
@@ -99,12 +107,13 @@ def _condition(context: Context, told: list[Finding]) -> str | None:
     )
 
 
-def _notes(context: Context, first: Finding | None) -> list[str]:
+def _notes(context: Context, first: Finding | None, in_headline: Collection[str]) -> list[str]:
     wanted = (*_NOTES, *(_NOTES_ON_APPROVALS if context.figures.strategy else ()))
     return [
         finding.message if finding.code in _DECISIONS else first_sentence(finding)
         for finding in context.findings
         if finding is not first
+        and finding.code not in in_headline
         and (finding.code in _DECISIONS or (finding.code in wanted and finding.status == "note"))
     ]
 

@@ -23,8 +23,8 @@ from reportgen.report.parts.live_cutoff import error_costs
 from reportgen.report.parts.workings import lookup_table
 
 PAST_APPROVALS = tr_noop(
-    "The model has seen only those who were approved in the past, so approving more widely than before may bring "
-    "more losses than shown."
+    "The model has seen only those who were approved in the past, so it may understate the risk of those who "
+    "would have been declined."
 )
 
 

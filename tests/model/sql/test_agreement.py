@@ -14,6 +14,7 @@ from tests.model.sql.databases import DuckDB, SQLite
 
 
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.slow
 def test_each_row_gets_the_probability_of_python(database, case):
     model, rows = CASES[case]()
     if isinstance(database, SQLite) and case.startswith("single precision"):

@@ -132,6 +132,7 @@ def test_odds_ratios_start_from_one_with_their_labels_at_the_edge(workbook):
 
 
 @pytest.mark.parametrize("word", AWKWARD, ids=range(len(AWKWARD)))
+@pytest.mark.slow
 def test_users_text_stays_text(word):
     workbook = workbook_bytes(every_block(word))
     book = opened(workbook, formulas=True)
