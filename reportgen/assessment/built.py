@@ -8,6 +8,7 @@ import pyarrow as pa
 from reportgen.assessment.periods import Spread
 from reportgen.assessment.scored_rows import oddity_notes, scored_rows
 from reportgen.assessment.strategy import score_bands
+from reportgen.metrics.confusion import Confusion
 from reportgen.metrics.cuts import cut
 from reportgen.metrics.drift import Shift, shares, shift
 from reportgen.metrics.performance import Performance, Scores
@@ -96,6 +97,10 @@ class Tested:
             now = shares(groups[waiting], len(spread.shares), self.labelled.amounts.of(waiting))
             found["new"] = shift(spread.shares, now, trained, len(waiting))
         return found
+
+
+def at_cutoff(main: Performance, cutoff: float) -> Confusion:
+    return next(counts for counts in main.cutoffs if counts.cutoff == cutoff)
 
 
 def baseline(main: Performance) -> Baseline:

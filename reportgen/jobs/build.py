@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from reportgen.assessment.assess import assess
-from reportgen.assessment.built import Tested, baseline
+from reportgen.assessment.built import Tested, at_cutoff, baseline
 from reportgen.assessment.checks import problems, reason, verdict
 from reportgen.assessment.profile import profiles
 from reportgen.config.settings import NONE, Settings
@@ -178,6 +178,7 @@ def _stored_model(run: Run, tested: Tested) -> Model:
         verdict_reason=reason(findings),
         problems=tuple(finding.code for finding in problems(findings)),
         baseline=baseline(figures.main),
+        at_cutoff=at_cutoff(figures.main, figures.cutoff.value),
         score_cuts=spread.cuts,
         score_shares=spread.shares,
         labels=figures.labels,

@@ -13,7 +13,7 @@ from reportgen.archive.manifest import Manifest, sha256
 from reportgen.archive.scores_file import read_scores
 from reportgen.archive.stored_results import StoredResults, as_stored_results
 from reportgen.assessment.assess import assess
-from reportgen.assessment.built import Tested, baseline
+from reportgen.assessment.built import Tested, at_cutoff, baseline
 from reportgen.config.settings import NONE, Settings
 from reportgen.config.sources import settings_for
 from reportgen.fitting.procedure import stored_terms
@@ -246,6 +246,8 @@ def _refit_differences(
     refitted = _as_json(training.equation) | {"cutoff": figures.cutoff.value}
     if not tested.samples.repeats:  # which only counts have here, and their held-out scores were averaged
         refitted["baseline"] = _as_json(baseline(figures.main))
+        if model.at_cutoff:
+            refitted["at_cutoff"] = _as_json(at_cutoff(figures.main, figures.cutoff.value))
     kept = _as_json(replace(model, file=None))
     roughly = replace(_COMPARER, relative=1e-4)
     return {

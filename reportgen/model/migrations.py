@@ -53,6 +53,7 @@ def _from_format_2(stored: Stored, folder: Path) -> Stored:
         "case": None,
         "cutoff_rule": None,
         "aim": None,
+        "at_cutoff": None,
         "confirmed": [],
         "problems": [],
         "look": {},

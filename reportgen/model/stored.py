@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from reportgen.config.settings import Aim, Decision, Dialect, Settings
 from reportgen.errors import GuessedValues, Refusal
 from reportgen.intake import read
+from reportgen.metrics.confusion import Confusion
 from reportgen.model.equation import Equation
 from reportgen.model.migrations import FORMAT, upgraded
 from reportgen.model.reader import Reader
@@ -88,6 +89,7 @@ class Model(Equation):
     problems: tuple[str, ...]  # the codes of the checks that failed or warned, worst first
     verdict_reason: str  # the first of their messages, for programs that read model.json
     baseline: Baseline
+    at_cutoff: Confusion | None  # of the same rows; None where an earlier format did not record it
     score_cuts: tuple[float, ...]
     score_shares: tuple[float, ...]  # of the training rows, between those cuts
     labels: dict[str, str]

@@ -58,14 +58,14 @@ _CAUSES = {
     "free-text": tr_noop("Free text"),
     "scattered": tr_noop("Has {n} different values, none common enough to use"),
     "mixture": tr_noop("Not on one scale: it {others}"),
-    "date": tr_noop("A date, whose values will not come again"),
+    "date": tr_noop("A date, which later cases would not share"),
     "follows": tr_noop("Can be worked out exactly from {others}"),
     "gives-away": tr_noop("Gives the outcome away (AUC {figure} by itself)"),
     "named-after": tr_noop("Named after the outcome, and closely tied to it (AUC {figure} by itself)"),
     "filled-later": tr_noop("Mostly blank; where it is filled in, {share} of rows have the same outcome"),
     "zero-until-later": tr_noop("Mostly zero; where it is not, {share} of rows have the same outcome"),
     "splits": tr_noop("Splits the rows into training and test"),
-    "period": tr_noop("Defines the periods, which will not come again"),
+    "period": tr_noop("Defines the periods"),
     "count": tr_noop("Says how many cases each row stands for"),
     "trials": tr_noop("Gives the total that each row's count is out of"),
     "weight": tr_noop("The sampling weight"),
@@ -263,9 +263,9 @@ def _rule_approves(rule: PresentRule, named: str, words: Words) -> list[str]:
     today = PERCENT.show((both.events + swapped_out.events) / approved)
     by_score = PERCENT.show((both.events + swapped_in.events) / approved)
     reading = (
-        tr_noop("Today's rule is taken to decline {cases} with {rule}.")
+        tr_noop("Today's rule declines {cases} with {rule}.")
         if rule.declines
-        else tr_noop("Today's rule is taken to approve {cases} with {rule}.")
+        else tr_noop("Today's rule approves {cases} with {rule}.")
     )
     result = (
         tr_noop("Among the {n} that it approves, the {rate} is expected to be {share}.")

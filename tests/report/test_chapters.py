@@ -71,7 +71,7 @@ def test_a_plan_with_money_sets_its_profit_beside_the_best(model):
     plan = report.results["plan"]
     assert value_of(section(report, "Plan").finding) == (
         f"The plan is to contact the top 100 of 1,000 customers, for an expected profit of ${plan['profit']:,.0f}. "
-        f"The best number is {plan['best_contacts']}, which should earn ${plan['best_profit']:,.0f}."
+        f"A list of {plan['best_contacts']} would earn the most, ${plan['best_profit']:,.0f}."
     )
 
 

@@ -206,6 +206,9 @@ def test_a_scorecards_month_says_whether_it_is_still_good_at_its_own_cutoff(card
     assert page.headline == "Keep the model: it shows no clear sign of weakening"
     assert page.figures[:2] == pytest.approx([approved.mean(), (month.Left[approved] == "Yes").mean()])
     assert "0.9" in page.prose  # the cutoff was moved
+    then = card.run.figures.strategy
+    assert page.labels[0].endswith(f"({then.approval_rate:.1%} when built)")
+    assert page.labels[1].endswith(f"({then.bad_rate:.1%} when built)")
 
 
 def test_a_total_that_clearly_misses_is_told_though_each_tenth_could_be_chance(model):

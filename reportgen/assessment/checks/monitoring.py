@@ -128,7 +128,7 @@ def seen_rows(figures: Scored, words: Words) -> Result:
             tr(
                 "There is no way to tell whether the model learnt from some of these rows, which would flatter it."
             ),
-            tr("To find out, score with the folder of its build, and have an identifier in both files."),
+            tr("To find out, score with the original report's folder, and give both files an ID column."),
             which_rows(figures),
         )
     return "pass", tr("The model did not learn from any of the rows that have an outcome.")

@@ -214,12 +214,13 @@ def calibrated(figures: Figures, words: Words) -> Result:
             gap=gap,
         )
     if not fit.is_off and fit.surplus and isinstance(figures, Scored):
-        return "note", tr(
+        missed = tr(
             "The {rate} was {actual}, against {predicted} predicted, which is more than chance explains.",
             rate=words.rate,
             actual=PERCENT.show(figures.main.event_rate),
             predicted=PERCENT.show(fit.predicted_rate),
         )
+        return "note", missed, tr("Review the cutoff, and refit the model if the gap persists.")
     if not fit.is_off and figures.main.rows < 200:
         return "skipped", tr(
             "Predicted and actual rates differ by {gap} percentage points on average, but there are too few "
@@ -294,6 +295,11 @@ def ks_rule(figures: Figures, words: Words) -> Result:
     return (
         "note",
         found,
-        custom,
+        tr(
+            "The rule of thumb is met in height, but asks for a peak within the top {least}.",
+            least=percent(0.4),
+        )
+        if main.ks >= 0.4
+        else custom,
         tr("That is only a convention: gain and lift say more about the scores' worth."),
     )

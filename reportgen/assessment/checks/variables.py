@@ -298,8 +298,8 @@ def sensitive(figures: Built, words: Words) -> Result:
                 columns=words.named(names),
             ),
             tr_plural(
-                "If decisions may not be based on it, leave it out with {exclude}.",
-                "If decisions may not be based on them, leave them out with {exclude}.",
+                "If you are not allowed to base decisions on it, leave it out with {exclude}.",
+                "If you are not allowed to base decisions on them, leave them out with {exclude}.",
                 len(names),
                 exclude=Option("exclude"),
             ),

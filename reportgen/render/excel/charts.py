@@ -199,7 +199,10 @@ class ChartMaker:
         line = {"color": colour, "width": width, "dash_type": _DASHES.get(series.mark, "solid")}
         dot = {"type": marker, "fill": {"color": colour}, "border": {"color": WHITE}}
         if series.mark == "point":
-            return {"line": _NONE, "marker": dot | {"size": 10 if series.is_highlight else 7}}
+            return {
+                "line": _NONE,
+                "marker": dot | {"size": 10 if series.is_highlight and series.ink != "main" else 7},
+            }
         return {
             "line": line,
             "marker": dot | {"size": 6} if series.mark == "line-points" else {"type": "none"},

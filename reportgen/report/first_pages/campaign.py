@@ -94,7 +94,9 @@ def _headline(context: Context, plan: LivePlan, gain: Scalar, reached: Scalar) -
 
 def _figures_in_money(context: Context, plan: LivePlan, reached: Scalar) -> list[Scalar]:
     typed = plan.inputs
-    among = tr_live("{events} expected among the {n}", events=context.events, n=shown(plan.contacts))
+    among = tr_live(
+        "{events} expected among the {n} on the list", events=context.events, n=shown(plan.contacts)
+    )
     each = tr_live(
         "to {action} them, at {cost} each", action=context.action, cost=typed_amount(context, typed.cost)
     )
@@ -196,7 +198,7 @@ def _gain_by_size(sheet: Page, plan: LivePlan, gain: Scalar, reached: Scalar) ->
         IF(better, plan.best, plan.contacts),
         IF(better, plan.best_profit, chosen),
         ink="main",
-        caption=IF(better, most, ""),
+        caption=IF(better, most, " "),  # for an empty one, LibreOffice shows the value
     )
     marker = sheet.point(tr("This plan"), plan.contacts.reference, chosen, ink="accent", caption=this_plan)
 
@@ -204,11 +206,9 @@ def _gain_by_size(sheet: Page, plan: LivePlan, gain: Scalar, reached: Scalar) ->
     measure = IF(
         plan.has_money,
         tr(
-            tr_noop(
-                "Expected gain after costs, by the number of {cases} taken from the top, less the control group."
-            )
+            tr_noop("Expected profit, by the number of {cases} taken from the top, less the control group.")
             if context.figures.plan.control
-            else tr_noop("Expected gain after costs, by the number of {cases} taken from the top."),
+            else tr_noop("Expected profit, by the number of {cases} taken from the top."),
             cases=context.cases,
         ),
         tr(
@@ -251,7 +251,7 @@ def _against_the_rule(sheet: Page, rule: PresentRule) -> Block:
         values = [roughly(rule.model_profit), roughly(rule.profit)]
         format = context.money()
         message = (
-            tr_noop("Expected gain if both pick as many as the rule does, {cases}, with no control group.")
+            tr_noop("Expected profit if both pick as many as the rule does, {cases}, with no control group.")
             if rule.is_expected
             else tr_noop("What picking {cases} in the test would have gained.")
         )

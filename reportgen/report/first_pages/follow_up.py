@@ -211,8 +211,11 @@ def _rates_in_full(sheet: Page, effect: CampaignEffect, table: ReportTable, *inp
     names = Vector(
         tr("Group"),
         [
-            tr("{cases} contacted", cases=context.words.count(effect.contact.rows)),
-            tr("{cases} left alone", cases=context.words.count(effect.control.rows)),
+            tr(message, events=COUNT.show(group.events), cases=COUNT.show(group.rows))
+            for message, group in (
+                (tr_noop("Contacted: {events} of {cases}"), effect.contact),
+                (tr_noop("Left alone: {events} of {cases}"), effect.control),
+            )
         ],
     )
     sheet.table(names, below, above)

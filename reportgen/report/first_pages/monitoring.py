@@ -1,9 +1,11 @@
 """Later rows with outcomes: whether to keep the model, and how it does now against then."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from reportgen.assessment.checks import advice
-from reportgen.language.messages import capitalised, tr, worded
+from reportgen.language.messages import capitalised, tr, tr_noop, worded
 from reportgen.language.numbers import COUNT, PERCENT, UNDEFINED, WHOLE_PERCENT, percent
 from reportgen.report.document import Axis, ColumnChart, KeyFigures, Scalar, Section, Series, Vector, value_of
 from reportgen.report.first_pages.charts import rate_format, tenth_names
@@ -25,6 +27,14 @@ _IN_ADVICE = (
     "score-drift",
 )
 _MOST_PERIODS = 12
+
+
+@dataclass(frozen=True)
+class _Taken:
+    """Those whom a cutoff approves, or else flags."""
+
+    share: float
+    rate: float
 
 
 def page(context: Context) -> Section:
@@ -71,11 +81,18 @@ def _at_the_cutoff(context: Context, figures: Scored) -> list[Scalar]:
     else:
         whom = tr("of {cases} are flagged at the model's cutoff", cases=context.cases)
     rate = tr("bad rate") if figures.strategy else context.words.rate
+    then = _taken_when_built(context, figures)
+    if then:
+        whom = " ".join([whom, tr("({then} when built)", then=PERCENT.show(then.share))])
     if not taken:
         return [figure(0, PERCENT, whom), figure(UNDEFINED, PERCENT, tr("{rate} among them", rate=rate))]
-    predicted = float(ranking.rows[is_taken] @ ranking.scores[is_taken]) / taken
     among = tr(
-        "{rate} among them, against {predicted} predicted", rate=rate, predicted=PERCENT.show(predicted)
+        tr_noop("{rate} among them, against {predicted} predicted ({then} when built)")
+        if then
+        else tr_noop("{rate} among them, against {predicted} predicted"),
+        rate=rate,
+        predicted=PERCENT.show(float(ranking.rows[is_taken] @ ranking.scores[is_taken]) / taken),
+        then=PERCENT.show(then.rate) if then else "",
     )
     return [
         figure(taken / ranking.size, PERCENT, whom),
@@ -83,10 +100,20 @@ def _at_the_cutoff(context: Context, figures: Scored) -> list[Scalar]:
     ]
 
 
+def _taken_when_built(context: Context, figures: Scored) -> _Taken | None:
+    assert context.run.model
+    if (counts := context.run.model.at_cutoff) is None:
+        return None
+    events, others = (counts.fn, counts.tn) if figures.strategy else (counts.tp, counts.fp)
+    if not (taken := events + others):
+        return None
+    return _Taken(taken / (counts.tn + counts.fp + counts.fn + counts.tp), events / taken)
+
+
 def _found_at_the_top(context: Context, figures: Scored) -> Scalar:
     line, top = top_part(context, 2)
     label = tr(
-        "of all {events} are in the top {top}, against {then} when it was built",
+        "of all {events} are in the top {top} ({then} when built)",
         events=context.events,
         top=top,
         then=percent(figures.origin.baseline.gains[line]),

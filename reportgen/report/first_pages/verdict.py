@@ -66,7 +66,9 @@ def _evidence(context: Context) -> str:
         return tr(
             "Judged on what happened to {cases}, assuming that the scores were made beforehand.", cases=cases
         )
-    return tr("No check has failed so far, on what happened to {cases}.", cases=cases)
+    if advice(context.findings) == "keep" or context.run.verdict != "use":
+        return tr("Judged on what happened to {cases}.", cases=cases)
+    return tr("Going by what happened to {cases}, it can stay in use for now.", cases=cases)
 
 
 def resemblance(context: Context, figures: Scored) -> str:

@@ -199,7 +199,7 @@ class LivePlan:
             self.contacts * self.rate,
             self.events_format,
             tr("If picked at random"),
-            tr("Among as many, without the scores"),
+            tr("In a random list of the same size"),
         )
         note = tr("The value of the successes, less the cost")
         self.profit = Scalar(
@@ -303,7 +303,7 @@ class LivePlan:
             profit=shown(self.profit),
         )
         better = tr_live(
-            "The best number is {best}, which should earn {profit}.",
+            "A list of {best} would earn the most, {profit}.",
             best=shown(self.best),
             profit=shown(self.best_profit),
         )
@@ -361,8 +361,8 @@ def _what_shows(detectable: float, rate: float, assumed_success: float | None) -
     if needed >= 1:
         return tr("These groups are too small to show an effect reliably, so hold back more.")
     shows = tr(
-        "Groups of this size can reliably show a difference of {points} percentage points, which takes a success "
-        "rate of {needed}.",
+        "Groups of this size can reliably show a difference of {points} percentage points, which would need a "
+        "success rate of at least {needed}.",
         points=ONE_PLACE.show(100 * detectable),
         needed=WHOLE_PERCENT.show(needed),
     )

@@ -87,7 +87,10 @@ class LiveStrategy:
         )
         best = IF(costs.are_typed, 1 - pick(lookup.rows, costs.line) / self.total, UNDEFINED)
         self.best = Scalar(
-            best, PERCENT, tr("Best approval rate"), tr("An estimate: a nearby rate may earn more")
+            best,
+            PERCENT,
+            tr("Best approval rate, by the model"),
+            tr("In hindsight, a nearby rate may earn more"),
         )
         self.sentence = Scalar(self._sentence(chosen), TEXT, tr("The strategy in words"))
         self.steps = [self.rate, line, *costs.steps, self.sentence]

@@ -40,7 +40,7 @@ def section(context: Context) -> Section:
             agree, finding, tr("This workbook's totals no longer agree: someone has changed a figure.")
         ),
         guide=tr(
-            "To check it, run reportgen verify on the two. That recomputes the figures and reports any that differ."
+            "To check it, run reportgen verify with both. That recomputes the figures and reports any that differ."
         ),
         blocks=[*blocks, SignOff([tr("Prepared by"), tr("Reviewed by"), tr("Approved by")])],
     )

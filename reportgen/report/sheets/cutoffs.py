@@ -95,7 +95,8 @@ def _fixed_matrix(context: Context, cutoff: Cutoff) -> Matrix:
 
 def _rules_note(context: Context) -> str:
     meanings = tr(
-        "The first is in use. Sensitivity is the share of {events} caught, precision the share of flags that are "
+        "This report uses the first rule. "
+        "Sensitivity is the share of {events} caught, precision the share of flags that are "
         "right, and specificity the share of the others passed over. F1 combines the first two. The "
         "balanced cutoff makes sensitivity and specificity about equal.",
         events=context.words.events,

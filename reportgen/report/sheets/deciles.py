@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from reportgen.language.messages import tr
+from reportgen.language.messages import tr, tr_noop
 from reportgen.language.numbers import COUNT, ONE_PLACE, TWO_PLACES, percent
 from reportgen.report.document import Axis, ColumnChart, ReportTable, Row, Section, Series, Vector, XYChart
 from reportgen.report.parts import curves
@@ -45,7 +45,9 @@ def _finding(context: Context) -> str:
     line, share = top_part(context, 2)
     top = context.figures.main.deciles[line]
     return tr(
-        "The top {share} of {cases} by score account for {gain} of all {events}.",
+        tr_noop("The riskiest {share} of {cases} account for {gain} of all {events}.")
+        if context.figures.strategy
+        else tr_noop("The top {share} of {cases} by score account for {gain} of all {events}."),
         share=share,
         cases=context.words.cases,
         gain=percent(top.gain),
@@ -65,7 +67,9 @@ def _lift_chart(context: Context) -> tuple[ColumnChart, ReportTable]:
     chart = ColumnChart(
         tr("Lift: how many times better than random"),
         tr("The highest scores have {lift} times the overall rate.", lift=ONE_PLACE.show(lift.values[0])),
-        Axis(tr("Decile, highest scores first")),
+        Axis(
+            tr("Decile, riskiest first") if context.figures.strategy else tr("Decile, highest scores first")
+        ),
         Axis(tr("Times the overall rate"), ONE_PLACE, low=0),
         (
             Series(tr("This decile"), number, lift, "bar", "context"),

@@ -152,8 +152,8 @@ def _table_note(context: Context, shown: list[Driver]) -> str:
     if rest := [_within(context, driver) for driver in shown_drivers(context) if driver not in shown]:
         sentences.append(
             tr_plural(
-                "The model also uses {drivers}, but that link could be chance.",
-                "The model also uses {drivers}, but those links could be chance.",
+                "The model also uses {drivers}, but with so many columns tried, that link could be chance.",
+                "The model also uses {drivers}, but with so many columns tried, those links could be chance.",
                 len(rest),
                 drivers=listed(rest),
             )

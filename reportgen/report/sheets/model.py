@@ -125,8 +125,8 @@ def _odds_table(context: Context) -> ReportTable:
         Vector(tr("Variable"), [line.label for line in lines]),
         Vector(capitalised(context.words.cases), [line.rows for line in lines], COUNT),
         Vector(context.words.event, [line.events for line in lines], COUNT),
-        Vector(tr("Crude odds ratio (95% CI)"), [line.crude for line in lines]),
-        Vector(tr("Adjusted odds ratio (95% CI)"), [line.adjusted for line in lines]),
+        Vector(tr("Crude odds ratio (95%\N{NO-BREAK SPACE}CI)"), [line.crude for line in lines]),
+        Vector(tr("Adjusted odds ratio (95%\N{NO-BREAK SPACE}CI)"), [line.adjusted for line in lines]),
         Vector(tr("p-value"), [line.p_value for line in lines], P_VALUE),
     ]
     styles = {at: line.style for at, line in enumerate(lines)}

@@ -128,7 +128,8 @@ def _other_sizes(context: Context, plan: LivePlan, curve: ReportTable) -> Report
         cost,
         Vector(tr("Expected profit"), profits, money),
     ]
-    return ReportTable(tr("The forecast for other sizes of list"), columns, only="workbook")
+    note = tr("The numbers leave out the control group.") if context.figures.plan.control else ""
+    return ReportTable(tr("The forecast for other sizes of list"), columns, note, only="workbook")
 
 
 def _chart(context: Context, plan: LivePlan) -> tuple[XYChart, ReportTable, list[ReportTable | Fields]]:

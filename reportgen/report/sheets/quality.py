@@ -68,7 +68,7 @@ def section(context: Context) -> Section | None:
         name=tr_in("sheet", "Quality"),
         about=tr("How good the scores are, and the checks"),
         finding=tr(
-            "Given two {cases} with different outcomes, the scores put them in the right order {share} of the time.",
+            "The scores put two {cases} with different outcomes in the right order {share} of the time.",
             cases=context.cases,
             share=percent(figures.main.auc),
         ),

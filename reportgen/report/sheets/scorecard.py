@@ -170,6 +170,8 @@ def _card(context: Context, figures: Built, card: dict[Term, list[CardLine]]) ->
 
 def _remark(entry: CardLine, term: Term) -> str:
     if entry.level == BLANK and BLANK not in term.levels:
+        if not entry.rows:
+            return tr("None in training, so given the lowest points")
         return tr("Too few to judge, so given the lowest points")
     return tr("Capped at the variable's average") if entry.held else ""
 

@@ -148,7 +148,12 @@ def _other_rates(context: Context, live: LiveStrategy) -> ReportTable:
         Vector(live.bad_rate.label, [each.bad_rate for each in found], PERCENT),
         Vector(live.profit.label, [each.profit for each in found], context.money()),
     ]
-    return ReportTable(tr("Other approval rates"), columns, only="workbook")
+    note = tr(
+        "Where many {cases} tie at a cutoff, the table approves only some of them, so two rates can have the same "
+        "cutoff and the counts are rounded.",
+        cases=context.cases,
+    )
+    return ReportTable(tr("Other approval rates"), columns, note, only="workbook")
 
 
 def _swaps(context: Context) -> list[Block]:
