@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 from run import WORK, measure, table
 
-from reportgen.app.desk import Desk
+from reportgen.app.controller import Controller
 from reportgen.app.fields import INTENT, as_answers
 
 _PLAIN_ENVIRONMENT = dict(os.environ)
@@ -66,20 +66,20 @@ def by_python(case: str, folder: Path) -> float:
     return time.perf_counter() - start
 
 
-def by_app(case: str, folder: Path, desk: Desk, ids: dict[str, str]) -> tuple[float, float]:
+def by_app(case: str, folder: Path, app: Controller, ids: dict[str, str]) -> tuple[float, float]:
     job, file, earlier, purpose, settings = CASES[case]
     if job == "verify":
         start = _after_a_pause()
-        desk.verify(desk.shelf.report_of(ids[earlier]))
-        assert not desk.checks[ids[earlier]].wait().result["differences"]
+        app.verify(app.store.report_of(ids[earlier]))
+        assert not app.verifications[ids[earlier]].wait().result["differences"]
         return 0.0, time.perf_counter() - start
     answers, start = {**as_answers(settings), INTENT: [purpose]}, _after_a_pause()
     upload = [(f"{file}.csv", (folder / f"{file}.csv").open("rb"))]
-    draft = desk.shelf.begin(job, upload, answers, ids.get(earlier))
-    desk.preview(draft)
+    draft = app.store.create_draft(job, upload, answers, ids.get(earlier))
+    app.preview(draft)
     form, start, ids[case] = time.perf_counter() - start, _after_a_pause(), draft.id
-    desk.answer(draft, answers, start=True)
-    assert not (problem := desk.runs[draft.id].wait().problem), problem
+    app.answer(draft, answers, start=True)
+    assert not (problem := app.runs[draft.id].wait().problem), problem
     return form, time.perf_counter() - start
 
 
@@ -97,9 +97,9 @@ def main(sizes: list[int]) -> None:
             1, get_context("spawn")
         ) as pool:  # a child starts with its parent's peak memory
             pool.submit(write_tables, rows, folder).result()
-        desk, ids = Desk(folder / "app"), {}
+        app, ids = Controller(folder / "app"), {}
         for case in CASES:
-            form, report = by_app(case, folder, desk, ids)
+            form, report = by_app(case, folder, app, ids)
             _after_a_pause()
             seconds, memory = by_command(case, folder)
             print(
@@ -107,7 +107,7 @@ def main(sizes: list[int]) -> None:
                 f"Python {by_python(case, folder):4.1f} s, app {form:3.1f} + {report:4.1f} s",
                 flush=True,
             )
-        desk.close()
+        app.close()
 
 
 if __name__ == "__main__":
