@@ -75,7 +75,7 @@ def by_app(case: str, folder: Path, app: Controller, ids: dict[str, str]) -> tup
         return 0.0, time.perf_counter() - start
     answers, start = {**as_answers(settings), INTENT: [purpose]}, _after_a_pause()
     upload = [(f"{file}.csv", (folder / f"{file}.csv").open("rb"))]
-    draft = app.store.create_draft(job, upload, answers, ids.get(earlier))
+    draft = app.store.create_draft(job, upload, answers, parent=ids.get(earlier))
     app.preview(draft)
     form, start, ids[case] = time.perf_counter() - start, _after_a_pause(), draft.id
     app.answer(draft, answers, start=True)
