@@ -271,6 +271,11 @@ class Applied(Figures):
     origin: Provenance
     expected_events: float  # among the cases with an outcome
 
+    @property
+    def knows_its_rows(self) -> bool:
+        """Whether the rows that the model learnt from can be told from the new ones."""
+        return not isinstance(self, Scored) or self.seen is not None
+
 
 @dataclass(frozen=True, kw_only=True)
 class Scored(Applied):

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Literal
 
-from reportgen.assessment.checks.check import lacks_deciles
+from reportgen.assessment.checks.check import lacks_deciles, rate_slots
 from reportgen.assessment.checks.drift import shifted_variables, unfamiliar, unreadable_variables
 from reportgen.assessment.checks.periods import period_of_concern, period_slots
 from reportgen.language.messages import listed, tr, tr_plural
-from reportgen.language.numbers import COUNT, ONE_PLACE, PERCENT, TWO_PLACES, percent
+from reportgen.language.numbers import COUNT, ONE_PLACE, TWO_PLACES, percent
 from reportgen.results import Applied, Finding, FollowedUp, Scored, Status
 from reportgen.wording.words import Words
 
@@ -22,8 +22,7 @@ def advice(findings: list[Finding], knows_its_rows: bool = True) -> Advice:
 
 def advice_sentence(figures: Applied, findings: list[Finding], words: Words) -> str:
     """The same advice as one sentence, with the figure that it rests on."""
-    knows_its_rows = not isinstance(figures, Scored) or figures.seen is not None
-    _, sentence = _decide(findings, knows_its_rows=knows_its_rows)
+    _, sentence = _decide(findings, knows_its_rows=figures.knows_its_rows)
     return sentence(figures, words)
 
 
@@ -89,20 +88,14 @@ def _miscalibrated(figures: Applied, words: Words) -> str:
         )
     return tr(
         "Refit the model: the {rate} was {actual}, against {predicted} predicted.",
-        rate=words.rate,
-        actual=PERCENT.show(figures.main.event_rate),
-        predicted=PERCENT.show(fit.predicted_rate),
+        **rate_slots(figures, words),
     )
 
 
 def _rate_is_off(figures: Applied, words: Words) -> str:
-    fit = figures.main.calibration
-    assert fit is not None
     return tr(
         "Watch the model: the {rate} was {actual}, against {predicted} predicted.",
-        rate=words.rate,
-        actual=PERCENT.show(figures.main.event_rate),
-        predicted=PERCENT.show(fit.predicted_rate),
+        **rate_slots(figures, words),
     )
 
 

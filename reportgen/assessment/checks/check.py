@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Self, TypeVar
 
 from reportgen.language.messages import tr
+from reportgen.language.numbers import PERCENT
 from reportgen.results import Applied, Figures, Finding, Status
 from reportgen.wording.words import Words
 
@@ -56,3 +57,14 @@ def first_sentence(finding: Finding) -> str:
 def lacks_deciles(figures: Applied) -> bool:
     """Too few events to compare the probabilities with tenth by tenth. Only their total can be judged."""
     return figures.judged is None or figures.main.events < 10
+
+
+def rate_slots(figures: Figures, words: Words) -> dict[str, str]:
+    """For a sentence that sets the overall rate against the predicted one."""
+    fit = figures.main.calibration
+    assert fit is not None
+    return {
+        "rate": words.rate,
+        "actual": PERCENT.show(figures.main.event_rate),
+        "predicted": PERCENT.show(fit.predicted_rate),
+    }

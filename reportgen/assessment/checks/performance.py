@@ -2,10 +2,10 @@
 
 import math
 
-from reportgen.assessment.checks.check import LEAST_TEST_EVENTS, Result, check, lacks_deciles
+from reportgen.assessment.checks.check import LEAST_TEST_EVENTS, Result, check, lacks_deciles, rate_slots
 from reportgen.fitting.leaks import CERTAIN_AUC, LEAK_AUC
 from reportgen.language.messages import tr, tr_noop, tr_plural
-from reportgen.language.numbers import COUNT, ONE_PLACE, PERCENT, THREE_PLACES, TWO_PLACES, percent
+from reportgen.language.numbers import COUNT, ONE_PLACE, THREE_PLACES, TWO_PLACES, percent
 from reportgen.language.options import Option
 from reportgen.results import Applied, Built, Evaluated, Figures, Scored
 from reportgen.wording.words import Words
@@ -216,9 +216,7 @@ def calibrated(figures: Figures, words: Words) -> Result:
     if not fit.is_off and fit.surplus and isinstance(figures, Scored):
         missed = tr(
             "The {rate} was {actual}, against {predicted} predicted, which is more than chance explains.",
-            rate=words.rate,
-            actual=PERCENT.show(figures.main.event_rate),
-            predicted=PERCENT.show(fit.predicted_rate),
+            **rate_slots(figures, words),
         )
         return "note", missed, tr("Review the cutoff, and refit the model if the gap persists.")
     if not fit.is_off and figures.main.rows < 200:
@@ -247,12 +245,7 @@ def calibrated(figures: Figures, words: Words) -> Result:
             "average.",
             gap=gap,
         ),
-        tr(
-            "Overall, the {rate} was {actual}, against {predicted} predicted.",
-            rate=words.rate,
-            actual=PERCENT.show(figures.main.event_rate),
-            predicted=PERCENT.show(fit.predicted_rate),
-        ),
+        tr("Overall, the {rate} was {actual}, against {predicted} predicted.", **rate_slots(figures, words)),
         tr(
             "Use the scores only to rank {cases} until the model has been refitted on rows like these.",
             cases=words.cases,

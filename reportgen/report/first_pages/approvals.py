@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from reportgen.language.messages import tr
-from reportgen.language.numbers import COUNT, PERCENT, UNDEFINED, WHOLE_PERCENT, digits_of
+from reportgen.language.numbers import PERCENT, UNDEFINED, WHOLE_PERCENT, digits_of
 from reportgen.report.document import (
     Axis,
     Block,
@@ -14,7 +14,6 @@ from reportgen.report.document import (
     Scalar,
     Section,
     Series,
-    Vector,
     XYChart,
     value_of,
 )
@@ -30,10 +29,8 @@ from reportgen.report.first_pages.todays_rule import conditions_of
 from reportgen.report.first_pages.verdict import verdict
 from reportgen.report.formula.functions import IF, ISNUMBER, ratio, shown, tr_live, words
 from reportgen.report.parts.context import Context
-from reportgen.report.parts.live_strategy import PAST_APPROVALS, LiveStrategy, live_strategy
+from reportgen.report.parts.live_strategy import PAST_APPROVALS, LiveStrategy, bad_rate_curve, live_strategy
 from reportgen.results import PresentRule
-
-_RATES = [step / 50 for step in range(5, 51)]
 
 
 @dataclass(frozen=True)
@@ -71,7 +68,7 @@ def page(context: Context) -> Section:
         KeyFigures([_approved(context, live, today), _bad_rate(context, live, today), third]),
         Paragraph(_assumptions(context, live)),
         *pictures(
-            _bad_rate_curve(sheet, live, today),
+            _bad_rate_chart(sheet, live, today),
             _against_the_rule(sheet, today) if today else None,
             _who_is_risky(sheet),
         ),
@@ -163,16 +160,13 @@ def _assumptions(context: Context, live: LiveStrategy) -> Expr:
     return words(IF(live.costs.are_typed, words(assumed, " "), ""), tr(PAST_APPROVALS))
 
 
-def _bad_rate_curve(sheet: Page, live: LiveStrategy, today: _Today | None) -> XYChart:
-    rate = Vector(tr("Approval rate"), _RATES, PERCENT)
-    line = Vector(tr("Line in the counts"), live.line_at(rate), COUNT)
-    bad_rate = Vector(tr("Bad rate"), live.approving(rate, line).bad_rate, PERCENT)
-    sheet.table(rate, line, bad_rate)
+def _bad_rate_chart(sheet: Page, live: LiveStrategy, today: _Today | None) -> XYChart:
+    rate, bad_rate, _ = bad_rate_curve(sheet.context).columns
 
     def point(name: str, x: Operand, y: Operand, *, is_ours: bool) -> Series:
         return sheet.point(name, x, y, ink="accent" if is_ours else "second", caption=name)
 
-    series = [Series(bad_rate.header, rate, bad_rate)]
+    series = [Series(tr("Bad rate"), rate, bad_rate)]
     if today:
         series.append(point(tr("Today's rule"), today.approval_rate, today.bad_rate, is_ours=False))
     height = IF(ISNUMBER(live.bad_rate), live.bad_rate, 0)

@@ -42,7 +42,7 @@ def page(context: Context) -> Section:
     assert figures
     sheet = Page(context)
     headline = advice_on(context, figures).removesuffix(".")
-    doubts_only_its_rows = figures.seen is None and advice(context.findings) == "keep"
+    doubts_only_its_rows = not figures.knows_its_rows and advice(context.findings) == "keep"
     opening = verdict(context, in_headline=(*_IN_ADVICE, "seen-rows") if doubts_only_its_rows else _IN_ADVICE)
     if figures.judged is None:
         return sheet.section(headline, [*opening, KeyFigures(_totals(context, figures))])

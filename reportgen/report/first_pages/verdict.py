@@ -146,7 +146,6 @@ def _left_out(context: Context) -> list[str]:
 
 def advice_on(context: Context, figures: Applied) -> str:
     """Keep, watch or refit, and why. Good news needs no statistic."""
-    knows_its_rows = context.scored is None or context.scored.seen is not None
-    if advice(context.findings, knows_its_rows) == "keep":
+    if advice(context.findings, figures.knows_its_rows) == "keep":
         return tr("Keep the model: it shows no clear sign of weakening.")
     return advice_sentence(figures, context.findings, context.words)

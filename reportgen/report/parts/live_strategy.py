@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from reportgen.language.messages import tr, tr_noop
 from reportgen.language.numbers import COUNT, GENERAL, PERCENT, TEXT, UNDEFINED, digits_of
-from reportgen.report.document import Expr, Scalar
+from reportgen.report.document import Expr, ReportTable, Scalar, Vector
 from reportgen.report.formula.functions import (
     ABS,
     IF,
@@ -22,6 +22,7 @@ from reportgen.report.parts.inputs import SHARE
 from reportgen.report.parts.live_cutoff import error_costs
 from reportgen.report.parts.workings import lookup_table
 
+CURVE_RATES = [step / 50 for step in range(5, 51)]
 PAST_APPROVALS = tr_noop(
     "The model has seen only those who were approved in the past, so it may understate the risk of those who "
     "would have been declined."
@@ -149,3 +150,13 @@ class LiveStrategy:
 @shared
 def live_strategy(context: Context) -> LiveStrategy:
     return LiveStrategy(context)
+
+
+@shared
+def bad_rate_curve(context: Context) -> ReportTable:
+    """The approval rates, their bad rates, and their lines in the counts. Strategy puts it on Workings."""
+    live = live_strategy(context)
+    rate = Vector(tr("Approval rate"), CURVE_RATES, PERCENT)
+    line = Vector(tr("Line in the counts"), live.line_at(rate), COUNT)
+    bad_rate = Vector(live.bad_rate.label, live.approving(rate, line).bad_rate, PERCENT)
+    return ReportTable(tr("The strategy's chart"), [rate, bad_rate, line])

@@ -29,12 +29,17 @@ from reportgen.report.document import (
 from reportgen.report.formula.functions import IF, ISNUMBER, pick, ratio
 from reportgen.report.parts.context import Context, shared
 from reportgen.report.parts.curves import share_axis
-from reportgen.report.parts.live_strategy import PAST_APPROVALS, LiveStrategy, live_strategy
+from reportgen.report.parts.live_strategy import (
+    CURVE_RATES,
+    PAST_APPROVALS,
+    LiveStrategy,
+    bad_rate_curve,
+    live_strategy,
+)
 from reportgen.report.parts.workings import points, through
 from reportgen.report.sheets.quality import segments_table
 from reportgen.wording.facts import approved_among, describe_rule
 
-_RATES = [step / 50 for step in range(5, 51)]
 _IN_TABLE = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
 _SWAPS = {
     "approved by both": tr_noop("Approved either way"),
@@ -96,14 +101,11 @@ def _basis(context: Context) -> str:
 @shared
 def _curve(context: Context) -> tuple[ReportTable, ReportTable, ReportTable]:
     live = live_strategy(context)
-    rate = Vector(tr("Approval rate"), _RATES, PERCENT)
-    line = Vector(tr("Line in the counts"), live.line_at(rate), COUNT)
-    bad_rate = Vector(live.bad_rate.label, live.approving(rate, line).bad_rate, PERCENT)
     marker = points(
         tr("This strategy"), [live.rate.reference], [IF(ISNUMBER(live.bad_rate), live.bad_rate, 0)]
     )
     overall = points(tr("Approving at random"), [0, 1], [live.all_bads / live.total] * 2)
-    return ReportTable(tr("The strategy's chart"), [rate, bad_rate, line]), marker, overall
+    return bad_rate_curve(context), marker, overall
 
 
 def bad_rate_chart(context: Context) -> tuple[XYChart, list[ReportTable]]:
@@ -128,10 +130,11 @@ def _other_rates(context: Context, live: LiveStrategy) -> ReportTable:
     lines = _curve(context)[0].columns[2]
     rate = Vector(tr("Approval rate"), list(_IN_TABLE), WHOLE_PERCENT)
     found = [
-        live.approving(rate.at(row), lines.at(_RATES.index(share))) for row, share in enumerate(_IN_TABLE)
+        live.approving(rate.at(row), lines.at(CURVE_RATES.index(share)))
+        for row, share in enumerate(_IN_TABLE)
     ]
     cutoffs = [
-        pick(live.lookup.cutoffs, lines.at(_RATES.index(share))) if share < 1 else UNDEFINED
+        pick(live.lookup.cutoffs, lines.at(CURVE_RATES.index(share))) if share < 1 else UNDEFINED
         for share in _IN_TABLE
     ]
     cutoff = Vector(tr("Cutoff"), cutoffs, THREE_PLACES if context.is_probability else GENERAL)
