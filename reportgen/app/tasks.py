@@ -21,7 +21,8 @@ from reportgen.render.pdf.worker import PdfWorker
 from reportgen.report.compose import compose
 from reportgen.report.document import Tone
 from reportgen.report.parts.codes import EFFECT_TONES, VERDICT_TONES
-from reportgen.results import Built, Figures, FollowedUp, Run
+from reportgen.results import Built, Figures, FollowedUp
+from reportgen.run import Run
 from reportgen.wording.facts import EFFECTS
 
 _NEEDS_ATTENTION = ("fail", "warn", "note")

@@ -17,7 +17,8 @@ from reportgen.archive.stored_results import StoredResults, as_stored_results, r
 from reportgen.errors import Refusal
 from reportgen.language.options import Option
 from reportgen.model.stored import Model, load_model
-from reportgen.results import CallList, Campaign, ScoredRows
+from reportgen.results import Campaign
+from reportgen.run import CallList, ScoredRows
 from reportgen.utils.arrays import Floats, Ints
 from reportgen.utils.text import clip
 

@@ -14,7 +14,7 @@ import pyarrow as pa
 from reportgen.archive.scores_file import scores_table
 from reportgen.model.equation import Equation
 from reportgen.model.expression import Scaled
-from reportgen.results import ScoredRows
+from reportgen.run import ScoredRows
 from reportgen.utils.text import clip
 
 # Far above what another processor or library version changes, and far below what a reader could see.

@@ -6,7 +6,7 @@ from typing import Any
 from reportgen.archive.results_file import results
 from reportgen.config.sources import to_toml
 from reportgen.model.sql import to_sql
-from reportgen.results import Run
+from reportgen.run import Run
 
 
 def small_files(run: Run) -> dict[str, bytes]:

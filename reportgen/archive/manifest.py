@@ -17,7 +17,8 @@ from reportgen.config.settings import ABOUT, Settings
 from reportgen.config.sources import saved_values
 from reportgen.errors import Refusal
 from reportgen.language.options import flag
-from reportgen.results import Job, Run
+from reportgen.results import Job
+from reportgen.run import Run
 from reportgen.utils import shell
 from reportgen.version import RECIPE, __version__
 

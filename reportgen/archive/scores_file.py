@@ -6,7 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from reportgen.results import SAMPLES, ScoredRows
+from reportgen.results import SAMPLES
+from reportgen.run import ScoredRows
 
 _ROWS_AT_ONCE = 250_000
 _NUMBERS = ("row", "actual", "probability", "decile", "held_out")

@@ -19,16 +19,8 @@ from reportgen.metrics.sample import Sample
 from reportgen.model.stored import Model, RowMeaning
 from reportgen.prepare.labelled import Labelled
 from reportgen.prepare.nouns import nouns_for
-from reportgen.results import (
-    SAMPLES,
-    Assessment,
-    Basis,
-    DataFigures,
-    JoinFigures,
-    RowCounts,
-    ScoredRows,
-    Workings,
-)
+from reportgen.results import SAMPLES, Assessment, Basis, DataFigures, JoinFigures, RowCounts
+from reportgen.run import ScoredRows, Workings
 from reportgen.utils.arrays import Floats, Ints, Mask
 
 _FEWEST_TO_DOUBT = 200  # rows; fewer can be even by luck

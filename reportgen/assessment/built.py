@@ -18,7 +18,8 @@ from reportgen.model.reader import Reader
 from reportgen.model.stored import Baseline
 from reportgen.prepare.labelled import Labelled
 from reportgen.prepare.samples import Samples
-from reportgen.results import Basis, ScoreBand, ScoredRows
+from reportgen.results import Basis, ScoreBand
+from reportgen.run import ScoredRows
 from reportgen.utils.arrays import Floats
 
 

@@ -13,7 +13,7 @@ from reportgen.metrics.performance import Scores
 from reportgen.metrics.plan import Plan, Prices, Running, default_contacts, detectable_difference
 from reportgen.metrics.sample import FEWEST_NAMED
 from reportgen.prepare.labelled import Labelled
-from reportgen.results import CallList, ScoredRows
+from reportgen.run import CallList, ScoredRows
 from reportgen.utils.arrays import Floats, Ints
 from reportgen.utils.text import clip
 

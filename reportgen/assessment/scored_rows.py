@@ -13,7 +13,8 @@ from reportgen.model.reader import Reader
 from reportgen.model.terms import Oddity
 from reportgen.prepare.labelled import Labelled
 from reportgen.prepare.outcome import Outcome
-from reportgen.results import SAMPLES, ScoredRows
+from reportgen.results import SAMPLES
+from reportgen.run import ScoredRows
 from reportgen.utils.arrays import Floats, Ints, Mask
 from reportgen.utils.text import clip
 

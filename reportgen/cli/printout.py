@@ -10,7 +10,8 @@ from reportgen.language.numbers import PERCENT, money, percent
 from reportgen.language.options import Option, flag
 from reportgen.metrics.cutoffs import Cutoff
 from reportgen.model.sql import caveats
-from reportgen.results import Applied, Built, Figures, FollowedUp, Run, Scored
+from reportgen.results import Applied, Built, Figures, FollowedUp, Scored
+from reportgen.run import Run
 from reportgen.utils.text import clip, count
 from reportgen.wording.facts import (
     EFFECTS,

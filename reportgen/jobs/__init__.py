@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from reportgen.config.settings import Settings
     from reportgen.jobs.request import Progress, Request
-    from reportgen.results import Run
+    from reportgen.run import Run
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -28,7 +28,8 @@ from reportgen.prepare.labelled import Labelled, gather, require_enough, stated_
 from reportgen.prepare.named_columns import column_for
 from reportgen.prepare.roles import Roles, assign_roles, names
 from reportgen.prepare.samples import Pair, Samples, split_cases, unusable_rows
-from reportgen.results import Built, Proviso, Run
+from reportgen.results import Built, Proviso
+from reportgen.run import Run
 from reportgen.utils import cores
 from reportgen.utils.text import fold
 

@@ -17,19 +17,8 @@ from reportgen.jobs.opening import Opened
 from reportgen.model.reasons import Reasons
 from reportgen.model.stored import Model
 from reportgen.prepare.labelled import Labelled
-from reportgen.results import (
-    MOST_LISTED,
-    Applied,
-    Assessment,
-    Built,
-    CallList,
-    Figures,
-    Priorities,
-    Run,
-    Scored,
-    ScoredRows,
-    Workings,
-)
+from reportgen.results import MOST_LISTED, Applied, Assessment, Built, Figures, Scored
+from reportgen.run import CallList, Priorities, Run, ScoredRows, Workings
 from reportgen.utils.text import fold
 
 

@@ -15,7 +15,8 @@ from reportgen.assessment.seen import Outcomes, Recognised, recognised
 from reportgen.config.sources import saved_values
 from reportgen.errors import Refusal
 from reportgen.model.stored import Model, load_model
-from reportgen.results import SAMPLES, Run, ScoredRows
+from reportgen.results import SAMPLES
+from reportgen.run import Run, ScoredRows
 from reportgen.utils.arrays import Mask
 
 

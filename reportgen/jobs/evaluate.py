@@ -22,7 +22,8 @@ from reportgen.prepare.labelled import gather, require_enough, stated_outcome
 from reportgen.prepare.named_columns import column_for
 from reportgen.prepare.roles import amount_columns, unused_columns
 from reportgen.prepare.yes_and_no import NO, YES
-from reportgen.results import Evaluated, Run
+from reportgen.results import Evaluated
+from reportgen.run import Run
 from reportgen.utils.arrays import Floats, Mask
 from reportgen.utils.text import clip, fold
 

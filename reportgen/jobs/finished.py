@@ -22,7 +22,7 @@ from reportgen.render.html import render_html
 from reportgen.render.pdf.worker import PdfWorker
 from reportgen.report.compose import compose
 from reportgen.report.document import Document
-from reportgen.results import Run
+from reportgen.run import Run
 from reportgen.wording.words import Words
 
 

@@ -25,7 +25,8 @@ from reportgen.prepare.amounts import Amounts
 from reportgen.prepare.drops import Drop
 from reportgen.prepare.labelled import Labelled
 from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, later_outcome
-from reportgen.results import CallList, Campaign, CampaignEffect, FollowedUp, Provenance, Run, Tally
+from reportgen.results import Campaign, CampaignEffect, FollowedUp, Provenance, Tally
+from reportgen.run import CallList, Run
 from reportgen.utils.arrays import Floats, Ints, Mask
 from reportgen.utils.text import clip
 

@@ -32,7 +32,8 @@ from reportgen.prepare.labelled import gather, stated_outcome
 from reportgen.prepare.replay import Replay
 from reportgen.prepare.roles import Roles, assign_roles
 from reportgen.prepare.samples import Samples, Split, divided, split_cases
-from reportgen.results import SAMPLES, Assessment, Scored, ScoredRows
+from reportgen.results import SAMPLES, Assessment, Scored
+from reportgen.run import ScoredRows
 from reportgen.utils.arrays import Mask
 
 Json = dict[str, Any]

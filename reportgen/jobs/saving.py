@@ -12,7 +12,7 @@ from reportgen.render.excel import workbook_bytes
 from reportgen.render.html import render_html
 from reportgen.render.pdf.worker import PdfWorker
 from reportgen.report.compose import compose
-from reportgen.results import Run
+from reportgen.run import Run
 
 _ATTACHED = ("results.json", "model.json", "settings.toml")
 

@@ -28,7 +28,8 @@ from reportgen.prepare.labelled import Labelled, gather, refuse_face_value, samp
 from reportgen.prepare.named_columns import column_for
 from reportgen.prepare.outcome import LEAST_OF_EACH, Outcome, later_outcome, read_successes
 from reportgen.prepare.roles import amount_columns, unused_columns
-from reportgen.results import Provenance, Run, Scored, ScoredRows
+from reportgen.results import Provenance, Scored
+from reportgen.run import Run, ScoredRows
 from reportgen.utils.arrays import Floats, Mask
 from reportgen.wording.words import Words
 

@@ -27,7 +27,7 @@ from reportgen.report.sheets import (
     scores,
     strategy,
 )
-from reportgen.results import Run
+from reportgen.run import Run
 from reportgen.utils.text import clip
 
 Sheet = Callable[[Context], Section | None]  # None where the run has nothing for it

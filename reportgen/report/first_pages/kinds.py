@@ -5,7 +5,7 @@ from typing import Literal
 from reportgen.config.settings import ABOUT, Settings
 from reportgen.language.messages import tr
 from reportgen.report.parts.context import Context
-from reportgen.results import Run
+from reportgen.run import Run
 
 Kind = Literal["drivers", "outside scores", "campaign", "approvals", "monitoring", "forecast", "follow-up"]
 

@@ -11,7 +11,8 @@ from reportgen.language.messages import tr, tr_noop, worded
 from reportgen.language.numbers import COUNT, Format, money
 from reportgen.metrics.ranking import Ranking
 from reportgen.report.document import Operand
-from reportgen.results import Applied, Basis, Built, Evaluated, Finding, FollowedUp, Run, Scored
+from reportgen.results import Applied, Basis, Built, Evaluated, Finding, FollowedUp, Scored
+from reportgen.run import Run
 from reportgen.wording.words import Words
 
 Arguments = ParamSpec("Arguments")

@@ -7,7 +7,8 @@ from reportgen.report.formula.functions import IF, shown, tr_live
 from reportgen.report.parts.context import Context
 from reportgen.report.parts.live_plan import live_plan
 from reportgen.report.parts.live_strategy import live_strategy
-from reportgen.results import MOST_LISTED, CallList
+from reportgen.results import MOST_LISTED
+from reportgen.run import CallList
 from reportgen.utils.arrays import Ints
 from reportgen.utils.text import clip
 
