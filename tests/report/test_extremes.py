@@ -6,6 +6,7 @@ import reportgen
 from reportgen.errors import Refusal
 from reportgen.language.numbers import digits_of
 from reportgen.report.document import XYChart, leaves
+from reportgen.report.parts.effect_charts import _rounded_ends
 from reportgen.report.sheets.model import _odds_format
 from tests.support.samples import customers, quick, section
 
@@ -30,3 +31,9 @@ def test_a_chart_draws_only_the_first_dozen_scores():
 def test_a_population_rate_that_would_leave_no_event_is_refused():
     with pytest.raises(Refusal, match="at least 1e-06"):
         quick(customers(), population_rate=1e-9)
+
+
+def test_the_ends_of_a_numbers_chart_are_rounded_by_their_distance():
+    assert _rounded_ends(0.9819, 71.4) == (1, 71)
+    assert _rounded_ends(2015.04, 2019.96) == (2015, 2020)
+    assert _rounded_ends(0.01234, 0.0456) == (0.012, 0.046)

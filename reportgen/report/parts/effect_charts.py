@@ -1,12 +1,12 @@
 """A small chart of each number's effect: the observed rates with their intervals, and the model's curve."""
 
+import math
 from dataclasses import replace
 
 from reportgen.fitting.drivers import Driver
 from reportgen.fitting.pictures import Picture
 from reportgen.language.messages import tr
 from reportgen.language.numbers import GENERAL, PERCENT, WHOLE_PERCENT, percent, plain
-from reportgen.metrics.rounding import to_digits
 from reportgen.report.document import (
     Axis,
     Block,
@@ -44,6 +44,12 @@ def effect_charts(context: Context, drivers: list[Driver]) -> tuple[list[Block],
     return blocks, [table for _, tables in drawn for table in tables]
 
 
+def _rounded_ends(first: float, last: float) -> tuple[float, float]:
+    """To two digits of the distance between them, so that years stay apart and a count has no decimals."""
+    places = 1 - math.floor(math.log10(abs(last - first) or 1))
+    return round(first, places) + 0.0, round(last, places) + 0.0
+
+
 def _chart(context: Context, variable: str, picture: Picture) -> tuple[XYChart, list[ReportTable]]:
     name = clip(context.words.label(variable), 36)
     points = picture.observed
@@ -53,15 +59,16 @@ def _chart(context: Context, variable: str, picture: Picture) -> tuple[XYChart, 
     above = Vector(tr("Whisker above"), [max(0.0, point.high - point.rate) for point in points], PERCENT)
     along = Vector(tr("Value"), [value for value, _ in picture.curve], GENERAL)
     chances = Vector(tr("Chance"), [chance for _, chance in picture.curve], PERCENT)
+    first, last = _rounded_ends(points[0].value, points[-1].value)
     chart = XYChart(
         name,
         tr(
             "The {rate} runs from {first_rate} at about {first} to {last_rate} at about {last}.",
             rate=context.words.rate,
             first_rate=percent(points[0].rate),
-            first=plain(to_digits(points[0].value, 3)),
+            first=plain(first),
             last_rate=percent(points[-1].rate),
-            last=plain(to_digits(points[-1].value, 3)),
+            last=plain(last),
         ),
         Axis(name, GENERAL),
         Axis(tr("Rate"), WHOLE_PERCENT if max(rates.values) > 0.05 else PERCENT, low=0),
